@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.18)
+project(aieutil VERSION 0.1.0 DESCRIPTION "Error, trace and profile reports for AMD AI Engine arrays" LANGUAGES C CXX)
+
+option(AIEUTIL_TESTS "Define the test and benchmark targets" ON)
+option(AIEUTIL_WERROR "Treat compiler warnings as errors" OFF)
+option(AIEUTIL_UNITY "Compile each folder as one unit: quicker from scratch, slower after a small edit" ON)
+set(AIEUTIL_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(lib)
+add_subdirectory(src)
+add_subdirectory(sim)
+add_subdirectory(cmd)
+
+if(AIEUTIL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+namespace aieutil {
+
+/// Owns a file descriptor; -1 is none.
+class FileDescriptor {
+ public:
+  FileDescriptor() = default;
+  explicit FileDescriptor(int descriptor) : descriptor_(descriptor) {}
+  FileDescriptor(FileDescriptor&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+  FileDescriptor& operator=(FileDescriptor&& other) noexcept {
+    std::swap(descriptor_, other.descriptor_);
+    return *this;
+  }
+  ~FileDescriptor();
+
+  [[nodiscard]] int get() const { return descriptor_; }
+  explicit operator bool() const { return descriptor_ >= 0; }
+
+ private:
+  int descriptor_ = -1;
+};
+
+/// Writes every byte or throws an `Error` that names `destination`.
+void write_all(int descriptor, std::string_view bytes, std::string_view destination);
+
+/// A nameless file in $TMPDIR that goes with its descriptor.
+[[nodiscard]] FileDescriptor open_scratch_file();
+
+}  // namespace aieutil
