@@ -1,0 +1,22 @@
+#include "driver/device.hpp"
+
+#include "driver/module_registers.hpp"
+
+namespace aieutil {
+
+unsigned resource_count(Generation generation, Module module, ResourceKind kind) {
+  const ModuleRegisters& registers = registers_of(generation, module);
+  switch (kind) {
+    case ResourceKind::counter: return registers.counters;
+    case ResourceKind::user_event: return registers.user_events;
+    case ResourceKind::trace_unit: return 1;
+    case ResourceKind::pc_event: return module == Module::core ? 4 : 0;
+    case ResourceKind::port_selector: return registers.port_selectors;
+    case ResourceKind::broadcast: return broadcast_channels;
+    case ResourceKind::combo: return 4;
+    case ResourceKind::group: return static_cast<unsigned>(events_of(generation, module).groups().size());
+  }
+  return 0;
+}
+
+}  // namespace aieutil
