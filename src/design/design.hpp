@@ -1,0 +1,91 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/units.hpp"
+#include "driver/dma.hpp"
+#include "driver/geometry.hpp"
+
+namespace aieutil {
+
+/// As seen from the array (a port), or from a tile (its DMA): input is what flows in.
+enum class Direction : std::uint8_t { input, output };
+constexpr auto enum_names(Direction /*tag*/) { return std::to_array<std::string_view>({"input", "output"}); }
+
+enum class PortType : std::uint8_t { plio, gmio };
+constexpr auto enum_names(PortType /*tag*/) { return std::to_array<std::string_view>({"plio", "gmio"}); }
+
+struct DesignGraph {
+  std::string name;
+  std::vector<Tile> cores;
+  /// Core tiles whose DMA it uses, whether or not it uses their core.
+  std::vector<Tile> dma_tiles;
+};
+
+struct DesignKernel {
+  std::string graph;
+  /// The compiler's "<function>.<instance>".
+  std::string function;
+  /// What reports call it: the instance.
+  std::string name;
+  Tile tile;
+};
+
+struct DesignBuffer {
+  std::string graph;
+  std::string full_name;
+  /// What reports call it: the last dotted part.
+  std::string name;
+  Tile tile;
+  std::vector<DmaChannel> channels;
+};
+
+struct DesignPort {
+  std::string graph;
+  /// What reports call it: the last dotted part of the compiler's name.
+  std::string name;
+  std::string logical_name;
+  PortType type = PortType::plio;
+  Direction direction = Direction::input;
+  Tile tile;
+  /// A SOUTH port of the tile's switch.
+  SwitchPort stream;
+  /// GMIO only.
+  std::optional<DmaChannel> channel;
+};
+
+/// An interface S2MM channel that the compiler set aside to receive trace.
+struct TraceChannel {
+  Tile tile;
+  DmaChannel channel;
+  std::optional<std::uint8_t> descriptor;
+  std::uint8_t burst_beats = 4;
+};
+
+/// Which tiles, kernels, buffers and ports exist, in array coordinates and in the compiler's order.
+struct Design {
+  /// The file's name, or "the device".
+  std::string source;
+  Geometry geometry;
+  Partition partition;
+  /// False when only the array's shape is known; the lists are then empty.
+  bool has_metadata = false;
+  /// A compile-time figure. Empty for Ryzen AI, whose files give the same number whatever the real clock.
+  std::optional<Megahertz> clock;
+  std::vector<DesignGraph> graphs;
+  std::vector<DesignKernel> kernels;
+  std::vector<DesignBuffer> buffers;
+  std::vector<DesignPort> ports;
+  std::vector<TraceChannel> trace_channels;
+  /// The compiler raises INSTR_EVENT_0 once in each iteration.
+  bool marks_iterations = false;
+};
+
+/// The kernels or buffers on a tile, joined by "+"; empty if there are none.
+[[nodiscard]] std::string name_at(const Design& design, Tile tile);
+/// Every tile that the design names, in order, each once.
+[[nodiscard]] std::vector<Tile> tiles_of(const Design& design);
+
+}  // namespace aieutil

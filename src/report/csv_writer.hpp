@@ -1,0 +1,23 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "base/json.hpp"
+#include "base/output.hpp"
+
+namespace aieutil {
+
+/// RFC 4180 rows with LF line ends.
+class CsvWriter {
+ public:
+  explicit CsvWriter(Output& output) : output_(output) {}
+
+  /// Each cell is a JSON scalar. Null is an empty cell. Text that a spreadsheet would run as a formula gets a
+  /// leading apostrophe.
+  void row(std::initializer_list<Json> cells);
+
+ private:
+  Output& output_;
+};
+
+}  // namespace aieutil

@@ -1,0 +1,73 @@
+aieutil_find_header(doctest_headers doctest/doctest.h doctest-dev)
+
+# Nothing here is built by default: the `check` target builds the suites and runs them.
+set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+
+aieutil_library(aieutil_test_support support)
+target_link_libraries(aieutil_test_support PUBLIC aieutil_core doctest_headers Threads::Threads)
+target_compile_definitions(aieutil_test_support
+  PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+  PRIVATE AIEUTIL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(TARGET aieutil_sim)
+  target_link_libraries(aieutil_test_support PUBLIC aieutil_sim)
+endif()
+
+add_library(aieutil_test_main STATIC main.cpp)
+target_link_libraries(aieutil_test_main PUBLIC aieutil_test_support)
+
+add_custom_target(suites)
+add_custom_target(check COMMAND ${CMAKE_CTEST_COMMAND} --output-on-failure --parallel 2 USES_TERMINAL)
+add_dependencies(check suites)
+
+# The doctest program test_<folder>, of all the C++ files in a folder.
+function(aieutil_suite folder)
+  add_executable(test_${folder})
+  aieutil_add_folders(test_${folder} ${folder})
+  target_link_libraries(test_${folder} PRIVATE aieutil_test_main)
+  # A test needs no speed of its own, and optimising doctest's macros takes longer than running them.
+  target_compile_options(test_${folder} PRIVATE -O0)
+  add_dependencies(suites test_${folder})
+  add_test(NAME ${folder} COMMAND test_${folder})
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "AIEUTIL_BUILD_DIR=${PROJECT_BINARY_DIR}")
+endfunction()
+
+# Each folder that has *_test.cpp files is a suite; a suite.cmake in it adds what else the suite needs.
+file(GLOB test_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.cpp)
+list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  aieutil_suite(${folder})
+  include(${folder}/suite.cmake OPTIONAL)
+endforeach()
+file(GLOB suite_files CONFIGURE_DEPENDS */suite.cmake)
+
+# benchmarks/<name>.cpp is the program bench_<name>; a <name>.cmake beside it adds what else it needs.
+add_custom_target(benchmarks)
+file(GLOB benchmark_files CONFIGURE_DEPENDS benchmarks/*.cpp)
+foreach(file IN LISTS benchmark_files)
+  get_filename_component(name ${file} NAME_WE)
+  add_executable(bench_${name} ${file})
+  target_link_libraries(bench_${name} PRIVATE aieutil_test_support)
+  add_dependencies(benchmarks bench_${name})
+  include(benchmarks/${name}.cmake OPTIONAL)
+endforeach()
+
+# fuzz/<name>.cpp is the libFuzzer program fuzz_<name>. It takes clang and AIEUTIL_SANITIZE with fuzzer-no-link, which
+# scripts/fuzz sets up; in any other build the same file replays its seeds as a test.
+add_custom_target(fuzzers)
+file(GLOB fuzz_files CONFIGURE_DEPENDS fuzz/*.cpp)
+foreach(file IN LISTS fuzz_files)
+  get_filename_component(name ${file} NAME_WE)
+  add_executable(fuzz_${name} ${file})
+  target_link_libraries(fuzz_${name} PRIVATE aieutil_test_support)
+  add_dependencies(fuzzers fuzz_${name})
+  if(AIEUTIL_SANITIZE MATCHES fuzzer)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz_${name} PRIVATE $<TARGET_OBJECTS:aieutil_fuzz_replay>)
+    add_dependencies(suites fuzz_${name})
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds/${name})
+  endif()
+endforeach()
+add_library(aieutil_fuzz_replay OBJECT fuzz/replay/replay.cpp)
+target_link_libraries(aieutil_fuzz_replay PRIVATE aieutil_test_support)

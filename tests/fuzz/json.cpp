@@ -1,0 +1,18 @@
+// Text encodings, lines and JSON. What parses must print as JSON that parses to the same.
+#include "base/json.hpp"
+
+#include <cstdlib>
+
+#include "base/text_source.hpp"
+#include "support/fuzzing.hpp"
+
+using namespace aieutil;
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  return testing::fuzz_reader(data, size, [](const SharedSource& source) {
+    for (LineReader lines(source); lines.next();) {
+    }
+    const std::string printed = dump_json(read_json(source, pipe_limit, "JSON"));
+    if (dump_json(parse_json(printed, "printed")) != printed) std::abort();
+  });
+}
