@@ -22,6 +22,20 @@ struct ErrorRecord {
   std::optional<Module> module;
   std::optional<EventId> event;
   std::optional<ErrorCategory> category;
+  /// The driver's own timestamp, in the driver's own unit.
+  std::optional<std::uint64_t> raw_time;
+  /// A log's time that names no zone or no year, and so cannot be converted.
+  std::optional<std::string> local_time;
+  /// For a log that spans reboots: how many came after this error.
+  std::optional<std::uint32_t> later_boots;
+  /// The kernel's name for the event, from a source that gives no number.
+  std::optional<std::string> event_name;
+  std::optional<std::uint32_t> pid;
+  /// The text of an error that is no tile event, or that could not be taken apart.
+  std::optional<std::string> message;
+  /// For a message that was logged more than once in a burst: how often in all, and when last.
+  std::optional<std::uint64_t> count;
+  std::optional<Nanoseconds> last_uptime;
 
   static void fields(auto& self, auto& field) {
     field("source", self.source);
@@ -32,6 +46,14 @@ struct ErrorRecord {
     field("module", self.module);
     field("event", self.event);
     field("category", self.category);
+    field("raw_time", self.raw_time);
+    field("local_time", self.local_time);
+    field("later_boots", self.later_boots);
+    field("event_name", self.event_name);
+    field("pid", self.pid);
+    field("message", self.message);
+    field("count", self.count);
+    field("last_uptime_ns", self.last_uptime);
   }
 };
 
@@ -39,10 +61,13 @@ struct ErrorRecord {
 struct ErrorSource {
   std::string name;
   std::optional<std::string> problem;
+  /// It was read, but says that it has dropped errors.
+  std::optional<std::string> loss;
 
   static void fields(auto& self, auto& field) {
     field("name", self.name);
     field("problem", self.problem);
+    field("loss", self.loss);
   }
 };
 
@@ -53,12 +78,15 @@ struct ErrorLog {
   /// The uptime at which the present design was loaded, and at which the log was read.
   std::optional<Nanoseconds> design_loaded;
   std::optional<Nanoseconds> read_at;
+  /// The wall time at uptime 0.
+  std::optional<Nanoseconds> boot_time;
 
   static void fields(auto& self, auto& field) {
     field("records", self.records);
     field("sources", self.sources);
     field("design_loaded_ns", self.design_loaded);
     field("read_at_ns", self.read_at);
+    field("boot_time_ns", self.boot_time);
   }
 };
 

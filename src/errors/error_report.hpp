@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "capture/context.hpp"
+#include "driver/error_log.hpp"
+#include "errors/error_code.hpp"
+#include "report/report_options.hpp"
+#include "report/section.hpp"
+
+namespace aieutil::errors {
+
+/// One error, with all that its sources together know of it.
+struct ErrorRow {
+  /// Its `source` is the one that told most, and its `event_name` is that of our tables.
+  ErrorRecord record;
+  /// The driver's code, or the one that the driver would have given.
+  ErrorCode code;
+  std::vector<std::string> other_sources;
+  /// The kernel or buffer on its tile; empty if unknown.
+  std::string name;
+};
+
+struct ErrorReport {
+  /// Oldest first. Errors with no time come last.
+  std::vector<ErrorRow> rows;
+  std::vector<ErrorSource> sources;
+  /// How many errors `--tile` and `--since` left out.
+  std::size_t filtered = 0;
+  /// What the reader must know to take the rows rightly.
+  std::vector<std::string> notes;
+};
+
+/// Throws `Error` if no source could be read, and `UsageError` for a bad `--since`.
+[[nodiscard]] ErrorReport analyse(const ErrorLog& log, const Context& context, const ReportOptions& options);
+
+void print(const ErrorReport& report, Page& page);
+/// The value of `asynchronous_errors`.
+[[nodiscard]] Json report_json(const ErrorReport& report);
+/// The value of `error_sources`.
+[[nodiscard]] Json sources_json(const ErrorReport& report);
+[[nodiscard]] Json xbutil_json(const ErrorReport& report);
+void write_csv(const ErrorReport& report, CsvWriter& csv);
+void add_metrics(const ErrorReport& report, MetricsWriter& metrics);
+/// There is an error, or a source says that it lost some.
+[[nodiscard]] bool has_findings(const ErrorReport& report);
+
+}  // namespace aieutil::errors

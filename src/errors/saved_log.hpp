@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/source.hpp"
+#include "driver/error_log.hpp"
+
+namespace aieutil::errors {
+
+/// True for the output of dmesg or journalctl, a copy of /dev/kmsg, or a console log with kernel lines in it, whether
+/// or not it holds an error. Other formats are stricter, so ask their readers first.
+[[nodiscard]] bool looks_like_kernel_log(const Source& source);
+
+/// Streams a log of any length.
+[[nodiscard]] ErrorLog read_kernel_log(const SharedSource& source);
+
+/// Adds the records and sources of `more`. What both hold is found by `analyse`.
+void merge(ErrorLog& log, ErrorLog more);
+
+}  // namespace aieutil::errors
