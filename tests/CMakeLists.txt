@@ -1,7 +1,9 @@
 aieutil_find_header(doctest_headers doctest/doctest.h doctest-dev)
 
-# Nothing here is built by default: the `check` target builds the suites and runs them.
-set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+add_executable(driver_oracle oracle/main.cpp oracle/calls.cpp)
+target_include_directories(driver_oracle PRIVATE .)
+target_link_libraries(driver_oracle PRIVATE aieutil_driver)
+target_compile_options(driver_oracle PRIVATE -O0)
 
 aieutil_library(aieutil_test_support support)
 target_link_libraries(aieutil_test_support PUBLIC aieutil_core doctest_headers Threads::Threads)
@@ -16,6 +18,7 @@ add_library(aieutil_test_main STATIC main.cpp)
 target_link_libraries(aieutil_test_main PUBLIC aieutil_test_support)
 
 add_custom_target(suites)
+add_dependencies(suites driver_oracle)
 add_custom_target(check COMMAND ${CMAKE_CTEST_COMMAND} --output-on-failure --parallel 2 USES_TERMINAL)
 add_dependencies(check suites)
 

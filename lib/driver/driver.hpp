@@ -173,6 +173,8 @@ class Driver {
   [[nodiscard]] const DmaRegisters& dma(Tile tile) const;
   /// Gives an interface channel its SOUTH port.
   void connect_interface_dma(Tile tile, DmaChannel channel);
+  /// Address, burst, locks and chaining, in that order.
+  void check_descriptor(Tile tile, const Descriptor& descriptor) const;
   /// Straight to the registers. On Linux an interface descriptor must go through `Device::write_descriptor` instead.
   void write_descriptor(Tile tile, unsigned index, const Descriptor& descriptor);
   [[nodiscard]] Descriptor read_descriptor(Tile tile, unsigned index);

@@ -22,8 +22,33 @@ void Driver::connect_interface_dma(Tile tile, DmaChannel channel) {
   registers_.write_field(tile, interface_multiplexer(channel), multiplexer_to_dma);
 }
 
+void Driver::check_descriptor(Tile tile, const Descriptor& descriptor) const {
+  const DmaRegisters& engine = dma(tile);
+  const bool first_generation = geometry_.generation == Generation::aie;
+  const unsigned alignment = first_generation && kind_of(tile) == TileKind::interface ? 16 : 4;
+  constexpr std::uint64_t address_limit = std::uint64_t{1} << 48;
+  require(descriptor.byte_address % alignment == 0 &&
+              descriptor.byte_address <= address_limit - 4 * std::uint64_t{descriptor.words},
+          "the transfer is misaligned or passes the end of the address space", Refusal::invalid_address);
+
+  const unsigned beats = descriptor.bus.burst_beats;
+  require(beats == 4 || beats == 8 || beats == 16 || (beats == 32 && geometry_.generation == Generation::aie2p),
+          "the DMA has no such burst length", Refusal::invalid_burst);
+
+  // The lock and the next descriptor may be one past the last here, as in AMD's driver.
+  const LockStep acquire = descriptor.acquire.value_or(LockStep{});
+  const LockStep release = descriptor.release.value_or(acquire);
+  const unsigned reachable_locks = kind_of(tile) == TileKind::memory ? 3U * engine.locks : engine.locks;
+  const int most = first_generation ? 1 : 63;
+  require(acquire.lock <= reachable_locks && acquire.value <= most && release.value <= most &&
+              (!first_generation || !descriptor.acquire || acquire.lock == release.lock),
+          "the descriptor cannot use these locks or values", Refusal::invalid_lock);
+  require(descriptor.next.value_or(0) <= engine.descriptors, no_such_descriptor, Refusal::invalid_descriptor);
+}
+
 void Driver::write_descriptor(Tile tile, unsigned index, const Descriptor& descriptor) {
   const DmaRegisters& engine = dma(tile);
+  check_descriptor(tile, descriptor);
   require(index < engine.descriptors && descriptor.next.value_or(0) < engine.descriptors, no_such_descriptor,
           Refusal::invalid_descriptor);
   require(descriptor.words <= most_descriptor_words(geometry_.generation, kind_of(tile)),
