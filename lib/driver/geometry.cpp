@@ -95,7 +95,7 @@ void Geometry::validate(const JsonField& field) const {
   if (!is_plausible()) field.fail("no AI Engine array has this shape");
 }
 
-std::span<const Board> boards() { return known_boards; }
+std::span<const Board> all_boards() { return known_boards; }
 
 const Board* find_board(std::string_view name) {
   const auto* found =

@@ -101,7 +101,7 @@ struct Board {
   std::uint64_t memory_columns = 0;
 };
 
-[[nodiscard]] std::span<const Board> boards();
+[[nodiscard]] std::span<const Board> all_boards();
 /// By name in any case; null if unknown.
 [[nodiscard]] const Board* find_board(std::string_view name);
 /// Null for an array of another shape, such as a VE2302.

@@ -61,7 +61,7 @@ TEST_CASE("a packet header is the word that silicon sent") {
 TEST_CASE("a descriptor reads back as it was written, in every kind of tile") {
   std::mt19937 random(1);
   const auto below = [&](unsigned limit) { return static_cast<std::uint8_t>(random() % limit); };
-  for (const Board& board : boards()) {
+  for (const Board& board : all_boards()) {
     for (const unsigned row : {0U, 1U, 3U}) {
       const Generation generation = board.geometry.generation;
       const TileKind kind = board.geometry.kind_of(tile_at(0, row));
