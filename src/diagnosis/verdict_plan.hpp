@@ -1,0 +1,14 @@
+#pragma once
+
+#include "plan/plan.hpp"
+#include "status/wiring.hpp"
+
+namespace aieutil::diagnosis {
+
+/// What `record` measures when no ini says otherwise: enough for a verdict in one pass, with no rotation. Each kernel
+/// gets its active time and its four stalls, each port its running and stalled time. An interface tile has two
+/// counters, so where it has several ports, `wiring` tells which other tiles their words pass. It also supplies the
+/// ports of a design that has no metadata.
+[[nodiscard]] ProfilePlan verdict_plan(const Design& design, const status::Wiring& wiring);
+
+}  // namespace aieutil::diagnosis

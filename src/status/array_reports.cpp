@@ -1,0 +1,235 @@
+#include "status/array_reports.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+
+namespace aieutil::status {
+namespace {
+
+constexpr std::string_view no_active_columns = "No AIE columns are active on the device";
+
+struct RowWords {
+  std::string_view heading;
+  std::string_view subheading;
+  std::string_view description;
+  std::string_view none;
+};
+
+RowWords words_for(TileKind kind) {
+  if (kind == TileKind::memory) {
+    return {.heading = "AIE Memory",
+            .subheading = "Mem Status",
+            .description = "Aie_Mem_Status",
+            .none = "No memory tiles are active on the device"};
+  }
+  return {
+      .heading = "AIE Shim", .subheading = "Shim Status", .description = "Aie_Shim_Status", .none = no_active_columns};
+}
+
+std::string names_on(const Context& context, Tile tile) {
+  if (tile.row.value != 0 || !context.design) return context.name_at(tile);
+  std::vector<std::string> names;
+  for (const DesignPort& port : context.design->ports) {
+    if (port.tile == tile) names.push_back(port.name);
+  }
+  return join(names, ", ");
+}
+
+std::string graph_status_text(const std::vector<const TileState*>& tiles) {
+  std::set<CoreActivity> seen;
+  bool all_in_reset = true;
+  for (const TileState* state : tiles) {
+    if (!state->core) continue;
+    const CoreActivity activity = activity_of(*state->core);
+    seen.insert(is_waiting(activity) ? CoreActivity::executing : activity);
+    all_in_reset = all_in_reset && CoreRegisters::reset.is_set(state->core->status);
+  }
+  if (seen.empty()) return "unknown";
+  if (seen.contains(CoreActivity::executing)) return "running";
+  if (seen.contains(CoreActivity::halted)) return "suspend";
+  if (seen.contains(CoreActivity::done)) return "end";
+  return all_in_reset ? "reset" : "stop";
+}
+
+std::vector<TileStatus> describe_tiles(const ArraySnapshot& snapshot, const std::vector<const TileState*>& states,
+                                       const Context& context, const ReportOptions& options) {
+  std::vector<TileStatus> tiles;
+  for (const TileState* state : states) {
+    if (!options.tiles.admits(state->tile)) continue;
+    tiles.push_back(describe_tile(snapshot.geometry, *state, names_on(context, state->tile)));
+  }
+  return tiles;
+}
+
+std::vector<const TileState*> tiles_of_kind(const ArraySnapshot& snapshot, TileKind kind) {
+  std::vector<const TileState*> states;
+  for (const TileState& state : snapshot.tiles) {
+    if (snapshot.geometry.kind_of(state.tile) == kind) states.push_back(&state);
+  }
+  return states;
+}
+
+TileRowsReport rows_report(TileKind kind, const ArraySnapshot& snapshot, const Context& context,
+                           const ReportOptions& options) {
+  return {.kind = kind,
+          .tiles = describe_tiles(snapshot, tiles_of_kind(snapshot, kind), context, options),
+          .refusal = snapshot.refusal};
+}
+
+void print_refusal(const std::optional<std::string>& refusal, Page& page) {
+  if (refusal) page.paragraph("Some registers could not be read and are left out: " + *refusal, Tone::warning);
+}
+
+void print_graph(const GraphStatus& graph, Page& page) {
+  page.line(fmt::format("GRAPH[{:>2}] {:<10}: {}", graph.id ? std::to_string(*graph.id) : "-", "Name", graph.name));
+  page.line(fmt::format("{:10}{:<10}: {}", "", "Status", graph.status));
+  page.line(fmt::format("  {:<6}{:<20}{:<20}{}", "SNo.", "Core [C:R]", "Name", "Status"));
+  for (std::size_t index = 0; index < graph.tiles.size(); ++index) {
+    const TileStatus& tile = graph.tiles[index];
+    const std::string place = fmt::format("{}:{}", tile.tile.column.value, tile.tile.row.value);
+    const std::string unread = tile.gated ? "gated" : "not readable";
+    page.line(fmt::format("  [{:2}]   {:<19}{:<19} {}", index, place, tile.name,
+                          tile.core ? core_status_text(tile.core->status) : unread));
+  }
+  page.blank();
+  for (std::size_t index = 0; index < graph.tiles.size(); ++index) {
+    page.raw_line(fmt::format("Core [{:2}]", index));
+    print_tile(graph.tiles[index], page);
+  }
+}
+
+struct GmioField {
+  std::string_view label;
+  std::string_view key;
+  std::string value;
+};
+
+std::vector<GmioField> gmio_fields(const DesignPort& port, std::size_t index) {
+  return {{.label = "Id", .key = "id", .value = std::to_string(index)},
+          {.label = "Name", .key = "name", .value = port.graph + "." + port.name},
+          {.label = "Logical Name", .key = "logical_name", .value = port.logical_name},
+          {.label = "Type", .key = "type", .value = port.direction == Direction::input ? "0" : "1"},
+          {.label = "Shim column", .key = "shim_column", .value = std::to_string(port.tile.column.value)},
+          {.label = "Channel Number",
+           .key = "channel_number",
+           .value = std::to_string(port.channel.value_or(DmaChannel{}).number)},
+          {.label = "Stream Id", .key = "stream_id", .value = std::to_string(port.stream.number)}};
+}
+
+Json tiles_json(const std::vector<TileStatus>& tiles, Keys keys) {
+  Json list = Json::array();
+  for (const TileStatus& tile : tiles) list.push(tile_json(tile, keys));
+  return list;
+}
+
+Json core_tiles_json(const CoreTilesReport& report, Keys keys) {
+  Json json = Json::object({{"description", "Aie_Metadata"}});
+  if (keys == Keys::xbutil && report.graphs.empty()) return json.set("error_msg", no_active_columns);
+  json.set("schema_version", Json::object({{"major", "1"}, {"minor", "0"}, {"patch", "0"}}));
+  Json graphs = Json::array();
+  for (const GraphStatus& graph : report.graphs) {
+    graphs.push(Json::object({{"id", graph.id ? std::to_string(*graph.id) : ""},
+                              {"name", graph.name},
+                              {"status", graph.status},
+                              {"tile", tiles_json(graph.tiles, keys)}}));
+  }
+  Json gmios = Json::array();
+  for (std::size_t index = 0; index < report.gmios.size(); ++index) {
+    Json gmio = Json::object();
+    for (const GmioField& field : gmio_fields(report.gmios[index], index)) gmio.set(field.key, field.value);
+    gmios.push(std::move(gmio));
+  }
+  json.set("graphs", std::move(graphs)).set("gmios", std::move(gmios));
+  if (keys == Keys::all) json.set("refusal", report.refusal);
+  return json;
+}
+
+Json tile_rows_json(const TileRowsReport& report, Keys keys) {
+  const RowWords words = words_for(report.kind);
+  Json json = Json::object({{"description", words.description}});
+  if (keys == Keys::xbutil && report.tiles.empty()) return json.set("error_msg", words.none);
+  json.set("tiles", tiles_json(report.tiles, keys));
+  if (keys == Keys::all) json.set("refusal", report.refusal);
+  return json;
+}
+
+}  // namespace
+
+CoreTilesReport aie_report(const ArraySnapshot& snapshot, const Context& context, const ReportOptions& options) {
+  CoreTilesReport report{.refusal = snapshot.refusal};
+  std::vector<const TileState*> rest = tiles_of_kind(snapshot, TileKind::core);
+  const auto add_graph = [&](std::optional<std::size_t> id, std::string name,
+                             const std::vector<const TileState*>& states) {
+    report.graphs.push_back({.id = id,
+                             .name = std::move(name),
+                             .status = graph_status_text(states),
+                             .tiles = describe_tiles(snapshot, states, context, options)});
+  };
+  const Design design = context.design.value_or(Design{});
+  for (const DesignGraph& graph : design.graphs) {
+    std::vector<const TileState*> states;
+    for (const Tile tile : graph.cores) {
+      const TileState* state = snapshot.find(tile);
+      if (state == nullptr) continue;
+      states.push_back(state);
+      std::erase(rest, state);
+    }
+    add_graph(report.graphs.size(), graph.name, states);
+  }
+  if (!rest.empty()) add_graph(std::nullopt, "(tiles outside any graph)", rest);
+  for (const DesignPort& port : design.ports) {
+    if (port.type == PortType::gmio && options.tiles.admits(port.tile)) report.gmios.push_back(port);
+  }
+  return report;
+}
+
+TileRowsReport aiemem_report(const ArraySnapshot& snapshot, const Context& context, const ReportOptions& options) {
+  return rows_report(TileKind::memory, snapshot, context, options);
+}
+
+TileRowsReport aieshim_report(const ArraySnapshot& snapshot, const Context& context, const ReportOptions& options) {
+  return rows_report(TileKind::interface, snapshot, context, options);
+}
+
+void print(const CoreTilesReport& report, Page& page) {
+  page.heading("AIE");
+  print_refusal(report.refusal, page);
+  page.line(report.graphs.empty() ? no_active_columns : "Aie_Metadata");
+  for (const GraphStatus& graph : report.graphs) print_graph(graph, page);
+  for (std::size_t index = 0; index < report.gmios.size(); ++index) {
+    page.line(fmt::format("GMIO: [{:2}]", index));
+    for (const GmioField& field : gmio_fields(report.gmios[index], index)) {
+      page.line(fmt::format("  {:<22}: {}", field.label, field.value));
+    }
+  }
+}
+
+void print(const TileRowsReport& report, Page& page) {
+  const RowWords words = words_for(report.kind);
+  page.heading(words.heading);
+  print_refusal(report.refusal, page);
+  page.line(report.tiles.empty() ? words.none : words.subheading);
+  const auto is_used = [](const TileStatus& tile) { return tile.in_use || !tile.name.empty(); };
+  const bool shows_all = page.style().verbose || report.tiles.size() == 1;
+  std::size_t unused = 0;
+  for (std::size_t index = 0; index < report.tiles.size(); ++index) {
+    if (!shows_all && !is_used(report.tiles[index])) {
+      ++unused;
+      continue;
+    }
+    page.raw_line(fmt::format("Tile[{:2}]", index));
+    print_tile(report.tiles[index], page);
+  }
+  if (unused > 0) page.line(count_of(unused, "tile") + " idle or gated; --verbose or -f json shows all");
+}
+
+Json report_json(const CoreTilesReport& report) { return core_tiles_json(report, Keys::all); }
+Json xbutil_json(const CoreTilesReport& report) { return core_tiles_json(report, Keys::xbutil); }
+Json report_json(const TileRowsReport& report) { return tile_rows_json(report, Keys::all); }
+Json xbutil_json(const TileRowsReport& report) { return tile_rows_json(report, Keys::xbutil); }
+
+}  // namespace aieutil::status

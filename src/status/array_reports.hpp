@@ -1,0 +1,53 @@
+#pragma once
+
+// xbutil's three reports on the state of the array.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "capture/context.hpp"
+#include "report/report_options.hpp"
+#include "status/tile_status.hpp"
+
+namespace aieutil::status {
+
+struct GraphStatus {
+  /// Its position among the design's graphs. Cores that belong to none make a last entry without one.
+  std::optional<std::size_t> id;
+  std::string name;
+  /// As its cores show it: "running", "end", "reset", "stop", "suspend" or "unknown".
+  std::string status;
+  std::vector<TileStatus> tiles;
+};
+
+/// `aie`, under the JSON key "aie_metadata".
+struct CoreTilesReport {
+  std::vector<GraphStatus> graphs;
+  std::vector<DesignPort> gmios;
+  std::optional<std::string> refusal;
+};
+
+/// `aiemem` and `aieshim`, under the JSON keys "aie_mem_status" and "aie_shim_status".
+struct TileRowsReport {
+  TileKind kind = TileKind::interface;
+  std::vector<TileStatus> tiles;
+  std::optional<std::string> refusal;
+};
+
+[[nodiscard]] CoreTilesReport aie_report(const ArraySnapshot& snapshot, const Context& context,
+                                         const ReportOptions& options);
+[[nodiscard]] TileRowsReport aiemem_report(const ArraySnapshot& snapshot, const Context& context,
+                                           const ReportOptions& options);
+[[nodiscard]] TileRowsReport aieshim_report(const ArraySnapshot& snapshot, const Context& context,
+                                            const ReportOptions& options);
+
+void print(const CoreTilesReport& report, Page& page);
+[[nodiscard]] Json report_json(const CoreTilesReport& report);
+[[nodiscard]] Json xbutil_json(const CoreTilesReport& report);
+
+void print(const TileRowsReport& report, Page& page);
+[[nodiscard]] Json report_json(const TileRowsReport& report);
+[[nodiscard]] Json xbutil_json(const TileRowsReport& report);
+
+}  // namespace aieutil::status

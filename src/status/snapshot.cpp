@@ -1,0 +1,184 @@
+#include "status/snapshot.hpp"
+
+#include <algorithm>
+#include <type_traits>
+
+#include "base/json_field.hpp"
+#include "driver/driver.hpp"
+#include "status/activity.hpp"
+
+namespace aieutil::status {
+namespace {
+
+/// Reads one tile after another. A register that the device refuses stays unknown, and the rest are still read.
+class TileReader {
+ public:
+  TileReader(Device& device, const Geometry& geometry) : device_(device), driver_(device, geometry) {}
+
+  TileState read(Tile tile) {
+    TileState state{.tile = tile, .gated = device_.is_gated(tile)};
+    if (state.gated) return state;
+    const TileKind kind = geometry().kind_of(tile);
+    state.timer = attempt([&] { return driver_.read_timer({tile, switch_module_of(kind)}); });
+    if (kind == TileKind::core) state.core = read_core(tile);
+    if (kind != TileKind::interface || geometry().has_interface_dma(tile.column)) {
+      state.channels = read_channels(tile);
+      state.locks = attempt([&] { return read_locks(tile); }).value_or(std::vector<std::uint8_t>{});
+    }
+    for (const Module module : modules_of(kind)) {
+      if (auto raised = attempt([&] { return read_events({tile, module}); })) state.events.push_back(*raised);
+    }
+    return state;
+  }
+
+  [[nodiscard]] const std::optional<std::string>& refusal() const { return refusal_; }
+
+ private:
+  [[nodiscard]] const Geometry& geometry() const { return driver_.geometry(); }
+
+  template <typename Read>
+  std::optional<std::invoke_result_t<Read>> attempt(const Read& read) {
+    try {
+      return read();
+    } catch (const DesignGone&) {
+      throw;
+    } catch (const Error& error) {
+      if (!refusal_) refusal_ = error.what();
+      return std::nullopt;
+    }
+  }
+
+  std::optional<std::uint32_t> read_word(Tile tile, Offset offset) {
+    return attempt([&] { return device_.read(tile, offset); });
+  }
+
+  std::optional<CoreState> read_core(Tile tile) {
+    const std::optional<std::uint32_t> status = read_word(tile, CoreRegisters::status);
+    if (!status) return std::nullopt;
+    const CoreRegisters& core = core_registers_of(geometry().generation);
+    return CoreState{.status = *status,
+                     .program_counter = read_word(tile, core.program_counter),
+                     .link_register = read_word(tile, core.link_register),
+                     .stack_pointer = read_word(tile, core.stack_pointer)};
+  }
+
+  std::vector<ChannelState> read_channels(Tile tile) {
+    const DmaRegisters& dma = driver_.dma(tile);
+    std::vector<ChannelState> channels;
+    for (const DmaDirection direction : dma_directions) {
+      for (DmaChannel channel{.direction = direction}; channel.number < dma.channels; ++channel.number) {
+        const std::optional<std::uint32_t> status = read_word(tile, dma.status(channel).offset);
+        if (!status) continue;
+        ChannelState& state = channels.emplace_back(ChannelState{.channel = channel, .status = *status});
+        if (direction == DmaDirection::s2mm && dma.write_count_base != 0) {
+          state.write_count = read_word(tile, dma.write_count(channel.number));
+        }
+        state.descriptors = attempt([&] { return read_descriptors(tile, channel_view(geometry(), tile, state)); });
+      }
+    }
+    return channels;
+  }
+
+  std::vector<DescriptorState> read_descriptors(Tile tile, const ChannelView& channel) {
+    const DmaRegisters& dma = driver_.dma(tile);
+    std::vector<DescriptorState> chain;
+    if (channel.activity == ChannelActivity::idle) return chain;
+    std::optional<std::uint8_t> index = channel.current_descriptor;
+    while (index && *index < dma.descriptors && std::ranges::count(chain, *index, &DescriptorState::index) == 0) {
+      DescriptorState& state = chain.emplace_back(DescriptorState{.index = *index});
+      for (unsigned word = 0; word < dma.descriptor_words; ++word) {
+        state.registers.push_back(device_.read(tile, dma.descriptor(*index, word)));
+      }
+      index = descriptor_of(geometry(), tile, state).next;
+    }
+    return chain;
+  }
+
+  std::vector<std::uint8_t> read_locks(Tile tile) {
+    const DmaRegisters& dma = driver_.dma(tile);
+    std::vector<std::uint8_t> locks;
+    std::uint32_t word = 0;
+    for (unsigned lock = 0; lock < dma.locks; ++lock) {
+      // Locks that share a register are read together, so that they belong to one moment.
+      const RegisterField place = dma.lock_value(lock);
+      if (place.field.lsb == 0) word = device_.read(tile, place.offset);
+      locks.push_back(static_cast<std::uint8_t>(place.field.get(word)));
+    }
+    return locks;
+  }
+
+  RaisedEvents read_events(Unit unit) {
+    const ModuleRegisters& layout = driver_.layout(unit);
+    RaisedEvents raised{.module = unit.module};
+    for (unsigned word = 0; word < layout.event_status_words; ++word) {
+      raised.words.push_back(device_.read(unit.tile, layout.event_status(word)));
+    }
+    return raised;
+  }
+
+  Device& device_;
+  Driver driver_;
+  std::optional<std::string> refusal_;
+};
+
+bool fits_its_tile(const Geometry& geometry, const TileState& state) {
+  if (!geometry.contains(state.tile)) return false;
+  const TileKind kind = geometry.kind_of(state.tile);
+  const DmaRegisters& dma = dma_of(geometry.generation, kind);
+  const auto channel_fits = [&](const ChannelState& channel) {
+    return channel.channel.number < dma.channels &&
+           (!channel.descriptors || channel.descriptors->size() <= dma.descriptors);
+  };
+  const auto events_fit = [&](const RaisedEvents& raised) { return tile_kind_of(raised.module) == kind; };
+  return (!state.core || kind == TileKind::core) && state.channels.size() <= std::size_t{2} * dma.channels &&
+         std::ranges::all_of(state.channels, channel_fits) && state.locks.size() <= dma.locks &&
+         state.events.size() <= modules_of(kind).size() && std::ranges::all_of(state.events, events_fit);
+}
+
+}  // namespace
+
+bool RaisedEvents::contains(EventId event) const {
+  const std::size_t word = event.value / 32U;
+  return word < words.size() && bit(event.value % 32U).is_set(words[word]);
+}
+
+const RaisedEvents* TileState::events_of(Module module) const {
+  const auto found = std::ranges::find(events, module, &RaisedEvents::module);
+  return found == events.end() ? nullptr : &*found;
+}
+
+const TileState* ArraySnapshot::find(Tile tile) const {
+  const auto found = std::ranges::lower_bound(tiles, tile, {}, &TileState::tile);
+  return found != tiles.end() && found->tile == tile ? &*found : nullptr;
+}
+
+void ArraySnapshot::validate(const JsonField& field) const {
+  if (version != present_version) field["version"].fail_expecting("a snapshot of version 1");
+  for (std::size_t at = 0; at < tiles.size(); ++at) {
+    if (!fits_its_tile(geometry, tiles[at]))
+      field.fail("tile " + to_string(tiles[at].tile) + " does not fit the array");
+    if (at > 0 && tiles[at - 1].tile >= tiles[at].tile) field.fail("the tiles are not in order");
+  }
+}
+
+ArraySnapshot take_snapshot(Device& device, const Design& design) {
+  const Geometry& geometry = design.geometry;
+  const std::vector<Tile> named = tiles_of(design);
+  ArraySnapshot snapshot{.geometry = geometry, .uptime = device.uptime()};
+  const DeviceStep step(device);
+  TileReader reader(device, geometry);
+  for (unsigned column = 0; column < design.partition.width; ++column) {
+    for (unsigned row = 0; row < geometry.rows; ++row) {
+      const Tile tile = tile_at(design.partition.first.value + column, row);
+      TileState state = reader.read(tile);
+      if (geometry.kind_of(tile) != TileKind::core || std::ranges::binary_search(named, tile) ||
+          is_in_use(geometry, state)) {
+        snapshot.tiles.push_back(std::move(state));
+      }
+    }
+  }
+  snapshot.refusal = reader.refusal();
+  return snapshot;
+}
+
+}  // namespace aieutil::status

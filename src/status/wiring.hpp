@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "design/design.hpp"
+#include "driver/device.hpp"
+
+namespace aieutil::status {
+
+/// A stream from end to end. Each end is a core's port, a DMA's, or a SOUTH port of an interface tile.
+struct Connection {
+  TilePort from;
+  TilePort to;
+
+  friend constexpr auto operator<=>(const Connection&, const Connection&) = default;
+  static void fields(auto& self, auto& field) {
+    field("from", self.from);
+    field("to", self.to);
+  }
+};
+
+/// Where else the words of an interface port can be counted.
+struct PortRoute {
+  TilePort port;
+  /// One port in each of the next tiles that carries these words and no others, nearest first.
+  std::vector<TilePort> passes;
+
+  static void fields(auto& self, auto& field) {
+    field("port", self.port);
+    field("passes", self.passes);
+  }
+};
+
+/// The data streams that the switch registers describe. Trace and control streams are left out. Shared buffers and
+/// cascades pass no switch, so no register shows them.
+struct Wiring {
+  static constexpr unsigned present_version = 1;
+  /// Several times what the switches of the largest array can join.
+  static constexpr std::size_t most_connections = 20'000;
+
+  unsigned version = present_version;
+  std::vector<Connection> connections;
+  std::vector<PortRoute> port_routes;
+  /// What the device said if it refused the switch registers; the lists are then empty.
+  std::optional<std::string> refusal;
+
+  static void fields(auto& self, auto& field) {
+    field("version", self.version);
+    field("connections", self.connections);
+    field("port_routes", self.port_routes);
+    field("refusal", self.refusal);
+  }
+  void validate(const JsonField& field) const;
+};
+
+/// Reads the design's partition in one step, and writes nothing. The routes last as long as the design.
+[[nodiscard]] Wiring read_wiring(Device& device, const Design& design);
+
+}  // namespace aieutil::status
