@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json_field.hpp"
+#include "base/source.hpp"
+#include "driver/events.hpp"
+#include "driver/geometry.hpp"
+
+namespace aieutil::sim {
+
+constexpr std::uint64_t workload_limit = 4 << 20;
+
+enum class PortType : std::uint8_t { plio, gmio };
+constexpr auto enum_names(PortType /*tag*/) { return std::to_array<std::string_view>({"plio", "gmio"}); }
+
+enum class Via : std::uint8_t { dma, shared, stream, cascade };
+constexpr auto enum_names(Via /*tag*/) {
+  return std::to_array<std::string_view>({"dma", "shared", "stream", "cascade"});
+}
+
+// Each part keeps its place in the file, so that the compiler's errors can name the field at fault too.
+
+struct Port {
+  JsonField place;
+  std::string name;
+  PortType type = PortType::plio;
+  Tile tile;
+  /// A PLIO's stream or a GMIO's channel. The compiler picks one if there is none.
+  std::optional<std::uint8_t> number;
+  double words_per_cycle = 1;
+};
+
+struct Buffer {
+  JsonField place;
+  std::string name;
+  Tile tile;
+};
+
+struct Kernel {
+  JsonField place;
+  std::string name;
+  Tile tile;
+  std::uint64_t cycles = 0;
+  std::uint64_t bank_conflicts = 0;
+  std::vector<std::uint32_t> timestamps;
+};
+
+enum class NodeKind : std::uint8_t { port, buffer, kernel };
+
+/// An entry of one of the workload's three lists.
+struct Node {
+  NodeKind kind = NodeKind::port;
+  std::size_t index = 0;
+
+  friend constexpr auto operator<=>(const Node&, const Node&) = default;
+};
+
+struct Edge {
+  JsonField place;
+  Node from;
+  Node to;
+  Via via = Via::dma;
+  std::uint32_t words = 0;
+  unsigned depth = 2;
+  unsigned initial = 0;
+  std::uint32_t bank_conflicts = 0;
+};
+
+/// An error event at a time.
+struct Fault {
+  Cycles cycle;
+  Unit unit;
+  EventId event;
+
+  static void fields(auto& self, auto& field) {
+    field("cycle", self.cycle);
+    field("unit", self.unit);
+    field("event", self.event);
+  }
+};
+
+/// A dataflow graph whose every field is valid. Whether it fits the array is for the compiler to find.
+struct Workload {
+  struct Document {
+    std::string file;
+    Json json;
+  };
+  /// What the places point into.
+  std::shared_ptr<const Document> document;
+
+  const Board* board = nullptr;
+  std::string graph;
+  Megahertz clock;
+  std::uint64_t iterations = 0;
+  bool event_trace = false;
+  std::vector<Port> ports;
+  std::vector<Buffer> buffers;
+  std::vector<Kernel> kernels;
+  std::vector<Edge> edges;
+  /// In order of time.
+  std::vector<Fault> faults;
+
+  [[nodiscard]] const std::string& name_of(Node node) const;
+  [[nodiscard]] Tile tile_of(Node node) const;
+  /// "the edge from 'in' to 'fir'".
+  [[nodiscard]] std::string describe(const Edge& edge) const;
+};
+
+[[nodiscard]] Workload read_workload(const SharedSource& source);
+
+/// The error event of that name in one of the tile's modules. Throws if the array has no such tile or it no such event.
+[[nodiscard]] Fault make_fault(const Geometry& geometry, Tile tile, std::string_view event, Cycles cycle);
+
+}  // namespace aieutil::sim
