@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/source.hpp"
+#include "design/design.hpp"
+#include "driver/device.hpp"
+#include "timestamps/stamp_log.hpp"
+
+namespace aieutil::timestamps {
+
+constexpr std::uint64_t log_limit = std::uint64_t{4} << 30;
+constexpr std::uint64_t dump_limit = std::uint64_t{1} << 30;
+
+/// Stamps may stand anywhere in a log or a dump, so this reads until it finds one: ask cheaper questions first.
+[[nodiscard]] bool looks_like_stamps(const Source& source);
+[[nodiscard]] StampLog read_stamps(const SharedSource& source);
+
+/// Finds the buffers in the memory of the design's cores and their neighbours, and measures how far each writer's timer
+/// is from `reference` (by default the first writer). It only reads, in a step of its own.
+[[nodiscard]] StampLog read_from_device(Device& device, const Design& design, std::optional<Unit> reference = {});
+
+}  // namespace aieutil::timestamps

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "capture/context.hpp"
+#include "report/report_options.hpp"
+#include "report/section.hpp"
+#include "timestamps/id_names.hpp"
+#include "timestamps/pairing.hpp"
+#include "timestamps/stamp_log.hpp"
+
+namespace aieutil::timestamps {
+
+/// All the buffers of one core. Other rows of the report refer to it by its place in `TimestampReport::cores`.
+struct CoreSummary {
+  Vendor vendor = Vendor::aieutil;
+  std::optional<std::string> name;
+  std::optional<Tile> tile;
+  std::string kernel;
+  std::uint64_t stamps = 0;
+  bool overflowed = false;
+  /// Empty if any of its buffers did not count.
+  std::optional<std::uint64_t> dropped = 0;
+};
+
+struct StampRecord {
+  std::size_t core = 0;
+  Stamp stamp;
+};
+
+struct SpanSummary {
+  std::size_t core = 0;
+  std::uint32_t id = 0;
+  std::uint64_t count = 0;
+  Spread cycles;
+};
+
+struct UnpairedStamps {
+  std::size_t core = 0;
+  std::uint32_t id = 0;
+  std::uint64_t count = 0;
+  Cycles last;
+};
+
+struct TimestampReport {
+  std::optional<Clock> clock;
+  IdNames names;
+  std::vector<CoreSummary> cores;
+  /// By cycle.
+  std::vector<StampRecord> records;
+  /// By core, then id.
+  std::vector<SpanSummary> spans;
+  std::vector<UnpairedStamps> unpaired;
+  /// Empty if any core's is.
+  std::optional<std::uint64_t> dropped = 0;
+  std::vector<Finding> findings;
+};
+
+/// The clock that the stamps count. An AI Engine's says nothing about Ascend's counter, so there only `--clock` serves.
+[[nodiscard]] std::optional<Clock> clock_of(const StampLog& log, const Context& context);
+
+[[nodiscard]] TimestampReport analyse(const StampLog& log, const Context& context, const ReportOptions& options);
+
+void print(const TimestampReport& report, Page& page);
+[[nodiscard]] Json report_json(const TimestampReport& report);
+void write_csv(const TimestampReport& report, CsvWriter& csv);
+void add_metrics(const TimestampReport& report, MetricsWriter& metrics);
+/// Stamps were lost.
+[[nodiscard]] bool has_findings(const TimestampReport& report);
+
+}  // namespace aieutil::timestamps
