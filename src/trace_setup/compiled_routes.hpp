@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "session/switch_map.hpp"
+#include "trace_setup/sinks.hpp"
+
+namespace aieutil::trace_setup {
+
+[[nodiscard]] constexpr TilePort trace_port_of(Unit unit) { return {unit.tile, trace_port_of(unit.module)}; }
+
+struct CompiledRoute {
+  /// Empty if the route is of no use.
+  std::optional<Sink> sink;
+  /// The packet ids that get there.
+  PacketIds ids = 0;
+  /// Without a sink: why, and what to do.
+  std::string problem;
+};
+
+/// Follows the route that the design has from a unit's trace port.
+[[nodiscard]] CompiledRoute follow_compiled_route(Unit unit, SwitchMap& switches, Sinks& sinks, Staging& staging);
+
+/// Every trace unit that has a route to `sink`.
+[[nodiscard]] std::vector<Unit> units_feeding(Sink sink, SwitchMap& switches, const Geometry& geometry);
+
+}  // namespace aieutil::trace_setup
