@@ -1,0 +1,160 @@
+// From a plan to counters: `set_up`.
+#include <algorithm>
+#include <tuple>
+
+#include "base/text.hpp"
+#include "profile/wiring.hpp"
+
+namespace aieutil::profile {
+namespace {
+
+using UnitEntries = std::vector<PlacedEntry*>;
+
+/// The first event of every entry, then the second of every entry, and so on, so that a shortage falls on all alike.
+void for_each_event_in_turn(const UnitEntries& entries, auto&& visit) {
+  for (std::size_t rank = 0, visited = 1; visited != 0; ++rank) {
+    visited = 0;
+    for (PlacedEntry* entry : entries) {
+      if (rank >= entry->placements.size()) continue;
+      visit(entry->plan.events[rank], entry->placements[rank]);
+      ++visited;
+    }
+  }
+}
+
+Placement place(Unit unit, PlannedEvent event, const Armed& armed, Wiring& wiring) {
+  if (wiring.staging.is_gated(unit.tile)) return {.obstacle = Obstacle{.reason = "the tile is clock-gated"}};
+  if (std::optional<Obstacle> unarmed = fit_to_armed(event, armed, wiring.driver.geometry().generation)) {
+    return {.obstacle = std::move(unarmed)};
+  }
+  RoutedEvent routed = wiring.route(unit, event);
+  if (!routed.id) return {.obstacle = Obstacle{.reason = std::move(routed.reason)}};
+  // Entries that ask for the same thing share its counter.
+  std::vector<EventId>& events = wiring.counting(unit).events;
+  const auto slot = static_cast<std::size_t>(std::ranges::find(events, *routed.id) - events.begin());
+  if (slot == events.size()) events.push_back(*routed.id);
+  return {.slot = slot};
+}
+
+void count_events(Unit unit, const UnitEntries& entries, const Armed& armed, Wiring& wiring) {
+  for_each_event_in_turn(
+      entries, [&](const PlannedEvent& event, Placement& placement) { placement = place(unit, event, armed, wiring); });
+  CountingUnit& counting = wiring.counting(unit);
+  for (const EventId event : counting.events) {
+    const std::optional<std::uint8_t> counter = wiring.staging.take(unit, ResourceKind::counter);
+    if (!counter) break;
+    wiring.start_counter(unit, *counter, {.start = event, .stop = event});
+    counting.counters.push_back(*counter);
+  }
+  if (!counting.counters.empty()) return;
+  counting.events.clear();
+  for_each_event_in_turn(entries, [](const PlannedEvent&, Placement& placement) {
+    if (placement.slot) placement = {.obstacle = Obstacle{.reason = "all of the module's counters are in use"}};
+  });
+}
+
+/// Gathers like remarks on many tiles into one diagnostic.
+class Shortfalls {
+ public:
+  void add(const PlanEntry& entry, Severity severity, std::string subject, std::string predicate) {
+    const Location& at = entry.origin;
+    const auto [known, is_new] =
+        remarks_.try_emplace({at.file, at.line, at.column, entry.unit.module, std::move(subject), std::move(predicate)},
+                             Remark{.severity = severity, .first = entry.unit});
+    known->second.tiles.insert(entry.unit.tile);
+  }
+
+  void report(Diagnostics& diagnostics) const {
+    for (const auto& [key, remark] : remarks_) {
+      const auto& [file, line, column, module, subject, predicate] = key;
+      const std::size_t others = remark.tiles.size() - 1;
+      std::string message = fmt::format("{} on {}{}: {}", subject, to_string(remark.first),
+                                        others == 0 ? "" : " and " + count_of(others, "more tile"), predicate);
+      if (remark.severity == Severity::note) {
+        diagnostics.note({file, line, column}, std::move(message));
+      } else {
+        diagnostics.warning({file, line, column}, std::move(message));
+      }
+    }
+  }
+
+ private:
+  struct Remark {
+    Severity severity;
+    Unit first;
+    std::set<Tile> tiles;
+  };
+  std::map<std::tuple<std::string, std::uint32_t, std::uint32_t, Module, std::string, std::string>, Remark> remarks_;
+};
+
+std::string obstacle_text(const Obstacle& obstacle) {
+  return (obstacle.unarmed ? "not armed, because " : "not measured, because ") + obstacle.reason;
+}
+
+void list_shortfalls(const PlacedEntry& entry, const ProfileSetup& setup, Shortfalls& shortfalls) {
+  if (entry.obstacle)
+    shortfalls.add(entry.plan, Severity::warning, entry.plan.metric_set, obstacle_text(*entry.obstacle));
+  const std::optional<std::size_t> unit = setup.find(entry.plan.unit);
+  std::vector<std::string> waiting;
+  std::map<std::pair<std::string, bool>, std::vector<std::string>> obstructed;
+  for (std::size_t index = 0; index < entry.placements.size(); ++index) {
+    const Placement& placement = entry.placements[index];
+    if (placement.slot && *placement.slot < setup.units[*unit].counters.size()) continue;
+    const PlannedEvent& event = entry.plan.events[index];
+    (placement.slot ? waiting : obstructed[{obstacle_text(*placement.obstacle), placement.obstacle->unarmed}])
+        .push_back(events_of(setup.geometry.generation, event.source).name_of(event.id));
+  }
+  for (const auto& [why, events] : obstructed) {
+    shortfalls.add(entry.plan, why.second ? Severity::note : Severity::warning, join(events, ", "), why.first);
+  }
+  if (waiting.empty()) return;
+  const CountingUnit& counting = setup.units[*unit];
+  shortfalls.add(
+      entry.plan, Severity::note, join(waiting, ", "),
+      fmt::format("not measured by a one-shot reading, because {} share {}; record, --duration and --watch "
+                  "rotate them",
+                  count_of(counting.events.size(), "event"), count_of(counting.counters.size(), "free counter")));
+}
+
+}  // namespace
+
+ProfileSetup set_up(const ProfilePlan& plan, Staging& staging, Diagnostics& diagnostics) {
+  ProfileSetup setup{.geometry = staging.geometry(),
+                     .interval = plan.interval,
+                     .latencies = plan.latencies,
+                     .delayed = plan.start_iteration.value_or(0) != 0};
+  for (const PlanEntry& entry : plan.entries) {
+    setup.entries.push_back(
+        {.plan = entry, .placements = std::vector<Placement>(entry.bytes ? 0 : entry.events.size())});
+  }
+  for (const LatencyPair& pair : plan.latencies) {
+    setup.entries.at(pair.source).placements.clear();
+    setup.entries.at(pair.destination).placements.clear();
+  }
+
+  Wiring wiring(staging);
+  // These come first, because they cannot take turns.
+  set_up_stopwatches(plan, wiring, setup, diagnostics);
+  std::map<Unit, UnitEntries> by_unit;
+  for (PlacedEntry& entry : setup.entries) by_unit[entry.plan.unit].push_back(&entry);
+  std::map<Unit, Armed> armed;
+  for (const MemoryWatch& watch : plan.watches) {
+    if (by_unit.contains(watch.unit) && !staging.is_gated(watch.unit.tile)) {
+      armed[watch.unit] = arm(watch, wiring, diagnostics);
+    }
+  }
+  for (const auto& [unit, entries] : by_unit) count_events(unit, entries, armed[unit], wiring);
+  for (auto& [unit, counting] : wiring.units) {
+    if (counting.values_read() != 0) setup.units.push_back(std::move(counting));
+  }
+
+  Shortfalls shortfalls;
+  for (const PlacedEntry& entry : setup.entries) list_shortfalls(entry, setup, shortfalls);
+  shortfalls.report(diagnostics);
+  if (setup.units.empty() && !plan.entries.empty()) {
+    diagnostics.error(plan.entries.front().origin, "nothing is left to profile: no event could be given a counter");
+  }
+  return setup;
+}
+
+}  // namespace aieutil::profile

@@ -1,0 +1,112 @@
+#include "profile/stopwatch_tally.hpp"
+
+#include <map>
+
+#include "base/text.hpp"
+#include "profile/derive.hpp"
+
+namespace aieutil::profile {
+namespace {
+
+/// By entry, and by latency if it is an end of one.
+using StopwatchIndex = std::map<std::pair<std::size_t, std::optional<std::size_t>>, const StopwatchTally*>;
+
+struct Timing {
+  const StopwatchTally* tally = nullptr;
+  std::string problem;
+};
+
+Timing timing_of(const ProfileSetup& setup, const StopwatchIndex& index, std::size_t entry,
+                 std::optional<std::size_t> latency) {
+  const auto found = index.find({entry, latency});
+  if (found != index.end()) return {.tally = found->second, .problem = found->second->problem()};
+  const std::optional<Obstacle>& obstacle = setup.entries[entry].obstacle;
+  return {.problem = obstacle ? obstacle->reason : "it has no counter"};
+}
+
+std::string port_name(const PlanEntry& entry) { return entry.name.empty() ? to_string(entry.unit.tile) : entry.name; }
+
+void conclude_transfer(const Timing& timing, std::uint64_t bytes, const std::optional<Clock>& clock,
+                       ProfileEntry& entry) {
+  entry.detail = timing.problem;
+  if (entry.detail.empty() && timing.tally->possibly_wrapped()) {
+    entry.detail = fmt::format("possibly wrapped: it took at least {}, and readings lie 2^32 cycles or more apart",
+                               count_of(timing.tally->cycles().value, "cycle"));
+  }
+  derive_from_transfer(entry, bytes, entry.detail.empty() ? std::optional(timing.tally->cycles()) : std::nullopt,
+                       clock);
+}
+
+struct Latency {
+  std::optional<Cycles> cycles;
+  bool estimated = false;
+  std::string problem;
+};
+
+Latency latency_between(const Timing& source, const Timing& destination) {
+  if (!source.problem.empty()) return {.problem = "at the source, " + source.problem};
+  if (!destination.problem.empty()) return {.problem = "at the destination, " + destination.problem};
+  // Both began together, so the difference survives any wraps if it is below 2^31 itself.
+  const bool wrapped = source.tally->possibly_wrapped() || destination.tally->possibly_wrapped();
+  const std::uint64_t difference = (destination.tally->cycles() - source.tally->cycles()).value;
+  const std::int64_t cycles = wrapped ? static_cast<std::int32_t>(difference) : static_cast<std::int64_t>(difference);
+  if (cycles < 0) {
+    return {.problem =
+                "the word passed the destination before the source; name the source first, and configure "
+                "before the graph starts"};
+  }
+  return {.cycles = Cycles{static_cast<std::uint64_t>(cycles)}, .estimated = wrapped};
+}
+
+void conclude_latency_end(const Latency& latency, const Timing& own, const PlanEntry& peer,
+                          const std::optional<Clock>& clock, ProfileEntry* entry) {
+  if (entry == nullptr || !entry->peer.empty()) return;
+  entry->peer = port_name(peer);
+  entry->detail = latency.problem;
+  Figure& arrival = entry->metrics.emplace_back(Figure{.metric = Metric::arrival_cycles});
+  if (own.problem.empty() && !own.tally->possibly_wrapped()) {
+    arrival.value = static_cast<double>(own.tally->cycles().value);
+  }
+  derive_from_latency(*entry, latency.cycles, latency.estimated, clock);
+}
+
+}  // namespace
+
+void StopwatchTally::add(std::uint32_t cycles, std::uint32_t words, bool hides_wrap) {
+  if (stopped_) return;
+  cycles_ += Cycles{cycles - static_cast<std::uint32_t>(cycles_.value)};
+  words_ = words;
+  possibly_wrapped_ |= hides_wrap;
+  // Until the chosen iteration zeroes them, the words are those of earlier ones.
+  stopped_ = words >= stopwatch_.words && (!delayed_ || cycles_.value != 0);
+}
+
+std::string StopwatchTally::problem() const {
+  if (disturbed_) return std::string(disturbed_detail);
+  if (stopped_) return "";
+  if (delayed_ && cycles_.value == 0) return "no word has passed since the graph reached start_iteration, if it has";
+  if (words_ == 0) return "no word has passed yet";
+  return fmt::format("only {} of {} bytes have passed", format_count(words_ * word_bytes),
+                     format_count(stopwatch_.words * word_bytes));
+}
+
+void conclude_timings(const ProfileSetup& setup, std::span<const StopwatchTally> tallies,
+                      const std::optional<Clock>& clock, std::span<ProfileEntry* const> entries) {
+  StopwatchIndex index;
+  for (const StopwatchTally& tally : tallies) index[{tally.stopwatch().entry, tally.stopwatch().latency}] = &tally;
+  for (std::size_t entry = 0; entry < entries.size(); ++entry) {
+    const std::optional<std::uint64_t> bytes = setup.entries[entry].plan.bytes;
+    if (!bytes || entries[entry] == nullptr) continue;
+    conclude_transfer(timing_of(setup, index, entry, std::nullopt), *bytes, clock, *entries[entry]);
+  }
+  for (std::size_t number = 0; number < setup.latencies.size(); ++number) {
+    const LatencyPair& pair = setup.latencies[number];
+    const Timing source = timing_of(setup, index, pair.source, number);
+    const Timing destination = timing_of(setup, index, pair.destination, number);
+    const Latency latency = latency_between(source, destination);
+    conclude_latency_end(latency, destination, setup.entries[pair.source].plan, clock, entries[pair.destination]);
+    conclude_latency_end(latency, source, setup.entries[pair.destination].plan, clock, entries[pair.source]);
+  }
+}
+
+}  // namespace aieutil::profile

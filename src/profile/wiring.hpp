@@ -1,0 +1,45 @@
+#pragma once
+
+// What the parts of `set_up` share.
+
+#include <map>
+#include <string>
+
+#include "profile/setup.hpp"
+#include "session/event_routing.hpp"
+
+namespace aieutil::profile {
+
+/// A profile while it is being staged.
+struct Wiring {
+  explicit Wiring(Staging& target) : staging(target), driver(target, target.geometry()), router(target) {}
+
+  [[nodiscard]] CountingUnit& counting(Unit unit);
+  /// Routes an event, and notes the selections behind it so that a change to them is noticed.
+  [[nodiscard]] RoutedEvent route(Unit unit, const PlannedEvent& event);
+  /// Notes that the unit's counts rely on what a field holds now.
+  void expect(Unit unit, RegisterField place);
+  /// Sets a counter's events, and zeroes it.
+  void start_counter(Unit unit, std::uint8_t counter, CounterEvents events);
+
+  Staging& staging;
+  Driver driver;
+  EventRouter router;
+  std::map<Unit, CountingUnit> units;
+};
+
+/// The watchpoints and lock selectors of a unit that have been set for this profile, a bit for each.
+struct Armed {
+  std::uint32_t watchpoints = 0;
+  std::uint32_t locks = 0;
+};
+
+/// memory_watch.cpp. What does not fit, or is the application's, is left out with a warning.
+[[nodiscard]] Armed arm(const MemoryWatch& watch, Wiring& wiring, Diagnostics& diagnostics);
+/// Narrows a watchpoint or lock group to what is armed. Gives the obstacle if the event could count nothing of that.
+[[nodiscard]] std::optional<Obstacle> fit_to_armed(PlannedEvent& event, const Armed& armed, Generation generation);
+
+/// stopwatch_setup.cpp. Sets up and starts the two timing sets, and gives an obstacle to each entry that fails.
+void set_up_stopwatches(const ProfilePlan& plan, Wiring& wiring, ProfileSetup& setup, Diagnostics& diagnostics);
+
+}  // namespace aieutil::profile
