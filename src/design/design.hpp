@@ -22,6 +22,12 @@ struct DesignGraph {
   std::vector<Tile> cores;
   /// Core tiles whose DMA it uses, whether or not it uses their core.
   std::vector<Tile> dma_tiles;
+
+  static void fields(auto& self, auto& field) {
+    field("name", self.name);
+    field("cores", self.cores);
+    field("dma_tiles", self.dma_tiles);
+  }
 };
 
 struct DesignKernel {
@@ -31,6 +37,16 @@ struct DesignKernel {
   /// What reports call it: the instance.
   std::string name;
   Tile tile;
+  /// The tiles whose DMA feeds it. Only the newest metadata tells.
+  std::vector<Tile> dma_tiles;
+
+  static void fields(auto& self, auto& field) {
+    field("graph", self.graph);
+    field("function", self.function);
+    field("name", self.name);
+    field("tile", self.tile);
+    field("dma_tiles", self.dma_tiles);
+  }
 };
 
 struct DesignBuffer {
@@ -40,6 +56,14 @@ struct DesignBuffer {
   std::string name;
   Tile tile;
   std::vector<DmaChannel> channels;
+
+  static void fields(auto& self, auto& field) {
+    field("graph", self.graph);
+    field("full_name", self.full_name);
+    field("name", self.name);
+    field("tile", self.tile);
+    field("channels", self.channels);
+  }
 };
 
 struct DesignPort {
@@ -54,6 +78,17 @@ struct DesignPort {
   SwitchPort stream;
   /// GMIO only.
   std::optional<DmaChannel> channel;
+
+  static void fields(auto& self, auto& field) {
+    field("graph", self.graph);
+    field("name", self.name);
+    field("logical_name", self.logical_name);
+    field("type", self.type);
+    field("direction", self.direction);
+    field("tile", self.tile);
+    field("stream", self.stream);
+    field("channel", self.channel);
+  }
 };
 
 /// An interface S2MM channel that the compiler set aside to receive trace.
@@ -62,6 +97,13 @@ struct TraceChannel {
   DmaChannel channel;
   std::optional<std::uint8_t> descriptor;
   std::uint8_t burst_beats = 4;
+
+  static void fields(auto& self, auto& field) {
+    field("tile", self.tile);
+    field("channel", self.channel);
+    field("descriptor", self.descriptor);
+    field("burst_beats", self.burst_beats);
+  }
 };
 
 /// Which tiles, kernels, buffers and ports exist, in array coordinates and in the compiler's order.
@@ -81,7 +123,29 @@ struct Design {
   std::vector<TraceChannel> trace_channels;
   /// The compiler raises INSTR_EVENT_0 once in each iteration.
   bool marks_iterations = false;
+  /// The metadata names graphs and their tiles, but says nothing of kernels and buffers.
+  bool lacks_tile_mapping = false;
+
+  static void fields(auto& self, auto& field) {
+    field("source", self.source);
+    field("geometry", self.geometry);
+    field("partition", self.partition);
+    field("has_metadata", self.has_metadata);
+    field("clock_mhz", self.clock);
+    field("graphs", self.graphs);
+    field("kernels", self.kernels);
+    field("buffers", self.buffers);
+    field("ports", self.ports);
+    field("trace_channels", self.trace_channels);
+    field("marks_iterations", self.marks_iterations);
+    field("lacks_tile_mapping", self.lacks_tile_mapping);
+  }
+  /// Refuses tiles, ports and channels that the array does not have.
+  void validate(const JsonField& field) const;
 };
+
+/// A design of which only the array's shape is known. Throws `Error` if the partition does not fit the array.
+[[nodiscard]] Design bare_design(Geometry geometry, Partition partition);
 
 /// The kernels or buffers on a tile, joined by "+"; empty if there are none.
 [[nodiscard]] std::string name_at(const Design& design, Tile tile);

@@ -8,12 +8,10 @@
 #include "design/design.hpp"
 #include "driver/events.hpp"
 #include "driver/module_registers.hpp"
+#include "settings/choices.hpp"
 #include "settings/diagnostics.hpp"
 
 namespace aieutil {
-
-enum class Purpose : std::uint8_t { profile, trace };
-constexpr auto enum_names(Purpose /*tag*/) { return std::to_array<std::string_view>({"profile", "trace"}); }
 
 /// The event whose rise or fall an EDGE_DETECTION event stands for.
 struct EdgeInput {
@@ -103,18 +101,6 @@ struct LatencyPair {
   }
 };
 
-struct Watchpoint {
-  std::uint32_t byte_address = 0;
-  bool reads = true;
-  bool writes = true;
-
-  static void fields(auto& self, auto& field) {
-    field("byte_address", self.byte_address);
-    field("reads", self.reads);
-    field("writes", self.writes);
-  }
-};
-
 /// What a module's watchpoint and lock events are to count. Without it they count nothing that the user chose.
 struct MemoryWatch {
   Unit unit;
@@ -137,6 +123,8 @@ struct ProfilePlan {
   Nanoseconds interval = microseconds(1000);
   /// The timing sets begin with this graph iteration.
   std::optional<std::uint32_t> start_iteration;
+  /// The core on which iterations are counted. Set with `start_iteration`.
+  std::optional<Tile> iteration_tile;
 
   static void fields(auto& self, auto& field) {
     field("entries", self.entries);
@@ -144,17 +132,9 @@ struct ProfilePlan {
     field("watches", self.watches);
     field("interval_ns", self.interval);
     field("start_iteration", self.start_iteration);
+    field("iteration_tile", self.iteration_tile);
   }
 };
-
-enum class TraceStart : std::uint8_t { time, iteration, kernel_event };
-constexpr auto enum_names(TraceStart /*tag*/) {
-  return std::to_array<std::string_view>({"time", "iteration", "kernel_event0"});
-}
-
-/// The first generation needs counters that fire before its faulty sync frame does.
-enum class KeepAlive : std::uint8_t { es1, es2 };
-constexpr auto enum_names(KeepAlive /*tag*/) { return std::to_array<std::string_view>({"es1", "es2"}); }
 
 struct TracePlan {
   /// Without keep-alive events: setting up adds those, on whichever counters are free.

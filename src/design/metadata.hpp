@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "base/json_field.hpp"
+#include "design/design.hpp"
+
+namespace aieutil::design {
+
+/// Reads the compiler's metadata, schemas 1 to 3. The arguments are those of `read_design`.
+[[nodiscard]] Design read_metadata(const JsonField& document, std::optional<Partition> placed,
+                                   std::optional<Geometry> board);
+
+}  // namespace aieutil::design

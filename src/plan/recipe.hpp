@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plan/event_list.hpp"
+#include "plan/metric_sets.hpp"
+#include "settings/selector.hpp"
+
+namespace aieutil::plan {
+
+/// What a selector's set or event list asks of each tile, on one generation.
+struct Recipe {
+  /// Today's name of the set, or the list as written.
+  std::string name;
+  /// Null for a user's own list.
+  const MetricSet* set = nullptr;
+  std::optional<Direction> direction;
+  TraceMode mode = TraceMode::event_time;
+  // As in `MetricSet`.
+  std::vector<ListedEvent> events;
+  std::vector<ListedEvent> memory_events;
+  std::vector<ListedEvent> dma_events;
+
+  /// How many ports or channels the selector and the design are to supply.
+  [[nodiscard]] unsigned positions() const;
+  /// Whether it tells of the DMA, and so is of use on a tile whose core does not run.
+  [[nodiscard]] bool watches_dma() const;
+};
+
+[[nodiscard]] Recipe recipe_of(const MetricSet& set, Generation generation);
+
+/// For a selector that is not `off`. Nothing, after an error, if it names no set or events of its module.
+[[nodiscard]] std::optional<Recipe> find_recipe(const Selector& selector, Purpose purpose, Generation generation,
+                                                Diagnostics& diagnostics);
+
+/// An interface tile's input is what its DMA reads from memory; any other tile's is what its DMA writes.
+[[nodiscard]] constexpr DmaDirection dma_direction(Module module, Direction direction) {
+  return (direction == Direction::input) == (module == Module::interface) ? DmaDirection::mm2s : DmaDirection::s2mm;
+}
+
+}  // namespace aieutil::plan

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "settings/diagnostics.hpp"
+
+namespace aieutil::settings {
+
+/// The file that XRT would read: $XRT_INI_PATH, $SDACCEL_INI_PATH, then xrt.ini or sdaccel.ini beside the application
+/// (this program, if there is none), then in the current folder.
+[[nodiscard]] std::optional<std::string> find_ini(const std::optional<std::string>& application,
+                                                  Diagnostics& diagnostics);
+
+}  // namespace aieutil::settings
