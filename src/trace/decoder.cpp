@@ -1,0 +1,153 @@
+#include "trace/decoder.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <memory>
+
+#include "base/error.hpp"
+
+namespace aieutil::trace {
+namespace {
+
+/// Sends each packet to its unit's decoder.
+class Demultiplexer {
+ public:
+  explicit Demultiplexer(const StreamFactory& set_up)
+      : set_up_(set_up), numbers_(std::size_t{Geometry::most_columns} * Geometry::most_rows * all_modules.size()) {}
+
+  /// `damaged_places` is how many the recording has shown so far.
+  void deliver(const Packet& packet, std::size_t buffer, std::uint64_t damaged_places) {
+    const Tile tile = packet.unit.tile;
+    std::uint16_t& number = numbers_[(tile.column.value * Geometry::most_rows + tile.row.value) * all_modules.size() +
+                                     static_cast<std::size_t>(packet.unit.module)];
+    if (number == 0) number = add(packet, buffer);
+    Stream& stream = streams_[number - 1U];
+    if (!stream.decoder) return;
+    if (std::exchange(stream.damaged_places, damaged_places) != damaged_places) stream.decoder->doubt();
+    stream.decoder->decode(packet, buffer);
+  }
+
+  [[nodiscard]] std::vector<StreamHealth> finish() {
+    std::vector<StreamHealth> health;
+    for (const std::uint16_t number : numbers_) {
+      if (number != 0 && streams_[number - 1U].decoder) health.push_back(streams_[number - 1U].decoder->finish());
+    }
+    return health;
+  }
+
+ private:
+  struct Stream {
+    std::unique_ptr<StreamDecoder> decoder;
+    std::uint64_t damaged_places = 0;
+  };
+
+  std::uint16_t add(const Packet& first, std::size_t buffer) {
+    if (streams_.size() == most_streams) {
+      throw Error(
+          "the trace has packets from more than {} units, which no array has; check that this is the right file",
+          most_streams);
+    }
+    const StreamSetup setup = set_up_(first);
+    streams_.push_back({.decoder = setup.listener ? std::make_unique<StreamDecoder>(first, buffer, setup) : nullptr});
+    return static_cast<std::uint16_t>(streams_.size());
+  }
+
+  const StreamFactory& set_up_;
+  /// By unit: one more than its index in `streams_`, or 0.
+  std::vector<std::uint16_t> numbers_;
+  std::vector<Stream> streams_;
+};
+
+class RunRecorder final : public StreamListener {
+ public:
+  explicit RunRecorder(std::vector<RecordedRun>& runs) : runs_(runs) {}
+
+  void run_begins(const RunStart& start) override { runs_.push_back({.start = start}); }
+  void timed(const TimedFrames& frames) override {
+    frames.for_each([this](const Burst& burst) {
+      for (std::uint64_t cycle = burst.first_high(); cycle <= burst.last_high(); cycle += burst.period()) {
+        add(static_cast<std::uint8_t>(burst.mask), Cycles{cycle});
+      }
+    });
+  }
+  void sampled(const PcSamples& samples) override { runs_.back().samples.push_back(samples); }
+  void executed(ExecutionStep step) override { runs_.back().steps.push_back(step); }
+  void gap(const Gap& gap) override { runs_.back().gaps.push_back(gap); }
+  void run_ends(Cycles last, bool stopped) override {
+    runs_.back().last_cycle = last;
+    runs_.back().stopped = stopped;
+  }
+
+ private:
+  void add(std::uint8_t mask, Cycles cycle) {
+    std::vector<SlotRecord>& records = runs_.back().records;
+    if (records.empty() || records.back().mask != mask || records.back().end != cycle) {
+      records.push_back({.mask = mask, .begin = cycle});
+    }
+    records.back().end = cycle + Cycles{1};
+  }
+
+  std::vector<RecordedRun>& runs_;
+};
+
+}  // namespace
+
+bool looks_like_trace(const Source& source) {
+  constexpr std::uint64_t words_judged = 1024;
+  if (source.size() == 0) return false;
+  try {
+    PacketScanner scanner({.bytes = SharedSource(SharedSource(), &source)});
+    scanner.stop_after_words(words_judged);
+    std::uint64_t sound_words = 0;
+    for (Packet packet; scanner.next(packet);) sound_words += packet.payload.size();
+    const BufferHealth& health = scanner.health();
+    return health.damaged_places == 0 || (sound_words >= 3 && 3 * sound_words >= health.words_skipped);
+  } catch (const Error&) {
+    return false;  // It began as UTF-16 does, and is not.
+  }
+}
+
+Decoded decode(std::span<const TraceBuffer> buffers, const StreamFactory& set_up, const Progress& progress) {
+  constexpr std::uint64_t packets_per_report = 1 << 15;
+  std::uint64_t total_bytes = 0;
+  for (const TraceBuffer& buffer : buffers) total_bytes += buffer.bytes->size();
+
+  Decoded decoded;
+  Demultiplexer streams(set_up);
+  std::uint64_t bytes_before = 0;
+  std::uint64_t damage_before = 0;
+  for (const TraceBuffer& buffer : buffers) {
+    PacketScanner scanner(buffer);
+    const BufferHealth& health = scanner.health();
+    const std::size_t index = decoded.buffers.size();
+    for (Packet packet; scanner.next(packet);) {
+      streams.deliver(packet, index, damage_before + health.damaged_places);
+      if (health.packets % packets_per_report != 0 || !progress) continue;
+      const double done = scanner.fraction_read() * static_cast<double>(buffer.bytes->size());
+      progress(bytes_before + static_cast<std::uint64_t>(done), total_bytes);
+    }
+    bytes_before += buffer.bytes->size();
+    damage_before += health.damaged_places;
+    decoded.buffers.push_back(health);
+  }
+  decoded.streams = streams.finish();
+  if (progress) progress(total_bytes, total_bytes);
+  return decoded;
+}
+
+std::map<Unit, std::vector<RecordedRun>> read_runs(const TraceRecording& recording) {
+  std::map<Unit, std::vector<RecordedRun>> runs;
+  std::deque<RunRecorder> recorders;
+  decode(recording.buffers, [&](const Packet& first) {
+    StreamSetup setup{.listener = &recorders.emplace_back(runs[first.unit])};
+    const auto known = std::ranges::find(recording.units, first.unit, &TracedUnit::unit);
+    if (known != recording.units.end()) {
+      setup.mode = known->mode;
+      setup.timer_resets_at_start = known->timer_resets_at_start;
+    }
+    return setup;
+  });
+  return runs;
+}
+
+}  // namespace aieutil::trace
