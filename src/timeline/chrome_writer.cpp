@@ -32,7 +32,7 @@ class ChromeWriter final : public Writer {
     }
     for (const Track& track : outline.tracks()) {
       const std::string place = fmt::format(R"("pid":{},"tid":{})", track.group.value + 1, rows_.size() + 1);
-      if (track.kind != TrackKind::counter) describe("thread", place, track.name, rows_.size());
+      if (track.kind != TrackKind::counter) describe("thread", place, track.title(), rows_.size());
       rows_.push_back({.place = place,
                        .interval_opening = fmt::format(",\n"
                                                        R"({{"ph":"X",{},"name":{},"ts":)",

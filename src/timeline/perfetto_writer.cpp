@@ -109,7 +109,7 @@ class PerfettoWriter final : public Writer {
       Message details;
       details.number(track_field::parent, uuid_of(track.group)).number(track_field::rank, index);
       if (track.kind == TrackKind::counter) details.message(track_field::counter, {});
-      describe(uuid_of(TrackId{index}), track.name, details);
+      describe(uuid_of(TrackId{index}), track.title(), details);
       scales_.push_back(document.scale(track.group, 1));
     }
   }

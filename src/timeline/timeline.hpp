@@ -57,6 +57,10 @@ struct Track {
   GroupId group;
   std::string name;
   TrackKind kind = TrackKind::spans;
+  /// Shown after the name in the row's title, but not in its intervals: the port that an event watches.
+  std::string detail;
+
+  [[nodiscard]] std::string title() const { return detail.empty() ? name : name + " (" + detail + ")"; }
 };
 
 /// All that must be known before the first event.

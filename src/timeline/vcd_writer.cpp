@@ -135,7 +135,8 @@ class VcdWriter final : public Writer {
       for (const std::uint32_t index : scopes_[group].signals) {
         const Track& track = document_.track(TrackId{index});
         bytes.append(fmt::format("$var {} {} {} $end\n", declarations.at(static_cast<std::size_t>(track.kind)),
-                                 signals_[index].code, vcd_name(track.name, names)));
+                                 signals_[index].code,
+                                 vcd_name(names.contains(track.name) ? track.title() : track.name, names)));
       }
       bytes.append("$upscope $end\n");
     }

@@ -1,0 +1,130 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "trace/summary/findings.hpp"
+#include "trace/summary/notes.hpp"
+#include "trace/summary/stream_summary.hpp"
+#include "trace/trace_report.hpp"
+
+namespace aieutil::trace {
+namespace {
+
+constexpr std::size_t shared_summary_bytes = 8 << 20;
+
+/// The units near the start of each buffer, which nearly always place a design as the whole trace would.
+SeenUnits first_units(const TraceRecording& recording) {
+  constexpr std::uint64_t words_sampled = 1 << 16;
+  SeenUnits seen;
+  for (const TraceBuffer& buffer : recording.buffers) {
+    PacketScanner scanner(buffer);
+    scanner.stop_after_words(words_sampled);
+    for (Packet packet; scanner.next(packet);) seen.try_emplace(packet.unit, packet.id);
+  }
+  return seen;
+}
+
+/// One pass over a recording.
+class Analysis {
+ public:
+  Analysis(const TraceRecording& recording, const UnitDirectory& units, const ReportOptions& options)
+      : recording_(recording), units_(units), options_(options) {}
+
+  [[nodiscard]] TraceReport run(const Progress& progress) {
+    const Decoded decoded = decode(
+        recording_.buffers, [this](const Packet& first) { return set_up(first); }, progress);
+    TraceReport report{.range = options_.cycles};
+    for (std::size_t index = 0; index < decoded.buffers.size(); ++index) {
+      report.buffers.push_back({.name = recording_.buffers[index].bytes->name(),
+                                .bytes = decoded.buffers[index].size_bytes,
+                                .packets = decoded.buffers[index].packets});
+    }
+    report.streams.reserve(decoded.streams.size());
+    for (const StreamHealth& health : decoded.streams) add_stream(report, health);
+    add_findings(
+        report,
+        {.recording = recording_, .buffers = decoded.buffers, .units = units_, .seen = seen_, .tiles = options_.tiles});
+    return report;
+  }
+
+  [[nodiscard]] const SeenUnits& seen() const { return seen_; }
+
+ private:
+  StreamSetup set_up(const Packet& first) {
+    seen_[first.unit] = first.id;
+    if (!options_.tiles.admits(first.unit.tile)) return {};
+    const UnitSetup& setup = units_.setup_of(first.unit);
+    auto& summary = summaries_[first.unit];
+    summary = std::make_unique<StreamSummary>(setup, options_.cycles, matcher_for(first.unit, setup), allowance_);
+    return {.listener = summary.get(), .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
+  }
+
+  /// A tile's two modules share one, unless the core times its own calls or does not trace them.
+  CallMatcher* matcher_for(Unit unit, const UnitSetup& setup) {
+    if (tile_kind_of(unit.module) != TileKind::core || Pairer::of_calls(setup).slots() == 0) return nullptr;
+    const Unit core{.tile = unit.tile, .module = Module::core};
+    const UnitSetup& core_setup = units_.setup_of(core);
+    const bool core_samples = core_setup.mode.value_or(TraceMode::event_pc) == TraceMode::event_pc &&
+                              Pairer::of_calls(core_setup).slots() != 0;
+    CallMatcher& matcher = matchers_.try_emplace(core_samples ? core : unit, allowance_).first->second;
+    if (!core_samples) matcher.lose_sites();
+    return &matcher;
+  }
+
+  void add_stream(TraceReport& report, const StreamHealth& health) {
+    StreamReport& stream = report.streams.emplace_back(StreamReport{.unit = health.unit,
+                                                                    .mode = health.mode,
+                                                                    .name = units_.name_at(health.unit.tile),
+                                                                    .health = health,
+                                                                    .setup = units_.setup_of(health.unit)});
+    const std::unique_ptr<StreamSummary> summary = std::move(summaries_.at(health.unit));
+    summary->fill(stream);
+    if (summary->counted_every_pc()) return;
+    report.notes.push_back(fmt::format("{}: too many different PCs to keep; the hottest are of those that came first",
+                                       to_string(health.unit)));
+  }
+
+  const TraceRecording& recording_;
+  const UnitDirectory& units_;
+  const ReportOptions& options_;
+  Allowance allowance_{shared_summary_bytes};
+  SeenUnits seen_;
+  std::map<Unit, CallMatcher> matchers_;
+  std::map<Unit, std::unique_ptr<StreamSummary>> summaries_;
+};
+
+}  // namespace
+
+std::optional<Cycles> StreamReport::lost_cycles() const {
+  if (health.overruns != 0 && health.overruns == health.unmeasured_overruns) return std::nullopt;
+  return health.lost_cycles;
+}
+
+std::optional<double> StreamReport::percent_high(const EventFigures& event) const {
+  if (cycles.value_or(Cycles{}).value == 0) return std::nullopt;
+  return 100 * static_cast<double>(event.cycles_high.value) / static_cast<double>(cycles->value);
+}
+
+TraceReport analyse(const TraceRecording& recording, const std::optional<TraceDesign>& design, const Context& context,
+                    const ReportOptions& options, const Progress& progress) {
+  const TraceDesign* const known_design = design ? &*design : nullptr;
+  Placement placement = design ? place(*design, first_units(recording)) : Placement{};
+  const auto summarise = [&] {
+    const UnitDirectory units(recording, known_design, placement.shift, context, options.slot_names);
+    Analysis analysis(recording, units, options);
+    TraceReport summary = analysis.run(progress);
+    if (design) placement = place(*design, analysis.seen());
+    return summary;
+  };
+  // Markers are paired while decoding, which needs the slots' names; if the whole trace moves the design, start again.
+  const ArrayColumn first_guess = placement.shift;
+  TraceReport report = summarise();
+  if (placement.shift != first_guess) report = summarise();
+
+  report.clock = context.clock;
+  add_naming_notes(report, known_design, placement, context, options);
+  add_decoding_notes(report, context);
+  return report;
+}
+
+}  // namespace aieutil::trace

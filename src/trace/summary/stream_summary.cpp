@@ -1,0 +1,201 @@
+#include "trace/summary/stream_summary.hpp"
+
+#include <bit>
+
+namespace aieutil::trace {
+namespace {
+
+constexpr std::size_t hottest_pcs_kept = 32;
+constexpr SlotMask all_slots = slot_masks - 1;
+
+}  // namespace
+
+StreamSummary::StreamSummary(const UnitSetup& setup, std::optional<CycleRange> range, CallMatcher* calls,
+                             Allowance& allowance)
+    : has_range_(range.has_value()),
+      range_(range.value_or(CycleRange{})),
+      regions_(Pairer::of_regions(setup)),
+      region_lengths_(allowance),
+      calls_(Pairer::of_calls(calls != nullptr ? setup : UnitSetup{})),
+      matcher_(calls),
+      pcs_(allowance) {}
+
+void StreamSummary::run_begins(const RunStart& start) {
+  mode_ = start.mode;
+  unseen_ = all_slots;
+  observed_from_ = Cycles{1};
+  if (!start.timer) lose_calls();
+}
+
+void StreamSummary::timed(const TimedFrames& frames) {
+  if (has_range_) {
+    frames.for_each([this](const Burst& burst) {
+      add_within_range(burst);
+      if ((burst.mask & (regions_.slots() | calls_.slots())) != 0) pair(burst);
+    });
+    return;
+  }
+  frames.for_each([this, slots = watched()](const Burst& burst) mutable {
+    by_mask_.add(burst);
+    if ((burst.mask & slots) != 0) [[unlikely]] {
+      // A copy, so that the usual frame's burst can stay in registers.
+      const Burst rare = burst;
+      note_first_begins(rare);
+      pair(rare);
+      slots = watched();
+    }
+  });
+}
+
+void StreamSummary::add_within_range(const Burst& burst) {
+  if (burst.count == 0 || burst.last_high() < range_.begin.value || burst.first_high() >= range_.end.value) return;
+  Burst part = burst;
+  if (part.last_high() >= range_.end.value) part.count = (range_.end.value - 1 - part.after) / part.period();
+  if (part.first_high() < range_.begin.value) {
+    const std::uint64_t early = (range_.begin.value - 1 - part.after) / part.period();
+    part.after += early * part.period();
+    part.count -= std::min(early, part.count);
+  }
+  if (part.count == 0) return;
+  by_mask_.add(part);
+  // An interval that began before the range counts as beginning with it.
+  if (part.first_high() == range_.begin.value) --by_mask_.continued[part.continued];
+  if ((part.mask & unseen_) != 0) note_first_begins(part);
+}
+
+[[gnu::noinline]] void StreamSummary::note_first_begins(const Burst& burst) {
+  for (SlotMask fresh = burst.mask & unseen_; fresh != 0; fresh &= fresh - 1) {
+    std::optional<Cycles>& first = slots_.at(static_cast<std::size_t>(std::countr_zero(fresh))).first_begin;
+    first = std::min(first.value_or(Cycles{UINT64_MAX}), Cycles{burst.first_high()});
+  }
+  unseen_ &= ~burst.mask;
+}
+
+[[gnu::noinline]] void StreamSummary::pair(const Burst& burst) {
+  regions_.add(burst, [this](const PairedSpans& spans) {
+    const PairedSpans counted = spans.within(range_);
+    if (counted.count != 0) region_lengths_.add(counted.length, counted.count);
+  });
+  calls_.add(burst, [this](const PairedSpans& spans) {
+    const std::uint64_t counted = spans.within(range_).count;
+    matcher_->add_times(spans.length, counted, true);
+    matcher_->add_times(spans.length, spans.count - counted, false);
+  });
+}
+
+void StreamSummary::count_pc(ProgramCounter pc, SlotMask slots, std::uint64_t count) {
+  if (!pcs_.add(pc.value * slot_masks + slots, count)) counted_every_pc_ = false;
+}
+
+void StreamSummary::sampled(const PcSamples& samples) {
+  for (SlotMask high = samples.mask; high != 0; high &= high - 1) {
+    SlotFigures& slot = slots_.at(static_cast<std::size_t>(std::countr_zero(high)));
+    slot.samples += samples.count;
+    if (!slot.first_pc) slot.first_pc = samples.pc;
+    slot.last_pc = samples.pc;
+  }
+  count_pc(samples.pc, samples.mask, samples.count);
+  calls_.add(samples, [this](CallSite site, std::uint64_t count) { matcher_->add_sites(site, count); });
+}
+
+void StreamSummary::executed(ExecutionStep step) {
+  const ProgramCounter pc{static_cast<std::uint16_t>(step.value)};
+  switch (step.kind) {
+    case ExecutionStep::Kind::start:
+      if (!execution_.start_pc) execution_.start_pc = pc;
+      return;
+    case ExecutionStep::Kind::jump:
+      ++execution_.jumps;
+      count_pc(pc, 0, 1);
+      break;
+    case ExecutionStep::Kind::taken: ++execution_.branches_taken; break;
+    case ExecutionStep::Kind::not_taken: ++execution_.branches_not_taken; break;
+    case ExecutionStep::Kind::loop:
+    case ExecutionStep::Kind::long_loop: ++execution_.loops; break;
+  }
+  if (execution_.steps.size() < ExecutionSummary::most_steps_kept) execution_.steps.push_back(step);
+}
+
+void StreamSummary::observe_until(Cycles last) {
+  const Cycles begin = std::max(observed_from_, range_.begin);
+  const Cycles end = std::min(last + Cycles{1}, range_.end);
+  if (begin < end) observed_ += end - begin;
+  regions_.break_off();
+  calls_.break_off();
+}
+
+void StreamSummary::lose_calls() {
+  if (matcher_ == nullptr) return;
+  if (mode_ == TraceMode::event_time) matcher_->lose_times();
+  if (mode_ == TraceMode::event_pc) matcher_->lose_sites();
+}
+
+void StreamSummary::gap(const Gap& gap) {
+  observe_until(gap.last_seen);
+  observed_from_ = gap.last_lost + Cycles{1};
+  lose_calls();
+}
+
+void StreamSummary::run_ends(Cycles last, bool stopped) {
+  observe_until(last);
+  if (!stopped) lose_calls();
+}
+
+EventFigures StreamSummary::figures_of(unsigned slot, const StreamReport& report) const {
+  const SlotFigures& own = slots_.at(slot);
+  EventFigures event{report.setup.slots.at(slot)};
+  event.slot = static_cast<std::uint8_t>(slot);
+  if (report.mode == TraceMode::event_pc) {
+    event.samples = own.samples;
+    event.first_pc = own.first_pc;
+    event.last_pc = own.last_pc;
+    return event;
+  }
+  event.first_begin = own.first_begin;
+  for (SlotMask mask = 0; mask < slot_masks; ++mask) {
+    if ((mask >> slot & 1) == 0) continue;
+    event.cycles_high += Cycles{by_mask_.cycles_high[mask]};
+    event.intervals += by_mask_.cycles_high[mask] - by_mask_.continued[mask];
+    if (by_mask_.cycles_high[mask] == 0) continue;
+    event.last_end = std::max(event.last_end.value_or(Cycles{}), Cycles{by_mask_.last_high[mask] + 1});
+  }
+  return event;
+}
+
+std::vector<HotPc> StreamSummary::hottest_pcs() const {
+  std::vector<HotPc> pcs;
+  for (const Tally::Entry& entry : pcs_.entries()) {
+    const ProgramCounter pc{static_cast<std::uint16_t>(entry.key / slot_masks)};
+    if (pcs.empty() || pcs.back().pc != pc) pcs.push_back({.pc = pc});
+    pcs.back().samples += entry.count;
+    pcs.back().slots |= static_cast<SlotMask>(entry.key % slot_masks);
+  }
+  std::stable_sort(pcs.begin(), pcs.end(), [](const HotPc& a, const HotPc& b) { return a.samples > b.samples; });
+  return {pcs.begin(), pcs.begin() + static_cast<std::ptrdiff_t>(std::min(pcs.size(), hottest_pcs_kept))};
+}
+
+void StreamSummary::fill(StreamReport& report) const {
+  if (report.mode != TraceMode::event_time) report.hottest_pcs = hottest_pcs();
+  if (report.mode == TraceMode::execution) {
+    report.execution = execution_;
+    return;
+  }
+  for (unsigned slot = 0; slot < trace_slots; ++slot) {
+    EventFigures event = figures_of(slot, report);
+    const bool fired = event.samples != 0 || event.intervals != 0;
+    if (!event.keep_alive && (event.configured || fired)) report.events.push_back(std::move(event));
+  }
+  if (report.mode != TraceMode::event_time) return;
+  report.cycles = observed_;
+  if (calls_.slots() != 0) report.functions = matcher_->finish();
+  if (regions_.slots() == 0) return;
+  report.regions = {.durations = region_lengths_.durations()};
+  const auto unpaired = [&](SlotMask slots) {
+    const auto slot = static_cast<unsigned>(std::countr_zero(slots));
+    return figures_of(slot, report).cycles_high.value - report.regions->durations.count;
+  };
+  report.regions->unpaired_begins = unpaired(regions_.opening_slot());
+  report.regions->unpaired_ends = unpaired(regions_.closing_slot());
+}
+
+}  // namespace aieutil::trace

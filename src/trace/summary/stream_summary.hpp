@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "trace/summary/call_matcher.hpp"
+#include "trace/summary/pairer.hpp"
+#include "trace/summary/tally.hpp"
+
+namespace aieutil::trace {
+
+/// Adds up one stream as it is decoded.
+class StreamSummary final : public StreamListener {
+ public:
+  /// `calls` is the tile's, and is null for a unit that takes no part in timing functions.
+  StreamSummary(const UnitSetup& setup, std::optional<CycleRange> range, CallMatcher* calls, Allowance& allowance);
+
+  void run_begins(const RunStart& start) override;
+  void timed(const TimedFrames& frames) override;
+  void sampled(const PcSamples& samples) override;
+  void executed(ExecutionStep step) override;
+  void gap(const Gap& gap) override;
+  void run_ends(Cycles last, bool stopped) override;
+
+  /// Adds the figures to a report that has its mode and set-up.
+  void fill(StreamReport& report) const;
+  /// False if the allowance ran out, so that some PCs went uncounted.
+  [[nodiscard]] bool counted_every_pc() const { return counted_every_pc_; }
+
+ private:
+  /// Figures are kept by mask, not by slot, so that a frame costs the same however many slots it has.
+  struct ByMask {
+    std::array<std::uint64_t, slot_masks> cycles_high{};
+    /// High cycles that begin no interval.
+    std::array<std::uint64_t, slot_masks> continued{};
+    std::array<std::uint64_t, slot_masks> last_high{};
+
+    void add(const Burst& burst) {
+      cycles_high[burst.mask] += burst.count;
+      continued[burst.continued] += burst.count;
+      last_high[burst.mask] = std::max(last_high[burst.mask], burst.last_high());
+    }
+  };
+  struct SlotFigures {
+    std::optional<Cycles> first_begin;
+    std::uint64_t samples = 0;
+    std::optional<ProgramCounter> first_pc;
+    std::optional<ProgramCounter> last_pc;
+  };
+
+  /// The slots whose frames need more than counting.
+  [[nodiscard]] SlotMask watched() const { return unseen_ | regions_.slots() | calls_.slots(); }
+  void add_within_range(const Burst& burst);
+  void note_first_begins(const Burst& burst);
+  void pair(const Burst& burst);
+  void count_pc(ProgramCounter pc, SlotMask slots, std::uint64_t count);
+  void observe_until(Cycles last);
+  void lose_calls();
+  [[nodiscard]] EventFigures figures_of(unsigned slot, const StreamReport& report) const;
+  [[nodiscard]] std::vector<HotPc> hottest_pcs() const;
+
+  ByMask by_mask_;
+  std::array<SlotFigures, trace_slots> slots_;
+  /// The slots that have not yet been high in this run.
+  SlotMask unseen_ = 0;
+  bool has_range_;
+  CycleRange range_;
+  TraceMode mode_ = TraceMode::event_time;
+  Cycles observed_from_;
+  Cycles observed_;
+  Pairer regions_;
+  Distribution region_lengths_;
+  Pairer calls_;
+  CallMatcher* matcher_;
+  Tally pcs_;
+  bool counted_every_pc_ = true;
+  ExecutionSummary execution_;
+};
+
+}  // namespace aieutil::trace
