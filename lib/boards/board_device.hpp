@@ -14,7 +14,7 @@ class BoardDevice : public Device, private SessionStore {
  public:
   /// Reachable with or without a design. Saving nothing also gives back any buffer that a killed command left.
   [[nodiscard]] SessionStore& session_store() { return *this; }
-  /// Asks the driver, but touches no register and throws nothing.
+  /// Asks the driver and changes nothing. What goes wrong is an obstacle, not an exception.
   [[nodiscard]] virtual Readiness readiness() = 0;
   /// A BDF as xbutil prints it. Unlike `info`, this reads nothing.
   [[nodiscard]] const std::string& id() const { return id_; }
@@ -28,6 +28,10 @@ class BoardDevice : public Device, private SessionStore {
   [[nodiscard]] Kernel& kernel() const { return kernel_; }
   /// The name of one of this device's files in the state folder.
   [[nodiscard]] std::string state_name(std::string_view extension) const;
+  /// Throws `Blocked` under --sysroot.
+  void require_live_kernel() const;
+  /// What can stand in the way whatever the driver: the kernel log's permissions and the state folder's.
+  void add_common_obstacles(Readiness& readiness) const;
   /// Called once no saved session remains that could own anything.
   virtual void release_leftovers() {}
 

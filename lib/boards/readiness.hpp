@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
 #include "driver/coordinates.hpp"
 
 namespace aieutil::boards {
@@ -24,7 +25,28 @@ struct Obstacle {
   std::vector<Ability> blocks;
   std::string problem;
   std::string remedy;
+
+  static void fields(auto& self, auto& field) {
+    field("blocks", self.blocks);
+    field("problem", self.problem);
+    field("remedy", self.remedy);
+  }
 };
+
+/// A command has run into an obstacle. The same value tells `examine -r host` of it beforehand.
+class Blocked : public Error {
+ public:
+  explicit Blocked(Obstacle obstacle)
+      : Error("{}; {}", obstacle.problem, obstacle.remedy), obstacle_(std::move(obstacle)) {}
+  [[nodiscard]] const Obstacle& obstacle() const { return obstacle_; }
+
+ private:
+  Obstacle obstacle_;
+};
+
+/// An obstacle to all that needs registers.
+[[nodiscard]] Obstacle no_registers(std::string problem, std::string remedy);
+[[nodiscard]] Obstacle saved_tree_obstacle();
 
 /// An application's share of a Ryzen AI array.
 struct HardwareContext {
@@ -34,11 +56,25 @@ struct HardwareContext {
   std::uint64_t submissions = 0;
   std::uint64_t completions = 0;
   std::uint64_t errors = 0;
+
+  static void fields(auto& self, auto& field) {
+    field("pid", self.pid);
+    field("id", self.id);
+    field("partition", self.partition);
+    field("submissions", self.submissions);
+    field("completions", self.completions);
+    field("errors", self.errors);
+  }
 };
 
 struct NamedClock {
   std::string name;
   std::uint32_t megahertz = 0;
+
+  static void fields(auto& self, auto& field) {
+    field("name", self.name);
+    field("mhz", self.megahertz);
+  }
 };
 
 /// What a device is, what it can do here and now, and what stands in the way. With no obstacle it can do everything.
@@ -54,6 +90,16 @@ struct Readiness {
   /// The first thing that blocks it; null if nothing does.
   [[nodiscard]] const Obstacle* obstacle_to(Ability ability) const;
   [[nodiscard]] bool can(Ability ability) const { return obstacle_to(ability) == nullptr; }
+
+  static void fields(auto& self, auto& field) {
+    field("driver", self.driver);
+    field("driver_version", self.driver_version);
+    field("firmware_version", self.firmware_version);
+    field("xclbin_uuid", self.xclbin_uuid);
+    field("clocks", self.clocks);
+    field("contexts", self.contexts);
+    field("obstacles", self.obstacles);
+  }
 };
 
 }  // namespace aieutil::boards

@@ -22,6 +22,8 @@ struct ErrorRecord {
   std::optional<Module> module;
   std::optional<EventId> event;
   std::optional<ErrorCategory> category;
+  /// Whose driver told it, which narrows down the event tables when the array is unknown.
+  std::optional<Platform> platform;
   /// The driver's own timestamp, in the driver's own unit.
   std::optional<std::uint64_t> raw_time;
   /// A log's time that names no zone or no year, and so cannot be converted.
@@ -46,6 +48,7 @@ struct ErrorRecord {
     field("module", self.module);
     field("event", self.event);
     field("category", self.category);
+    field("platform", self.platform);
     field("raw_time", self.raw_time);
     field("local_time", self.local_time);
     field("later_boots", self.later_boots);

@@ -24,6 +24,8 @@ struct ErrorCode {
 [[nodiscard]] ErrorCode tile_error_code(std::optional<Module> module, std::optional<ErrorCategory> category);
 /// For a message, which no driver classifies: XRT's "unknown" in every field.
 [[nodiscard]] ErrorCode unclassified_error_code();
+/// Whether a code that a driver stored can be that of the tile error from which the other was derived.
+[[nodiscard]] bool same_tile_error(ErrorCode stored, ErrorCode derived);
 
 /// xbutil's strings. A value that has none reads "UNKNOWN(12)".
 [[nodiscard]] std::string class_name(ErrorCode code);

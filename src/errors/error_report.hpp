@@ -1,27 +1,14 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "capture/context.hpp"
-#include "driver/error_log.hpp"
-#include "errors/error_code.hpp"
+#include "errors/error_row.hpp"
 #include "report/report_options.hpp"
 #include "report/section.hpp"
 
 namespace aieutil::errors {
-
-/// One error, with all that its sources together know of it.
-struct ErrorRow {
-  /// Its `source` is the one that told most, and its `event_name` is that of our tables.
-  ErrorRecord record;
-  /// The driver's code, or the one that the driver would have given.
-  ErrorCode code;
-  std::vector<std::string> other_sources;
-  /// The kernel or buffer on its tile; empty if unknown.
-  std::string name;
-};
 
 struct ErrorReport {
   /// Oldest first. Errors with no time come last.

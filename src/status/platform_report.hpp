@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "boards/readiness.hpp"
 #include "driver/device.hpp"
@@ -15,6 +16,13 @@ struct PlatformReport {
   std::optional<Clock> clock;
   /// The columns of the loaded design.
   std::optional<Partition> partition;
+
+  static void fields(auto& self, auto& field) {
+    field("info", self.info);
+    field("readiness", self.readiness);
+    field("clock", self.clock);
+    field("partition", self.partition);
+  }
 };
 
 /// Touches no register. What the device will not tell stays empty, and its readiness says why.
@@ -29,5 +37,6 @@ void print(const PlatformReport& report, Page& page);
 void print_abilities(const boards::Readiness& readiness, Page& page);
 /// Adds `abilities` and `obstacles` to an object.
 void add_abilities(const boards::Readiness& readiness, Json& object);
+void print_obstacles(const std::vector<boards::Obstacle>& obstacles, Page& page);
 
 }  // namespace aieutil::status

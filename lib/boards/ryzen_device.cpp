@@ -1,0 +1,380 @@
+// A Ryzen AI NPU. Its firmware owns the array, so a "design" is one application's context, and registers are
+// messages to the firmware where the driver offers them at all.
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <set>
+
+#include "base/text.hpp"
+#include "boards/back_ends.hpp"
+#include "boards/error_nodes.hpp"
+#include "boards/live_log.hpp"
+#include "boards/xdna_node.hpp"
+#include "driver/module_registers.hpp"
+
+namespace aieutil::boards {
+namespace {
+
+struct RyzenPart {
+  std::uint64_t pci_device;
+  std::string_view board;
+  /// Phoenix firmware reads the same message with another layout, and hits the wrong tile.
+  bool has_tile_access;
+};
+constexpr std::array ryzen_parts{RyzenPart{.pci_device = 0x1502, .board = "npu1", .has_tile_access = false},
+                                 RyzenPart{.pci_device = 0x17F0, .board = "npu2", .has_tile_access = true}};
+
+constexpr const char* process_variable = "AIEUTIL_NPU_PID";
+constexpr const char* through_the_application =
+    "write the plan as a transaction with 'aieutil configure --dry-run -o FILE', have the application run it, and "
+    "decode the buffer that it saves with 'aieutil examine -i FILE'";
+
+Obstacle no_tile_access(std::string problem) {
+  return {.blocks = {Ability::counters}, .problem = std::move(problem), .remedy = through_the_application};
+}
+
+Obstacle no_ryzen_trace() {
+  return {.blocks = {Ability::trace},
+          .problem = "on Ryzen AI only the application itself can give the array a trace buffer",
+          .remedy = through_the_application};
+}
+
+Obstacle no_ryzen_context() {
+  const char* chosen = std::getenv(process_variable);
+  if (chosen == nullptr) return no_registers("no application is using the NPU", "start the application first");
+  return no_registers(fmt::format("{} is {}, and no such process is using the NPU", process_variable, quote(chosen)),
+                      "'aieutil examine -r platform' lists those that are");
+}
+
+Obstacle needs_root(std::string problem = "amdxdna lets only root write registers") {
+  return {.blocks = {Ability::counters}, .problem = std::move(problem), .remedy = "run as root"};
+}
+
+Obstacle several_processes() {
+  return {.blocks = {Ability::counters},
+          .problem = "several processes are using the NPU, and reports show the one with the lowest pid",
+          .remedy = fmt::format("set {} to one of those that 'aieutil examine -r platform' lists", process_variable)};
+}
+
+void check_access(SystemResult result, std::string_view verb, Tile tile, Offset offset) {
+  if (result) return;
+  if (result.error == ENOENT)
+    throw DesignGone("the application's context has ended, and the configuration is gone with it");
+  if (result.error == EACCES) throw Blocked(needs_root());
+  if (result.error == EOPNOTSUPP) throw Blocked(no_tile_access(fmt::format("this driver cannot {} registers", verb)));
+  const Error plain =
+      system_error(fmt::format("cannot {} {:#x} of tile {}", verb, offset.value, to_string(tile)), result.error);
+  const bool silent = result.error == ETIME || result.error == ENODEV;
+  throw Error("{}{}", plain.what(), silent ? "; the firmware has stopped answering, and amdxdna must be reloaded" : "");
+}
+
+class RyzenDevice final : public BoardDevice {
+ public:
+  RyzenDevice(Kernel& kernel, std::string bdf, std::string accel_node)
+      : BoardDevice(kernel, std::move(bdf)), accel_node_(std::move(accel_node)) {}
+
+  DeviceInfo info() override {
+    return {.id = id(), .name = attribute("vbnv").value_or("RyzenAI"), .geometry = geometry()};
+  }
+  std::optional<Clock> clock() override;
+  std::optional<LoadedDesign> loaded_design() override;
+  bool is_gated(Tile tile) override;
+  ErrorLog error_log() override;
+  Readiness readiness() override;
+
+  std::uint32_t read(Tile tile, Offset offset) override;
+  void write(Tile tile, Offset offset, std::uint32_t value) override;
+  void mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) override {
+    if (mask == 0) return;
+    require_tile_writes();
+    write(tile, offset, mask == UINT32_MAX ? value : (read(tile, offset) & ~mask) | (value & mask));
+  }
+  void read_memory(Tile tile, Offset offset, std::span<char> bytes) override;
+
+  // The driver has no resource manager, so these last only as long as the command. The caller's look at the registers
+  // is what keeps it off the application's counters.
+  std::optional<Resource> reserve(Unit unit, ResourceKind kind) override;
+  std::optional<std::uint8_t> reserve_broadcast(std::span<const Unit> units) override;
+  void free(Resource resource) override { reserved_.erase(resource); }
+
+  BufferId create_buffer(std::uint64_t /*bytes*/) override { throw Blocked(no_ryzen_trace()); }
+  SharedSource open_buffer(BufferId /*buffer*/) override { throw Blocked(no_ryzen_trace()); }
+  void release_buffer(BufferId /*buffer*/) override {}
+  void write_descriptor(Tile /*tile*/, std::uint8_t /*index*/, const Descriptor& /*descriptor*/,
+                        BufferId /*buffer*/) override {
+    throw Blocked(no_ryzen_trace());
+  }
+
+ private:
+  void begin_step() override;
+  void end_step() noexcept override {
+    if (--steps_ == 0) status_.reset();
+  }
+
+  [[nodiscard]] std::optional<std::string> attribute(std::string_view name) const {
+    return first_line_of(kernel(), fmt::format("/sys/class/accel/{}/device/{}", accel_node_, name));
+  }
+  const RyzenPart* part();
+  std::optional<Geometry> geometry() {
+    return part() == nullptr ? std::nullopt : std::optional(find_board(part()->board)->geometry);
+  }
+  Geometry known_geometry();
+  const XdnaNode& node() {
+    if (!node_) node_.emplace(kernel(), "/dev/accel/" + accel_node_);
+    return *node_;
+  }
+  /// The contexts of the process that the environment names, or else all.
+  std::vector<HardwareContext> candidates();
+  const ArrayStatus& status();
+  /// By the part and the driver's version, and where those allow it, by one read of a timer in `context`.
+  std::optional<Obstacle> find_lack_of_tile_access(const HardwareContext* context);
+  /// The same, once, for the context that the steps are in.
+  const std::optional<Obstacle>& lack_of_tile_access() {
+    if (!lack_) lack_.emplace(find_lack_of_tile_access(&*met_));
+    return *lack_;
+  }
+  void require_tile_writes();
+  void require_in_step(Tile tile, Offset offset, std::size_t bytes);
+  void add_driver_facts(Readiness& readiness);
+
+  std::string accel_node_;
+  const RyzenPart* part_ = nullptr;
+  std::optional<XdnaNode> node_;
+  /// The context that the first step met, and whether other processes had one too.
+  std::optional<HardwareContext> met_;
+  bool is_shared_ = false;
+  std::optional<std::optional<Obstacle>> lack_;
+  /// Taken once in a step.
+  std::optional<ArrayStatus> status_;
+  unsigned steps_ = 0;
+  std::set<Resource> reserved_;
+};
+
+const RyzenPart* RyzenDevice::part() {
+  if (part_ != nullptr) return part_;
+  const std::optional<std::uint64_t> device = parse_unsigned(attribute("device").value_or(""));
+  for (const RyzenPart& known : ryzen_parts) {
+    if (known.pci_device == device) part_ = &known;
+  }
+  return part_;
+}
+
+Geometry RyzenDevice::known_geometry() {
+  if (const std::optional<Geometry> known = geometry()) return *known;
+  throw Blocked(no_registers(fmt::format("aieutil has no tables for the NPU {}", attribute("device").value_or("")),
+                             "only errors can be reported; Phoenix, Hawk Point, Strix and Krackan are supported"));
+}
+
+std::optional<Clock> RyzenDevice::clock() {
+  if (!kernel().is_live()) return std::nullopt;
+  for (const NamedClock& clock : node().clocks()) {
+    if (clock.name == "H Clock") return Clock{.rate = Megahertz(clock.megahertz), .source = "device (H Clock)"};
+  }
+  return std::nullopt;
+}
+
+std::vector<HardwareContext> RyzenDevice::candidates() {
+  std::vector<HardwareContext> contexts = node().contexts();
+  if (const char* chosen = std::getenv(process_variable)) {
+    std::erase_if(contexts, [&](const HardwareContext& context) { return std::to_string(context.pid) != chosen; });
+  }
+  return contexts;
+}
+
+std::optional<LoadedDesign> RyzenDevice::loaded_design() {
+  if (!kernel().is_live()) return std::nullopt;
+  const std::vector<HardwareContext> contexts = candidates();
+  if (contexts.empty()) return std::nullopt;
+  const HardwareContext& context = contexts.front();
+  const std::string boot = first_line_of(kernel(), "/proc/sys/kernel/random/boot_id").value_or("");
+  return LoadedDesign{
+      .identity = fmt::format("{}/{}/{}/{}", boot, context.pid, context.id, context.partition.first.value),
+      .partition = context.partition};
+}
+
+void RyzenDevice::begin_step() {
+  if (steps_ == 0) {
+    const std::vector<HardwareContext> contexts = candidates();
+    (void)known_geometry();
+    const auto is_ours = [&](const HardwareContext& context) {
+      return context.pid == met_->pid && context.id == met_->id && context.partition == met_->partition;
+    };
+    if (met_ && std::ranges::none_of(contexts, is_ours)) {
+      throw DesignGone("the context of process {} has ended or moved, and the configuration is gone with it",
+                       met_->pid);
+    }
+    if (contexts.empty()) throw Blocked(no_ryzen_context());
+    if (!met_) {
+      met_ = contexts.front();
+      is_shared_ = contexts.back().pid != met_->pid;
+    }
+  }
+  ++steps_;
+}
+
+const ArrayStatus& RyzenDevice::status() {
+  if (!status_ || steps_ == 0) status_ = node().array_status(known_geometry());
+  return *status_;
+}
+
+bool RyzenDevice::is_gated(Tile tile) {
+  const std::optional<LoadedDesign> design = steps_ == 0 ? loaded_design() : LoadedDesign{.partition = met_->partition};
+  return !design || !design->partition.locate(tile.column);
+}
+
+std::optional<Obstacle> RyzenDevice::find_lack_of_tile_access(const HardwareContext* context) {
+  const Offset timer = registers_of(known_geometry().generation, Module::interface).timer_low();
+  if (!part()->has_tile_access)
+    return no_tile_access("the firmware of Phoenix and Hawk Point gives no register access");
+  if (node().version() < abi::xdna_with_tile_access) {
+    return no_tile_access(fmt::format("amdxdna {} has no tile read and write, which AMD's driver package 1.8 adds",
+                                      to_string(node().version())));
+  }
+  if (context == nullptr) return std::nullopt;
+  const Tile tile{.column = context->partition.first};
+  std::array<char, 4> word{};
+  const SystemResult probe = node().read_tile(*context, tile, timer, word, false);
+  if (probe.error == EOPNOTSUPP) {
+    return no_tile_access("this driver or its firmware has no tile read and write (the firmware needs protocol 6.24)");
+  }
+  if (probe.error == EPERM) return needs_root(fmt::format("process {} belongs to another user", context->pid));
+  check_access(probe, "read", tile, timer);
+  return std::nullopt;
+}
+
+// A request that the firmware does not answer takes the NPU away from every user, so nothing doubtful is sent.
+void RyzenDevice::require_in_step(Tile tile, Offset offset, std::size_t bytes) {
+  if (steps_ == 0) throw Error("the array was accessed outside a step");
+  const Geometry shape = known_geometry();
+  if (!shape.contains(tile) || offset.value % 4 != 0 || offset.value + bytes > std::uint64_t{1} << shape.row_shift()) {
+    throw Error("the array has no address {:#x} in tile {}", offset.value, to_string(tile));
+  }
+}
+
+std::uint32_t RyzenDevice::read(Tile tile, Offset offset) {
+  std::array<char, 4> word{};
+  require_in_step(tile, offset, word.size());
+  if (const std::optional<Obstacle>& lack = lack_of_tile_access()) {
+    if (const std::optional<std::uint32_t> value = status().read(tile, offset)) return *value;
+    throw Blocked(*lack);
+  }
+  check_access(node().read_tile(*met_, tile, offset, word, false), "read", tile, offset);
+  return std::bit_cast<std::uint32_t>(word);
+}
+
+void RyzenDevice::read_memory(Tile tile, Offset offset, std::span<char> bytes) {
+  const std::uint32_t lead = offset.value % 4;
+  const Offset start{offset.value - lead};
+  std::string words((lead + bytes.size() + 3) / 4 * 4, '\0');
+  require_in_step(tile, start, words.size());
+  if (const std::optional<Obstacle>& lack = lack_of_tile_access()) throw Blocked(*lack);
+  if (start.value + words.size() > known_geometry().data_memory_bytes(known_geometry().kind_of(tile))) {
+    throw Error("{} at {:#x} pass the end of the memory of tile {}", format_bytes(bytes.size()), offset.value,
+                to_string(tile));
+  }
+  check_access(node().read_tile(*met_, tile, start, words, true), "read", tile, start);
+  words.copy(bytes.data(), bytes.size(), lead);
+}
+
+void RyzenDevice::require_tile_writes() {
+  require_in_step({}, {}, 0);
+  if (const std::optional<Obstacle>& lack = lack_of_tile_access()) throw Blocked(*lack);
+  if (is_shared_) throw Blocked(several_processes());
+}
+
+void RyzenDevice::write(Tile tile, Offset offset, std::uint32_t value) {
+  require_in_step(tile, offset, sizeof value);
+  require_tile_writes();
+  check_access(node().write_tile(*met_, tile, offset, value), "write", tile, offset);
+}
+
+std::optional<Resource> RyzenDevice::reserve(Unit unit, ResourceKind kind) {
+  require_tile_writes();
+  const unsigned count = resource_count(known_geometry().generation, unit.module, kind);
+  for (Resource resource{.unit = unit, .kind = kind}; resource.index < count; ++resource.index) {
+    if (reserved_.insert(resource).second) return resource;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::uint8_t> RyzenDevice::reserve_broadcast(std::span<const Unit> units) {
+  require_tile_writes();
+  for (std::uint8_t channel = 0; channel < broadcast_channels; ++channel) {
+    const auto is_taken = [&](Unit unit) { return reserved_.contains({unit, ResourceKind::broadcast, channel}); };
+    if (std::ranges::any_of(units, is_taken)) continue;
+    for (const Unit unit : units) reserved_.insert({unit, ResourceKind::broadcast, channel});
+    return channel;
+  }
+  return std::nullopt;
+}
+
+ErrorLog RyzenDevice::error_log() {
+  ErrorLog log = read_live_log(kernel(), Platform::ryzen_ai);
+  if (!kernel().is_live()) return log;
+  // A query gives nothing if there is nothing to ask.
+  const auto ask = [&](const std::string& source, auto query) {
+    try {
+      if (std::optional<std::vector<ErrorRecord>> records = query()) add_source(log, source, {std::move(*records)});
+    } catch (const Error& error) {
+      add_source(log, source, {.problem = error.what()});
+    }
+  };
+  ask("amdxdna", [&]() -> std::optional<std::vector<ErrorRecord>> {
+    if (node().version() < abi::xdna_with_last_error) return std::nullopt;
+    const std::optional<ErrorRecord> last = node().last_error();
+    return last ? std::vector{*last} : std::vector<ErrorRecord>{};
+  });
+  ask("array status", [&]() -> std::optional<std::vector<ErrorRecord>> {
+    if (!node_ || !geometry() || node().contexts().empty()) return std::nullopt;
+    return status().errors();
+  });
+  return log;
+}
+
+void RyzenDevice::add_driver_facts(Readiness& readiness) {
+  readiness.driver_version = to_string(node().version());
+  readiness.clocks = node().clocks();
+  readiness.contexts = node().contexts();
+  const std::vector<HardwareContext> contexts = candidates();
+  std::optional<Obstacle> lack = find_lack_of_tile_access(contexts.empty() ? nullptr : &contexts.front());
+  if (!lack && kernel().machine().is_root == false) lack = needs_root();
+  if (lack) readiness.obstacles.push_back(*lack);
+  if (contexts.empty()) throw Blocked(no_ryzen_context());
+  if (contexts.front().pid != contexts.back().pid) readiness.obstacles.push_back(several_processes());
+}
+
+Readiness RyzenDevice::readiness() {
+  Readiness readiness{
+      .driver = "amdxdna", .firmware_version = attribute("fw_version"), .obstacles = {no_ryzen_trace()}};
+  try {
+    add_driver_facts(readiness);
+  } catch (const Blocked& blocked) {
+    readiness.obstacles.push_back(blocked.obstacle());
+  } catch (const Error& error) {
+    readiness.obstacles.push_back(no_registers(error.what(), "see the kernel log"));
+  }
+  // XRT locks a heap of this size for each application, and takes a refusal for the lack of a device.
+  constexpr std::uint64_t application_heap = 64 << 20;
+  const MachineFacts machine = kernel().machine();
+  if (machine.is_root == false && machine.locked_memory_limit.value_or(UINT64_MAX) < application_heap) {
+    readiness.obstacles.push_back(
+        {.problem = fmt::format("the locked-memory limit is {}, and an NPU application locks {} or more",
+                                format_bytes(*machine.locked_memory_limit), format_bytes(application_heap)),
+         .remedy = "add '* - memlock unlimited' to /etc/security/limits.conf and log in again"});
+  }
+  add_common_obstacles(readiness);
+  const bool driver_keeps_errors = node_ && node_->version() >= abi::xdna_with_last_error;
+  if (!driver_keeps_errors && !readiness.can(Ability::tile_status) && !readiness.can(Ability::kernel_log)) {
+    std::ranges::find(readiness.obstacles, std::vector{Ability::kernel_log}, &Obstacle::blocks)
+        ->blocks.push_back(Ability::errors);
+  }
+  return readiness;
+}
+
+}  // namespace
+
+std::unique_ptr<BoardDevice> ryzen_device(Kernel& kernel, std::string bdf, std::string accel_node) {
+  return std::make_unique<RyzenDevice>(kernel, std::move(bdf), std::move(accel_node));
+}
+
+}  // namespace aieutil::boards

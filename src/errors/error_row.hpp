@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "capture/context.hpp"
+#include "driver/error_log.hpp"
+#include "errors/error_code.hpp"
+
+namespace aieutil::errors {
+
+/// One error, with all that its sources together know of it.
+struct ErrorRow {
+  /// Its `source` is the one that told most, and its `event_name` is that of our tables.
+  ErrorRecord record;
+  /// The driver's code, or the one that the driver would have given.
+  ErrorCode code;
+  std::vector<std::string> other_sources;
+  /// The kernel or buffer on its tile; empty if unknown.
+  std::string name;
+};
+
+/// Fills in what the event tables and the design know. If the array is unknown, that is what all the generations that
+/// could have raised the error agree on.
+[[nodiscard]] ErrorRow identify(ErrorRecord record, const Context& context);
+
+/// Leaves each error once, oldest first.
+void reconcile(std::vector<ErrorRow>& rows, const ErrorLog& log);
+
+/// The wall time at uptime 0: the log's, or else that which some row implies.
+[[nodiscard]] std::optional<Nanoseconds> boot_time_of(const std::vector<ErrorRow>& rows, const ErrorLog& log);
+
+/// Nothing for a time before 1970 or after 2112, so that sums and differences of the rest cannot overflow.
+[[nodiscard]] std::optional<Nanoseconds> if_plausible(std::optional<Nanoseconds> time);
+
+/// What usually lies behind such an error; empty if we cannot say.
+[[nodiscard]] std::string_view likely_cause(const ErrorRow& row);
+
+}  // namespace aieutil::errors
