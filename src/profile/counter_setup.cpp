@@ -22,9 +22,9 @@ void for_each_event_in_turn(const UnitEntries& entries, auto&& visit) {
   }
 }
 
-Placement place(Unit unit, PlannedEvent event, const Armed& armed, Wiring& wiring) {
+Placement place(Unit unit, const PlannedEvent& event, const Armed& armed, Wiring& wiring) {
   if (wiring.staging.is_gated(unit.tile)) return {.obstacle = Obstacle{.reason = "the tile is clock-gated"}};
-  if (std::optional<Obstacle> unarmed = fit_to_armed(event, armed, wiring.driver.geometry().generation)) {
+  if (std::optional<Obstacle> unarmed = check_armed(event, armed, wiring.driver.geometry().generation)) {
     return {.obstacle = std::move(unarmed)};
   }
   RoutedEvent routed = wiring.route(unit, event);
@@ -87,25 +87,25 @@ class Shortfalls {
   std::map<std::tuple<std::string, std::uint32_t, std::uint32_t, Module, std::string, std::string>, Remark> remarks_;
 };
 
-std::string obstacle_text(const Obstacle& obstacle) {
-  return (obstacle.unarmed ? "not armed, because " : "not measured, because ") + obstacle.reason;
-}
+std::string obstacle_text(const Obstacle& obstacle) { return "not measured, because " + obstacle.reason; }
 
 void list_shortfalls(const PlacedEntry& entry, const ProfileSetup& setup, Shortfalls& shortfalls) {
   if (entry.obstacle)
     shortfalls.add(entry.plan, Severity::warning, entry.plan.metric_set, obstacle_text(*entry.obstacle));
   const std::optional<std::size_t> unit = setup.find(entry.plan.unit);
   std::vector<std::string> waiting;
-  std::map<std::pair<std::string, bool>, std::vector<std::string>> obstructed;
+  std::map<std::string, std::vector<std::string>> obstructed;
   for (std::size_t index = 0; index < entry.placements.size(); ++index) {
     const Placement& placement = entry.placements[index];
     if (placement.slot && *placement.slot < setup.units[*unit].counters.size()) continue;
+    // The planner has told of those that are not armed.
+    if (placement.obstacle && placement.obstacle->unarmed) continue;
     const PlannedEvent& event = entry.plan.events[index];
-    (placement.slot ? waiting : obstructed[{obstacle_text(*placement.obstacle), placement.obstacle->unarmed}])
+    (placement.slot ? waiting : obstructed[obstacle_text(*placement.obstacle)])
         .push_back(events_of(setup.geometry.generation, event.source).name_of(event.id));
   }
   for (const auto& [why, events] : obstructed) {
-    shortfalls.add(entry.plan, why.second ? Severity::note : Severity::warning, join(events, ", "), why.first);
+    shortfalls.add(entry.plan, Severity::warning, join(events, ", "), why);
   }
   if (waiting.empty()) return;
   const CountingUnit& counting = setup.units[*unit];

@@ -1,77 +1,71 @@
-#include "base/text.hpp"
+#include <algorithm>
+
 #include "profile/event_kinds.hpp"
 #include "profile/wiring.hpp"
 
 namespace aieutil::profile {
 namespace {
 
-constexpr Field whole_register = bits(0, 32);
-
 std::uint32_t watchpoint_setting(const WatchpointFields& fields, const Watchpoint& watchpoint) {
   return fields.address.put(watchpoint.byte_address >> fields.address_shift) | fields.write_strobes.mask() |
          fields.origins.mask() | fields.read.put(watchpoint.reads) | fields.write.put(watchpoint.writes);
 }
 
-/// These registers cannot be reserved, so one that holds another setting is taken to be the application's.
-bool set_if_free(Unit unit, Offset offset, std::uint32_t setting, Wiring& wiring) {
-  const std::uint32_t present = wiring.staging.read(unit.tile, offset);
-  if (present != 0 && present != setting) return false;
-  wiring.staging.write(unit.tile, offset, setting);
-  wiring.expect(unit, {offset, whole_register});
-  return true;
+/// These registers cannot be reserved, so one that holds another setting is taken to be the application's. Their
+/// group event would mix its hits with ours, so all are set or none. Returns how many were.
+std::size_t set_all(const MemoryWatch& watch, const std::vector<RegisterWrite>& settings, unsigned available,
+                    std::string_view kind, Wiring& wiring, Diagnostics& diagnostics) {
+  const auto is_free = [&](const RegisterWrite& setting) {
+    const std::uint32_t present = wiring.staging.read(setting.tile, setting.offset);
+    return present == 0 || present == setting.value;
+  };
+  if (settings.size() > available || !std::ranges::all_of(settings, is_free)) {
+    diagnostics.warning(watch.origin, fmt::format("the {} of {} stay not armed: too few of them are free", kind,
+                                                  to_string(watch.unit)));
+    return 0;
+  }
+  for (const RegisterWrite& setting : settings) {
+    wiring.staging.write(setting.tile, setting.offset, setting.value);
+    wiring.expect(watch.unit, {setting.offset, bits(0, 32)});
+  }
+  return settings.size();
 }
 
 }  // namespace
 
 Armed arm(const MemoryWatch& watch, Wiring& wiring, Diagnostics& diagnostics) {
-  const Unit unit = watch.unit;
-  const ModuleRegisters& layout = wiring.driver.layout(unit);
-  const DmaRegisters& dma = dma_of(wiring.driver.geometry().generation, wiring.driver.kind_of(unit.tile));
-  const auto refuse = [&](const std::string& what, std::string_view kind) {
-    diagnostics.warning(watch.origin,
-                        fmt::format("{} is not watched: {} has no free {} for it", what, to_string(unit), kind));
-  };
-  Armed armed;
+  const Tile tile = watch.unit.tile;
+  const ModuleRegisters& layout = wiring.driver.layout(watch.unit);
+  const DmaRegisters& dma = wiring.driver.dma(tile);
+  std::vector<RegisterWrite> watchpoints;
   for (unsigned index = 0; index < watch.watchpoints.size(); ++index) {
-    const std::uint32_t setting = watchpoint_setting(layout.watchpoint_fields, watch.watchpoints[index]);
-    if (index < layout.watchpoints && set_if_free(unit, layout.watchpoint(index), setting, wiring)) {
-      armed.watchpoints |= bit(index).mask();
-    } else {
-      refuse(fmt::format("address {:#x}", watch.watchpoints[index].byte_address), "watchpoint");
-    }
+    watchpoints.push_back({.tile = tile,
+                           .offset = layout.watchpoint(index),
+                           .value = watchpoint_setting(layout.watchpoint_fields, watch.watchpoints[index])});
   }
-  // The first generation has events for every lock, and nothing to select.
-  for (unsigned index = 0; index < watch.locks.size() && dma.lock_selectors != 0; ++index) {
-    const std::uint32_t setting = DmaRegisters::selected_lock.put(watch.locks[index]);
-    if (index < dma.lock_selectors && set_if_free(unit, dma.lock_selection(index), setting, wiring)) {
-      armed.locks |= bit(index).mask();
-    } else {
-      refuse(fmt::format("lock {}", watch.locks[index]), "lock selector");
-    }
+  std::vector<RegisterWrite> locks;
+  for (unsigned index = 0; index < watch.locks.size(); ++index) {
+    locks.push_back({.tile = tile,
+                     .offset = dma.lock_selection(index),
+                     .value = DmaRegisters::selected_lock.put(watch.locks[index])});
   }
-  return armed;
+  return {.watchpoints = set_all(watch, watchpoints, layout.watchpoints, "watchpoints", wiring, diagnostics),
+          .locks = set_all(watch, locks, dma.lock_selectors, "lock selectors", wiring, diagnostics)};
 }
 
-std::optional<Obstacle> fit_to_armed(PlannedEvent& event, const Armed& armed, Generation generation) {
-  const EventTable& events = events_of(generation, event.source);
-  const std::optional<ArmedBy> need = armed_by(generation, events.name_of(event.id));
+std::optional<Obstacle> check_armed(const PlannedEvent& event, const Armed& armed, Generation generation) {
+  const std::string name = events_of(generation, event.source).name_of(event.edge ? event.edge->event : event.id);
+  const std::optional<ArmedBy> need = armed_by(generation, name);
   if (!need) return std::nullopt;
   const bool is_lock = need->kind == Arming::lock;
-  const std::uint32_t set = is_lock ? armed.locks : armed.watchpoints;
-  if (need->index ? !bit(*need->index).is_set(set) : set == 0) {
-    return Obstacle{.unarmed = true,
-                    .reason = is_lock ? "no lock is selected for it" : "no watchpoint address is set for it"};
+  if (need->index.value_or(0) < (is_lock ? armed.locks : armed.watchpoints)) return std::nullopt;
+  Obstacle unarmed{.unarmed = true, .reason = is_lock ? "no lock is selected" : "no address is watched"};
+  if (event.source != Module::interface) {
+    unarmed.reason +=
+        fmt::format("; choose some with tile_based_{}_{}",
+                    event.source == Module::memory ? "aie_memory" : "memory_tile", is_lock ? "locks" : "watchpoints");
   }
-  if (need->index) return std::nullopt;
-  // A selector that was not set watches lock 0, and "equal to value" is a level that would drown the requests.
-  std::uint32_t members = 0;
-  for (const EventInfo& member : events.all()) {
-    if (!events.is_member(member, event.id) || member.name.ends_with("EQUAL_TO_VALUE")) continue;
-    const std::optional<ArmedBy> source = armed_by(generation, member.name);
-    if (source && source->index && bit(*source->index).is_set(set)) members |= bit(member.bit).mask();
-  }
-  event.group_members = members & event.group_members.value_or(UINT32_MAX);
-  return std::nullopt;
+  return unarmed;
 }
 
 }  // namespace aieutil::profile

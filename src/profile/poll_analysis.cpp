@@ -81,7 +81,6 @@ class PollAnalysis {
                         .counters = std::vector<CounterStep>(unit.counters.size())});
       for (const Stopwatch& stopwatch : unit.stopwatches) stopwatches_.emplace_back(stopwatch, setup_.delayed);
     }
-    report_.tiles.reserve(setup_.entries.size());
     for (const PlacedEntry& entry : setup_.entries) list(entry, filter.admits(entry.plan.unit.tile), context);
   }
 
@@ -122,7 +121,8 @@ class PollAnalysis {
       slot.shows_work = shows_work(entry.counters.back().event);
       if (admitted && !slot.shown) slot.shown = Sample{.entry = report_.tiles.size(), .counter = counter};
     }
-    entries_.push_back(admitted ? &report_.tiles.emplace_back(std::move(entry)) : nullptr);
+    entries_.push_back(admitted ? std::optional(report_.tiles.size()) : std::nullopt);
+    if (admitted) report_.tiles.push_back(std::move(entry));
   }
 
   void begin(const Reading& first) {
@@ -226,8 +226,8 @@ class PollAnalysis {
   void conclude() {
     bool rough = false;
     for (std::size_t index = 0; index < entries_.size(); ++index) {
-      if (entries_[index] == nullptr) continue;
-      ProfileEntry& entry = *entries_[index];
+      if (!entries_[index]) continue;
+      ProfileEntry& entry = report_.tiles[*entries_[index]];
       const std::optional<std::size_t> unit = setup_.find(entry.unit);
       if (unit && !log_.disturbed()[*unit]) units_[*unit].window.conclude(entry);
       for (std::size_t counter = 0; counter < entry.counters.size(); ++counter) {
@@ -240,7 +240,7 @@ class PollAnalysis {
       const std::optional<std::size_t> unit = setup_.find(setup_.entries[tally.stopwatch().entry].plan.unit);
       if (!unit || log_.disturbed()[*unit]) tally.disturb();
     }
-    conclude_timings(setup_, stopwatches_, report_.clock, entries_);
+    conclude_timings(setup_, stopwatches_, entries_, report_);
     report_.window.complete = log_.complete();
     if (rough) {
       report_.notes.emplace_back(
@@ -258,8 +258,8 @@ class PollAnalysis {
   const ProfileSetup& setup_;
   const SampleVisitor& visit_;
   ProfileReport report_;
-  /// Parallel to the set-up's entries, units and stopwatches.
-  std::vector<ProfileEntry*> entries_;
+  /// For each entry of the set-up, its position in the report.
+  std::vector<std::optional<std::size_t>> entries_;
   std::vector<UnitTally> units_;
   std::vector<StopwatchTally> stopwatches_;
   Nanoseconds origin_;

@@ -221,6 +221,8 @@ void print_samples(const ProfileReport& report, Page& page) {
                               {"Count", Align::right}},
                   .most_rows = most_sample_rows};
   for (const Sample& sample : report.samples) {
+    // A polled window begins with a row of zeros.
+    if (report.window.kind == WindowKind::polled && sample.time.value == 0) continue;
     const ProfileEntry& entry = report.tiles[sample.entry];
     table.rows.push_back({to_string(entry.unit.tile), entry.name, std::string(name_of(entry.unit.module)),
                           entry.counters[sample.counter].event,

@@ -14,8 +14,7 @@ bool is_sound(const CountingUnit& unit, const ProfileSetup& setup) {
   const unsigned counters = registers_of(setup.geometry.generation, unit.unit.module).counters;
   const auto exists = [&](std::uint8_t counter) { return counter < counters; };
   const auto is_sound_stopwatch = [&](const Stopwatch& stopwatch) {
-    return stopwatch.entry < setup.entries.size() &&
-           (!stopwatch.latency || *stopwatch.latency < setup.latencies.size()) && exists(stopwatch.cycle_counter) &&
+    return stopwatch.entry < setup.entries.size() && exists(stopwatch.cycle_counter) &&
            exists(stopwatch.word_counter.value_or(0));
   };
   return unit.counters.size() + unit.stopwatches.size() <= counters && unit.counters.size() <= unit.events.size() &&
@@ -54,7 +53,9 @@ void ProfileSetup::validate(const JsonField& field) const {
     if (!is_sound(entry, *this)) field.fail("the events of " + to_string(entry.plan.unit) + " do not fit its counters");
   }
   for (const LatencyPair& pair : latencies) {
-    if (std::max(pair.source, pair.destination) >= entries.size()) field.fail("a latency names no entry");
+    for (const std::size_t end : {pair.source, pair.destination}) {
+      if (end >= entries.size() || !entries[end].placements.empty()) field.fail("a latency names no entry of its own");
+    }
   }
   const auto fits = [](const UnitReading& reading, const CountingUnit& unit) {
     return reading.values.size() == unit.values_read();

@@ -53,9 +53,8 @@ struct PlacedEntry {
 
 /// A counter that runs until a port has moved `words` words.
 struct Stopwatch {
-  /// Positions in `ProfileSetup::entries` and, for an end of a latency, in `ProfileSetup::latencies`.
+  /// Its position in `ProfileSetup::entries`: a byte count, or an end of any number of latencies.
   std::size_t entry = 0;
-  std::optional<std::size_t> latency;
   std::uint32_t words = 1;
   std::uint8_t cycle_counter = 0;
   /// The first word needs none: the sticky status bit of `running` tells that it has passed.
@@ -68,7 +67,6 @@ struct Stopwatch {
 
   static void fields(auto& self, auto& field) {
     field("entry", self.entry);
-    field("latency", self.latency);
     field("words", self.words);
     field("cycle_counter", self.cycle_counter);
     field("word_counter", self.word_counter);

@@ -34,21 +34,19 @@ class StopwatchSetup {
   }
 
   void add_latencies() {
-    for (std::size_t number = 0; number < plan_.latencies.size(); ++number) {
-      const LatencyPair& pair = plan_.latencies[number];
-      for (const std::size_t entry : {pair.source, pair.destination}) {
-        reserve({.entry = entry, .latency = number, .words = std::max(pair.word, 1U)}, pair.word > 1 || setup_.delayed);
-      }
-    }
+    std::map<std::size_t, std::uint32_t> ends;
+    for (const LatencyPair& pair : plan_.latencies)
+      ends[pair.source] = ends[pair.destination] = std::max(pair.word, 1U);
+    for (const auto& [entry, word] : ends) reserve({.entry = entry, .words = word}, word > 1 || setup_.delayed);
   }
 
   void start() {
     const Broadcast signal = setup_.delayed ? signal_iteration() : signal_latencies();
     for (const Stopwatch& stopwatch : reserved_) {
       const auto seen = signal.events.find(unit_of(stopwatch));
-      if (seen == signal.events.end() && (stopwatch.latency || setup_.delayed)) {
+      if (seen == signal.events.end() && (is_latency(stopwatch) || setup_.delayed)) {
         obstruct(stopwatch.entry, signal.reason);
-      } else if (stopwatch.latency) {
+      } else if (is_latency(stopwatch)) {
         wire(stopwatch, seen->second, seen->second);
       } else {
         start_transfer(stopwatch, setup_.delayed ? std::optional(seen->second) : std::nullopt);
@@ -59,6 +57,8 @@ class StopwatchSetup {
 
  private:
   [[nodiscard]] Unit unit_of(const Stopwatch& stopwatch) const { return plan_.entries[stopwatch.entry].unit; }
+
+  [[nodiscard]] bool is_latency(const Stopwatch& stopwatch) const { return !plan_.entries[stopwatch.entry].bytes; }
 
   bool obstruct(std::size_t entry, std::string_view reason) {
     setup_.entries[entry].obstacle = Obstacle{.reason = std::string(reason)};
@@ -86,7 +86,7 @@ class StopwatchSetup {
   [[nodiscard]] std::vector<Unit> units_to_signal() const {
     std::vector<Unit> units;
     for (const Stopwatch& stopwatch : reserved_) {
-      if (stopwatch.latency || setup_.delayed) units.push_back(unit_of(stopwatch));
+      if (is_latency(stopwatch) || setup_.delayed) units.push_back(unit_of(stopwatch));
     }
     return units;
   }
@@ -103,12 +103,10 @@ class StopwatchSetup {
   /// The compiler raises INSTR_EVENT_0 once in each iteration.
   Broadcast signal_iteration() {
     if (reserved_.empty()) return {};
-    const auto first =
-        std::ranges::find(plan_.entries, Module::core, [](const PlanEntry& entry) { return entry.unit.module; });
-    if (first == plan_.entries.end() || wiring_.staging.is_gated(first->unit.tile)) {
+    if (!plan_.iteration_tile || wiring_.staging.is_gated(*plan_.iteration_tile)) {
       return {.reason = "no core is known to count the graph's iterations on"};
     }
-    const Unit core = first->unit;
+    const Unit core{*plan_.iteration_tile, Module::core};
     const std::optional<std::uint8_t> counter = wiring_.staging.take(core, ResourceKind::counter);
     if (!counter) return {.reason = to_string(core) + " has no free counter for the graph's iterations"};
     const EventId iteration = driver_.events(core).id_of("INSTR_EVENT_0");

@@ -8,17 +8,15 @@
 namespace aieutil::profile {
 namespace {
 
-/// By entry, and by latency if it is an end of one.
-using StopwatchIndex = std::map<std::pair<std::size_t, std::optional<std::size_t>>, const StopwatchTally*>;
+using StopwatchesByEntry = std::map<std::size_t, const StopwatchTally*>;
 
 struct Timing {
   const StopwatchTally* tally = nullptr;
   std::string problem;
 };
 
-Timing timing_of(const ProfileSetup& setup, const StopwatchIndex& index, std::size_t entry,
-                 std::optional<std::size_t> latency) {
-  const auto found = index.find({entry, latency});
+Timing timing_of(const ProfileSetup& setup, const StopwatchesByEntry& index, std::size_t entry) {
+  const auto found = index.find(entry);
   if (found != index.end()) return {.tally = found->second, .problem = found->second->problem()};
   const std::optional<Obstacle>& obstacle = setup.entries[entry].obstacle;
   return {.problem = obstacle ? obstacle->reason : "it has no counter"};
@@ -59,15 +57,14 @@ Latency latency_between(const Timing& source, const Timing& destination) {
 }
 
 void conclude_latency_end(const Latency& latency, const Timing& own, const PlanEntry& peer,
-                          const std::optional<Clock>& clock, ProfileEntry* entry) {
-  if (entry == nullptr || !entry->peer.empty()) return;
-  entry->peer = port_name(peer);
-  entry->detail = latency.problem;
-  Figure& arrival = entry->metrics.emplace_back(Figure{.metric = Metric::arrival_cycles});
+                          const std::optional<Clock>& clock, ProfileEntry& entry) {
+  entry.peer = port_name(peer);
+  entry.detail = latency.problem;
+  entry.metrics = {{.metric = Metric::arrival_cycles}};
   if (own.problem.empty() && !own.tally->possibly_wrapped()) {
-    arrival.value = static_cast<double>(own.tally->cycles().value);
+    entry.metrics.front().value = static_cast<double>(own.tally->cycles().value);
   }
-  derive_from_latency(*entry, latency.cycles, latency.estimated, clock);
+  derive_from_latency(entry, latency.cycles, latency.estimated, clock);
 }
 
 }  // namespace
@@ -91,21 +88,23 @@ std::string StopwatchTally::problem() const {
 }
 
 void conclude_timings(const ProfileSetup& setup, std::span<const StopwatchTally> tallies,
-                      const std::optional<Clock>& clock, std::span<ProfileEntry* const> entries) {
-  StopwatchIndex index;
-  for (const StopwatchTally& tally : tallies) index[{tally.stopwatch().entry, tally.stopwatch().latency}] = &tally;
-  for (std::size_t entry = 0; entry < entries.size(); ++entry) {
+                      std::span<const std::optional<std::size_t>> shown, ProfileReport& report) {
+  StopwatchesByEntry index;
+  for (const StopwatchTally& tally : tallies) index[tally.stopwatch().entry] = &tally;
+  for (std::size_t entry = 0; entry < shown.size(); ++entry) {
     const std::optional<std::uint64_t> bytes = setup.entries[entry].plan.bytes;
-    if (!bytes || entries[entry] == nullptr) continue;
-    conclude_transfer(timing_of(setup, index, entry, std::nullopt), *bytes, clock, *entries[entry]);
+    if (!bytes || !shown[entry]) continue;
+    conclude_transfer(timing_of(setup, index, entry), *bytes, report.clock, report.tiles[*shown[entry]]);
   }
-  for (std::size_t number = 0; number < setup.latencies.size(); ++number) {
-    const LatencyPair& pair = setup.latencies[number];
-    const Timing source = timing_of(setup, index, pair.source, number);
-    const Timing destination = timing_of(setup, index, pair.destination, number);
-    const Latency latency = latency_between(source, destination);
-    conclude_latency_end(latency, destination, setup.entries[pair.source].plan, clock, entries[pair.destination]);
-    conclude_latency_end(latency, source, setup.entries[pair.destination].plan, clock, entries[pair.source]);
+  for (const LatencyPair& pair : setup.latencies) {
+    const Latency latency =
+        latency_between(timing_of(setup, index, pair.source), timing_of(setup, index, pair.destination));
+    for (const auto& [own, peer] : {std::pair(pair.source, pair.destination), {pair.destination, pair.source}}) {
+      if (!shown[own]) continue;
+      ProfileEntry* entry = &report.tiles[*shown[own]];
+      if (!entry->peer.empty()) entry = &report.tiles.emplace_back(ProfileEntry(*entry));
+      conclude_latency_end(latency, timing_of(setup, index, own), setup.entries[peer].plan, report.clock, *entry);
+    }
   }
 }
 

@@ -33,10 +33,10 @@ class StopwatchTally {
   bool disturbed_ = false;
 };
 
-/// Gives the entries of the two timing sets their figures. `entries` is parallel to the set-up's, and null where the
-/// report leaves one out.
+/// Gives the entries of the two timing sets their figures; a port that ends several latencies gets an entry for each.
+/// `shown` has, for each entry of the set-up, its position in the report.
 void conclude_timings(const ProfileSetup& setup, std::span<const StopwatchTally> tallies,
-                      const std::optional<Clock>& clock, std::span<ProfileEntry* const> entries);
+                      std::span<const std::optional<std::size_t>> shown, ProfileReport& report);
 
 constexpr std::string_view disturbed_detail =
     "the tile is gated, or something else has changed its counters or selectors; run 'aieutil configure profile' again";

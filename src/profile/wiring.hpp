@@ -28,16 +28,16 @@ struct Wiring {
   std::map<Unit, CountingUnit> units;
 };
 
-/// The watchpoints and lock selectors of a unit that have been set for this profile, a bit for each.
+/// How many watchpoints and lock selectors of a unit have been set for this profile, from the first on.
 struct Armed {
-  std::uint32_t watchpoints = 0;
-  std::uint32_t locks = 0;
+  std::size_t watchpoints = 0;
+  std::size_t locks = 0;
 };
 
-/// memory_watch.cpp. What does not fit, or is the application's, is left out with a warning.
+/// memory_watch.cpp. Warns, and arms none of a kind, if the application has set one of those needed.
 [[nodiscard]] Armed arm(const MemoryWatch& watch, Wiring& wiring, Diagnostics& diagnostics);
-/// Narrows a watchpoint or lock group to what is armed. Gives the obstacle if the event could count nothing of that.
-[[nodiscard]] std::optional<Obstacle> fit_to_armed(PlannedEvent& event, const Armed& armed, Generation generation);
+/// The obstacle of a watchpoint or lock event for which nothing is armed.
+[[nodiscard]] std::optional<Obstacle> check_armed(const PlannedEvent& event, const Armed& armed, Generation generation);
 
 /// stopwatch_setup.cpp. Sets up and starts the two timing sets, and gives an obstacle to each entry that fails.
 void set_up_stopwatches(const ProfilePlan& plan, Wiring& wiring, ProfileSetup& setup, Diagnostics& diagnostics);
