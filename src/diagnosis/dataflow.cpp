@@ -9,14 +9,6 @@ namespace {
 
 std::string place_name(std::string_view what, Tile tile) { return fmt::format("{}{}", what, to_string(tile)); }
 
-Stage unnamed_port(TilePort end) {
-  const StageKind kind = end.port.role == PortRole::slave ? StageKind::input : StageKind::output;
-  return {.kind = kind,
-          .name = fmt::format("{}{}{}", name_of(kind), end.port.number, to_string(end.tile)),
-          .tile = end.tile,
-          .stream = end.port};
-}
-
 template <typename Key>
 std::optional<StageIndex> stage_for(const std::map<Key, StageIndex>& stages, const Key& key) {
   const auto found = stages.find(key);
@@ -34,6 +26,14 @@ std::string to_string(const Stage& stage) {
 std::string kernel_name(const Design& design, Tile tile) {
   const std::string name = name_at(design, tile);
   return name.empty() ? place_name("core", tile) : name;
+}
+
+Stage unnamed_port(TilePort end) {
+  const StageKind kind = end.port.role == PortRole::slave ? StageKind::input : StageKind::output;
+  return {.kind = kind,
+          .name = fmt::format("{}{}{}", name_of(kind), end.port.number, to_string(end.tile)),
+          .tile = end.tile,
+          .stream = end.port};
 }
 
 std::vector<Stage> port_stages(const Design& design, const status::Wiring& wiring) {

@@ -34,6 +34,8 @@ struct Stage {
 /// The name of a core that the design may not know.
 [[nodiscard]] std::string kernel_name(const Design& design, Tile tile);
 
+/// A port that the design does not name: "input3(10,0)".
+[[nodiscard]] Stage unnamed_port(TilePort end);
 /// The design's ports, or for a design without metadata those that the switches show.
 [[nodiscard]] std::vector<Stage> port_stages(const Design& design, const status::Wiring& wiring);
 

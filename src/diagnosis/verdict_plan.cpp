@@ -10,8 +10,6 @@
 namespace aieutil::diagnosis {
 namespace {
 
-constexpr std::string_view verdict_set = "bottleneck";
-
 class VerdictPlanner {
  public:
   explicit VerdictPlanner(const Design& design) : design_(design) {}

@@ -101,6 +101,15 @@ std::vector<const EventInfo*> errors_in(Generation generation, const RaisedEvent
   return errors;
 }
 
+bool never_raised(Generation generation, const TileState& state, std::initializer_list<std::string_view> events) {
+  const RaisedEvents* raised = state.events_of(Module::core);
+  if (raised == nullptr) return false;
+  const auto was_raised = [&](std::string_view name) {
+    return raised->contains(events_of(generation, Module::core).id_of(name));
+  };
+  return was_raised("ACTIVE") && std::ranges::none_of(events, was_raised);
+}
+
 bool is_in_use(const Geometry& geometry, const TileState& state) {
   const auto has_task = [&](const ChannelState& channel) {
     return channel_view(geometry, state.tile, channel).activity != ChannelActivity::idle;

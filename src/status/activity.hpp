@@ -2,7 +2,9 @@
 
 // What the raw registers of a snapshot mean.
 
+#include <initializer_list>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "driver/module_registers.hpp"
@@ -60,6 +62,10 @@ struct ChannelView {
 
 /// The error events that a module has raised, in order of number.
 [[nodiscard]] std::vector<const EventInfo*> errors_in(Generation generation, const RaisedEvents& raised);
+
+/// Whether the sticky bits show that a core has run and has raised none of `events`.
+[[nodiscard]] bool never_raised(Generation generation, const TileState& state,
+                                std::initializer_list<std::string_view> events);
 
 /// Whether a core was started, a channel has a task, or an error was raised.
 [[nodiscard]] bool is_in_use(const Geometry& geometry, const TileState& state);

@@ -47,7 +47,7 @@ Wiring follow_streams(SwitchMap& switches, const Geometry& geometry, const std::
     for (const TilePort source : data_sources(geometry, tile)) {
       for (const RouteEnd& end : switches.downstream(source)) {
         if (end.kind != RouteEnd::Kind::endpoint || end.at.port.kind == PortKind::control) continue;
-        wiring.connections.push_back({.from = source, .to = end.at});
+        wiring.connections.push_back({.from = source, .to = end.at, .some_packets = end.ids != all_packet_ids});
         for (const TilePort port : {source, end.at}) {
           if (geometry.kind_of(port.tile) == TileKind::interface) interface_ports.insert(port);
         }

@@ -13,11 +13,14 @@ namespace aieutil::status {
 struct Connection {
   TilePort from;
   TilePort to;
+  /// Only some packets go this way, so a receiver that is full need not hold the sender back.
+  bool some_packets = false;
 
   friend constexpr auto operator<=>(const Connection&, const Connection&) = default;
   static void fields(auto& self, auto& field) {
     field("from", self.from);
     field("to", self.to);
+    field("some_packets", self.some_packets);
   }
 };
 

@@ -1,0 +1,128 @@
+#include "diagnosis/bottleneck.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "diagnosis/run.hpp"
+
+namespace aieutil::diagnosis {
+namespace {
+
+constexpr std::size_t most_names_in_a_cycle = 6;
+/// Below this share of the run, the limiting stage alone does not explain the run's length.
+constexpr double modest_percent = 60;
+
+std::string cycle_sentence(const std::vector<WaitStep>& chain) {
+  const WaitStep& first = chain.front();
+  if (chain.size() == 1) return fmt::format("Deadlock: {} waits for itself.", first.name);
+  if (chain.size() > most_names_in_a_cycle) {
+    return fmt::format("Deadlock: {} and {} other kernels wait for each other in a cycle.", first.name,
+                       chain.size() - 1);
+  }
+  std::vector<std::string> awaited;
+  for (const WaitStep& step : chain) {
+    std::vector<std::string> options{step.waits_for};
+    options.insert(options.end(), step.alternatives.begin(), step.alternatives.end());
+    awaited.push_back(fmt::format("{} waits for {}", step.name, join(options, " or ")));
+  }
+  return fmt::format("Deadlock: {}.", join(awaited, ", and "));
+}
+
+std::string waiting_sentence(const Liveness& liveness) {
+  if (liveness.is_cycle) return cycle_sentence(liveness.chain);
+  const WaitStep& end = liveness.chain.back();
+  const bool ends_at_cause = liveness.cause && liveness.cause->name == end.name;
+  const std::string name = ends_at_cause ? to_string(*liveness.cause) : end.name;
+  const std::string_view opening = liveness.state == GraphState::stuck ? "Deadlock" : "The graph is at rest";
+  return fmt::format("{}: the waiting ends at {}, which waits for {}.", opening, name, end.waits_for);
+}
+
+std::vector<StageEvidence> evidence_rows(const Demands& demands, const Dataflow& flow, const TileFilter& tiles) {
+  std::vector<StageEvidence> rows;
+  for (const Demand& demand : demands.stages) {
+    if ((demand.kernel == nullptr && demand.port == nullptr) || !tiles.admits(flow[demand.stage].tile)) continue;
+    StageEvidence& row = rows.emplace_back(StageEvidence{.stage = flow[demand.stage]});
+    if (demand.kernel != nullptr) row.kernel = *demand.kernel;
+    if (demand.port != nullptr) row.port = *demand.port;
+    if (row.kernel) row.demand = row.kernel->busy();
+    if (row.port && row.port->stalled) row.demand = Cycles{static_cast<std::uint64_t>(std::min(demand.likely, 1e19))};
+  }
+  std::ranges::stable_sort(rows, std::greater{}, [](const StageEvidence& row) {
+    return std::pair(row.demand, row.kernel ? row.kernel->work() : row.port->running);
+  });
+  return rows;
+}
+
+void add_notes(BottleneckReport& report, const Evidence& evidence, const Run& run) {
+  report.notes = run.measures.notes;
+  if (run.measures.estimated) {
+    report.notes.emplace_back("Some counts are estimates, because their events took turns on the counters.");
+  }
+  if (!evidence.snapshots.empty() && evidence.snapshots.back().refusal) {
+    report.notes.push_back("Some registers could not be read: " + *evidence.snapshots.back().refusal);
+  } else if (evidence.wiring.refusal) {
+    report.notes.push_back("The streams could not be followed: " + *evidence.wiring.refusal);
+  }
+}
+
+void take_judgement(BottleneckReport& report, const Demands& demands, const Run& run) {
+  Judgement judgement = judge(demands, run.measures, run.flow);
+  report.verdict = judgement.verdict;
+  report.summary = std::move(judgement.sentence);
+  report.advice = std::move(judgement.advice);
+  if (!judgement.stage) return;
+  report.cause = run.flow[*judgement.stage];
+  report.chain = spread_from(*judgement.stage, run.flow);
+  const double demand = std::ranges::find(demands.stages, *judgement.stage, &Demand::stage)->likely;
+  if (100 * demand < modest_percent * static_cast<double>(run.measures.run.value)) {
+    report.notes.emplace_back(
+        "Much of the run went on filling and draining the pipeline, on idle time, or on stages that cannot overlap "
+        "(single buffers, streams, cascades, feedback).");
+  }
+}
+
+void take_waiting(BottleneckReport& report, const Liveness& liveness) {
+  report.summary = waiting_sentence(liveness);
+  report.chain = liveness.chain;
+  report.chain_is_cycle = liveness.is_cycle;
+  report.blocked = liveness.blocked;
+}
+
+}  // namespace
+
+BottleneckReport analyse(const Evidence& evidence, const Context& context, const ReportOptions& options) {
+  const Run run = study_run(evidence, context);
+  const Demands demands = demands_of(run.measures, run.extent, run.flow, evidence.snapshots);
+  BottleneckReport report{.state = run.liveness.state,
+                          .watched = run.liveness.watched,
+                          .clock = context.clock,
+                          .last_stamps = evidence.last_stamps};
+  add_notes(report, evidence, run);
+  const bool was_measured = run.measures.origin != Origin::none && run.measures.window > Cycles{};
+  if (was_measured) {
+    report.window = run.measures.window;
+    report.run = run.measures.run;
+    report.evidence = evidence_rows(demands, run.flow, options.tiles);
+  }
+  if (report.state == GraphState::stuck) {
+    report.verdict = Verdict::deadlock;
+    report.cause = run.liveness.cause;
+    take_waiting(report, run.liveness);
+  } else {
+    take_judgement(report, demands, run);
+    const bool did_nothing =
+        std::ranges::none_of(demands.stages, [](const Demand& demand) { return demand.likely > 0; });
+    if (did_nothing && !run.liveness.chain.empty()) take_waiting(report, run.liveness);
+  }
+  if (options.map_metric || (was_measured && report.state != GraphState::stuck)) {
+    report.map = map_array(evidence, context, options);
+  }
+  return report;
+}
+
+bool has_findings(const BottleneckReport& report) { return report.verdict == Verdict::deadlock; }
+
+}  // namespace aieutil::diagnosis

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "diagnosis/array_map.hpp"
+#include "diagnosis/verdict.hpp"
+#include "report/section.hpp"
+
+namespace aieutil::diagnosis {
+
+/// The counts of one kernel or port.
+struct StageEvidence {
+  Stage stage;
+  /// The cycles that it needs by itself; an input's is worked out from when its consumer ended.
+  std::optional<Cycles> demand;
+  std::optional<KernelTime> kernel;
+  std::optional<PortTime> port;
+};
+
+struct BottleneckReport {
+  Verdict verdict = Verdict::unknown;
+  /// The limiting kernel or port, or where a deadlock begins.
+  std::optional<Stage> cause;
+  /// The verdict in one sentence.
+  std::string summary;
+  GraphState state = GraphState::unknown;
+  /// Between the two snapshots.
+  std::optional<Cycles> watched;
+  std::optional<Clock> clock;
+  /// What was measured, and the part of it in which the graph ran.
+  std::optional<Cycles> window;
+  std::optional<Cycles> run;
+  /// Largest demand first.
+  std::vector<StageEvidence> evidence;
+  /// Who waits for whom: towards the limiting stage, or down to the end of a deadlock.
+  std::vector<WaitStep> chain;
+  bool chain_is_cycle = false;
+  /// The other kernels that a deadlock holds.
+  std::vector<WaitStep> blocked;
+  std::vector<timestamps::LastStamp> last_stamps;
+  /// What would decide an `unknown`.
+  std::vector<std::string> advice;
+  std::vector<std::string> notes;
+  std::optional<ArrayMap> map;
+};
+
+/// `--tile` limits the rows of evidence and the map, never the verdict.
+[[nodiscard]] BottleneckReport analyse(const Evidence& evidence, const Context& context, const ReportOptions& options);
+
+void print(const BottleneckReport& report, Page& page);
+[[nodiscard]] Json report_json(const BottleneckReport& report);
+void write_csv(const BottleneckReport& report, CsvWriter& csv);
+/// A deadlock.
+[[nodiscard]] bool has_findings(const BottleneckReport& report);
+
+}  // namespace aieutil::diagnosis

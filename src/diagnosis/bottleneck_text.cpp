@@ -1,0 +1,151 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "diagnosis/bottleneck.hpp"
+
+namespace aieutil::diagnosis {
+namespace {
+
+constexpr std::size_t most_stage_rows = 12;
+
+Tone tone_of(Verdict verdict) {
+  if (verdict == Verdict::deadlock) return Tone::bad;
+  if (verdict == Verdict::unknown) return Tone::warning;
+  return verdict == Verdict::balanced ? Tone::good : Tone::strong;
+}
+
+std::string count_text(std::optional<Cycles> cycles) { return cycles ? format_count(cycles->value) : "-"; }
+
+std::string length_text(Cycles cycles, const std::optional<Clock>& clock) {
+  return count_of(cycles.value, "cycle") + (clock ? " (" + format_time(to_time(cycles, clock->rate)) + ")" : "");
+}
+
+std::string state_text(const BottleneckReport& report) {
+  std::string text(name_of(report.state));
+  std::ranges::replace(text, '_', ' ');
+  if (!report.watched || (report.state != GraphState::stuck && report.state != GraphState::idle)) return text;
+  return text + "; no progress in " + length_text(*report.watched, report.clock);
+}
+
+std::string share_with_bar(std::optional<double> percent, const Page& page) {
+  return percent ? fmt::format("{:>6} {}", format_percent(percent), page.bar(*percent)) : "     -";
+}
+
+void print_kernels(const BottleneckReport& report, Page& page) {
+  TextTable table{.columns = {{"Kernel"}, {"Tile"}, {"Busy cycles", Align::right}, {"  Busy"}, {"Work", Align::right}},
+                  .most_rows = most_stage_rows};
+  for (const std::string_view title : {"Lock", "Memory", "Stream", "Cascade"}) {
+    table.columns.push_back({std::string(title), Align::right});
+  }
+  const auto share = [&](std::optional<Cycles> cycles) { return percent_of(cycles, *report.run); };
+  for (const StageEvidence& row : report.evidence) {
+    if (!row.kernel) continue;
+    table.rows.push_back({row.stage.name, to_string(row.stage.tile), count_text(row.demand),
+                          share_with_bar(share(row.demand), page), format_percent(share(row.kernel->work()))});
+    for (const Stall stall : all_stalls) table.rows.back().push_back(format_percent(share(row.kernel->stall(stall))));
+  }
+  if (table.rows.empty()) return;
+  page.blank();
+  page.table(table);
+}
+
+void print_ports(const BottleneckReport& report, Page& page) {
+  TextTable table{.columns = {{"Port"},
+                              {"Tile"},
+                              {"Direction"},
+                              {"Own cycles", Align::right},
+                              {"Words", Align::right},
+                              {"Of peak"},
+                              {"Stalled", Align::right}},
+                  .most_rows = most_stage_rows};
+  for (const StageEvidence& row : report.evidence) {
+    if (!row.port) continue;
+    const bool is_estimate = row.demand && row.stage.kind == StageKind::input;
+    table.rows.push_back({row.stage.name, to_string(row.stage.tile), std::string(name_of(row.stage.kind)),
+                          (is_estimate ? "~" : "") + count_text(row.demand), count_text(row.port->running),
+                          share_with_bar(percent_of(row.port->running, *report.run), page),
+                          format_percent(percent_of(row.port->stalled, *report.run))});
+  }
+  if (table.rows.empty()) return;
+  page.blank();
+  page.table(table);
+}
+
+/// The longest run of steps that follow one another, as "in > stage > fir" in the direction of the data.
+void print_spread(std::string_view label, const BottleneckReport& report, bool held_back, Page& page) {
+  std::vector<std::string> path;
+  std::size_t stages = 0;
+  for (const WaitStep& step : report.chain) {
+    if (step.held_back != held_back) continue;
+    ++stages;
+    if (path.empty()) path.push_back(step.name);
+    if (path.back() == step.name) path.push_back(step.waits_for);
+  }
+  if (path.empty()) return;
+  if (!held_back) std::ranges::reverse(path);
+  const std::size_t others = stages + 1 - path.size();
+  page.field(label, join(path, " -> ") + (others > 0 ? ", and " + count_of(others, "more stage") : ""));
+}
+
+std::string stamp_text(const timestamps::LastStamp& stamp) {
+  return fmt::format("last timestamp: id {} at cycle {}{}", stamp.id, format_count(stamp.cycle.value),
+                     stamp.later_dropped ? " (later ones were dropped)" : "");
+}
+
+void print_step(const WaitStep& step, const BottleneckReport& report, Page& page) {
+  const std::string place = to_string(step.tile);
+  const std::string who = step.name.ends_with(place) ? step.name : step.name + " " + place;
+  const std::string others = step.alternatives.empty() ? "" : " (or for " + join(step.alternatives, " or ") + ")";
+  page.paragraph(fmt::format("{} waits for {}{}", who, step.waits_for, others), Tone::strong);
+  const auto stamp = std::ranges::find(report.last_stamps, step.tile, &timestamps::LastStamp::tile);
+  if (stamp != report.last_stamps.end()) page.line("    " + stamp_text(*stamp));
+  for (const std::string& part : step.through) page.line("    -> " + part);
+}
+
+void print_waiting(const BottleneckReport& report, Page& page) {
+  page.blank();
+  for (const WaitStep& step : report.chain) print_step(step, report, page);
+  if (report.blocked.empty()) return;
+  TextTable table{.columns = {{"Also blocked"}, {"Tile"}, {"Waits for"}, {""}}, .most_rows = most_stage_rows};
+  for (const WaitStep& step : report.blocked) {
+    const auto stamp = std::ranges::find(report.last_stamps, step.tile, &timestamps::LastStamp::tile);
+    const std::string others = step.alternatives.empty() ? "" : " or " + join(step.alternatives, " or ");
+    table.rows.push_back({step.name, to_string(step.tile), step.waits_for + others,
+                          stamp == report.last_stamps.end() ? "" : stamp_text(*stamp)});
+  }
+  page.blank();
+  page.table(table);
+}
+
+}  // namespace
+
+void print(const BottleneckReport& report, Page& page) {
+  page.heading("Bottleneck");
+  page.paragraph(report.summary, tone_of(report.verdict));
+  page.blank();
+  page.field("Verdict", name_of(report.verdict));
+  if (report.state != GraphState::unknown) page.field("Graph", state_text(report));
+  if (report.run) {
+    const std::string rest = report.run < report.window ? " of a window of " + count_text(report.window) : "";
+    page.field("Run", length_text(*report.run, report.clock) + rest + "; shares are of the run");
+  }
+  const bool shows_spread = report.cause && report.verdict != Verdict::deadlock;
+  if (shows_spread) {
+    print_spread("Back-pressure", report, true, page);
+    print_spread("Starvation", report, false, page);
+  }
+  for (const std::string& advice : report.advice)
+    page.field(&advice == report.advice.data() ? "To decide it" : "", advice);
+  for (const std::string& note : report.notes) page.field("Note", note);
+  if (!shows_spread && !report.chain.empty()) print_waiting(report, page);
+  print_kernels(report, page);
+  print_ports(report, page);
+  if (report.map) {
+    page.blank();
+    draw(*report.map, page);
+  }
+}
+
+}  // namespace aieutil::diagnosis

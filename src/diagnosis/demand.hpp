@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "diagnosis/dataflow.hpp"
+#include "diagnosis/measures.hpp"
+
+namespace aieutil::diagnosis {
+
+/// Stages whose demands are closer than this ratio count as equally slow.
+constexpr double clear_margin = 1.12;
+
+/// The cycles that a stage would need for the run's data if nothing held it up. The largest demand limits the graph.
+/// Unlike a share of the window, it does not depend on idle time, nor on how long the pipeline took to fill.
+struct Demand {
+  StageIndex stage = 0;
+  /// What the counts support, and the most that they allow.
+  double likely = 0;
+  double most = 0;
+  /// Null for a stage that was not measured.
+  const KernelTime* kernel = nullptr;
+  const PortTime* port = nullptr;
+};
+
+/// A stream between two stages, which moves one word in a cycle at best.
+struct FullStream {
+  Link link;
+  double words = 0;
+};
+
+struct Demands {
+  /// Of every kernel and port, in the order of the stages.
+  std::vector<Demand> stages;
+  /// The stream within the array that carried most.
+  std::optional<FullStream> fullest;
+  /// The most that a stage may need of which nothing is known, where the design does not rule one out.
+  std::optional<double> unseen;
+  /// The graph was still filling, so later stages have not shown what they need.
+  bool too_early = false;
+};
+
+/// How far the run had come when it was measured.
+enum class Extent : std::uint8_t {
+  /// The kernels have finished, so their active time ends where their work does.
+  finished,
+  /// The data has drained, but the kernels wait on.
+  drained,
+  under_way,
+};
+
+/// How much of the run, and of the kernels' waiting, may lie before or after the data.
+[[nodiscard]] Cycles idle_doubt(const Measures& measures, Extent extent);
+
+[[nodiscard]] Demands demands_of(const Measures& measures, Extent extent, const Dataflow& flow,
+                                 const std::vector<status::ArraySnapshot>& snapshots);
+
+}  // namespace aieutil::diagnosis

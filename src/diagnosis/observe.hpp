@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "status/snapshot.hpp"
+
+namespace aieutil::diagnosis {
+
+/// The wait between two snapshots of an array in which anything moves.
+constexpr Nanoseconds first_wait = microseconds(2);
+/// Kernels that wait for each other for this long are not merely passing a lock.
+constexpr Cycles brief_stillness{1'000};
+/// Only after this long is a port taken to have stopped, and not merely to be slow.
+constexpr Cycles long_stillness{100'000'000};
+/// The most that `observe` waits in all. It stands in for `long_stillness` where a device refuses its timers.
+constexpr Nanoseconds longest_wait = milliseconds(500);
+
+/// Two snapshots. They are `first_wait` apart, unless kernels wait and nothing moves: then it looks again and again
+/// until something does, or until `long_stillness` has passed. It writes nothing.
+[[nodiscard]] std::vector<status::ArraySnapshot> observe(Device& device, const Design& design);
+
+/// The least that any tile's timer advanced. Nothing if no timer was read in both, or if one was reset.
+[[nodiscard]] std::optional<Cycles> cycles_between(const status::ArraySnapshot& before,
+                                                   const status::ArraySnapshot& after);
+/// Whether the two are at least `cycles` apart.
+[[nodiscard]] bool are_apart(const status::ArraySnapshot& before, const status::ArraySnapshot& after, Cycles cycles);
+/// Whether a tile's core, channels and locks are as they were.
+[[nodiscard]] bool stood_still(const status::ArraySnapshot& before, const status::TileState& after);
+
+}  // namespace aieutil::diagnosis

@@ -1,0 +1,180 @@
+#include "diagnosis/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "report/page.hpp"
+
+namespace aieutil::diagnosis {
+namespace {
+
+/// A stage that may need this much more than the slowest one leaves the verdict open.
+constexpr double doubt_margin = 1.17;
+/// Bank conflicts are the verdict from this part of a kernel's busy time.
+constexpr double heavy_conflicts = 0.15;
+constexpr std::size_t most_names = 4;
+
+constexpr std::string_view kernel_setting =
+    "in [AIE_profile_settings], tile_based_aie_metrics = all:ACTIVE,GROUP_CORE_STALL,MEMORY_STALL";
+constexpr std::string_view trace_setting =
+    "trace LOCK_STALL, MEMORY_STALL, STREAM_STALL, CASCADE_STALL, INSTR_EVENT_0 and INSTR_EVENT_1 on every core; "
+    "--design or --events names the slots of a trace file";
+constexpr std::string_view port_setting =
+    "in [AIE_profile_settings], tile_based_interface_tile_metrics = all:PORT_RUNNING_0,PORT_STALLED_0";
+constexpr std::string_view record_advice = "'aieutil record -o CAPTURE' with no ini counts all of this in one pass";
+constexpr std::string_view longer_run_advice =
+    "run more iterations, so that filling and draining the pipeline is a small part of the run";
+
+std::string cycles_text(double cycles) {
+  return format_count(static_cast<std::uint64_t>(std::clamp(cycles, 0.0, 1e19)));
+}
+
+class Judge {
+ public:
+  Judge(const Demands& demands, const Measures& measures, const Dataflow& flow)
+      : demands_(demands), ranked_(demands.stages), measures_(measures), flow_(flow) {
+    std::ranges::stable_sort(ranked_, std::greater{}, &Demand::likely);
+  }
+
+  [[nodiscard]] Judgement decide() const {
+    if (measures_.kernels.empty() && measures_.ports.empty())
+      return open("No kernel's or port's time was measured.", {});
+    if (ranked_.empty() || top().likely <= 0) {
+      const bool has_work =
+          std::ranges::any_of(measures_.kernels, [](const KernelTime& kernel) { return kernel.work().has_value(); });
+      return open(has_work ? "No kernel did any work in the window."
+                           : "The events measured do not split any kernel's time into work and stalls.",
+                  ranked_);
+    }
+    if (demands_.too_early) {
+      return {.sentence = "The graph is still filling its pipeline, so its later stages have not shown their pace.",
+              .advice = {"measure for longer, or to the end of the run"}};
+    }
+    if (demands_.fullest && demands_.fullest->words > clear_margin * top().likely)
+      return full_stream(*demands_.fullest);
+    if (const std::vector<Demand> doubtful = doubtful_stages(); !doubtful.empty()) {
+      return open(fmt::format("The busiest stage measured is {}, at {} of the run, but {} may need more.",
+                              to_string(flow_[top().stage]), share_of_run(top().likely), list_of(doubtful)),
+                  doubtful);
+    }
+    if (demands_.unseen && *demands_.unseen > doubt_margin * top().likely) {
+      return open(
+          fmt::format("The busiest stage measured is {}, at {} of the run; one that was not measured may need more.",
+                      to_string(flow_[top().stage]), share_of_run(top().likely)),
+          {});
+    }
+    return ranked_.size() > 1 && top().likely < clear_margin * ranked_[1].likely ? balanced() : limited();
+  }
+
+ private:
+  [[nodiscard]] const Demand& top() const { return ranked_.front(); }
+  [[nodiscard]] double next_demand() const { return ranked_.size() > 1 ? ranked_[1].likely : 0; }
+
+  [[nodiscard]] std::string share_of_run(double cycles) const {
+    return format_percent(std::min(100.0, 100 * cycles / std::max(1.0, static_cast<double>(measures_.run.value))));
+  }
+
+  [[nodiscard]] std::string list_of(const std::vector<Demand>& demands) const {
+    std::vector<std::string> names;
+    for (const Demand& demand : demands) {
+      if (names.size() < most_names) names.push_back(flow_[demand.stage].name);
+    }
+    if (demands.size() > names.size()) names.push_back(fmt::format("{} more", demands.size() - names.size()));
+    const std::string last = names.back();
+    names.pop_back();
+    return names.empty() ? last : join(names, ", ") + " and " + last;
+  }
+
+  [[nodiscard]] std::vector<Demand> doubtful_stages() const {
+    std::vector<Demand> doubtful;
+    for (const Demand& demand : ranked_) {
+      // More time for the slowest stage changes nothing, unless it is a kernel's and may be memory stalls.
+      const bool is_settled =
+          &demand == &top() && top().likely > 0 && (demand.kernel == nullptr || demand.kernel->busy());
+      if (!is_settled && demand.most > doubt_margin * top().likely) doubtful.push_back(demand);
+    }
+    return doubtful;
+  }
+
+  [[nodiscard]] Judgement open(std::string sentence, const std::vector<Demand>& doubtful) const {
+    bool lacks_kernel = measures_.kernels.empty();
+    bool lacks_port = lacks_kernel || demands_.unseen;
+    for (const Demand& demand : doubtful) {
+      const bool is_port = flow_[demand.stage].is_port();
+      lacks_kernel = lacks_kernel || (!is_port && (demand.kernel == nullptr || !demand.kernel->busy()));
+      lacks_port =
+          lacks_port || (is_port && (demand.port == nullptr || !demand.port->stalled || !demand.port->running));
+    }
+    Judgement judgement{.sentence = std::move(sentence)};
+    std::vector<std::string>& advice = judgement.advice;
+    if (measures_.origin == Origin::trace && (lacks_kernel || demands_.unseen)) advice.emplace_back(trace_setting);
+    if (lacks_kernel) advice.emplace_back(kernel_setting);
+    if (lacks_port) advice.emplace_back(port_setting);
+    if (!advice.empty()) advice.emplace_back(record_advice);
+    if (advice.empty()) advice.emplace_back(longer_run_advice);
+    return judgement;
+  }
+
+  [[nodiscard]] Judgement full_stream(const FullStream& stream) const {
+    return {
+        .sentence = fmt::format("No kernel or port limits the graph, but the stream from {} to {} may: at one word a "
+                                "cycle it needs {} of the run.",
+                                flow_[stream.link.from].name, flow_[stream.link.to].name, share_of_run(stream.words)),
+        .advice = {fmt::format("tile_based_aie_metrics = {{{},{}}}:mm2s_throughputs counts that stream",
+                               stream.link.stream.from.tile.column.value, stream.link.stream.from.tile.row.value)}};
+  }
+
+  [[nodiscard]] Judgement balanced() const {
+    std::vector<Demand> tied;
+    for (const Demand& demand : ranked_) {
+      if (clear_margin * demand.likely > top().likely) tied.push_back(demand);
+    }
+    return {
+        .verdict = Verdict::balanced,
+        .sentence = fmt::format("No single stage limits the graph: {} need about the same time, up to {} of the run.",
+                                list_of(tied), share_of_run(top().likely))};
+  }
+
+  [[nodiscard]] bool suffers_conflicts(const KernelTime& kernel) const {
+    const auto conflicts = static_cast<double>(kernel.stall(Stall::memory).value_or(Cycles{}).value);
+    return conflicts >= heavy_conflicts * top().likely || 2 * conflicts > top().likely - next_demand();
+  }
+
+  [[nodiscard]] Judgement limited() const {
+    const Stage& stage = flow_[top().stage];
+    const std::string name = to_string(stage);
+    const std::string need =
+        fmt::format("{} cycles, {} of the run", cycles_text(top().likely), share_of_run(top().likely));
+    const std::string next = next_demand() > 0 ? fmt::format("; next is {} with {}", flow_[ranked_[1].stage].name,
+                                                             cycles_text(next_demand()))
+                                               : "";
+    const auto verdict = [&](Verdict kind, const std::string& reason) {
+      return Judgement{.verdict = kind,
+                       .stage = top().stage,
+                       .sentence = fmt::format("The graph is limited by {}{}.", reason, next)};
+    };
+    if (stage.kind == StageKind::input)
+      return verdict(Verdict::input, fmt::format("{}, whose data takes about {}", name, need));
+    if (stage.kind == StageKind::output)
+      return verdict(Verdict::output, fmt::format("{}, whose data takes {}", name, need));
+    if (!suffers_conflicts(*top().kernel))
+      return verdict(Verdict::compute, fmt::format("{}, which is busy for {}", name, need));
+    return verdict(Verdict::memory, fmt::format("memory stalls in {}, which take {} of its {}", name,
+                                                format_count(top().kernel->stall(Stall::memory)->value), need));
+  }
+
+  const Demands& demands_;
+  std::vector<Demand> ranked_;
+  const Measures& measures_;
+  const Dataflow& flow_;
+};
+
+}  // namespace
+
+Judgement judge(const Demands& demands, const Measures& measures, const Dataflow& flow) {
+  return Judge(demands, measures, flow).decide();
+}
+
+}  // namespace aieutil::diagnosis
