@@ -1,0 +1,59 @@
+// Trace words, packets and frames, through to the report and the timelines, which must agree on the intervals.
+#include <cstdlib>
+
+#include "support/fuzzing.hpp"
+#include "trace/trace_timeline.hpp"
+
+using namespace aieutil;
+
+namespace {
+
+class IntervalCounter final : public timeline::Sink {
+ public:
+  void intervals(std::span<const timeline::Interval> intervals) override { count += intervals.size(); }
+  void span(timeline::TrackId /*track*/, timeline::Stretch /*stretch*/, std::string_view /*name*/,
+            timeline::Arguments /*arguments*/) override {}
+  void instant(timeline::TrackId /*track*/, timeline::Tick /*time*/, std::string_view /*name*/,
+               timeline::Arguments /*arguments*/) override {}
+  void counter(timeline::TrackId /*track*/, timeline::Tick /*time*/, double /*value*/) override {}
+
+  std::uint64_t count = 0;
+};
+
+std::uint64_t intervals_in(const trace::TraceReport& report) {
+  std::uint64_t count = 0;
+  for (const trace::StreamReport& stream : report.streams) {
+    for (const trace::EventFigures& event : stream.events) count += event.intervals;
+    for (const trace::FunctionTimes& function : stream.functions) count += function.durations.count;
+    if (stream.regions) count += stream.regions->durations.count;
+  }
+  return count;
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  return testing::fuzz_reader(data, size, [size](const SharedSource& source) {
+    std::ignore = trace::looks_like_trace(*source);
+    const TraceRecording recording{.buffers = {{.bytes = source}}};
+    ReportOptions options{.slot_names = {"INSTR_CALL", "INSTR_RETURN", "INSTR_EVENT_0", "INSTR_EVENT_1"}};
+    if (size % 3 == 0) options.cycles = {.begin = Cycles{size}, .end = Cycles{size * size + 1}};
+    const trace::TraceReport report = trace::analyse(recording, std::nullopt, {}, options);
+    StringOutput output;
+    Page page(output, {});
+    print(report, page);
+    std::ignore = report_json(report);
+
+    // Two bytes can stand for thousands of intervals, which would only slow the search.
+    constexpr std::uint64_t most_intervals = 5000;
+    if (intervals_in(report) > most_intervals) return;
+    timeline::Outline outline;
+    IntervalCounter counter;
+    const auto counted = trace::timeline_source(recording, report);
+    counted->declare(outline);
+    counted->emit(counter);
+    if (counter.count != intervals_in(report)) std::abort();
+    const auto drawn = trace::timeline_source(recording, report);
+    timeline::write_timeline(static_cast<timeline::Format>(size / 4 % 3), {}, std::array{drawn.get()}, output);
+  });
+}

@@ -1,0 +1,122 @@
+#include "support/files.hpp"
+#include "traces.hpp"
+
+namespace aieutil::testing {
+namespace {
+
+std::string design_sample(std::string_view name) {
+  return read_file(source_path(fmt::format("tests/fuzz/seeds/trace_design/{}", name)));
+}
+
+std::optional<trace::TraceDesign> design_from(std::string file, std::optional<Geometry> board = {}) {
+  return trace::read_trace_design(memory_source("design", std::move(file)), board);
+}
+
+/// A line for each unit. An event of the tile's other module has that module's name before it.
+std::string units_in(std::string file) {
+  const trace::TraceDesign design = design_from(std::move(file)).value();
+  std::string text;
+  for (const trace::DesignedUnit& unit : design.units) {
+    text += fmt::format("{},{} {} {}{}:", unit.column.value, unit.row.value, name_of(unit.module), name_of(unit.mode),
+                        unit.kernel.empty() ? "" : " " + unit.kernel);
+    for (const TraceSlot& slot : unit.slots) {
+      if (slot.id == event_none || slot.keep_alive) continue;
+      text += fmt::format(" {}{}{}", slot.source == unit.module ? "" : "core.",
+                          events_of(design.generation, slot.source).name_of(slot.id),
+                          slot.label ? "(" + *slot.label + ")" : "");
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+/// Two cores side by side, with packet ids 1 and 2.
+const std::string two_cores = R"(aie.device(npu1) { %a = aie.tile(0, 2) %b = aie.tile(1, 2)
+  aie.trace @a(%a) { aie.trace.packet id=1 type=core aie.trace.event<"LOCK_STALL"> }
+  aie.trace @b(%b) { aie.trace.packet id=2 type=core aie.trace.event<"INSTR_VECTOR"> } })";
+
+TraceWords one_event_from(unsigned column, unsigned id) {
+  return in_packets(trace_header(column, 2, 0, id), FrameWriter().start(1).event(1, 0).stop().words());
+}
+
+}  // namespace
+
+TEST_CASE("lowered MLIR is replayed, and a broadcast slot gets the core's event") {
+  CHECK(units_in(design_sample("lowered.mlir")) ==
+        "0,1 memory_tile event_time: PORT_RUNNING_0 PORT_RUNNING_1\n"
+        "0,2 core event_time scale: INSTR_EVENT_0 INSTR_EVENT_1 PORT_RUNNING_0(S2MM 0) LOCK_STALL\n"
+        "0,2 memory event_time scale: core.MEMORY_STALL\n");
+  CHECK(design_from(design_sample("lowered.mlir"))->generation == Generation::aie2p);
+}
+
+TEST_CASE("declared and half-lowered MLIR name their slots") {
+  CHECK(units_in(design_sample("declared.mlir")) ==
+        "0,0 interface event_time: TRUE PORT_RUNNING_0\n"
+        "0,2 core event_pc: INSTR_EVENT_0 PORT_RUNNING_1(MM2S 1)\n"
+        "0,2 memory event_time: DMA_S2MM_0_START_TASK\n");
+}
+
+TEST_CASE("XRT's JSON is read as its writer leaves it") {
+  CHECK(units_in(design_sample("runtime_config.json")) ==
+        "7,1 core event_pc: INSTR_CALL INSTR_RETURN\n"
+        "7,1 memory event_time: core.INSTR_CALL core.INSTR_RETURN core.LOCK_STALL\n"
+        "6,0 interface event_time: PORT_RUNNING_0(master 3) PORT_RUNNING_1(in)\n");
+  CHECK(design_from(design_sample("runtime_config.json"))->generation == Generation::aie);
+  CHECK_FALSE(
+      design_from(design_sample("runtime_config.json"), find_board("vek280")->geometry)->generation_is_inferred);
+}
+
+TEST_CASE("every version of the transaction format is read, as text or binary") {
+  const std::string expected = "0,2 core event_time: INSTR_EVENT_0 INSTR_EVENT_1 LOCK_STALL\n";
+  const TraceWords optimised{0x06030001, 0x101, 2, 52, 1, 0x2340E0, 20, 0x2221, 0, 3, 0x2340E0, 0x1A0000, 0x7F0000};
+  const TraceWords early = joined({{0x11, 0x01000405, 0x01000100}, TraceWords(14, 1), {0x02000200, 0x340E0, 0x1A2221}});
+  CHECK(units_in(design_sample("insts.txt")) == expected);
+  for (const TraceWords& words : {optimised, early}) {
+    CHECK(units_in(as_bytes(words)) == expected);
+    CHECK(units_in(as_hex_lines(words)) == expected);
+  }
+}
+
+TEST_CASE("a broken design is refused with its place, and other files are passed over") {
+  const auto error_in = [](const std::string& file) { return error_from([&] { design_from(file); }); };
+  CHECK(error_in("aie.device(npu1) {\n%t = aie.tile(0, 2)\naie.trace @t(%t) {\naie.trace.event<\"LOCK_STAL\">\n}}") ==
+        "design:4: aie.trace.event: the core module has no event 'LOCK_STAL'; did you mean 'LOCK_STALL'?");
+  CHECK(error_in("aie.device(npu1) { %t = aie.logical_tile<CoreTile>(?, ?) aie.trace @t(%t) { } }") ==
+        Containing{"give the placed file"});
+  CHECK(error_in("aie.device(quantum) { }") == Containing{"--board"});
+  CHECK(error_in(as_bytes({0x06030001, 0x101, 1, 28, 0, 0x2340E0})) == Containing{"the file ends"});
+  CHECK(error_in(as_bytes({0x06030001, 0x101, 1, 20, 9})) == Containing{"at word 4: operation 0x9 is not known"});
+  CHECK(error_in(R"({"EventTraceConfigs": []})") == Containing{"EventTraceConfigs"});
+  for (const char* other : {"", "hello", R"({"aie_metadata": {"file": "aie.json"}})", "func.func @main() { }"}) {
+    CHECK_FALSE(design_from(other));
+  }
+}
+
+TEST_CASE("the column shift is found and stated [case 6]") {
+  for (const unsigned shift : {1U, 3U}) {
+    const TraceWords words = joined({one_event_from(shift, 1), one_event_from(shift + 1, 2)});
+    const trace::TraceReport report = trace::analyse(recording_of(words), design_from(two_cores), {}, {});
+    CHECK(report.column_shift->value == shift);
+    CHECK(report.streams.at(1).events.at(0).name == "INSTR_VECTOR");
+    CHECK(text_of(report) == Containing{fmt::format("column 0 is column {} here", shift)});
+  }
+}
+
+TEST_CASE("packet ids place a design whose first tile sent nothing") {
+  const trace::TraceReport report = trace::analyse(recording_of(one_event_from(2, 2)), design_from(two_cores), {}, {});
+  CHECK(report.streams.at(0).events.at(0).name == "INSTR_VECTOR");
+  CHECK(report.findings.at(0).message == Containing{"(1,2) core: configured, but sent nothing"});
+  CHECK(report.notes.empty());
+  const trace::TraceReport unsure = trace::analyse(recording_of(one_event_from(2, 9)), design_from(two_cores), {}, {});
+  CHECK(join(unsure.notes, "") == Containing{"names may be wrong"});
+}
+
+TEST_CASE("a unit that first speaks late in the trace still places the design") {
+  const TraceWords padding = in_packets(trace_header(3, 2, 0, 9), TraceWords(70'000, 0xFEFEFEFE));
+  const TraceWords words = joined({one_event_from(3, 9), padding, one_event_from(4, 9)});
+  const trace::TraceReport report = trace::analyse(recording_of(words), design_from(two_cores), {}, {});
+  CHECK(report.streams.at(0).events.at(0).name == "LOCK_STALL");
+  CHECK(report.complete);
+}
+
+}  // namespace aieutil::testing
