@@ -16,17 +16,16 @@ using settings::Section;
 using settings::ValueKind;
 using Words = std::vector<std::string>;
 
-Purpose purpose_of(const Key& key) { return key.section == Section::trace ? Purpose::trace : Purpose::profile; }
-
 Words key_words(std::string_view typed, std::optional<Purpose> purpose) {
   Words words;
   for (const Key& key : settings::keys()) {
     if (!key.unsupported.empty()) continue;
     const bool is_switch = key.section == Section::debug;
-    if (purpose && (is_switch || purpose != purpose_of(key))) continue;
+    if (purpose && (is_switch || purpose != purpose_of(key.section))) continue;
     const bool needs_prefix = !purpose && settings::sections_with(key.name).size() > 1;
     const bool prefixed = !is_switch && (needs_prefix || typed.find('.') != std::string_view::npos);
-    words.push_back(fmt::format("{}{}{}=", prefixed ? name_of(purpose_of(key)) : "", prefixed ? "." : "", key.name));
+    words.push_back(
+        fmt::format("{}{}{}=", prefixed ? name_of(purpose_of(key.section)) : "", prefixed ? "." : "", key.name));
   }
   return words;
 }
@@ -65,7 +64,7 @@ Words or_all(Words words) {
 
 Words set_words(const Key& key, const Design* design) {
   const auto generation = design == nullptr ? std::nullopt : std::optional(design->geometry.generation);
-  Words words = metric_set_names(purpose_of(key), key.module, generation);
+  Words words = metric_set_names(purpose_of(key.section), key.module, generation);
   words.emplace_back("off");
   return words;
 }

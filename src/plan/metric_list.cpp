@@ -33,7 +33,7 @@ void print_in_full(const MetricSet& set, std::string_view note, Page& page) {
 }
 
 void print_sets_of(const settings::Key& key, const MetricList& list, Page& page) {
-  const Purpose purpose = key.section == settings::Section::profile ? Purpose::profile : Purpose::trace;
+  const Purpose purpose = purpose_of(key.section);
   if (metric_set_names(purpose, key.module, list.generation).empty()) return;
   page.heading(fmt::format("Sets for the {} ({})", describe_use(purpose, key.module), key.name));
   TextTable table{.columns = {{"Set"}, {"Only"}, {"Measures"}}};

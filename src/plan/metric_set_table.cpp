@@ -39,8 +39,8 @@ constexpr auto core_profile_sets = std::to_array<MetricSet>({
      .events = "ACTIVE,INSTR_STREAM_GET,INSTR_CASCADE_GET,GROUP_CORE_STALL",
      .explanation = "What the core reads from streams and the cascade"},
     {.name = "aie_trace",
-     .events = "PORT_RUNNING_0@slave_trace0,PORT_STALLED_0@slave_trace0,PORT_RUNNING_1@slave_trace1,"
-               "PORT_STALLED_1@slave_trace1",
+     .events = "PORT_RUNNING_0@slave_trace1,PORT_STALLED_0@slave_trace1,PORT_RUNNING_1@slave_trace0,"
+               "PORT_STALLED_1@slave_trace0",
      .explanation = "Traffic and stalls on the tile's two trace streams"},
     {.name = "events",
      .events = "INSTR_EVENT_0,INSTR_EVENT_1,USER_EVENT_0,USER_EVENT_1",
@@ -241,7 +241,7 @@ constexpr auto interface_profile_sets = std::to_array<MetricSet>({
      .explanation = "Packets at an input port and at an output port"},
     {.name = "start_to_bytes_transferred",
      .events = "COMBO_EVENT_3,PORT_RUNNING_0",
-     .explanation = "Cycles from a port's first word until a count of bytes has passed"},
+     .explanation = "Cycles from a port's first word to a count of bytes"},
     {.name = "interface_tile_latency",
      .events = "USER_EVENT_0,PORT_RUNNING_0",
      .explanation = "Cycles from one port to another; it has a key of its own"},

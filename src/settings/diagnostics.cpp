@@ -20,8 +20,9 @@ void Diagnostics::add(Diagnostic diagnostic) {
 
 std::vector<Diagnostic> Diagnostics::sorted() const {
   std::vector<Diagnostic> result = kept_;
-  std::ranges::stable_sort(result, {},
-                           [](const Diagnostic& each) { return each.at.line == 0 ? UINT32_MAX : each.at.line; });
+  std::ranges::stable_sort(result, {}, [](const Diagnostic& each) {
+    return std::pair(each.at.line == 0 ? UINT32_MAX : each.at.line, each.at.column);
+  });
   if (dropped_ != 0)
     result.push_back({.severity = Severity::note, .message = fmt::format("{} more not shown", dropped_)});
   return result;

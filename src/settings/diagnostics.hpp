@@ -45,7 +45,7 @@ class Diagnostics {
   void error(Location at, std::string message) { add({Severity::error, std::move(at), std::move(message)}); }
 
   [[nodiscard]] bool has_errors() const { return has_errors_; }
-  /// By line, each once; those without a line come last.
+  /// By line and column, each once; those without a line come last.
   [[nodiscard]] std::vector<Diagnostic> sorted() const;
 
  private:

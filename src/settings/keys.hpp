@@ -21,6 +21,10 @@ inline constexpr std::array all_sections{Section::debug, Section::profile, Secti
 [[nodiscard]] constexpr Section section_of(Purpose purpose) {
   return purpose == Purpose::profile ? Section::profile : Section::trace;
 }
+/// For the two sections of settings.
+[[nodiscard]] constexpr Purpose purpose_of(Section section) {
+  return section == Section::trace ? Purpose::trace : Purpose::profile;
+}
 /// The key under [Debug] that turns a purpose on.
 [[nodiscard]] constexpr std::string_view switch_key(Purpose purpose) {
   return purpose == Purpose::profile ? "aie_profile" : "aie_trace";

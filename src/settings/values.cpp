@@ -46,11 +46,21 @@ bool is_prose(std::string_view text) {
   return false;
 }
 
+/// Just past the closing quote; 0 if the text is not in quotes.
+std::size_t quoted_length(std::string_view text) {
+  for (const auto& [open, close] : quote_pairs) {
+    const std::size_t end = text.starts_with(open) ? text.find(close, open.size()) : std::string_view::npos;
+    if (end != std::string_view::npos) return end + close.size();
+  }
+  return 0;
+}
+
 std::size_t comment_start(std::string_view text, const Key& key) {
-  const std::size_t marked = std::min(text.find('#'), text.find("//"));
+  const std::size_t from = quoted_length(text);
+  const std::size_t marked = std::min(text.find('#', from), text.find("//", from));
   text = text.substr(0, marked);
-  for (std::size_t at = text.find(';'); at != std::string_view::npos; at = text.find(';', at + 1)) {
-    if (!key.is_list()) return at;
+  for (std::size_t at = text.find(';', from); at != std::string_view::npos; at = text.find(';', at + 1)) {
+    if (!key.is_list() || from != 0) return at;
     const std::string_view next = text.substr(at + 1, text.find(';', at + 1) - at - 1);
     const bool set_apart = (at != 0 && is_blank(text[at - 1])) || (!next.empty() && is_blank(next.front()));
     if (set_apart && is_prose(next)) return at;
