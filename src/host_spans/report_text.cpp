@@ -1,0 +1,152 @@
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "host_spans/report.hpp"
+
+namespace aieutil::host_spans {
+namespace {
+
+constexpr std::size_t single_spans_shown = 10;
+
+std::string length_cell(std::uint64_t nanoseconds) {
+  return format_time(Nanoseconds{static_cast<std::int64_t>(nanoseconds)});
+}
+
+std::string title_of(const std::string& name, SpanKind kind) {
+  return kind == SpanKind::thread ? name : fmt::format("{} ({})", name, name_of(kind));
+}
+
+std::string busy_cell(Nanoseconds time, const BusyShare& share) {
+  if (time == Nanoseconds{}) return format_time(share.busy);
+  const double percent = 100 * static_cast<double>(share.busy.value) / static_cast<double>(time.value);
+  return fmt::format("{} {:>6}", format_time(share.busy), format_percent(percent));
+}
+
+std::string payload_cell(const OwnedPayload& payload) {
+  if (const auto* integer = std::get_if<std::int64_t>(&payload)) return std::to_string(*integer);
+  if (const auto* real = std::get_if<double>(&payload)) return fmt::format("{}", *real);
+  const auto* text = std::get_if<std::string>(&payload);
+  return text ? *text : "";
+}
+
+/// The first column is text, and the rest are figures.
+TextTable table_of(std::initializer_list<const char*> titles) {
+  TextTable table;
+  for (const char* title : titles) table.columns.push_back({title, table.columns.empty() ? Align::left : Align::right});
+  return table;
+}
+
+void print_table(Page& page, std::string_view title, const TextTable& table) {
+  if (table.rows.empty()) return;
+  page.blank();
+  page.line(title, Tone::strong);
+  page.table(table);
+}
+
+void print_overview(const HostSpanReport& report, Page& page) {
+  const HostTrace& trace = report.trace;
+  const std::string who = trace.processes.size() == 1 ? fmt::format("{} (process {})", trace.processes.front().program,
+                                                                    trace.processes.front().id)
+                                                      : fmt::format("{} processes", trace.processes.size());
+  page.field("Events", fmt::format("{} on {} of {}", format_count(report.sum_of(&HostProcess::events)),
+                                   count_of(trace.threads.size(), "thread"), who));
+  const std::uint64_t lost = report.sum_of(&HostProcess::lost_events);
+  page.field("Lost events", lost == 0 && has_findings(report) ? "none counted, but see below" : format_count(lost));
+  for (const Finding& finding : trace.findings) {
+    page.paragraph(fmt::format("{}: {}", finding.is_loss() ? "Warning" : "Note", finding.message),
+                   finding.is_loss() ? Tone::warning : Tone::plain);
+  }
+}
+
+TextTable times_table(const HostSpanReport& report) {
+  TextTable table = table_of({"Span", "Count", "Total", "Min", "Median", "p99", "Max", "Not ended"});
+  for (const SpanSummary& span : report.spans) {
+    const auto cell = [&](std::uint64_t timestamps::Spread::*figure) {
+      return span.lengths ? length_cell(*span.lengths.*figure) : "-";
+    };
+    using timestamps::Spread;
+    table.rows.push_back({title_of(span.name, span.kind), format_count(span.count),
+                          span.lengths ? format_time(span.total) : "-", cell(&Spread::min), cell(&Spread::median),
+                          cell(&Spread::p99), cell(&Spread::max),
+                          span.not_ended == 0 ? "" : format_count(span.not_ended)});
+  }
+  return table;
+}
+
+TextTable busy_table(const HostSpanReport& report) {
+  TextTable table = table_of({"Span", "Total", "Tiles busy", "Unexplained", "of it before", "after"});
+  for (const SpanSummary& span : report.spans) {
+    if (!span.tiles) continue;
+    const bool any = span.tiles->busy != Nanoseconds{};
+    table.rows.push_back({title_of(span.name, span.kind), format_time(span.total), busy_cell(span.total, *span.tiles),
+                          format_time(span.total - span.tiles->busy), any ? format_time(span.tiles->before) : "-",
+                          any ? format_time(span.tiles->after) : "-"});
+  }
+  return table;
+}
+
+std::string describe_basis(const BusyBasis& basis) {
+  constexpr auto meanings =
+      std::to_array<const char*>({"between a function's call and its return", "between event0 and event1",
+                                  "active and in no traced stall", "between two timestamps of an id"});
+  std::vector<std::string> used;
+  used.reserve(basis.measures.size());
+  for (const BusyMeasure measure : basis.measures) used.emplace_back(meanings.at(static_cast<std::size_t>(measure)));
+  return fmt::format(
+      "Busy means that at least one traced core was {}. The rest is unexplained: dispatch, transfers and "
+      "waiting, before the tiles' first work in a span, after their last or in between.",
+      join(used, ", or "));
+}
+
+void print_busy(const HostSpanReport& report, Page& page) {
+  if (!report.basis) {
+    page.blank();
+    page.paragraph(report.alignment
+                       ? "The tiles' busy time is not known: it takes a trace of calls, of event0 and event1 or of "
+                         "ACTIVE_CORE, or kernel timestamps."
+                       : "The tiles' busy time is not known: no sample relates the host's clock to theirs. "
+                         "'aieutil record -- COMMAND' takes them.");
+    return;
+  }
+  print_table(page, "Where the time went", busy_table(report));
+  page.paragraph(describe_basis(*report.basis));
+  if (report.basis->lower_bound) {
+    page.paragraph("Warning: part of the tiles' record was lost, so they were busy for at least this long.",
+                   Tone::warning);
+  }
+  page.paragraph(describe(*report.alignment));
+}
+
+TextTable longest_table(const HostSpanReport& report, bool verbose) {
+  TextTable table = table_of({"Span", "Start", "Time", "Tiles busy", "Unexplained", "Payload"});
+  for (const auto& [span, tiles] : report.longest) {
+    if (table.rows.size() == single_spans_shown && !verbose) break;
+    const Nanoseconds time = span.end - span.begin;
+    table.rows.push_back({title_of(report.trace.names[span.name], span.kind), format_time(span.begin - *report.origin),
+                          format_time(time), tiles ? busy_cell(time, *tiles) : "",
+                          tiles ? format_time(time - tiles->busy) : "", payload_cell(span.payload)});
+  }
+  return table;
+}
+
+TextTable marks_table(const HostSpanReport& report) {
+  TextTable table = table_of({"Mark", "Count", "First at", "Since boot"});
+  for (const MarkSummary& mark : report.marks) {
+    table.rows.push_back({mark.name, format_count(mark.count), format_time(mark.first - *report.origin),
+                          mark.uptime ? fmt::format("{:.6f} s", to_seconds(*mark.uptime)) : ""});
+  }
+  return table;
+}
+
+}  // namespace
+
+void print(const HostSpanReport& report, Page& page) {
+  page.heading("Host Spans");
+  print_overview(report, page);
+  print_table(page, "By name", times_table(report));
+  if (!report.longest.empty()) print_busy(report, page);
+  print_table(page, "Longest single spans", longest_table(report, page.style().verbose));
+  print_table(page, "Marks", marks_table(report));
+}
+
+}  // namespace aieutil::host_spans

@@ -1,0 +1,168 @@
+#include "host_spans/tile_activity.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "timestamps/pairing.hpp"
+
+namespace aieutil::host_spans {
+namespace {
+
+using timeline::Stretch;
+using Stretches = std::vector<Stretch>;
+
+struct BusyCycles {
+  Stretches stretches;
+  BusyBasis basis;
+};
+
+/// Sorts them, and joins those that touch.
+void unite(Stretches& stretches) {
+  std::ranges::sort(stretches, {}, &Stretch::begin);
+  std::size_t kept = 0;
+  for (const Stretch& stretch : stretches) {
+    if (kept != 0 && stretch.begin <= stretches[kept - 1].end) {
+      stretches[kept - 1].end = std::max(stretches[kept - 1].end, stretch.end);
+    } else {
+      stretches[kept++] = stretch;
+    }
+  }
+  stretches.resize(kept);
+}
+
+void add_difference(Stretches work, Stretches stalls, Stretches& busy) {
+  unite(work);
+  unite(stalls);
+  auto stall = stalls.begin();
+  for (Stretch rest : work) {
+    for (; stall != stalls.end() && stall->begin < rest.end; ++stall) {
+      if (stall->begin > rest.begin) busy.push_back({.begin = rest.begin, .end = stall->begin});
+      rest.begin = std::max(rest.begin, stall->end);
+      if (stall->end > rest.end) break;
+    }
+    if (rest.begin < rest.end) busy.push_back(rest);
+  }
+}
+
+std::optional<BusyMeasure> measure_of(std::string_view track) {
+  if (track == "function") return BusyMeasure::calls;
+  if (track == "region") return BusyMeasure::regions;
+  if (track == "ACTIVE_CORE") return BusyMeasure::active;
+  return std::nullopt;
+}
+
+bool is_core_stall(std::string_view track) { return track.ends_with("_STALL_CORE"); }
+
+/// Listens to the trace as a timeline would, so the report and the picture cannot disagree.
+class BusyCollector final : public timeline::Sink {
+ public:
+  explicit BusyCollector(const timeline::Outline& outline) : destinations_(outline.tracks().size()) {
+    for (const timeline::Track& track : outline.tracks()) {
+      lost_data_ |= track.name == "lost";
+      const std::optional<BusyMeasure> measure = measure_of(track.name);
+      if (!measure) continue;
+      UnitWork& unit = units_.try_emplace(track.group, UnitWork{.measure = *measure}).first->second;
+      unit.measure = std::min(unit.measure, *measure);
+    }
+    for (std::size_t index = 0; index < destinations_.size(); ++index) {
+      const timeline::Track& track = outline.tracks()[index];
+      const auto found = units_.find(track.group);
+      if (found == units_.end()) continue;
+      UnitWork& unit = found->second;
+      if (measure_of(track.name) == unit.measure) destinations_[index] = &unit.work;
+      // A core counts as active even while it waits.
+      if (unit.measure == BusyMeasure::active && is_core_stall(track.name)) destinations_[index] = &unit.stalls;
+    }
+  }
+
+  [[nodiscard]] bool can_tell() const { return !units_.empty(); }
+
+  void intervals(std::span<const timeline::Interval> intervals) override {
+    for (const timeline::Interval& interval : intervals) span(interval.track, interval.stretch, {}, {});
+  }
+  void span(timeline::TrackId track, Stretch stretch, std::string_view /*name*/,
+            timeline::Arguments /*arguments*/) override {
+    if (Stretches* const destination = destinations_.at(track.value)) destination->push_back(stretch);
+  }
+  void instant(timeline::TrackId /*track*/, timeline::Tick /*time*/, std::string_view /*name*/,
+               timeline::Arguments /*arguments*/) override {}
+  void counter(timeline::TrackId /*track*/, timeline::Tick /*time*/, double /*value*/) override {}
+
+  [[nodiscard]] BusyCycles finish() {
+    BusyCycles busy;
+    std::set<BusyMeasure> measures;
+    for (auto& entry : units_) {
+      add_difference(std::move(entry.second.work), std::move(entry.second.stalls), busy.stretches);
+      measures.insert(entry.second.measure);
+    }
+    busy.basis = {.measures = {measures.begin(), measures.end()}, .lower_bound = lost_data_};
+    return busy;
+  }
+
+ private:
+  struct UnitWork {
+    BusyMeasure measure = BusyMeasure::calls;
+    Stretches work;
+    Stretches stalls;
+  };
+
+  std::map<timeline::GroupId, UnitWork> units_;
+  std::vector<Stretches*> destinations_;
+  bool lost_data_ = false;
+};
+
+std::optional<BusyCycles> busy_by_trace(timeline::TimelineSource& trace) {
+  timeline::Outline outline;
+  trace.declare(outline);
+  BusyCollector collector(outline);
+  if (!collector.can_tell()) return std::nullopt;
+  trace.emit(collector);
+  return collector.finish();
+}
+
+std::optional<BusyCycles> busy_by_stamps(const timestamps::StampLog& log, const TileFilter& tiles) {
+  BusyCycles busy{.basis = {.measures = {BusyMeasure::timestamps}}};
+  for (const timestamps::StampBuffer& buffer : log.buffers) {
+    if (!buffer.tile || !buffer.timer_offset || !tiles.admits(*buffer.tile)) continue;
+    busy.basis.lower_bound |= buffer.overflowed;
+    for (const timestamps::StampSpan& span : timestamps::pair_stamps(buffer).spans) {
+      busy.stretches.push_back({tick_of(span.begin, *buffer.timer_offset), tick_of(span.end, *buffer.timer_offset)});
+    }
+  }
+  return busy.stretches.empty() ? std::nullopt : std::optional(std::move(busy));
+}
+
+}  // namespace
+
+std::optional<TileActivity> TileActivity::measure(const TimedParts& parts, const TileFilter& tiles,
+                                                  const ClockMap& clocks) {
+  std::optional<BusyCycles> cycles = parts.trace ? busy_by_trace(*parts.trace) : std::nullopt;
+  if (!cycles && parts.stamps) cycles = busy_by_stamps(*parts.stamps, tiles);
+  if (!cycles) return std::nullopt;
+  unite(cycles->stretches);
+  TileActivity activity;
+  activity.basis_ = std::move(cycles->basis);
+  activity.stretches_.reserve(cycles->stretches.size());
+  Nanoseconds earlier;
+  for (const Stretch& stretch : cycles->stretches) {
+    const Busy busy{.begin = clocks.host_time(stretch.begin), .end = clocks.host_time(stretch.end), .earlier = earlier};
+    earlier += busy.end - busy.begin;
+    activity.stretches_.push_back(busy);
+  }
+  return activity;
+}
+
+BusyShare TileActivity::within(Nanoseconds begin, Nanoseconds end) const {
+  const auto first = std::ranges::upper_bound(stretches_, begin, {}, &Busy::end);
+  const auto beyond = std::ranges::lower_bound(first, stretches_.end(), end, {}, &Busy::begin);
+  if (first == beyond) return {};
+  const Busy& last = beyond[-1];
+  const Nanoseconds from = std::max(begin, first->begin);
+  const Nanoseconds to = std::min(end, last.end);
+  return {.busy = (last.earlier + (to - last.begin)) - (first->earlier + (from - first->begin)),
+          .before = from - begin,
+          .after = end - to};
+}
+
+}  // namespace aieutil::host_spans

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host_spans/clock_map.hpp"
+#include "host_spans/parts.hpp"
+#include "report/report_options.hpp"
+
+namespace aieutil::host_spans {
+
+/// What counts as a busy tile, from the most telling to the least.
+enum class BusyMeasure : std::uint8_t { calls, regions, active, timestamps };
+constexpr auto enum_names(BusyMeasure /*tag*/) {
+  return std::to_array<std::string_view>({"calls", "regions", "active", "timestamps"});
+}
+
+struct BusyBasis {
+  /// Each once, in order.
+  std::vector<BusyMeasure> measures;
+  /// Some of the tiles' record is missing, so they were busy for at least the time given.
+  bool lower_bound = false;
+};
+
+/// How a stretch of host time divides. What is left lies between two busy stretches, or in a span that has none.
+struct BusyShare {
+  Nanoseconds busy;
+  /// Before the tiles first became busy in it, and after they last were.
+  Nanoseconds before;
+  Nanoseconds after;
+};
+
+/// When, by the host's clock, at least one tile was busy.
+class TileActivity {
+ public:
+  /// From the trace or, if that shows no work, the timestamps. Nothing if neither can.
+  [[nodiscard]] static std::optional<TileActivity> measure(const TimedParts& parts, const TileFilter& tiles,
+                                                           const ClockMap& clocks);
+
+  [[nodiscard]] const BusyBasis& basis() const { return basis_; }
+  [[nodiscard]] BusyShare within(Nanoseconds begin, Nanoseconds end) const;
+
+ private:
+  struct Busy {
+    Nanoseconds begin;
+    Nanoseconds end;
+    /// The length of all those before it.
+    Nanoseconds earlier;
+  };
+
+  BusyBasis basis_;
+  /// Disjoint and in order.
+  std::vector<Busy> stretches_;
+};
+
+}  // namespace aieutil::host_spans
