@@ -8,8 +8,8 @@
 
 #include "base/json_field.hpp"
 #include "base/source.hpp"
-#include "driver/events.hpp"
 #include "driver/geometry.hpp"
+#include "model/fault.hpp"
 
 namespace aieutil::sim {
 
@@ -71,19 +71,6 @@ struct Edge {
   std::uint32_t bank_conflicts = 0;
 };
 
-/// An error event at a time.
-struct Fault {
-  Cycles cycle;
-  Unit unit;
-  EventId event;
-
-  static void fields(auto& self, auto& field) {
-    field("cycle", self.cycle);
-    field("unit", self.unit);
-    field("event", self.event);
-  }
-};
-
 /// A dataflow graph whose every field is valid. Whether it fits the array is for the compiler to find.
 struct Workload {
   struct Document {
@@ -107,13 +94,11 @@ struct Workload {
 
   [[nodiscard]] const std::string& name_of(Node node) const;
   [[nodiscard]] Tile tile_of(Node node) const;
-  /// "the edge from 'in' to 'fir'".
-  [[nodiscard]] std::string describe(const Edge& edge) const;
+  [[nodiscard]] JsonField root() const;
+  /// Fails at that field of the edge, or at the edge if it lacks it: "the edge from 'in' to 'fir' <problem>".
+  [[noreturn]] void refuse(const Edge& edge, std::string_view field, std::string_view problem) const;
 };
 
 [[nodiscard]] Workload read_workload(const SharedSource& source);
-
-/// The error event of that name in one of the tile's modules. Throws if the array has no such tile or it no such event.
-[[nodiscard]] Fault make_fault(const Geometry& geometry, Tile tile, std::string_view event, Cycles cycle);
 
 }  // namespace aieutil::sim

@@ -1,0 +1,166 @@
+#include "compiler/kernel_program.hpp"
+
+#include <aieutil/stamp_buffer.hpp>
+#include <algorithm>
+#include <bit>
+
+namespace aieutil::sim {
+namespace {
+
+// A make-believe program: a main loop that calls the kernel's function.
+constexpr std::uint32_t first_acquire_pc = 0x100;
+constexpr std::uint32_t enter_pc = 0x300;
+constexpr std::uint32_t call_pc = 0x320;
+constexpr std::uint32_t function_pc = 0x400;
+constexpr std::uint32_t return_pc = 0x600;
+constexpr std::uint32_t instruction_bytes = 16;
+
+bool is_buffer(const Handover& use) { return use.via == Via::dma || use.via == Via::shared; }
+
+/// The cycles of the work, counted from the call, in which an event is high.
+struct Stretch {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  EventId event;
+};
+
+/// Steps that come before that cycle of the work.
+struct Interruption {
+  std::uint64_t at = 0;
+  std::vector<Step> steps;
+};
+
+class ProgramWriter {
+ public:
+  ProgramWriter(const Geometry& geometry, const Kernel& kernel, std::vector<Handover> handovers)
+      : geometry_(geometry), kernel_(kernel), handovers_(std::move(handovers)) {
+    std::ranges::stable_sort(handovers_, {}, &Handover::is_output);
+  }
+
+  std::vector<Step> write() && {
+    for (const Handover& use : handovers_) {
+      if (!is_buffer(use)) continue;
+      const auto pc = static_cast<std::uint32_t>(first_acquire_pc + instruction_bytes * steps_.size());
+      steps_.push_back(lock_step(Action::acquire, use, pc));
+    }
+    const bool has_locks = !steps_.empty();
+    if (has_locks) steps_.front().events = {event("INSTR_LOCK_ACQUIRE_REQ")};
+    steps_.push_back({.pc = enter_pc, .events = {event("INSTR_EVENT_0")}, .cycles = Cycles{1}});
+    add_stamps(function_pc);
+    plan_work();
+    add_work();
+    add_stamps(return_pc - instruction_bytes);
+    for (const Handover& use : handovers_) {
+      if (is_buffer(use)) steps_.push_back(lock_step(Action::release, use, return_pc));
+    }
+    steps_.push_back({.pc = return_pc, .events = {event("INSTR_RETURN")}, .cycles = Cycles{1}});
+    if (has_locks) steps_.back().events.push_back(event("INSTR_LOCK_RELEASE_REQ"));
+    return std::move(steps_);
+  }
+
+ private:
+  [[nodiscard]] EventId event(std::string_view name) const {
+    return events_of(geometry_.generation, Module::core).id_of(name);
+  }
+
+  static Step lock_step(Action action, const Handover& use, std::uint32_t pc) {
+    Stall stall = Stall::lock;
+    if (use.via == Via::stream) stall = use.is_output() ? Stall::stream_out : Stall::stream_in;
+    if (use.via == Via::cascade) stall = use.is_output() ? Stall::cascade_out : Stall::cascade_in;
+    return {.action = action,
+            .pc = pc,
+            .stall = stall,
+            .stall_bit = use.stall_bit,
+            .buffers = use.buffers,
+            .lock = action == Action::acquire ? use.acquire : use.release};
+  }
+
+  void add_stamps(std::uint32_t pc) {
+    for (const std::uint32_t id : kernel_.timestamps) steps_.push_back({.action = Action::stamp, .pc = pc, .stamp_id = id});
+  }
+
+  /// The work reads first and writes last, a word to a cycle as far as it has cycles.
+  void plan_work() {
+    const std::uint64_t cycles = kernel_.cycles;
+    std::uint64_t loads = 0;
+    std::uint64_t stores = 0;
+    for (const Handover& use : handovers_) {
+      if (is_buffer(use)) {
+        (use.is_output() ? stores : loads) += use.words;
+        continue;
+      }
+      const std::uint64_t length = std::min<std::uint64_t>(use.words, cycles - 1);
+      const std::uint64_t begin = use.is_output() ? cycles - length : 1;
+      const std::string name =
+          fmt::format("INSTR_{}_{}", use.via == Via::stream ? "STREAM" : "CASCADE", use.is_output() ? "PUT" : "GET");
+      stretches_.push_back({begin, begin + length, event(name)});
+      const std::uint32_t pc = use.is_output() ? return_pc - 2 * instruction_bytes : function_pc;
+      interruptions_.push_back({begin, {lock_step(Action::acquire, use, pc), lock_step(Action::release, use, pc)}});
+    }
+    stretches_.push_back({0, 1, event("INSTR_CALL")});
+    stretches_.push_back({0, cycles, event("INSTR_VECTOR")});
+    stretches_.push_back({0, std::min(loads, cycles), event("INSTR_LOAD")});
+    stretches_.push_back({cycles - std::min(stores, cycles), cycles, event("INSTR_STORE")});
+    stretches_.push_back({cycles - 1, cycles, event("INSTR_EVENT_1")});
+    if (kernel_.bank_conflicts == 0) return;
+    const Step conflict{.pc = function_pc,
+                        .stall = Stall::memory,
+                        .stall_bit = static_cast<std::uint8_t>(own_memory_side(geometry_, kernel_.tile)),
+                        .cycles = Cycles{kernel_.bank_conflicts}};
+    interruptions_.push_back({(cycles + 1) / 2, {conflict}});
+  }
+
+  void add_work() {
+    std::set<std::uint64_t> marks;
+    for (const Stretch& stretch : stretches_) marks.insert({stretch.begin, stretch.end});
+    for (const Interruption& interruption : interruptions_) marks.insert(interruption.at);
+    marks.erase(0);
+    std::uint64_t begin = 0;
+    for (const std::uint64_t end : marks) {
+      Step step{.pc = begin == 0 ? call_pc : function_pc, .cycles = Cycles{end - begin}};
+      for (const Stretch& stretch : stretches_) {
+        if (stretch.begin <= begin && begin < stretch.end) step.events.push_back(stretch.event);
+      }
+      steps_.push_back(std::move(step));
+      for (const Interruption& interruption : interruptions_) {
+        if (interruption.at == end) steps_.insert(steps_.end(), interruption.steps.begin(), interruption.steps.end());
+      }
+      begin = end;
+    }
+  }
+
+  const Geometry& geometry_;
+  const Kernel& kernel_;
+  std::vector<Handover> handovers_;
+  std::vector<Stretch> stretches_;
+  std::vector<Interruption> interruptions_;
+  std::vector<Step> steps_;
+};
+
+/// Large enough for all the kernel's stamps, if the tile has the room.
+Offset lay_stamp_buffer(Layout& layout, const Kernel& kernel) {
+  const std::uint64_t records = 2 * kernel.timestamps.size() * layout.workload().iterations;
+  const Layout::Span span = layout.take_spare_memory(kernel.tile, stamps::header_bytes + stamps::record_bytes * records);
+  if (stamps::capacity_of(span.bytes) == 0) {
+    kernel.place["timestamps"].fail(fmt::format("the buffers of tile {} leave no memory for them", to_string(kernel.tile)));
+  }
+  const stamps::Header header =
+      stamps::empty_header(span.bytes, stamps::position_of(kernel.tile.column.value, kernel.tile.row.value));
+  Offset offset{span.address};
+  for (const std::uint32_t word : std::bit_cast<std::array<std::uint32_t, stamps::header_bytes / 4>>(header)) {
+    layout.registers().write(kernel.tile, offset, word);
+    offset.value += 4;
+  }
+  return Offset{span.address};
+}
+
+}  // namespace
+
+void lay_kernel(Layout& layout, const Kernel& kernel, std::vector<Handover> handovers) {
+  Program program{.tile = kernel.tile, .steps = ProgramWriter(layout.geometry(), kernel, std::move(handovers)).write()};
+  if (!kernel.timestamps.empty()) program.stamp_buffer = lay_stamp_buffer(layout, kernel);
+  layout.binary().image.programs.push_back(std::move(program));
+  layout.registers().write(kernel.tile, CoreRegisters::control, CoreRegisters::enabled.mask());
+}
+
+}  // namespace aieutil::sim

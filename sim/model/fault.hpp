@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+
+#include "driver/events.hpp"
+
+namespace aieutil::sim {
+
+/// An error event at a time.
+struct Fault {
+  Cycles cycle;
+  Unit unit;
+  EventId event;
+
+  static void fields(auto& self, auto& field) {
+    field("cycle", self.cycle);
+    field("unit", self.unit);
+    field("event", self.event);
+  }
+};
+
+/// The error event of that name in one of the tile's modules. Throws if there is no such tile or event.
+[[nodiscard]] Fault make_fault(const Geometry& geometry, Tile tile, std::string_view event, Cycles cycle);
+
+}  // namespace aieutil::sim

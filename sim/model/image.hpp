@@ -1,0 +1,185 @@
+#pragma once
+
+// A compiled workload. What hardware keeps in registers is loaded into registers. The image holds the rest: what a
+// board has in program memory, in programmable logic and in the host program.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/descriptor.hpp"
+#include "driver/dma.hpp"
+#include "model/cycle.hpp"
+#include "model/fault.hpp"
+
+namespace aieutil::sim {
+
+/// A core tile's streams and cascades hold data without the core's locks. The model meters them with counting locks
+/// of its own, which have these numbers and show in no register or event.
+constexpr std::uint8_t first_private_lock = 16;
+constexpr std::uint8_t private_locks = 12;
+
+struct LockAction {
+  std::uint8_t lock = 0;
+  std::int8_t value = 0;
+
+  [[nodiscard]] LockStep step() const { return {.lock = lock, .value = value}; }
+  static void fields(auto& self, auto& field) {
+    field("lock", self.lock);
+    field("value", self.value);
+  }
+};
+
+/// Buffers of one size that a kernel uses in turn.
+struct Rotation {
+  Tile tile;
+  std::uint32_t address = 0;
+  /// 0 for a stream or a cascade.
+  std::uint32_t bytes = 0;
+  std::uint8_t depth = 1;
+  std::uint8_t first_slot = 0;
+  /// The first generation has a lock for each buffer, numbered upwards.
+  bool lock_per_slot = false;
+  bool written = false;
+
+  static void fields(auto& self, auto& field) {
+    field("tile", self.tile);
+    field("address", self.address);
+    field("bytes", self.bytes);
+    field("depth", self.depth);
+    field("first_slot", self.first_slot);
+    field("lock_per_slot", self.lock_per_slot);
+    field("written", self.written);
+  }
+};
+
+/// Only `spend` takes time of its own.
+enum class Action : std::uint8_t { spend, acquire, release, stamp };
+constexpr auto enum_names(Action /*tag*/) {
+  return std::to_array<std::string_view>({"spend", "acquire", "release", "stamp"});
+}
+
+enum class Stall : std::uint8_t { none, memory, lock, stream_in, stream_out, cascade_in, cascade_out };
+constexpr auto enum_names(Stall /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"none", "memory", "lock", "stream_in", "stream_out", "cascade_in", "cascade_out"});
+}
+
+/// One step of a kernel's iteration.
+struct Step {
+  Action action = Action::spend;
+  std::uint32_t pc = 0;
+  /// What the core shows while it spends or waits, and which side or stream that concerns.
+  Stall stall = Stall::none;
+  std::uint8_t stall_bit = 0;
+  /// High while the step spends; raised once when it asks for a lock.
+  std::vector<EventId> events;
+  Cycles cycles;
+  Rotation buffers;
+  LockAction lock;
+  std::uint32_t stamp_id = 0;
+
+  static void fields(auto& self, auto& field) {
+    field("action", self.action);
+    field("pc", self.pc);
+    field("stall", self.stall);
+    field("stall_bit", self.stall_bit);
+    field("events", self.events);
+    field("cycles", self.cycles);
+    field("buffers", self.buffers);
+    field("lock", self.lock);
+    field("stamp_id", self.stamp_id);
+  }
+};
+
+struct Program {
+  Tile tile;
+  std::vector<Step> steps;
+  Offset stamp_buffer;
+
+  static void fields(auto& self, auto& field) {
+    field("tile", self.tile);
+    field("steps", self.steps);
+    field("stamp_buffer", self.stamp_buffer);
+  }
+};
+
+/// What keeps one end of a stream going. For a DMA channel that is the host, which queues the same task again and
+/// again. Any other end, in programmable logic or in a core, makes one transfer of `words` for each task.
+struct Feed {
+  static constexpr unsigned pace_shift = 20;
+  static constexpr std::uint64_t full_pace = std::uint64_t{1} << pace_shift;
+
+  TilePort port;
+  bool is_dma = false;
+  std::uint64_t tasks = 0;
+  /// Cycles from one word to the next, in units of 1 / `full_pace`; `never` for a dead port.
+  std::uint64_t pace = full_pace;
+  /// Lost to bank conflicts before each transfer.
+  std::uint32_t conflict_cycles = 0;
+  std::uint32_t words = 0;
+  std::optional<LockAction> acquire;
+  std::optional<LockAction> release;
+
+  static void fields(auto& self, auto& field) {
+    field("port", self.port);
+    field("is_dma", self.is_dma);
+    field("tasks", self.tasks);
+    field("pace", self.pace);
+    field("conflict_cycles", self.conflict_cycles);
+    field("words", self.words);
+    field("acquire", self.acquire);
+    field("release", self.release);
+  }
+};
+
+struct Image {
+  Geometry geometry;
+  Megahertz clock;
+  std::string metadata;
+  std::uint64_t iterations = 0;
+  /// For each column, the highest row that has a clock.
+  std::vector<AbsoluteRow> top_rows;
+  std::vector<Program> programs;
+  std::vector<Feed> feeds;
+  /// In order of time.
+  std::vector<Fault> faults;
+
+  static void fields(auto& self, auto& field) {
+    field("geometry", self.geometry);
+    field("clock", self.clock);
+    field("metadata", self.metadata);
+    field("iterations", self.iterations);
+    field("top_rows", self.top_rows);
+    field("programs", self.programs);
+    field("feeds", self.feeds);
+    field("faults", self.faults);
+  }
+  /// Throws unless the model can trust every tile, port and size in it.
+  void check() const;
+};
+
+struct LoadWrite {
+  Tile tile;
+  Offset offset;
+  std::uint32_t mask = UINT32_MAX;
+  std::uint32_t value = 0;
+};
+
+struct LockValue {
+  Tile tile;
+  std::uint8_t lock = 0;
+  /// As `DmaRegisters::lock_value` shows it.
+  std::uint8_t value = 0;
+};
+
+/// An image, and what loading it does once.
+struct Binary {
+  Image image;
+  std::vector<LoadWrite> writes;
+  std::vector<LockValue> locks;
+};
+
+[[nodiscard]] constexpr bool is_plausible_clock(Megahertz clock) { return clock.value >= 1 && clock.value <= 100'000; }
+
+}  // namespace aieutil::sim

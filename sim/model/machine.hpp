@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "model/archive.hpp"
+#include "model/trace_transport.hpp"
+
+namespace aieutil::sim {
+
+/// The silicon: an array with a workload in it. It takes any access to a tile that it has; what a driver would refuse
+/// is for the caller to refuse.
+///
+/// Time jumps from one cycle in which something happens to the next.
+class Machine {
+ public:
+  [[nodiscard]] static std::unique_ptr<Machine> load(Binary binary);
+  [[nodiscard]] static std::unique_ptr<Machine> restore(StateReader& reader);
+  void save(StateWriter& writer);
+
+  explicit Machine(Image image);
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+
+  enum class Until : std::uint8_t { limit, limit_or_end };
+  /// Runs up to and including cycle `limit`.
+  void run(CycleNumber limit, Until until);
+
+  [[nodiscard]] std::uint32_t read(Tile tile, Offset offset);
+  void write(Tile tile, Offset offset, std::uint32_t value);
+  void mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value);
+  /// Raises an error event between two cycles.
+  void raise(const Fault& fault);
+
+  [[nodiscard]] TileArray& array() { return array_; }
+  [[nodiscard]] const Image& image() const { return image_; }
+  [[nodiscard]] RunState state() const { return dataflow_.state(); }
+  /// Every error event so far, and the workload's faults that are still to come.
+  [[nodiscard]] const std::vector<Fault>& errors() const { return errors_; }
+  [[nodiscard]] std::span<const Fault> pending_faults() const { return std::span(image_.faults).subspan(next_fault_); }
+
+  static void fields(auto& self, auto& field) {
+    field("array", self.array_);
+    for (const UnitIndex index : self.network_.indices()) {
+      auto& unit = self.network_.unit(index);
+      // A gated module keeps nothing but the errors that were injected into it, and those are in the log.
+      if (self.array_.has_clock(unit.unit().tile)) field("unit", unit);
+    }
+    field("dataflow", self.dataflow_);
+    field("transport", self.transport_);
+    field("errors", self.errors_);
+    field("next_fault", self.next_fault_);
+  }
+
+ private:
+  void rewire();
+  void run_cycle();
+  [[nodiscard]] bool is_data_memory(Tile tile, Offset offset) const;
+  /// False if the write is none of the two kinds that act instead of being kept.
+  bool act_on_write(Unit unit, Offset offset, std::uint32_t value);
+  void generate(Unit unit, EventId event);
+  [[nodiscard]] bool concerns_routes(Tile tile, Offset offset) const;
+
+  Image image_;
+  TileArray array_;
+  EventNetwork network_;
+  Dataflow dataflow_;
+  TraceTransport transport_;
+  std::vector<Fault> errors_;
+  std::size_t next_fault_ = 0;
+  /// False once a register was written: what the parts have worked out from registers may be out of date.
+  bool wired_ = false;
+};
+
+}  // namespace aieutil::sim

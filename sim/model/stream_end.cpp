@@ -1,0 +1,237 @@
+#include "model/stream_end.hpp"
+
+#include <algorithm>
+
+#include "model/watchpoints.hpp"
+
+namespace aieutil::sim {
+namespace {
+
+constexpr std::size_t queue_places = 4;
+/// A chain of empty descriptors that is longer than this is a loop.
+constexpr unsigned most_descriptors_at_once = 64;
+
+// In a channel's control register.
+constexpr Field tile_channel_reset = bit(1);
+constexpr Field interface_channel_pause = bits(1, 2);
+constexpr Field finish_on_tlast = bits(16, 2);
+
+constexpr Field write_count_field = bits(0, 18);
+// In its status register, on later generations.
+constexpr Field descriptor_invalid = bit(11);
+constexpr std::uint32_t channel_starting = 1;
+constexpr std::uint32_t channel_running = 2;
+
+}  // namespace
+
+StreamEnd::StreamEnd(Surroundings around, TilePort port, std::optional<DmaChannel> channel, const Feed* feed, ActorId id)
+    : around_(around),
+      port_(port),
+      channel_(channel),
+      feed_(feed),
+      id_(id),
+      unit_(around.array.index_of(around.array.dma_unit(port.tile))) {
+  if (feed != nullptr && feed->pace == never) state_.ready_at = never;
+  if (channel) {
+    read_control();
+    return;
+  }
+  descriptor_.words = feed->words;
+  if (feed->acquire) descriptor_.acquire = feed->acquire->step();
+  if (feed->release) descriptor_.release = feed->release->step();
+}
+
+void StreamEnd::restored() {
+  if (!channel_) return;
+  descriptor_ = decode_descriptor(around_.array.generation(), kind(), state_.loaded);
+  if (state_.tasks_begun == 0) descriptor_.words = 0;
+  read_control();
+}
+
+std::uint64_t StreamEnd::waiting_tasks() const {
+  const std::uint64_t from_feed = feed_ == nullptr ? 0 : feed_->tasks - std::min(feed_->tasks, state_.tasks_begun);
+  return std::max<std::uint64_t>(state_.queue.size(), from_feed);
+}
+
+LockStep StreamEnd::own(LockStep step) const {
+  if (kind() == TileKind::memory) step.lock = static_cast<std::uint8_t>(step.lock - memory_tile_own_lock);
+  return step;
+}
+
+void StreamEnd::advance() {
+  for (unsigned descriptors = 0; descriptors < most_descriptors_at_once; ++descriptors) {
+    if (state_.activity == Activity::idle && !start_task()) return;
+    if (state_.activity == Activity::awaiting_lock && !take_lock()) return;
+    if (state_.activity == Activity::halted || state_.words_left > 0) return;
+    finish_descriptor();
+  }
+  become(Activity::halted);
+}
+
+bool StreamEnd::start_task() {
+  if (paused_ || waiting_tasks() == 0) return false;
+  if (!state_.queue.empty()) {
+    state_.task = state_.queue.front();
+    state_.queue.erase(state_.queue.begin());
+  }
+  ++state_.tasks_begun;
+  state_.repeats_left = around_.array.generation() == Generation::aie ? 0 : DmaRegisters::queue_repeat.get(state_.task);
+  raise(signs_.started_task);
+  load(dma().queue_descriptor.get(state_.task));
+  return true;
+}
+
+void StreamEnd::load(unsigned descriptor) {
+  if (channel_) {
+    const DmaRegisters& registers = dma();
+    state_.descriptor = static_cast<std::uint8_t>(descriptor);
+    for (unsigned word = 0; word < registers.descriptor_words; ++word) {
+      state_.loaded.at(word) = around_.array.read(port_.tile, registers.descriptor(descriptor, word));
+    }
+    descriptor_ = decode_descriptor(around_.array.generation(), kind(), state_.loaded);
+    raise(signs_.started_descriptor);
+  }
+  state_.words_left = descriptor_.words;
+  become(descriptor_.valid ? Activity::awaiting_lock : Activity::halted);
+}
+
+bool StreamEnd::take_lock() {
+  if (descriptor_.acquire && !around_.locks.acquire(port_.tile, own(*descriptor_.acquire), id_)) return false;
+  if (feed_ != nullptr && feed_->conflict_cycles > 0 && state_.words_left > 0) {
+    state_.ready_at = around_.array.now + 1 + feed_->conflict_cycles;
+  }
+  become(Activity::awaiting_stream);
+  return true;
+}
+
+void StreamEnd::finish_descriptor() {
+  raise(signs_.finished_descriptor);
+  if (descriptor_.release) around_.locks.release(port_.tile, own(*descriptor_.release));
+  if (channel_) {
+    raise_watchpoints(around_.array, around_.network,
+                      {.tile = port_.tile,
+                       .address = descriptor_.byte_address % memory_tile_own_address,
+                       .bytes = std::uint64_t{4} * descriptor_.words,
+                       .writes = channel_->direction == DmaDirection::s2mm});
+  }
+  if (descriptor_.next) return load(*descriptor_.next);
+  if (state_.repeats_left > 0) {
+    --state_.repeats_left;
+    return load(dma().queue_descriptor.get(state_.task));
+  }
+  // The first generation has no event for a task, only one for running out of them.
+  if (around_.array.generation() != Generation::aie || waiting_tasks() == 0) raise(signs_.finished_task);
+  become(Activity::idle);
+}
+
+void StreamEnd::set_moving(bool moving) {
+  const bool held_by_memory = state_.ready_at > around_.array.now + 1;
+  become(moving ? Activity::moving : held_by_memory ? Activity::awaiting_memory : Activity::awaiting_stream);
+}
+
+void StreamEnd::pace() {
+  if (!is_paced()) return;
+  const std::uint64_t wait = state_.pace_fraction + feed_->pace;
+  state_.ready_at = around_.array.now + 1 + (wait >> Feed::pace_shift);
+  state_.pace_fraction = wait % Feed::full_pace;
+}
+
+void StreamEnd::count_words(std::uint64_t words) {
+  state_.words_left -= static_cast<std::uint32_t>(std::min<std::uint64_t>(words, state_.words_left));
+}
+
+std::size_t StreamEnd::receive(std::span<const std::uint32_t> packet) {
+  const std::size_t words = std::min<std::size_t>(packet.size(), state_.words_left);
+  const std::uint64_t written = descriptor_.words - state_.words_left;
+  around_.array.host_memory.write(descriptor_.byte_address + 4 * written, packet.first(words));
+  count_words(words);
+  const bool ends_early = words == packet.size() && around_.array.generation() != Generation::aie &&
+                          finish_on_tlast.is_set(around_.array.read(port_.tile, dma().control(*channel_)));
+  if (ends_early) state_.words_left = 0;
+  advance();
+  return words;
+}
+
+void StreamEnd::queue_task(std::uint32_t task) {
+  if (state_.queue.size() < queue_places) {
+    state_.queue.push_back(task);
+  } else {
+    state_.queue_overflowed = true;
+  }
+}
+
+void StreamEnd::read_control() {
+  const std::uint32_t control = around_.array.read(port_.tile, dma().control(*channel_));
+  const Field enable = dma().channel_enable;
+  const Field hold = kind() == TileKind::interface ? interface_channel_pause : tile_channel_reset;
+  paused_ = hold.is_set(control) || (enable.width != 0 && !enable.is_set(control));
+}
+
+void StreamEnd::control_written() {
+  read_control();
+  const std::uint32_t control = around_.array.read(port_.tile, dma().control(*channel_));
+  const Field enable = dma().channel_enable;
+  const bool disabled = enable.width != 0 && !enable.is_set(control);
+  if (!disabled && (kind() == TileKind::interface || !tile_channel_reset.is_set(control))) return;
+  state_.queue.clear();
+  become(Activity::idle);
+}
+
+std::uint32_t StreamEnd::status_register() const {
+  const ChannelStatusFields status = dma().status(*channel_);
+  const Activity activity = state_.activity;
+  const auto queued = static_cast<std::uint32_t>(std::min<std::uint64_t>(waiting_tasks(), queue_places));
+  const bool busy = activity != Activity::idle;
+  const bool starting = !busy && queued > 0 && !paused_;
+  const bool invalid = activity == Activity::halted && !dma().packed_status;
+  return status.state.put(busy ? channel_running : starting ? channel_starting : 0) |
+         status.running.put(busy || starting) | status.stalled_on_lock.put(activity == Activity::awaiting_lock) |
+         status.stalled_on_stream.put(activity == Activity::awaiting_stream) | status.queue_size.put(queued) |
+         status.queue_overflow.put(state_.queue_overflowed) | descriptor_invalid.put(invalid) |
+         status.current_descriptor.put(starting && !state_.queue.empty() ? state_.queue.front() : state_.descriptor);
+}
+
+std::uint32_t StreamEnd::write_count() const { return write_count_field.get(descriptor_.words - state_.words_left); }
+
+void StreamEnd::rewire() {
+  if (!channel_) return;
+  const TileArray& array = around_.array;
+  const Causes& causes = causes_of(array.generation(), dma_module_of(kind()));
+  const auto direction = static_cast<unsigned>(channel_->direction);
+  signs_ = {};
+  for (unsigned selector = 0; selector < 2; ++selector) {
+    const unsigned selected =
+        kind() == TileKind::memory ? array.read(port_.tile, dma_event_selection(channel_->direction, selector)) : selector;
+    if (selected != channel_->number) continue;
+    const ChannelCauses& events = causes.channels.at(direction).at(selector);
+    signs_.started_task.insert(events.started_task);
+    signs_.started_descriptor.insert(events.started_descriptor);
+    signs_.finished_descriptor.insert(events.finished_descriptor);
+    signs_.finished_task.insert(events.finished_task);
+    signs_.lock_stall.insert(events.lock_stall);
+    signs_.stream_stall.insert(events.stream_stall);
+    signs_.memory_stall.insert(events.memory_stall);
+  }
+  // Each channel has its conflicts in a bank of its own; in a core tile bank 0 is the core's.
+  const unsigned bank = 2U * channel_->number + direction + (kind() == TileKind::core ? 1 : 0);
+  signs_.memory_stall.insert(event_after(causes.first_bank_conflict, bank));
+  show();
+}
+
+void StreamEnd::raise(const EventSet& events) {
+  if (events.any()) around_.network.pulse(unit_, events);
+}
+
+void StreamEnd::become(Activity activity) {
+  if (std::exchange(state_.activity, activity) != activity && channel_) show();
+}
+
+void StreamEnd::show() {
+  EventSet high;
+  if (state_.activity == Activity::awaiting_lock) high = signs_.lock_stall;
+  if (state_.activity == Activity::awaiting_stream) high = signs_.stream_stall;
+  if (state_.activity == Activity::awaiting_memory) high = signs_.memory_stall;
+  around_.network.set_levels(unit_, signs_.lock_stall | signs_.stream_stall | signs_.memory_stall, high);
+}
+
+}  // namespace aieutil::sim

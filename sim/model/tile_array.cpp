@@ -1,0 +1,40 @@
+#include "model/tile_array.hpp"
+
+#include "driver/module_registers.hpp"
+
+namespace aieutil::sim {
+
+std::vector<Tile> TileArray::running_tiles() const {
+  std::vector<Tile> tiles;
+  for (unsigned column = 0; column < geometry().columns; ++column) {
+    for (unsigned row = 0; row < geometry().rows && has_clock(tile_at(column, row)); ++row) {
+      tiles.push_back(tile_at(column, row));
+    }
+  }
+  return tiles;
+}
+
+std::uint32_t TileArray::read(Tile tile, Offset offset) const {
+  const auto& registers = registers_[index_of(tile)];
+  const auto found = registers.find(offset);
+  return found == registers.end() ? reset_value(tile, offset) : found->second;
+}
+
+std::uint32_t TileArray::reset_value(Tile tile, Offset offset) const {
+  const TileKind kind = geometry().kind_of(tile);
+  for (const Module module : modules_of(kind)) {
+    const ModuleRegisters& layout = registers_of(generation(), module);
+    if (offset == layout.timer_trigger_low() || offset == layout.timer_trigger_high()) return UINT32_MAX;
+    if (offset < layout.group_enable(0) || offset >= layout.group_enable(16)) continue;
+    const EventTable& events = events_of(generation(), module);
+    const unsigned group = (offset.value - layout.group_enable(0).value) / 4;
+    if (group < events.groups().size()) return events.group_members(events.groups()[group]);
+  }
+  const DmaRegisters& dma = dma_at(tile);
+  if (offset >= dma.lock_selection(0) && offset < dma.lock_selection(dma.lock_selectors)) {
+    return DmaRegisters::selected_lock_value.mask();
+  }
+  return kind == TileKind::core && offset == CoreRegisters::control ? CoreRegisters::reset.mask() : 0;
+}
+
+}  // namespace aieutil::sim

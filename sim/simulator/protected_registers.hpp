@@ -1,0 +1,11 @@
+#pragma once
+
+#include "driver/field.hpp"
+#include "driver/geometry.hpp"
+
+namespace aieutil::sim {
+
+/// Whether Linux keeps a register for itself: a program can read it, but not write it.
+[[nodiscard]] bool is_protected(const Geometry& geometry, Tile tile, Offset offset);
+
+}  // namespace aieutil::sim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "driver/packet_header.hpp"
+
+namespace aieutil::sim {
+
+using TracePayload = std::array<std::uint32_t, trace_packet_words - 1>;
+
+/// Packs frames into words, from the most significant bit, and words into payloads. No frame crosses a word.
+class PacketWriter {
+ public:
+  /// What pads a word: `filler` is a whole word of it. Only between packets.
+  void set_filler(std::uint32_t filler) { filler_ = filler; }
+  /// The low `bits` of `frame`, at most 32.
+  void put(std::uint32_t frame, unsigned bits);
+  /// Pads the open packet, if there is one, to its end.
+  void close_packet();
+
+  /// Whole payloads, oldest first, for the owner to take away.
+  std::vector<TracePayload> finished;
+
+  [[nodiscard]] bool is_sound() const { return used_bits_ < 32 && words_ < open_.size(); }
+  static void fields(auto& self, auto& field) {
+    field("finished", self.finished);
+    field("open", self.open_);
+    field("words", self.words_);
+    field("used_bits", self.used_bits_);
+    field("filler", self.filler_);
+  }
+
+ private:
+  void close_word();
+
+  TracePayload open_{};
+  std::uint8_t words_ = 0;
+  std::uint8_t used_bits_ = 0;
+  std::uint32_t filler_ = 0;
+};
+
+}  // namespace aieutil::sim

@@ -1,0 +1,287 @@
+#include "workload/workload.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "model/image.hpp"
+
+namespace aieutil::sim {
+namespace {
+
+constexpr std::uint64_t most_iterations = 1'000'000'000'000;
+constexpr std::uint64_t most_kernel_cycles = 1'000'000'000'000;
+constexpr std::uint64_t most_edge_words = UINT32_MAX;
+constexpr unsigned most_depth = 16;
+constexpr std::size_t most_timestamps = 16;
+constexpr std::size_t longest_name = 200;
+constexpr double least_rate = 1e-9;
+
+void allow_fields(const JsonField& field, std::initializer_list<std::string> keys) {
+  field.allow_only(std::span(keys.begin(), keys.size()));
+}
+
+std::vector<JsonField> list_in(const JsonField& field, std::string_view key) {
+  const std::optional<JsonField> list = field.find(key);
+  return list ? list->elements() : std::vector<JsonField>{};
+}
+
+std::uint64_t number_or(const JsonField& field, std::string_view key, std::uint64_t otherwise, std::uint64_t least,
+                        std::uint64_t most) {
+  const std::optional<JsonField> member = field.find(key);
+  return member ? member->as_unsigned(least, most) : otherwise;
+}
+
+template <NamedEnum Enum>
+Enum read_choice(const JsonField& field) {
+  const std::string& word = field.as_string();
+  if (const std::optional<Enum> choice = enum_from_name<Enum>(to_lower(trim(word)))) return *choice;
+  const auto names = enum_names(Enum{});
+  const std::vector<std::string> choices(names.begin(), names.end());
+  field.fail(fmt::format("unknown value {}; {}", quote(word), suggest(word, choices)));
+}
+
+/// Dots join the parts of a name in the metadata; colons and semicolons separate those of a selector.
+const std::string& read_name(const JsonField& field) {
+  const std::string& name = field.as_string();
+  if (name.empty() || name.size() > longest_name || name.find_first_of(".:;") != std::string::npos ||
+      printable(name) != name) {
+    field.fail_expecting(fmt::format("a name of 1 to {} characters without '.', ':' or ';'", longest_name));
+  }
+  return name;
+}
+
+const Board& read_board(const JsonField& field) {
+  const std::string& name = field.as_string();
+  const Board* board = find_board(trim(name));
+  if (board == nullptr) field.fail(fmt::format("unknown board {}; {}", quote(name), suggest(name, names_of(all_boards()))));
+  return *board;
+}
+
+std::string rows_of(const Geometry& geometry, TileKind kind) {
+  const unsigned first = kind == TileKind::memory ? 1U : geometry.memory_rows + 1U;
+  const unsigned last = kind == TileKind::memory ? geometry.memory_rows : geometry.rows - 1U;
+  return first == last ? fmt::format("row {}", first) : fmt::format("rows {} to {}", first, last);
+}
+
+class WorkloadReader {
+ public:
+  explicit WorkloadReader(std::shared_ptr<const Workload::Document> document)
+      : workload_{.document = std::move(document)} {}
+
+  Workload read() && {
+    const JsonField root = workload_.root();
+    allow_fields(root, {"version", "description", "board", "graph", "clock_mhz", "iterations", "event_trace", "ports",
+                        "buffers", "kernels", "edges", "faults"});
+    read_settings(root);
+    for (const JsonField& field : list_in(root, "ports")) read_port(field);
+    for (const JsonField& field : list_in(root, "buffers")) read_buffer(field);
+    for (const JsonField& field : list_in(root, "kernels")) read_kernel(field);
+    for (const JsonField& field : list_in(root, "edges")) read_edge(field);
+    for (const JsonField& field : list_in(root, "faults")) read_fault(field);
+    std::ranges::stable_sort(workload_.faults, {}, &Fault::cycle);
+    return std::move(workload_);
+  }
+
+ private:
+  [[nodiscard]] const Geometry& geometry() const { return workload_.board->geometry; }
+  [[nodiscard]] std::string_view board_name() const { return workload_.board->name; }
+
+  void read_settings(const JsonField& root) {
+    if (const auto version = root.find("version"); version && version->as_unsigned() != 1) {
+      version->fail_expecting("1, the only version that this aieutil reads");
+    }
+    if (const auto description = root.find("description")) static_cast<void>(description->as_string());
+    workload_.board = &read_board(root["board"]);
+    const auto graph = root.find("graph");
+    workload_.graph = graph ? read_name(*graph) : "graph";
+    workload_.clock = workload_.board->typical_clock;
+    if (const auto clock = root.find("clock_mhz")) {
+      workload_.clock = Megahertz{clock->as_real()};
+      if (!is_plausible_clock(workload_.clock)) clock->fail_expecting("a number from 1 to 100000");
+    }
+    workload_.iterations = number_or(root, "iterations", 1, 1, most_iterations);
+    if (const auto event_trace = root.find("event_trace")) workload_.event_trace = event_trace->as_bool();
+  }
+
+  std::string declare(const JsonField& entry, Node node) {
+    const JsonField field = entry["name"];
+    const std::string& name = read_name(field);
+    if (!nodes_.emplace(name, node).second) field.fail(fmt::format("the name {} is used twice", quote(name)));
+    return name;
+  }
+
+  [[nodiscard]] Node look_up(const JsonField& field) const {
+    const std::string& name = field.as_string();
+    if (const auto found = nodes_.find(name); found != nodes_.end()) return found->second;
+    std::vector<std::string> names;
+    names.reserve(nodes_.size());
+    for (const auto& node : nodes_) names.push_back(node.first);
+    field.fail(fmt::format("no port, buffer or kernel is named {}{}", quote(name),
+                           names.empty() ? "" : "; " + suggest(name, names)));
+  }
+
+  [[nodiscard]] Tile read_tile(const JsonField& field) const {
+    const std::vector<JsonField> pair = field.elements();
+    if (pair.size() != 2) field.fail_expecting("[column, row]");
+    const std::uint64_t column = pair[0].as_unsigned();
+    const std::uint64_t row = pair[1].as_unsigned();
+    if (column >= geometry().columns || row >= geometry().rows) {
+      field.fail(fmt::format("({},{}) is outside the array; {} has columns 0 to {} and rows 0 to {}", column, row,
+                             board_name(), geometry().columns - 1, geometry().rows - 1));
+    }
+    return tile_at(static_cast<unsigned>(column), static_cast<unsigned>(row));
+  }
+
+  [[nodiscard]] Tile read_tile(const JsonField& field, TileKind kind) const {
+    const Tile tile = read_tile(field);
+    if (geometry().kind_of(tile) == kind) return tile;
+    if (kind == TileKind::memory && geometry().memory_rows == 0) {
+      field.fail(fmt::format("a buffer needs a memory tile, and {} has none", board_name()));
+    }
+    field.fail(fmt::format("{} is not a {} tile; {} has them in {}", to_string(tile), name_of(kind), board_name(),
+                           rows_of(geometry(), kind)));
+  }
+
+  void check_port_place(const Port& port) const {
+    if (port.type == PortType::plio && geometry().platform == Platform::ryzen_ai) {
+      port.place["kind"].fail(fmt::format("{} has no programmable logic; use a gmio", board_name()));
+    }
+    if (port.type == PortType::plio || geometry().reaches_memory(port.tile.column)) return;
+    std::vector<std::string> columns;
+    for (unsigned column = 0; column < geometry().columns; ++column) {
+      if (geometry().reaches_memory(tile_at(column, 0).column)) columns.push_back(std::to_string(column));
+    }
+    port.place["column"].fail(fmt::format("column {} has no DMA to memory; on {} a gmio needs one of {}",
+                                          port.tile.column.value, board_name(), join(columns, ", ")));
+  }
+
+  void read_port(const JsonField& field) {
+    allow_fields(field, {"name", "kind", "column", "stream", "channel", "words_per_cycle"});
+    Port port{.place = field,
+              .name = declare(field, {NodeKind::port, workload_.ports.size()}),
+              .type = read_choice<PortType>(field["kind"]),
+              .tile = tile_at(static_cast<unsigned>(field["column"].as_unsigned(0, geometry().columns - 1U)), 0)};
+    check_port_place(port);
+    const bool is_plio = port.type == PortType::plio;
+    if (const auto misplaced = field.find(is_plio ? "channel" : "stream")) {
+      misplaced->fail("a plio has a 'stream', and a gmio has a 'channel'");
+    }
+    if (const auto number = field.find(is_plio ? "stream" : "channel")) {
+      port.number = static_cast<std::uint8_t>(number->as_unsigned(0, is_plio ? 7 : 1));
+    }
+    if (const auto rate = field.find("words_per_cycle")) {
+      port.words_per_cycle = rate->as_real();
+      if (port.words_per_cycle != 0 && !(port.words_per_cycle >= least_rate && port.words_per_cycle <= 1)) {
+        rate->fail_expecting("a number from 1e-9 to 1 (a stream is one word wide), or 0 for a dead port");
+      }
+    }
+    workload_.ports.push_back(std::move(port));
+  }
+
+  void read_buffer(const JsonField& field) {
+    allow_fields(field, {"name", "tile"});
+    Buffer buffer{.place = field,
+                  .name = declare(field, {NodeKind::buffer, workload_.buffers.size()}),
+                  .tile = read_tile(field["tile"], TileKind::memory)};
+    workload_.buffers.push_back(std::move(buffer));
+  }
+
+  static std::vector<std::uint32_t> read_timestamps(const JsonField& field) {
+    const bool is_list = std::holds_alternative<Json::Array>(field.json().value());
+    std::vector<std::uint32_t> ids;
+    for (const JsonField& element : is_list ? field.elements() : std::vector{field}) {
+      const auto id = static_cast<std::uint32_t>(element.as_unsigned(0, UINT32_MAX));
+      if (std::ranges::count(ids, id) != 0) element.fail("each id is stamped before and after the work; list it once");
+      if (ids.size() == most_timestamps) field.fail_expecting(fmt::format("at most {} ids", most_timestamps));
+      ids.push_back(id);
+    }
+    return ids;
+  }
+
+  void read_kernel(const JsonField& field) {
+    allow_fields(field, {"name", "tile", "cycles", "timestamps", "bank_conflicts"});
+    Kernel kernel{.place = field,
+                  .name = declare(field, {NodeKind::kernel, workload_.kernels.size()}),
+                  .tile = read_tile(field["tile"], TileKind::core),
+                  .cycles = field["cycles"].as_unsigned(1, most_kernel_cycles),
+                  .bank_conflicts = number_or(field, "bank_conflicts", 0, 0, most_kernel_cycles)};
+    if (const auto timestamps = field.find("timestamps")) kernel.timestamps = read_timestamps(*timestamps);
+    const auto other = std::ranges::find(workload_.kernels, kernel.tile, &Kernel::tile);
+    if (other != workload_.kernels.end()) {
+      field["tile"].fail(fmt::format("{} already runs {}", to_string(kernel.tile), quote(other->name)));
+    }
+    workload_.kernels.push_back(std::move(kernel));
+  }
+
+  static void check_edge(const Edge& edge) {
+    const JsonField& field = edge.place;
+    const int kernels = int{edge.from.kind == NodeKind::kernel} + int{edge.to.kind == NodeKind::kernel};
+    if (edge.via == Via::stream && kernels == 0) field["via"].fail("a stream edge needs a kernel at one end at least");
+    if ((edge.via == Via::shared || edge.via == Via::cascade) && kernels != 2) {
+      field["via"].fail(fmt::format("a {} edge joins two kernels", name_of(edge.via)));
+    }
+    if (edge.initial > edge.depth) {
+      field["initial"].fail(fmt::format("{} full buffers do not fit a depth of {}", edge.initial, edge.depth));
+    }
+    if (edge.initial > 0 && edge.to.kind == NodeKind::port) field["initial"].fail("a port holds no buffers");
+    if (edge.bank_conflicts > 0 && edge.via != Via::dma) field["bank_conflicts"].fail("only a dma edge has them");
+  }
+
+  void read_edge(const JsonField& field) {
+    allow_fields(field, {"from", "to", "words", "depth", "via", "initial", "bank_conflicts"});
+    Edge edge{.place = field,
+              .from = look_up(field["from"]),
+              .to = look_up(field["to"]),
+              .words = static_cast<std::uint32_t>(field["words"].as_unsigned(1, most_edge_words)),
+              .initial = static_cast<unsigned>(number_or(field, "initial", 0, 0, most_depth)),
+              .bank_conflicts = static_cast<std::uint32_t>(number_or(field, "bank_conflicts", 0, 0, UINT32_MAX))};
+    edge.depth = static_cast<unsigned>(number_or(field, "depth", std::max(2U, edge.initial), 1, most_depth));
+    if (const auto via = field.find("via")) edge.via = read_choice<Via>(*via);
+    check_edge(edge);
+    workload_.edges.push_back(std::move(edge));
+  }
+
+  void read_fault(const JsonField& field) {
+    allow_fields(field, {"cycle", "tile", "event"});
+    const Cycles cycle{field["cycle"].as_unsigned(0, last_cycle)};
+    const Tile tile = read_tile(field["tile"]);
+    const std::string& event = field["event"].as_string();
+    try {
+      workload_.faults.push_back(make_fault(geometry(), tile, event, cycle));
+    } catch (const Error& error) {
+      field["event"].fail(error.what());
+    }
+  }
+
+  Workload workload_;
+  std::map<std::string, Node> nodes_;
+};
+
+}  // namespace
+
+JsonField Workload::root() const { return {document->json, document->file}; }
+
+const std::string& Workload::name_of(Node node) const {
+  if (node.kind == NodeKind::port) return ports.at(node.index).name;
+  return node.kind == NodeKind::buffer ? buffers.at(node.index).name : kernels.at(node.index).name;
+}
+
+Tile Workload::tile_of(Node node) const {
+  if (node.kind == NodeKind::port) return ports.at(node.index).tile;
+  return node.kind == NodeKind::buffer ? buffers.at(node.index).tile : kernels.at(node.index).tile;
+}
+
+void Workload::refuse(const Edge& edge, std::string_view field, std::string_view problem) const {
+  const std::optional<JsonField> member = edge.place.find(field);
+  member.value_or(edge.place)
+      .fail(fmt::format("the edge from {} to {} {}", quote(name_of(edge.from)), quote(name_of(edge.to)), problem));
+}
+
+Workload read_workload(const SharedSource& source) {
+  Workload::Document document{.file = source->name(), .json = read_json(source, workload_limit, "a workload")};
+  return WorkloadReader(std::make_shared<const Workload::Document>(std::move(document))).read();
+}
+
+}  // namespace aieutil::sim
