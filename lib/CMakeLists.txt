@@ -5,9 +5,7 @@ aieutil_library(aieutil_driver driver boards)
 target_include_directories(aieutil_driver PUBLIC include)
 target_link_libraries(aieutil_driver PUBLIC aieutil_base)
 
-# The two libraries that users link depend on none of the above.
-foreach(library host_trace kernel_stamps)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${library}/CMakeLists.txt)
-    add_subdirectory(${library})
-  endif()
-endforeach()
+# The libraries that users link depend on none of the above.
+add_subdirectory(handshake)
+add_subdirectory(host_trace)
+add_subdirectory(kernel_stamps)

@@ -23,6 +23,12 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// Whoever was reading our output has stopped, as `head` does. That is their choice and needs no message.
+class ClosedPipe : public Error {
+ public:
+  using Error::Error;
+};
+
 /// An `Error` that reads "<action>: <the system's text for error_number>".
 [[nodiscard]] Error system_error(std::string_view action, int error_number);
 

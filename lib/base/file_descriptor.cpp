@@ -18,14 +18,19 @@ void write_all(int descriptor, std::string_view bytes, std::string_view destinat
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
     if (written < 0 && errno == EINTR) continue;
+    if (written < 0 && errno == EPIPE) throw ClosedPipe("{} was closed", destination);
     if (written < 0) throw system_error(fmt::format("cannot write {}", destination), errno);
     bytes.remove_prefix(static_cast<std::size_t>(written));
   }
 }
 
-FileDescriptor open_scratch_file() {
+std::string scratch_folder() {
   const char* chosen = std::getenv("TMPDIR");
-  const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+  return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+}
+
+FileDescriptor open_scratch_file() {
+  const std::string folder = scratch_folder();
   std::string path = folder + "/aieutil-XXXXXX";
   FileDescriptor file(::mkostemp(path.data(), O_CLOEXEC));
   if (!file) throw system_error(fmt::format("cannot create a scratch file in {} (set TMPDIR)", folder), errno);

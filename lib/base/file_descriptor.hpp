@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -27,7 +28,9 @@ class FileDescriptor {
 /// Writes every byte or throws an `Error` that names `destination`.
 void write_all(int descriptor, std::string_view bytes, std::string_view destination);
 
-/// A nameless file in $TMPDIR that goes with its descriptor.
+/// $TMPDIR, or /tmp.
+[[nodiscard]] std::string scratch_folder();
+/// A nameless file there, which goes with its descriptor.
 [[nodiscard]] FileDescriptor open_scratch_file();
 
 }  // namespace aieutil

@@ -23,8 +23,8 @@ void DescriptorOutput::write(std::string_view bytes) {
 }
 
 void DescriptorOutput::flush() {
-  write_all(descriptor_, buffer_, name_);
-  buffer_.clear();
+  // Emptied first, so that after a failure no part of it is written twice.
+  write_all(descriptor_, std::exchange(buffer_, {}), name_);
 }
 
 AtomicFile::AtomicFile(const std::string& path, mode_t mode)

@@ -14,6 +14,8 @@ class Output {
  public:
   virtual ~Output() = default;
   virtual void write(std::string_view bytes) = 0;
+  /// Passes on whatever is being held back.
+  virtual void flush() {}
 };
 
 class StringOutput final : public Output {
@@ -30,7 +32,7 @@ class DescriptorOutput final : public Output {
  public:
   DescriptorOutput(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
   void write(std::string_view bytes) override;
-  void flush();
+  void flush() override;
 
  private:
   int descriptor_;

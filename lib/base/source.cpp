@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/spool.hpp"
 #include "base/units.hpp"
 
 namespace aieutil {
@@ -85,28 +86,18 @@ class SliceSource final : public Source {
   std::uint64_t size_;
 };
 
-/// Short input stays in memory, so that it needs no writable folder.
 SharedSource spool(const std::string& name, const FileDescriptor& stream, std::uint64_t limit) {
-  constexpr std::size_t most_held = 1 << 20;
-  std::string held;
-  FileDescriptor scratch;
+  SpoolOutput copy(name);
   std::vector<char> chunk(1 << 16);
   for (std::uint64_t total = 0;;) {
     const ssize_t count = ::read(stream.get(), chunk.data(), chunk.size());
-    if (count == 0) break;
+    if (count == 0) return copy.finish();
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) throw system_error(fmt::format("cannot read {}", name), errno);
     total += static_cast<std::uint64_t>(count);
     if (total > limit) throw Error("{}: longer than the limit of {}", name, format_bytes(limit));
-    held.append(chunk.data(), static_cast<std::size_t>(count));
-    if (held.size() < most_held) continue;
-    if (!scratch) scratch = open_scratch_file();
-    write_all(scratch.get(), held, "a scratch file");
-    held.clear();
+    copy.write({chunk.data(), static_cast<std::size_t>(count)});
   }
-  if (!scratch) return memory_source(name, std::move(held));
-  write_all(scratch.get(), held, "a scratch file");
-  return file_source(name, std::move(scratch));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/spool.hpp"
 
 namespace aieutil {
 namespace {
@@ -24,7 +25,7 @@ SharedSource transcode_utf16(const Source& source, bool little_endian) {
   if (source.size() % 2 != 0) {
     throw Error("{}: UTF-16 text ends in the middle of a character; save the file again, as UTF-8", source.name());
   }
-  FileDescriptor scratch = source.size() > 16 * text_chunk ? open_scratch_file() : FileDescriptor{};
+  SpoolOutput converted(source.name());
   std::string chunk(text_chunk, '\0');
   std::string text;
   std::uint32_t high_surrogate = 0;
@@ -46,9 +47,9 @@ SharedSource transcode_utf16(const Source& source, bool little_endian) {
         append_utf8(text, unit);
       }
     }
-    if (scratch) write_all(scratch.get(), std::exchange(text, {}), "a scratch file");
+    converted.write(std::exchange(text, {}));
   }
-  return scratch ? file_source(source.name(), std::move(scratch)) : memory_source(source.name(), std::move(text));
+  return converted.finish();
 }
 
 /// True if every other byte, from `first`, is ASCII text and the bytes between them are 0.

@@ -37,6 +37,7 @@ std::size_t Page::width() const {
 }
 
 void Page::emit(std::size_t indent, std::string_view safe_text, Tone tone) {
+  after_blank_ = safe_text.empty();
   const std::string_view code = style_.colour ? tone_codes.at(static_cast<std::size_t>(tone)) : "";
   output_.write(fmt::format("{:{}}{}{}{}\n", "", indent, code, safe_text, code.empty() ? "" : "\x1b[0m"));
 }
@@ -64,8 +65,12 @@ void Page::line(std::string_view text, Tone tone) { emit(body_indent, printable(
 void Page::paragraph(std::string_view text, Tone tone) { wrap("", 2, text, tone); }
 
 void Page::field(std::string_view label, std::string_view value) {
-  const std::string prefix = fmt::format("{:<20} : ", printable(label));
-  wrap(prefix, display_width(prefix), value, Tone::plain);
+  definition(fmt::format("{:<20} :", label), 0, value);
+}
+
+void Page::definition(std::string_view term, std::size_t term_width, std::string_view meaning) {
+  const std::string prefix = fmt::format("{:<{}} ", printable(term), term_width);
+  wrap(prefix, display_width(prefix), meaning, Tone::plain);
 }
 
 void Page::table(const TextTable& table) {
@@ -85,13 +90,25 @@ void Page::table(const TextTable& table) {
   }
   const std::string header = lay_out_row(titles, table.columns, widths);
   if (!header.empty()) emit(body_indent, header, Tone::strong);
-  for (const Cells& row : rows) emit(body_indent, lay_out_row(row, table.columns, widths), Tone::plain);
+  for (const Cells& row : rows) {
+    const std::string text = lay_out_row(row, table.columns, widths);
+    if (!table.wraps_last_column || !text.ends_with(row.back())) {
+      emit(body_indent, text, Tone::plain);
+      continue;
+    }
+    const std::string prefix = text.substr(0, text.size() - row.back().size());
+    wrap(prefix, display_width(prefix), row.back(), Tone::plain);
+  }
   if (shown < table.rows.size()) {
     line(fmt::format("... and {} more; --verbose or -f json shows all", format_count(table.rows.size() - shown)));
   }
 }
 
-void Page::blank() { output_.write("\n"); }
+void Page::blank() { emit(0, "", Tone::plain); }
+
+void Page::end_block() {
+  if (!after_blank_) blank();
+}
 
 void Page::raw_line(std::string_view text) { emit(0, text, Tone::plain); }
 

@@ -32,6 +32,8 @@ struct TextTable {
   std::vector<std::vector<std::string>> rows;
   /// Unless the page is verbose, rows past this many give way to a line that says how to see them.
   std::size_t most_rows = 40;
+  /// The last column is prose, which goes on in further lines rather than past the edge.
+  bool wraps_last_column = false;
 };
 
 enum class Tone : std::uint8_t { plain, strong, good, warning, bad };
@@ -55,9 +57,13 @@ class Page {
   void paragraph(std::string_view text, Tone tone = Tone::plain);
   /// "Label                : value", as xbutil sets it.
   void field(std::string_view label, std::string_view value);
+  /// A term, padded to `term_width`, and beside it what it means.
+  void definition(std::string_view term, std::size_t term_width, std::string_view meaning);
   /// A column that is empty in every row is left out.
   void table(const TextTable& table);
   void blank();
+  /// A blank line, unless the last line was one.
+  void end_block();
   /// For a picture that carries its own escape codes. The caller has made any name in it printable.
   void raw_line(std::string_view text);
 
@@ -70,6 +76,7 @@ class Page {
 
   Output& output_;
   TextStyle style_;
+  bool after_blank_ = false;
 };
 
 /// The screen columns that printable UTF-8 text takes.

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+
 #include "base/json.hpp"
 #include "report/csv_writer.hpp"
 #include "report/metrics_writer.hpp"
@@ -20,5 +23,43 @@ concept Renderable = requires(const Report& report, Page& page) {
   print(report, page);
   { report_json(report) } -> std::same_as<Json>;
 };
+
+/// Any report, ready for every format that it has. The function for one that it lacks is empty.
+struct Section {
+  std::function<void(Page&)> text;
+  std::function<Json()> json;
+  std::function<Json()> json_as_xbutil;
+  std::function<void(CsvWriter&)> csv;
+  std::function<void(MetricsWriter&)> metrics;
+  bool findings = false;
+  /// Members that stand beside the report's own in our JSON.
+  Json::Object json_beside;
+  /// Set if the section owns what it renders.
+  std::shared_ptr<const void> report;
+};
+
+/// The report must outlive the section.
+template <Renderable Report>
+[[nodiscard]] Section section_of(const Report& report) {
+  Section section{.text = [&report](Page& page) { print(report, page); }, .json = [&report] { return report_json(report); }};
+  if constexpr (requires { xbutil_json(report); }) section.json_as_xbutil = [&report] { return xbutil_json(report); };
+  if constexpr (requires(CsvWriter& csv) { write_csv(report, csv); }) {
+    section.csv = [&report](CsvWriter& csv) { write_csv(report, csv); };
+  }
+  if constexpr (requires(MetricsWriter& metrics) { add_metrics(report, metrics); }) {
+    section.metrics = [&report](MetricsWriter& metrics) { add_metrics(report, metrics); };
+  }
+  if constexpr (requires { has_findings(report); }) section.findings = has_findings(report);
+  return section;
+}
+
+/// A section that keeps its report.
+template <Renderable Report>
+[[nodiscard]] Section section_owning(Report report) {
+  const auto kept = std::make_shared<const Report>(std::move(report));
+  Section section = section_of(*kept);
+  section.report = kept;
+  return section;
+}
 
 }  // namespace aieutil

@@ -25,6 +25,12 @@ std::string Shell::ok(std::string_view command) const {
   return std::move(outcome.out);
 }
 
+bool Shell::has_tools(std::string_view names) const {
+  if (run(fmt::format("for name in {}; do command -v $name || exit 1; done", names)).status == 0) return true;
+  fmt::print("skipped: it needs {}\n", names);
+  return false;
+}
+
 Json Shell::json(std::string_view command) const { return parse_json(ok(command), command); }
 
 std::string shell_word(std::string_view text) {

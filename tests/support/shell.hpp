@@ -22,7 +22,9 @@ class Shell : public ScratchFolder {
   [[nodiscard]] Outcome run(std::string_view command) const;
   /// The standard output of a command line that must succeed; throws `Error` with its messages otherwise.
   std::string ok(std::string_view command) const;
-  /// The same, parsed.
+  /// Whether each of these programs is installed. If one is not, says that the test is skipped.
+  [[nodiscard]] bool has_tools(std::string_view names) const;
+  /// What `ok` gives, parsed.
   [[nodiscard]] Json json(std::string_view command) const;
 };
 

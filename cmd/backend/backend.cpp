@@ -1,0 +1,88 @@
+#include "backend/backend.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "boards/discovery.hpp"
+#include "store/stored_simulator.hpp"
+
+namespace aieutil::cmd {
+namespace {
+
+class BoardBackend final : public Backend {
+ public:
+  BoardBackend(boards::Kernel& kernel, std::unique_ptr<boards::BoardDevice> board)
+      : kernel_(kernel), board_(std::move(board)) {}
+
+  Device& device() override { return *board_; }
+  SessionStore& store() override { return board_->session_store(); }
+  boards::Readiness readiness() override { return board_->readiness(); }
+  void commit() override {}
+  void run_beside_application(Nanoseconds time) override { board_->wait(time); }
+
+  void reopen() override {
+    for (std::unique_ptr<boards::BoardDevice>& board : boards::discover(kernel_)) {
+      if (board->id() != board_->id()) continue;
+      board_ = std::move(board);
+      return;
+    }
+    throw Error("device {} is gone", board_->id());
+  }
+
+  bool run_unattended(Nanoseconds time) override {
+    board_->wait(time);
+    return true;
+  }
+
+ private:
+  boards::Kernel& kernel_;
+  std::unique_ptr<boards::BoardDevice> board_;
+};
+
+class SimulatorBackend final : public Backend {
+ public:
+  SimulatorBackend() { SimulatorBackend::reopen(); }
+
+  Device& device() override { return stored_->simulator(); }
+  SessionStore& store() override { return *stored_; }
+  boards::Readiness readiness() override { return {.driver = "simulator"}; }
+  void reopen() override { stored_ = std::make_unique<sim::StoredSimulator>(StateFolder(StateScope::user)); }
+
+  void run_beside_application(Nanoseconds time) override {
+    // Each turn stores the whole state, and a busy workload runs slower than real time: hence the two bounds.
+    constexpr Nanoseconds shortest = milliseconds(1);
+    constexpr Nanoseconds longest = milliseconds(20);
+    if (!paced_until_) paced_until_ = host_monotonic_time();
+    commit();
+    stored_->unlock();
+    std::this_thread::sleep_for(std::chrono::nanoseconds(std::clamp(time, shortest, longest).value));
+    stored_->lock();
+    const Nanoseconds now = host_monotonic_time();
+    device().wait(std::min(now - *std::exchange(paced_until_, now), longest));
+  }
+
+  void commit() override {
+    if (!stored_->commit()) throw Error("another command changed the simulator meanwhile; run this one again");
+  }
+
+  bool run_unattended(Nanoseconds time) override {
+    sim::Simulator& simulator = stored_->simulator();
+    return simulator.run(std::max(to_cycles(time, simulator.clock()->rate), Cycles{1})).state == sim::RunState::running;
+  }
+
+ private:
+  std::unique_ptr<sim::StoredSimulator> stored_;
+  std::optional<Nanoseconds> paced_until_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> board_backend(boards::Kernel& kernel, std::unique_ptr<boards::BoardDevice> board) {
+  return std::make_unique<BoardBackend>(kernel, std::move(board));
+}
+
+std::unique_ptr<Backend> simulator_backend() { return std::make_unique<SimulatorBackend>(); }
+
+bool simulator_exists() { return sim::StoredSimulator::exists(StateFolder(StateScope::user)); }
+
+}  // namespace aieutil::cmd

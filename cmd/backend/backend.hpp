@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+
+#include "boards/board_device.hpp"
+#include "driver/device.hpp"
+
+namespace aieutil::cmd {
+
+/// A device with its stored state. This is the only place that knows how a board and the simulator differ.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual Device& device() = 0;
+  [[nodiscard]] virtual SessionStore& store() = 0;
+  [[nodiscard]] virtual boards::Readiness readiness() = 0;
+  /// Keeps what was done to the device. On a board it is done already.
+  virtual void commit() = 0;
+  /// After `DesignGone`: makes `device` and `store` those of the design that is there now.
+  virtual void reopen() = 0;
+  /// Lets about `time` pass while an application runs. The simulator keeps pace with the host's clock, and is free for
+  /// other commands meanwhile.
+  virtual void run_beside_application(Nanoseconds time) = 0;
+  /// Lets at most `time` pass with no application at work. False once nothing more will happen, which a board never
+  /// knows.
+  [[nodiscard]] virtual bool run_unattended(Nanoseconds time) = 0;
+};
+
+/// Holds a back end's lock.
+class Exclusive {
+ public:
+  explicit Exclusive(Backend& backend) : backend_(backend) { backend_.store().lock(); }
+  Exclusive(const Exclusive&) = delete;
+  Exclusive& operator=(const Exclusive&) = delete;
+  ~Exclusive() { backend_.store().unlock(); }
+
+ private:
+  Backend& backend_;
+};
+
+[[nodiscard]] std::unique_ptr<Backend> board_backend(boards::Kernel& kernel, std::unique_ptr<boards::BoardDevice> board);
+/// Throws `Error` if none has been loaded.
+[[nodiscard]] std::unique_ptr<Backend> simulator_backend();
+[[nodiscard]] bool simulator_exists();
+
+}  // namespace aieutil::cmd

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backend/backend.hpp"
+#include "boards/kernel.hpp"
+#include "status/host_report.hpp"
+
+namespace aieutil::cmd {
+
+/// This machine, or the saved one under `--sysroot`, and the devices on it. It must outlive what it opens.
+class Machine {
+ public:
+  Machine(boards::Kernel& kernel, const std::optional<std::string>& sysroot);
+
+  [[nodiscard]] boards::Kernel& kernel() { return saved_ ? *saved_ : kernel_; }
+  /// By index: the boards' BDFs, then "sim" if a simulator is loaded. It opens nothing.
+  [[nodiscard]] std::vector<std::string> device_ids();
+  /// The device that `-d` names, or the only one. The error for any other says which there are, or how to get one.
+  [[nodiscard]] std::unique_ptr<Backend> open(const std::optional<std::string>& choice);
+  /// A simulator whose state is damaged is listed with that as its obstacle.
+  [[nodiscard]] std::vector<status::HostDevice> devices();
+  [[nodiscard]] status::HostReport describe() { return status::describe_host(kernel(), devices()); }
+
+ private:
+  [[nodiscard]] std::string choose(const std::string& choice);
+
+  boards::Kernel& kernel_;
+  std::unique_ptr<boards::Kernel> saved_;
+};
+
+}  // namespace aieutil::cmd

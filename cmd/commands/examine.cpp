@@ -1,0 +1,161 @@
+#include <algorithm>
+
+#include "backend/machine.hpp"
+#include "base/stop_signals.hpp"
+#include "capture/from_device.hpp"
+#include "commands/commands.hpp"
+#include "console/destination.hpp"
+#include "console/progress_bar.hpp"
+#include "examine/analysis.hpp"
+#include "examine/document.hpp"
+#include "examine/selection.hpp"
+#include "examine/timeline_export.hpp"
+
+namespace aieutil::cmd {
+namespace {
+
+constexpr std::string_view clear_screen = "\x1b[H\x1b[2J";
+
+std::optional<timeline::Format> as_timeline(Format format) { return enum_from_name<timeline::Format>(name_of(format)); }
+
+examine::Selection select_reports(const Arguments& arguments, Format format) {
+  examine::Selection selection(arguments.all("report"));
+  if (!selection.is_empty()) return selection;
+  if (as_timeline(format)) {
+    selection.add_those_with(&examine::ReportInfo::on_timeline);
+  } else if (arguments.has("input")) {
+    selection.add_those_with(&examine::ReportInfo::shown_unasked);
+  } else {
+    selection.add(examine::find_report(arguments.has("map") ? "profile" : "host"), true);
+  }
+  return selection;
+}
+
+/// One `examine`: a single report, or one for each window of `--watch`.
+class Examination {
+ public:
+  explicit Examination(Invocation& invocation)
+      : invocation_(invocation), arguments_(invocation.arguments), options_(report_options_from(arguments_)),
+        watch_(seconds_from(arguments_, "watch")), duration_(seconds_from(arguments_, "duration")),
+        selection_(select_reports(arguments_, format_from(arguments_))), hints_(hints_from(arguments_)),
+        destination_(invocation), machine_(invocation.environment.kernel, arguments_.value("sysroot")) {
+    const Format format = destination_.format();
+    if (watch_ && format != Format::text && format != Format::json) throw UsageError("--watch gives text or JSON, not {}", name_of(format));
+    if (watch_ && selection_.includes("trace")) throw UsageError("reading a trace ends it, so it cannot be watched; name the other reports with -r");
+    if (!arguments_.has("input") && (selection_.needs_capture() || arguments_.has("device"))) backend_ = machine_.open(arguments_.value("device"));
+  }
+
+  void run() {
+    if (!watch_) return report_once(duration_);
+    const StopSignals stop;
+    for (Nanoseconds watched; stop.received() == 0 && (!duration_ || watched < *duration_); watched += *watch_) {
+      const Nanoseconds frame_end = host_monotonic_time() + *watch_;
+      report_once(watch_);
+      invocation_.environment.out.flush();
+      if (invocation_.status == exit_failed) return;
+      // A board has slept through the window, but the simulator has raced through it.
+      if (const Nanoseconds rest = frame_end - host_monotonic_time(); rest > Nanoseconds{0} && stop.received() == 0) {
+        machine_.kernel().sleep(rest);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] Capture take_capture(std::optional<Nanoseconds> window) {
+    Parts parts = selection_.parts();
+    if (options_.map_metric) parts.insert({Part::profile, Part::errors});
+    if (as_timeline(destination_.format())) parts.insert(Part::clocks);
+    if (arguments_.has("input")) {
+      Capture capture = capture::read_inputs(arguments_.all("input"), parts);
+      capture::apply_hints(hints_, capture);
+      return capture;
+    }
+    if (!selection_.needs_capture()) return {};
+    Capture capture = capture::read_device(backend_->device(), backend_->store(),
+        {.wanted = parts, .leave_trace_running = !selection_.includes("trace"), .window = window, .hints = hints_,
+         .commit = [this] { backend_->commit(); }});
+    if (parts.contains(Part::platform)) capture.platform = status::describe_platform(backend_->device(), backend_->readiness());
+    return capture;
+  }
+
+  [[nodiscard]] examine::Document compose(const examine::Selection& selection, examine::Analysis& analysis) {
+    const Capture& capture = analysis.capture();
+    examine::Document document{.complete = capture.complete, .notes = capture.notes};
+    if (selection_.needs_capture()) document.device = capture.device;
+    for (const examine::ChosenReport& report : selection.reports()) {
+      if (!report.info->needs_capture()) {
+        if (report.named || !arguments_.has("input")) document.host = section_owning(machine_.describe());
+        continue;
+      }
+      examine::DocumentSection& made = document.sections.emplace_back(examine::DocumentSection{.info = report.info});
+      try {
+        made.section = report.info->make(analysis);
+      } catch (const UsageError&) {
+        throw;
+      } catch (const Error& error) {
+        made.failure = error.what();
+        invocation_.fail(selection.reports().size() == 1 ? made.failure : fmt::format("{} report: {}", report.info->name, made.failure));
+      }
+    }
+    return document;
+  }
+
+  void write_data(const examine::Document& document, examine::Analysis& analysis, Output& output) const {
+    const Format format = destination_.format();
+    if (const auto timeline = as_timeline(format)) {
+      for (const std::string& note : examine::export_timeline(*timeline, document, analysis, output)) invocation_.tell(Severity::note, note);
+      return;
+    }
+    if (format == Format::xbutil_json) return examine::write_xbutil_json(document, output);
+    if (format == Format::csv) return examine::write_csv(document, output);
+    if (format == Format::prometheus) return examine::write_metrics(document, output);
+    if (watch_) return output.write(dump_json(examine::document_json(document)) + '\n');
+    write_json(examine::document_json(document), output);
+  }
+
+  void report_once(std::optional<Nanoseconds> window) {
+    const Capture capture = take_capture(window);
+    examine::Selection selection = selection_;
+    for (const std::string& reason : selection.drop_those_without_data(capture)) invocation_.tell(Severity::note, reason);
+    if (selection.is_empty()) throw Error("there is nothing to report: {} holds no readings", capture.device.name);
+
+    ProgressBar bar(invocation_);
+    examine::Analysis analysis(capture, options_, bar.as_callback());
+    const examine::Document document = compose(selection, analysis);
+    if (!document.host && std::ranges::none_of(document.sections, [](const auto& each) { return each.section.has_value(); })) return;
+    // The bottleneck report draws a map of its own.
+    const auto map = options_.map_metric && !selection.includes("bottleneck") ? analysis.map() : std::nullopt;
+    bar.clear();
+    if (invocation_.status == exit_done && arguments_.has("check") && document.has_findings()) invocation_.status = exit_findings;
+    if (!capture.complete && destination_.format() != Format::text) invocation_.tell(Severity::warning, "the capture is incomplete: its recording was cut short");
+
+    const TextStyle style = invocation_.text_style();
+    if (watch_ && style.colour && destination_.format() == Format::text) invocation_.environment.out.write(clear_screen);
+    destination_.deliver(Rendering{.text = [&](Page& page) {
+                            print(document, page);
+                            if (map) draw(*map, page);
+                          },
+                          .data = [&](Output& output) { write_data(document, analysis, output); }});
+  }
+
+  Invocation& invocation_;
+  const Arguments& arguments_;
+  ReportOptions options_;
+  std::optional<Nanoseconds> watch_;
+  std::optional<Nanoseconds> duration_;
+  examine::Selection selection_;
+  capture::Hints hints_;
+  Destination destination_;
+  Machine machine_;
+  std::unique_ptr<Backend> backend_;
+};
+
+}  // namespace
+
+void run_examine(Invocation& invocation) {
+  invocation.arguments.forbid_with("input", {"device", "watch", "duration", "sysroot"});
+  invocation.arguments.forbid_with("watch", {"output"});
+  Examination(invocation).run();
+}
+
+}  // namespace aieutil::cmd

@@ -1,0 +1,24 @@
+#pragma once
+
+// What `configure` and `record` do alike.
+
+#include <optional>
+
+#include "backend/backend.hpp"
+#include "capture/hints.hpp"
+#include "configure/stage.hpp"
+#include "line/arguments.hpp"
+#include "settings/settings.hpp"
+
+namespace aieutil::cmd {
+
+[[nodiscard]] SettingsRequest settings_request_from(const Arguments& arguments);
+[[nodiscard]] configure::Options configure_options_from(const Arguments& arguments, Backend* backend);
+
+/// The design that is loaded on the device. Throws `Error` if there is none.
+[[nodiscard]] Design loaded_design_of(Device& device, const capture::Hints& hints);
+/// `--clock`, else the device's, else the design's.
+[[nodiscard]] std::optional<Clock> best_clock(const capture::Hints& hints, Device* device, const Design& design);
+[[nodiscard]] Plan plan_at(const std::optional<Clock>& clock, const Settings& settings, const Design& design, Diagnostics& diagnostics);
+
+}  // namespace aieutil::cmd

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "line/arguments.hpp"
+#include "run.hpp"
+#include "settings/diagnostics.hpp"
+
+namespace aieutil::cmd {
+
+constexpr int exit_done = 0;
+constexpr int exit_failed = 1;
+constexpr int exit_usage = 2;
+constexpr int exit_findings = 3;
+
+/// One command being carried out.
+struct Invocation {
+  Environment& environment;
+  Arguments arguments;
+  /// Set before the output is written, so that it holds even if the reader leaves early.
+  int status = exit_done;
+
+  [[nodiscard]] TextStyle text_style() const;
+  /// One line on standard error. It never throws: there would be nowhere left to say so.
+  void tell(Severity severity, std::string_view message) const noexcept;
+  void tell(const Diagnostics& diagnostics) const noexcept;
+  /// An error that does not end the command at once.
+  void fail(std::string_view message);
+};
+
+}  // namespace aieutil::cmd

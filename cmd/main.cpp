@@ -1,0 +1,51 @@
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "base/text.hpp"
+#include "run.hpp"
+
+namespace {
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool locale_is_utf8() {
+  for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) {
+    const std::string locale = aieutil::to_lower(variable(name));
+    if (!locale.empty()) return locale.find("utf-8") != std::string::npos || locale.find("utf8") != std::string::npos;
+  }
+  return false;
+}
+
+aieutil::TextStyle style_of_standard_output() {
+  if (::isatty(STDOUT_FILENO) == 0) return {};
+  winsize size{};
+  ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+  // A serial console does not know its width.
+  const std::size_t assumed = aieutil::parse_unsigned(variable("COLUMNS")).value_or(aieutil::Page::usual_width);
+  const bool capable = variable("TERM") != "dumb";
+  return {.terminal_width = size.ws_col != 0 ? size.ws_col : assumed,
+          .colour = capable && variable("NO_COLOR").empty(),
+          .unicode = capable && locale_is_utf8()};
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace aieutil;
+  // A closed pipe or a file size limit should fail the write, not kill us with the device still configured.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  DescriptorOutput out(STDOUT_FILENO, "standard output");
+  DescriptorOutput err(STDERR_FILENO, "standard error");
+  const std::unique_ptr<boards::Kernel> kernel = boards::real_kernel();
+  cmd::Environment environment{.kernel = *kernel, .out = out, .err = err, .screen = style_of_standard_output(),
+                               .err_is_terminal = ::isatty(STDERR_FILENO) != 0};
+  return cmd::run({argv + 1, argv + argc}, environment);
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/output.hpp"
+#include "boards/kernel.hpp"
+#include "report/page.hpp"
+
+namespace aieutil::cmd {
+
+/// All that a command meets of the outside, so that a test can stand in for it.
+struct Environment {
+  boards::Kernel& kernel;
+  Output& out;
+  Output& err;
+  /// What standard output can show.
+  TextStyle screen;
+  bool err_is_terminal = false;
+};
+
+/// Runs one command line, given without the program's name, and returns its exit status.
+[[nodiscard]] int run(const std::vector<std::string>& arguments, Environment& environment);
+
+}  // namespace aieutil::cmd

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "capture/capture.hpp"
+
+namespace aieutil::capture {
+
+/// Whether `path` is a folder with a capture's manifest in it.
+[[nodiscard]] bool is_capture(const std::string& path);
+
+/// Opens the wanted parts of a capture's folder. A part that is damaged or missing is noted as absent, and does not
+/// keep the others from being read.
+[[nodiscard]] Capture read_capture(const std::string& path, const Parts& wanted);
+
+}  // namespace aieutil::capture

@@ -1,0 +1,187 @@
+#include "capture/from_device.hpp"
+
+#include <algorithm>
+
+#include "base/spool.hpp"
+#include "base/stop_signals.hpp"
+#include "design/design_file.hpp"
+#include "diagnosis/observe.hpp"
+#include "profile/poller.hpp"
+#include "timestamps/read.hpp"
+
+namespace aieutil::capture {
+namespace {
+
+constexpr std::string_view no_design = "no design is loaded on this device; start the application first";
+
+class DeviceReader {
+ public:
+  DeviceReader(Device& device, SessionStore& store, const DeviceRequest& request)
+      : device_(device), store_(store), request_(request) {}
+  DeviceReader(const DeviceReader&) = delete;
+  DeviceReader& operator=(const DeviceReader&) = delete;
+  ~DeviceReader() {
+    if (locked_) store_.unlock();
+  }
+
+  Capture read() {
+    learn_context();
+    take(Part::profile, &DeviceReader::read_profile);
+    if (request_.window && !capture_.profile && !failed(Part::profile)) wait_out(*request_.window, *request_.window, [] {});
+    take(Part::trace, &DeviceReader::read_trace);
+    if (locked_ || request_.window) request_.commit();
+    take(Part::errors, &DeviceReader::read_errors);
+    take(Part::timestamps, &DeviceReader::read_timestamps);
+    take(Part::progress, &DeviceReader::read_progress);
+    take(Part::state, &DeviceReader::read_state);
+    return std::move(capture_);
+  }
+
+ private:
+  void learn_context() {
+    capture_.device = device_.info();
+    capture_.context = {.geometry = capture_.device.geometry, .clock = device_.clock()};
+    try {
+      capture_.context.design = design_on(device_);
+      if (capture_.context.design && !capture_.context.design->has_metadata) {
+        const configure::Session session = configure::load_session(store_);
+        if (session.design && !is_stale(session, device_.loaded_design())) capture_.context.design = session.design;
+      }
+    } catch (const Error& error) {
+      // Errors can still be reported, without the kernels' names.
+      capture_.notes.push_back(fmt::format("the loaded design is unknown: {}", error.what()));
+    }
+    if (capture_.context.design) capture_.context.geometry = capture_.context.design->geometry;
+    apply_hints(request_.hints, capture_);
+  }
+
+  void take(Part part, void (DeviceReader::*reader)()) {
+    if (!request_.wanted.contains(part)) return;
+    try {
+      (this->*reader)();
+    } catch (const Error& error) {
+      capture_.absent[part] = {.reason = error.what(), .failed = true};
+    }
+  }
+
+  [[nodiscard]] bool failed(Part part) const { return capture_.absent.contains(part) && capture_.absent.at(part).failed; }
+
+  [[nodiscard]] configure::Session session_in_force() {
+    configure::Session session = configure::load_session(store_);
+    if (is_stale(session, device_.loaded_design())) {
+      throw Error("the configuration is gone: the design was loaded again since 'configure'. Configure after the "
+                  "application has loaded it, or use 'aieutil record'");
+    }
+    if (!session.leftovers.empty() && !session.profile && !session.trace) {
+      throw Error("a 'configure' was cut short; run it again, or clean up with 'aieutil configure --off'");
+    }
+    return session;
+  }
+
+  /// Only what changes the device takes the lock, so that any user may read.
+  [[nodiscard]] configure::Session session_to_change() {
+    if (!std::exchange(locked_, true)) store_.lock();
+    configure::Session session = session_in_force();
+    session.require_no_recorder();
+    return session;
+  }
+
+  void note_unconfigured(Part part, std::string_view word) {
+    capture_.absent[part] = {.reason = fmt::format("no {0} is configured on this device; run 'aieutil configure {0}' first", word)};
+  }
+
+  /// Ctrl-C ends the window early; what was read until then is still reported.
+  void wait_out(Nanoseconds window, Nanoseconds interval, const std::function<void()>& after_each) {
+    const StopSignals stop;
+    const Nanoseconds end = device_.uptime() + window;
+    for (Nanoseconds now = device_.uptime(); now < end && stop.received() == 0;) {
+      device_.wait(std::min(interval, end - now));
+      after_each();
+      // A wait shorter than the device can tell would otherwise never end the window.
+      now = std::max(device_.uptime(), now + Nanoseconds{1});
+    }
+  }
+
+  void read_profile() {
+    configure::Session session = session_in_force();
+    const bool rotates = request_.window && session.profile && session.profile->setup.rotates();
+    if (rotates) session = session_to_change();
+    if (!session.profile) return note_unconfigured(Part::profile, "profile");
+
+    profile::ProfileSetup& setup = session.profile->setup;
+    SpoolOutput log("the profile");
+    profile::Poller poller(device_, setup, request_.window ? profile::WindowKind::polled : profile::WindowKind::since_configure, log);
+    if (rotates) configure::save_session(session, store_);
+    poller.poll();
+    if (request_.window) wait_out(*request_.window, profile::poll_interval(setup, request_.window), [&] { poller.poll(); });
+    poller.finish();
+    capture_.profile = {log.finish()};
+  }
+
+  void read_trace() {
+    configure::Session session = session_in_force();
+    const bool running = session.trace && !session.trace->setup.stopped;
+    if (running && request_.leave_trace_running) return;
+    if (running) session = session_to_change();
+    if (!session.trace) return note_unconfigured(Part::trace, "trace");
+
+    if (running && !trace_setup::is_in_force(session.trace->setup, device_)) {
+      throw Error("the trace's configuration is gone: the design was loaded again, or another program has set the "
+                  "trace units; run 'aieutil configure trace' again");
+    }
+    const StopSignals undisturbed;
+    capture_.trace = trace_setup::stop_and_read(session.trace->setup, device_);
+    if (running) configure::save_session(session, store_);
+  }
+
+  void read_errors() { capture_.errors = device_.error_log(); }
+
+  /// Null, with the part noted as absent, if none is loaded.
+  [[nodiscard]] const Design* design_for(Part part) {
+    if (!capture_.context.design) capture_.absent[part] = {.reason = std::string(no_design)};
+    return capture_.context.design ? &*capture_.context.design : nullptr;
+  }
+
+  void read_timestamps() {
+    const Design* design = design_for(Part::timestamps);
+    if (design == nullptr) return;
+    const configure::Session session = configure::load_session(store_);
+    capture_.timestamps = timestamps::read_from_device(device_, *design, session.trace ? session.trace->setup.timer_reference : std::nullopt);
+  }
+
+  void read_progress() {
+    const Design* design = design_for(Part::progress);
+    if (design == nullptr) return;
+    capture_.wiring = status::read_wiring(device_, *design);
+    capture_.snapshots = diagnosis::observe(device_, *design);
+  }
+
+  void read_state() {
+    const Design* design = design_for(Part::state);
+    if (design != nullptr && capture_.snapshots.empty()) capture_.snapshots.push_back(status::take_snapshot(device_, *design));
+  }
+
+  Device& device_;
+  SessionStore& store_;
+  const DeviceRequest& request_;
+  Capture capture_;
+  bool locked_ = false;
+};
+
+}  // namespace
+
+std::optional<Design> design_on(Device& device, const SharedSource& file) {
+  const std::optional<LoadedDesign> loaded = device.loaded_design();
+  if (!loaded) return std::nullopt;
+  const std::optional<Geometry> geometry = device.info().geometry;
+  if (file) return read_design(file, loaded->partition, geometry);
+  if (!loaded->metadata.empty()) return parse_design_metadata(loaded->metadata, "the device", loaded->partition, geometry);
+  if (!geometry) throw Error("the device tells neither its design nor the shape of its array; give the xclbin with --design");
+  return bare_design(*geometry, loaded->partition);
+}
+
+Capture read_device(Device& device, SessionStore& store, const DeviceRequest& request) {
+  return DeviceReader(device, store, request).read();
+}
+
+}  // namespace aieutil::capture

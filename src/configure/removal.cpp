@@ -1,0 +1,122 @@
+#include "configure/removal.hpp"
+
+#include <functional>
+
+#include "base/stop_signals.hpp"
+#include "session/event_routing.hpp"
+
+namespace aieutil::configure {
+namespace {
+
+/// Cleaning up must get as far as it can: each action has a second try, and a failure does not stop the rest.
+class Persistence {
+ public:
+  bool attempt(const std::function<void()>& action) {
+    for (int tries = 2; tries > 0; --tries) {
+      try {
+        action();
+        return true;
+      } catch (const DesignGone&) {
+        throw;
+      } catch (const Error& error) {
+        if (tries == 1 && !first_failure_) first_failure_ = error.what();
+      }
+    }
+    return false;
+  }
+
+  void report() const {
+    if (first_failure_) throw Error("the configuration could not be taken off completely: {}", *first_failure_);
+  }
+
+ private:
+  std::optional<std::string> first_failure_;
+};
+
+/// False if the array could not be reached at all, so that a later command may do better.
+bool restore_array(std::vector<Leftover>& leftovers, Device& device, Persistence& persistence) {
+  std::optional<DeviceStep> step;
+  if (!persistence.attempt([&] { step.emplace(device); })) return false;
+  for (Leftover& leftover : leftovers) {
+    if (leftover.trace) persistence.attempt([&] { trace_setup::retire(*leftover.trace, device); });
+    for (const RegisterWrite& write : leftover.holdings.undo) persistence.attempt([&] { apply_writes({&write, 1}, device); });
+    for (const Resource resource : leftover.holdings.resources) persistence.attempt([&] { device.free(resource); });
+    for (const HeldBuffer buffer : leftover.holdings.buffers) persistence.attempt([&] { device.release_buffer(buffer.id); });
+  }
+  return true;
+}
+
+void release_buffers(const std::vector<Leftover>& leftovers, Device& device, Persistence& persistence) {
+  for (const Leftover& leftover : leftovers) {
+    for (const HeldBuffer buffer : leftover.holdings.buffers) persistence.attempt([&] { device.release_buffer(buffer.id); });
+  }
+}
+
+}  // namespace
+
+void apply_writes(std::span<const RegisterWrite> writes, Device& device) {
+  for (const RegisterWrite& write : writes) {
+    if (write.mask == UINT32_MAX) {
+      device.write(write.tile, write.offset, write.value);
+    } else {
+      device.mask_write(write.tile, write.offset, write.mask, write.value);
+    }
+  }
+}
+
+void clear_leftovers(Session& session, Device& device, SessionStore& store) {
+  if (session.leftovers.empty()) return;
+  const StopSignals undisturbed;
+  Persistence persistence;
+  bool gone = false;
+  bool cleared = persistence.attempt([&] { gone = is_stale(session, device.loaded_design()); });
+  try {
+    if (cleared && !gone) cleared = restore_array(session.leftovers, device, persistence);
+  } catch (const DesignGone&) {
+    gone = true;
+  }
+  if (gone) release_buffers(session.leftovers, device, persistence);
+  if (cleared) session.leftovers.clear();
+  persistence.attempt([&] { save_session(session, store); });
+  persistence.report();
+}
+
+void abandon(Session& session, bool profile, bool trace) {
+  const bool both = profile && trace && session.profile && session.trace;
+  if (profile && session.profile) {
+    session.leftovers.push_back({.holdings = std::move(session.profile->holdings)});
+    session.profile.reset();
+  }
+  if (trace && session.trace) {
+    session.leftovers.push_back({.holdings = std::move(session.trace->holdings), .trace = std::move(session.trace->setup)});
+    session.trace.reset();
+  }
+  if (both && session.newest == Purpose::trace) std::swap(session.leftovers.back(), *(session.leftovers.end() - 2));
+}
+
+void hand_over(Session& session, Purpose leaving, Device& device) {
+  if (!session.profile || !session.trace) return;
+  Holdings& of_profile = session.profile->holdings;
+  Holdings& of_trace = session.trace->holdings;
+  const DeviceStep step(device);
+  hand_over_shared_settings(device, session.trace->setup.geometry, leaving == Purpose::profile ? of_profile : of_trace,
+                            leaving == Purpose::profile ? of_trace : of_profile);
+}
+
+Plan take_off(std::optional<Purpose> part, Device& device, SessionStore& store) {
+  Session session = load_session(store);
+  if (part && is_stale(session, device.loaded_design())) part.reset();
+  Plan removed = session.plan();
+  if (part == Purpose::profile) removed.trace.reset();
+  if (part == Purpose::trace) removed.profile.reset();
+
+  if (part) hand_over(session, *part, device);
+  abandon(session, removed.profile.has_value(), removed.trace.has_value());
+  session.recorder.reset();
+  // Even an empty session is saved, which gives back any buffer of a command that was killed before it could save.
+  if (session.leftovers.empty()) save_session(session, store);
+  clear_leftovers(session, device, store);
+  return removed;
+}
+
+}  // namespace aieutil::configure

@@ -1,0 +1,101 @@
+#include "configure/summary.hpp"
+
+#include <algorithm>
+
+#include "base/json_mapping.hpp"
+#include "boards/transaction.hpp"
+#include "plan/plan_report.hpp"
+
+namespace aieutil::configure {
+namespace {
+
+std::string parts_in(const Plan& plan) {
+  if (plan.profile && plan.trace) return "profile and trace";
+  return plan.profile ? "profile" : "trace";
+}
+
+std::string headline(const Summary& summary) {
+  const bool nothing = !summary.plan.profile && !summary.plan.trace;
+  const std::string device = summary.device ? fmt::format("device {}{}", summary.device->id, summary.device->simulated ? " (simulated)" : "") : "";
+  switch (summary.outcome) {
+    case Outcome::failed: return "Nothing was changed.";
+    case Outcome::planned: return "Dry run: nothing was changed.";
+    case Outcome::applied: return fmt::format("Configured the {} on {}.", parts_in(summary.plan), device);
+    case Outcome::in_force: return fmt::format("{} on {}{}", nothing ? "Nothing is configured" : "In force", device, nothing ? "." : ":");
+    case Outcome::removed:
+      if (!summary.removed.profile && !summary.removed.trace) return fmt::format("Nothing was configured on {}.", device);
+      return fmt::format("Took the {} off {}, and restored its registers.", parts_in(summary.removed), device);
+  }
+  return "";
+}
+
+void print_changes(const std::vector<Changes>& all, Page& page) {
+  TextTable table{.columns = {{"Tile"}, {"Register"}, {"Mask"}, {"Value"}}};
+  for (const Changes& changes : all) {
+    for (const DescriptorWrite& write : changes.descriptors) {
+      table.rows.push_back({to_string(write.tile), fmt::format("DMA_BD{}", write.index), "",
+                            fmt::format("{} words at byte {} of a trace buffer", write.descriptor.words, write.descriptor.byte_address)});
+    }
+    for (const RegisterWrite& write : changes.writes) {
+      table.rows.push_back({to_string(write.tile), fmt::format("0x{:05X}", write.offset.value), fmt::format("0x{:08X}", write.mask),
+                            fmt::format("0x{:08X}", write.value)});
+    }
+  }
+  page.end_block();
+  page.heading(fmt::format("Register writes ({})", table.rows.size()));
+  page.table(table);
+}
+
+void print_timer_spread(const std::vector<TracedUnit>& units, Page& page) {
+  std::vector<std::int64_t> offsets;
+  for (const TracedUnit& unit : units) {
+    if (unit.timer_offset) offsets.push_back(*unit.timer_offset);
+  }
+  if (offsets.size() < 2) return;
+  const auto [least, most] = std::ranges::minmax(offsets);
+  page.field("Tile timers", least == most ? "agree" : fmt::format("up to {} cycles apart, which timelines allow for", most - least));
+}
+
+}  // namespace
+
+void print(const Summary& summary, Page& page) {
+  if (summary.outcome == Outcome::failed) return;
+  page.heading(headline(summary));
+  if (!summary.design) return;
+  if (summary.ini) page.field("Settings", *summary.ini);
+  const Geometry& geometry = summary.design->geometry;
+  page.field("Design", fmt::format("{} ({}, {} x {})", summary.design->source, name_of(geometry.generation), geometry.columns, geometry.rows));
+  print_timer_spread(summary.timers, page);
+  page.blank();
+  print(summary.plan, geometry.generation, page);
+  if (summary.changes) print_changes(*summary.changes, page);
+}
+
+Json report_json(const Summary& summary) {
+  Json json = Json::object({{"outcome", name_of(summary.outcome)},
+                            {"device_id", summary.device ? Json(summary.device->id) : Json()},
+                            {"simulated", summary.device && summary.device->simulated},
+                            {"ini", summary.ini}});
+  // With no design the plan is empty, and no event needs a generation.
+  json.set("plan", plan_json(summary.plan, summary.design ? summary.design->geometry.generation : Generation{}));
+  json.set("diagnostics", diagnostics_json(summary.diagnostics));
+  if (!summary.changes) return json;
+  Json writes = Json::array();
+  for (const Changes& changes : *summary.changes) {
+    for (const RegisterWrite& write : changes.writes) writes.push(to_json(write));
+  }
+  return json.set("writes", std::move(writes));
+}
+
+std::string transaction_of(const std::vector<Changes>& changes, const Design& design) {
+  boards::TransactionWriter writer(design.geometry, design.partition);
+  for (const Changes& part : changes) {
+    for (const DescriptorWrite& write : part.descriptors) {
+      writer.write_descriptor(write.tile, write.index, write.descriptor, static_cast<std::uint32_t>(write.buffer.value));
+    }
+    for (const RegisterWrite& write : part.writes) writer.write(write.tile, write.offset, write.mask, write.value);
+  }
+  return writer.bytes();
+}
+
+}  // namespace aieutil::configure

@@ -1,0 +1,1 @@
+target_link_libraries(fuzz_command_line PRIVATE aieutil_cmd)
