@@ -23,6 +23,7 @@ add_subdirectory(lib)
 add_subdirectory(src)
 add_subdirectory(sim)
 add_subdirectory(cmd)
+add_subdirectory(packaging)
 
 if(AIEUTIL_TESTS)
   enable_testing()

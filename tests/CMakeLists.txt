@@ -6,13 +6,10 @@ target_link_libraries(driver_oracle PRIVATE aieutil_driver)
 target_compile_options(driver_oracle PRIVATE -O0)
 
 aieutil_library(aieutil_test_support support)
-target_link_libraries(aieutil_test_support PUBLIC aieutil_core doctest_headers Threads::Threads)
+target_link_libraries(aieutil_test_support PUBLIC aieutil_core aieutil_sim doctest_headers Threads::Threads)
 target_compile_definitions(aieutil_test_support
   PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   PRIVATE AIEUTIL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-if(TARGET aieutil_sim)
-  target_link_libraries(aieutil_test_support PUBLIC aieutil_sim)
-endif()
 
 add_library(aieutil_test_main STATIC main.cpp)
 target_link_libraries(aieutil_test_main PUBLIC aieutil_test_support)
@@ -42,7 +39,6 @@ foreach(folder IN LISTS folders)
   aieutil_suite(${folder})
   include(${folder}/suite.cmake OPTIONAL)
 endforeach()
-file(GLOB suite_files CONFIGURE_DEPENDS */suite.cmake)
 
 # benchmarks/<name>.cpp is the program bench_<name>; a <name>.cmake beside it adds what else it needs.
 add_custom_target(benchmarks)

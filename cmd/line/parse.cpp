@@ -37,7 +37,8 @@ bool looks_like_flag(std::string_view word) {
   const std::vector<std::string> choices = command_words(line.name);
   const auto word = std::ranges::find_if_not(line.rest, looks_like_flag);
   if (word == line.rest.end()) {
-    throw UsageError("{} needs a command; choose one of: {}", line.name.empty() ? "aieutil" : line.name, join(choices, ", "));
+    throw UsageError("{} needs a command; choose one of: {}", line.name.empty() ? "aieutil" : line.name,
+                     join(choices, ", "));
   }
   if (line.name.empty() && std::ranges::find(xbutil_only_commands, *word) != xbutil_only_commands.end()) {
     throw UsageError("'{}' belongs to AMD's xbutil and is not a command of aieutil", *word);
@@ -45,27 +46,44 @@ bool looks_like_flag(std::string_view word) {
   throw UsageError("unknown command {}; {}", quote(*word), suggest(*word, choices));
 }
 
-/// Spells out each abbreviated flag, which CLI11 does not do, and refuses an unknown one with a suggestion.
-void spell_out_flags(std::vector<std::string>& words, std::span<const Flag> flags, std::string_view command) {
-  for (std::string& word : words) {
-    if (!looks_like_flag(word)) continue;
-    const std::string name = word.substr(0, word[1] == '-' ? word.find('=') : 2);
+/// The words as CLI11 reads them rightly. It knows no abbreviations, takes the next flag for a missing value, and
+/// splits
+/// "[a,b]" after a flag of several values. So each flag is spelt out here, and stands once before each of its values.
+std::vector<std::string> spell_out_flags(std::span<const std::string> words, std::span<const Flag> flags,
+                                         std::string_view command) {
+  std::vector<std::string> spelt;
+  for (auto word = words.begin(); word != words.end();) {
+    if (!looks_like_flag(*word)) {
+      spelt.push_back(*word++);
+      continue;
+    }
+    const bool is_long = word->starts_with("--");
+    const std::string name = word->substr(0, is_long ? word->find('=') : 2);
     const Flag* flag = find_flag(flags, name);
-    if (flag == nullptr) refuse_flag(word.substr(0, word.find('=')), flags, command);
-    if (flag->arity == Arity::flag && name != word) throw UsageError("{} takes no value", name);
-    if (word[1] == '-') word.replace(0, name.size(), fmt::format("--{}", flag->name));
-    // CLI11 would take the next word instead.
-    if (word.size() == word.find('=') + 1) throw UsageError("--{} needs {}", flag->name, flag->value_name);
+    if (flag == nullptr) refuse_flag(word->substr(0, word->find('=')), flags, command);
+    if (flag->arity == Arity::flag && name != *word) throw UsageError("{} takes no value", name);
+
+    std::vector<std::string> values;
+    if (name != *word) values.push_back(word->substr(name.size() + (is_long ? 1 : 0)));
+    const auto takes_more = [&] {
+      return flag->arity == Arity::many || (flag->arity != Arity::flag && values.empty());
+    };
+    for (++word; word != words.end() && !looks_like_flag(*word) && takes_more(); ++word) values.push_back(*word);
+    const bool needs_value = flag->arity != Arity::flag && flag->arity != Arity::at_most_one;
+    if ((needs_value && values.empty()) || std::ranges::find(values, "") != values.end()) {
+      throw UsageError("--{} needs {}", flag->name, flag->value_name);
+    }
+    if (values.empty()) spelt.push_back(fmt::format("--{}", flag->name));
+    for (const std::string& value : values) spelt.push_back(fmt::format("--{}={}", flag->name, value));
   }
+  return spelt;
 }
 
 CLI::Option* declare(CLI::App& app, const Flag& flag) {
-  const std::string names = flag.letter == '\0' ? fmt::format("--{}", flag.name) : fmt::format("-{},--{}", flag.letter, flag.name);
-  if (flag.arity == Arity::flag) return app.add_flag(names);
-  CLI::Option* option = app.add_option(names)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  option->type_name(std::string(flag.value_name));
-  if (flag.arity == Arity::at_most_one) return option->expected(0, 1);
-  return flag.arity == Arity::many ? option->expected(1, -1)->allow_extra_args() : option;
+  const std::string name = fmt::format("--{}", flag.name);
+  if (flag.arity == Arity::flag) return app.add_flag(name);
+  CLI::Option* option = app.add_option(name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  return flag.arity == Arity::at_most_one ? option->expected(0, 1) : option;
 }
 
 void read_flags(std::vector<std::string> words, std::span<const Flag> flags, Arguments& arguments) {
@@ -87,16 +105,15 @@ void read_flags(std::vector<std::string> words, std::span<const Flag> flags, Arg
     std::vector<std::string>& values = arguments.values[std::string(flag.name)];
     if (flag.arity != Arity::flag) values = options[index]->results();
     const bool single = flag.arity == Arity::one || flag.arity == Arity::at_most_one;
-    if (single && values.size() > 1) throw UsageError("--{} was given {} times; give it once", flag.name, values.size());
-    if (flag.arity != Arity::at_most_one && std::ranges::find(values, "") != values.end()) {
-      throw UsageError("--{} needs {}", flag.name, flag.value_name);
-    }
+    if (single && values.size() > 1)
+      throw UsageError("--{} was given {} times; give it once", flag.name, values.size());
   }
 }
 
 void check_operands(const Command& command, std::vector<std::string>& given) {
   if (given.size() > command.operands.size()) {
-    throw UsageError("{} does not expect {}{}; see 'aieutil {} --help'", command.name, quote(given[command.operands.size()]),
+    throw UsageError("{} does not expect {}{}; see 'aieutil {} --help'", command.name,
+                     quote(given[command.operands.size()]),
                      command.runs_program ? " (a program to run goes after '--')" : "", command.name);
   }
   for (std::size_t index = 0; index < command.operands.size(); ++index) {
@@ -109,7 +126,8 @@ void check_operands(const Command& command, std::vector<std::string>& given) {
     }
     if (operand.choices.empty()) continue;
     if (std::ranges::find(operand.choices, to_lower(given[index])) == operand.choices.end()) {
-      throw UsageError("{} does not know {}; {}", command.name, quote(given[index]), suggest(given[index], operand.choices));
+      throw UsageError("{} does not know {}; {}", command.name, quote(given[index]),
+                       suggest(given[index], operand.choices));
     }
     given[index] = to_lower(given[index]);
   }
@@ -119,13 +137,12 @@ void check_operands(const Command& command, std::vector<std::string>& given) {
 
 Arguments parse_arguments(std::span<const std::string> words) {
   const auto separator = std::ranges::find(words, "--");
-  NamedLine line = split_off_command(words.first(static_cast<std::size_t>(separator - words.begin())));
+  const NamedLine line = split_off_command(words.first(static_cast<std::size_t>(separator - words.begin())));
   Arguments arguments{.command = find_command(line.name), .group = line.name};
   if (arguments.command == nullptr && !std::ranges::all_of(line.rest, looks_like_flag)) refuse_command(line);
 
   const std::vector<Flag> flags = flags_of(arguments.command);
-  spell_out_flags(line.rest, flags, line.name.empty() ? "aieutil" : line.name);
-  read_flags(line.rest, flags, arguments);
+  read_flags(spell_out_flags(line.rest, flags, line.name.empty() ? "aieutil" : line.name), flags, arguments);
   if (words.empty()) arguments.values["help"];
   if (arguments.has("help") || arguments.has("version")) return arguments;
   if (arguments.command == nullptr) refuse_command(line);

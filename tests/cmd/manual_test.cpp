@@ -29,7 +29,8 @@ FlagNames words_after(std::string_view text, std::string_view marker, std::initi
 std::string manual_section(const std::string& manual, std::string_view title) {
   const std::size_t begin = manual.find(fmt::format("\n.Ss {}\n", title));
   REQUIRE(begin != std::string::npos);
-  return manual.substr(begin, manual.find("\n.S", begin + 1) - begin);
+  const std::size_t end = std::min(manual.find("\n.Ss ", begin + 1), manual.find("\n.Sh ", begin + 1));
+  return manual.substr(begin, end - begin);
 }
 
 std::string listed(const FlagNames& names) { return join(std::vector(names.begin(), names.end()), " "); }
@@ -42,8 +43,10 @@ TEST_CASE("help, manual and completion name the same flags for every command [ca
     const std::string help = shell.ok(fmt::format("aieutil {} --help", command.name));
     const std::string section = manual_section(manual, command.name);
     const std::string in_help = listed(words_after(help, " --", {"  -", "      --"}));
-    CHECK(in_help == listed(words_after(section + manual_section(manual, "Options of every command"), "Fl -", {".It"})));
-    CHECK(in_help == listed(words_after(shell.ok(fmt::format("aieutil __complete zsh 'aieutil {} --'", command.name)), "--", {"--"})));
+    CHECK(in_help ==
+          listed(words_after(section + manual_section(manual, "Options of every command"), "Fl -", {".It"})));
+    CHECK(in_help == listed(words_after(shell.ok(fmt::format("aieutil __complete zsh 'aieutil {} --'", command.name)),
+                                        "--", {"--"})));
     CHECK(help == Containing{fmt::format("Examples\n  aieutil {}", command.name)});
     for (const std::string& format : command.formats) CHECK(section == Containing{" " + format});
   }

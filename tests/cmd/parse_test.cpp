@@ -16,8 +16,9 @@ std::string refusal(std::string_view line) {
 }
 
 TEST_CASE("xbutil's spellings and places of flags all mean the same") {
-  for (const char* line : {"examine -d 0 -r error trace --force", "--force -d 0 examine -r error -r trace", "-d0 -r error trace examine --force",
-                           "examine --device=0 --rep error trace --forc", "examine --force -rerror --report=trace --dev 0"}) {
+  for (const char* line : {"examine -d 0 -r error trace --force", "--force -d 0 examine -r error -r trace",
+                           "-d0 -r error trace examine --force", "examine --device=0 --rep error trace --forc",
+                           "examine --force -rerror --report=trace --dev 0"}) {
     CAPTURE(line);
     const cmd::Arguments arguments = parse(line);
     CHECK(arguments.command->name == "examine");
@@ -46,6 +47,7 @@ TEST_CASE("a mistake is named, with what was probably meant") {
   CHECK(refusal("list event") == "list does not know 'event'; did you mean 'events'?");
   CHECK(refusal("examine -f json -f csv") == "--format was given 2 times; give it once");
   CHECK(refusal("examine -o") == "--output needs FILE");
+  CHECK(refusal("examine -o --force") == "--output needs FILE");
   CHECK(refusal("examine --tile 5,3:4,3") == Containing{"lower column and row first"});
   CHECK(refusal("examine --cycles 1,5:9") == Containing{"whole numbers"});
   CHECK(refusal("record -o x ./app") == Containing{"goes after '--'"});
