@@ -19,6 +19,16 @@ add_dependencies(suites driver_oracle)
 add_custom_target(check COMMAND ${CMAKE_CTEST_COMMAND} --output-on-failure --parallel 2 USES_TERMINAL)
 add_dependencies(check suites)
 
+# Tests start programs through a shell. In a cross build they find scripts of the same names, which use the emulator.
+set(programs_folder ${PROJECT_BINARY_DIR})
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(programs_folder ${PROJECT_BINARY_DIR}/emulated)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  foreach(program aieutil xbutil tests/driver_oracle)
+    configure_file(emulate.in ${programs_folder}/${program} @ONLY)
+  endforeach()
+endif()
+
 # The doctest program test_<folder>, of all the C++ files in a folder.
 function(aieutil_suite folder)
   add_executable(test_${folder})
@@ -28,7 +38,7 @@ function(aieutil_suite folder)
   target_compile_options(test_${folder} PRIVATE -O0)
   add_dependencies(suites test_${folder})
   add_test(NAME ${folder} COMMAND test_${folder})
-  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "AIEUTIL_BUILD_DIR=${PROJECT_BINARY_DIR}")
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "AIEUTIL_BUILD_DIR=${programs_folder}")
 endfunction()
 
 # Each folder that has *_test.cpp files is a suite; a suite.cmake in it adds what else the suite needs.
