@@ -45,7 +45,10 @@ int main(int argc, char** argv) {
   DescriptorOutput out(STDOUT_FILENO, "standard output");
   DescriptorOutput err(STDERR_FILENO, "standard error");
   const std::unique_ptr<boards::Kernel> kernel = boards::real_kernel();
-  cmd::Environment environment{.kernel = *kernel, .out = out, .err = err, .screen = style_of_standard_output(),
+  cmd::Environment environment{.kernel = *kernel,
+                               .out = out,
+                               .err = err,
+                               .screen = style_of_standard_output(),
                                .err_is_terminal = ::isatty(STDERR_FILENO) != 0};
   return cmd::run({argv + 1, argv + argc}, environment);
 }

@@ -18,13 +18,16 @@ struct Handler {
 };
 
 constexpr std::array handlers{
-    Handler{"examine", run_examine},   Handler{"configure", run_configure},   Handler{"record", run_record},
-    Handler{"diff", run_diff},         Handler{"list", run_list},             Handler{"sim load", run_sim_load},
-    Handler{"sim run", run_sim_run},   Handler{"sim inject", run_sim_inject}, Handler{"sim reset", run_sim_reset},
+    Handler{"examine", run_examine},     Handler{"configure", run_configure},
+    Handler{"record", run_record},       Handler{"diff", run_diff},
+    Handler{"list", run_list},           Handler{"sim load", run_sim_load},
+    Handler{"sim run", run_sim_run},     Handler{"sim inject", run_sim_inject},
+    Handler{"sim reset", run_sim_reset},
 };
 
 void dispatch(const std::vector<std::string>& words, Invocation& invocation) {
-  if (!words.empty() && words.front() == "__complete") return answer_shell(std::span(words).subspan(1), invocation.environment);
+  if (!words.empty() && words.front() == "__complete")
+    return answer_shell(std::span(words).subspan(1), invocation.environment);
   invocation.arguments = parse_arguments(words);
   const Arguments& arguments = invocation.arguments;
   Page page(invocation.environment.out, invocation.text_style());

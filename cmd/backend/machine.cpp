@@ -37,17 +37,22 @@ std::string Machine::choose(const std::string& choice) {
   }
   const std::vector<std::string> ids = device_ids();
   if (ids.empty() && saved_) {
-    throw Error("no device was found under {}; it should hold a copy of sys/, such as sys/class/drm/renderD128/device/errors",
-                saved_->shown_path("/"));
+    throw Error(
+        "no device was found under {}; it should hold a copy of sys/, such as sys/class/drm/renderD128/device/errors",
+        saved_->shown_path("/"));
   }
   if (ids.empty() || (choice == simulator_id && ids.back() != simulator_id)) {
     throw Error("{}; run 'aieutil sim load pipeline' for a simulated one, or read saved files with 'examine -i FILE'",
                 choice == simulator_id ? "no simulator is loaded" : "no AI Engine device was found");
   }
-  if (any && ids.size() > 1) throw UsageError("there are several devices; choose one with -d: {}", describe_devices(ids));
+  if (any && ids.size() > 1)
+    throw UsageError("there are several devices; choose one with -d: {}", describe_devices(ids));
   if (any || (index && *index < ids.size())) return ids[index.value_or(0)];
-  const auto named = std::ranges::find_if(ids, [&](const std::string& id) { return id == choice || boards::bdf_matches(choice, id); });
-  if (named == ids.end()) throw Error("there is no device {}; there {} {}", quote(choice), ids.size() == 1 ? "is" : "are", describe_devices(ids));
+  const auto named =
+      std::ranges::find_if(ids, [&](const std::string& id) { return id == choice || boards::bdf_matches(choice, id); });
+  if (named == ids.end())
+    throw Error("there is no device {}; there {} {}", quote(choice), ids.size() == 1 ? "is" : "are",
+                describe_devices(ids));
   return *named;
 }
 
@@ -69,8 +74,10 @@ std::vector<status::HostDevice> Machine::devices() {
     found.push_back({simulator->device().info(), simulator->readiness()});
   } catch (const Error& error) {
     const boards::Obstacle damage{.blocks = {boards::all_abilities.begin(), boards::all_abilities.end()},
-                                  .problem = error.what(), .remedy = "run 'aieutil sim load' again"};
-    found.push_back({{.id = std::string(simulator_id), .name = "simulator", .simulated = true}, {.driver = "simulator", .obstacles = {damage}}});
+                                  .problem = error.what(),
+                                  .remedy = "run 'aieutil sim load' again"};
+    found.push_back({{.id = std::string(simulator_id), .name = "simulator", .simulated = true},
+                     {.driver = "simulator", .obstacles = {damage}}});
   }
   return found;
 }

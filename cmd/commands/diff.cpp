@@ -14,7 +14,8 @@ double threshold_from(const Arguments& arguments) {
   const std::optional<std::string> text = arguments.value("threshold");
   if (!text) return diff::default_threshold_percent;
   const std::optional<double> percent = parse_real(text->ends_with('%') ? text->substr(0, text->size() - 1) : *text);
-  if (!percent || *percent < 0) throw UsageError("--threshold takes a percentage of 0 or more, such as 5, not {}", quote(*text));
+  if (!percent || *percent < 0)
+    throw UsageError("--threshold takes a percentage of 0 or more, such as 5, not {}", quote(*text));
   return *percent;
 }
 
@@ -28,8 +29,11 @@ Capture read_side(const std::string& path, const capture::Hints& hints) {
 
 diff::Side side_of(const std::string& path, examine::Analysis& analysis) {
   const Capture& capture = analysis.capture();
-  return {.label = path, .context = capture.context, .evidence = analysis.evidence(),
-          .timestamps = capture.timestamps ? &analysis.timestamps() : nullptr, .complete = capture.complete};
+  return {.label = path,
+          .context = capture.context,
+          .evidence = analysis.evidence(),
+          .timestamps = capture.timestamps ? &analysis.timestamps() : nullptr,
+          .complete = capture.complete};
 }
 
 }  // namespace
@@ -46,7 +50,8 @@ void run_diff(Invocation& invocation) {
   ProgressBar bar(invocation);
   examine::Analysis old_analysis(old_capture, options, bar.as_callback());
   examine::Analysis new_analysis(new_capture, options, bar.as_callback());
-  const diff::DiffReport report = diff::compare(side_of(arguments.operands[0], old_analysis), side_of(arguments.operands[1], new_analysis), threshold);
+  const diff::DiffReport report = diff::compare(side_of(arguments.operands[0], old_analysis),
+                                                side_of(arguments.operands[1], new_analysis), threshold);
   bar.clear();
   if (has_findings(report)) invocation.status = exit_findings;
   destination.deliver(section_of(report));

@@ -35,14 +35,22 @@ examine::Selection select_reports(const Arguments& arguments, Format format) {
 class Examination {
  public:
   explicit Examination(Invocation& invocation)
-      : invocation_(invocation), arguments_(invocation.arguments), options_(report_options_from(arguments_)),
-        watch_(seconds_from(arguments_, "watch")), duration_(seconds_from(arguments_, "duration")),
-        selection_(select_reports(arguments_, format_from(arguments_))), hints_(hints_from(arguments_)),
-        destination_(invocation), machine_(invocation.environment.kernel, arguments_.value("sysroot")) {
+      : invocation_(invocation),
+        arguments_(invocation.arguments),
+        options_(report_options_from(arguments_)),
+        watch_(seconds_from(arguments_, "watch")),
+        duration_(seconds_from(arguments_, "duration")),
+        selection_(select_reports(arguments_, format_from(arguments_))),
+        hints_(hints_from(arguments_)),
+        destination_(invocation),
+        machine_(invocation.environment.kernel, arguments_.value("sysroot")) {
     const Format format = destination_.format();
-    if (watch_ && format != Format::text && format != Format::json) throw UsageError("--watch gives text or JSON, not {}", name_of(format));
-    if (watch_ && selection_.includes("trace")) throw UsageError("reading a trace ends it, so it cannot be watched; name the other reports with -r");
-    if (!arguments_.has("input") && (selection_.needs_capture() || arguments_.has("device"))) backend_ = machine_.open(arguments_.value("device"));
+    if (watch_ && format != Format::text && format != Format::json)
+      throw UsageError("--watch gives text or JSON, not {}", name_of(format));
+    if (watch_ && selection_.includes("trace"))
+      throw UsageError("reading a trace ends it, so it cannot be watched; name the other reports with -r");
+    if (!arguments_.has("input") && (selection_.needs_capture() || arguments_.has("device")))
+      backend_ = machine_.open(arguments_.value("device"));
   }
 
   void run() {
@@ -72,9 +80,13 @@ class Examination {
     }
     if (!selection_.needs_capture()) return {};
     Capture capture = capture::read_device(backend_->device(), backend_->store(),
-        {.wanted = parts, .leave_trace_running = !selection_.includes("trace"), .window = window, .hints = hints_,
-         .commit = [this] { backend_->commit(); }});
-    if (parts.contains(Part::platform)) capture.platform = status::describe_platform(backend_->device(), backend_->readiness());
+                                           {.wanted = parts,
+                                            .leave_trace_running = !selection_.includes("trace"),
+                                            .window = window,
+                                            .hints = hints_,
+                                            .commit = [this] { backend_->commit(); }});
+    if (parts.contains(Part::platform))
+      capture.platform = status::describe_platform(backend_->device(), backend_->readiness());
     return capture;
   }
 
@@ -94,7 +106,9 @@ class Examination {
         throw;
       } catch (const Error& error) {
         made.failure = error.what();
-        invocation_.fail(selection.reports().size() == 1 ? made.failure : fmt::format("{} report: {}", report.info->name, made.failure));
+        invocation_.fail(selection.reports().size() == 1
+                             ? made.failure
+                             : fmt::format("{} report: {}", report.info->name, made.failure));
       }
     }
     return document;
@@ -103,7 +117,8 @@ class Examination {
   void write_data(const examine::Document& document, examine::Analysis& analysis, Output& output) const {
     const Format format = destination_.format();
     if (const auto timeline = as_timeline(format)) {
-      for (const std::string& note : examine::export_timeline(*timeline, document, analysis, output)) invocation_.tell(Severity::note, note);
+      for (const std::string& note : examine::export_timeline(*timeline, document, analysis, output))
+        invocation_.tell(Severity::note, note);
       return;
     }
     if (format == Format::xbutil_json) return examine::write_xbutil_json(document, output);
@@ -116,26 +131,33 @@ class Examination {
   void report_once(std::optional<Nanoseconds> window) {
     const Capture capture = take_capture(window);
     examine::Selection selection = selection_;
-    for (const std::string& reason : selection.drop_those_without_data(capture)) invocation_.tell(Severity::note, reason);
+    for (const std::string& reason : selection.drop_those_without_data(capture))
+      invocation_.tell(Severity::note, reason);
     if (selection.is_empty()) throw Error("there is nothing to report: {} holds no readings", capture.device.name);
 
     ProgressBar bar(invocation_);
     examine::Analysis analysis(capture, options_, bar.as_callback());
     const examine::Document document = compose(selection, analysis);
-    if (!document.host && std::ranges::none_of(document.sections, [](const auto& each) { return each.section.has_value(); })) return;
+    if (!document.host &&
+        std::ranges::none_of(document.sections, [](const auto& each) { return each.section.has_value(); }))
+      return;
     // The bottleneck report draws a map of its own.
     const auto map = options_.map_metric && !selection.includes("bottleneck") ? analysis.map() : std::nullopt;
     bar.clear();
-    if (invocation_.status == exit_done && arguments_.has("check") && document.has_findings()) invocation_.status = exit_findings;
-    if (!capture.complete && destination_.format() != Format::text) invocation_.tell(Severity::warning, "the capture is incomplete: its recording was cut short");
+    if (invocation_.status == exit_done && arguments_.has("check") && document.has_findings())
+      invocation_.status = exit_findings;
+    if (!capture.complete && destination_.format() != Format::text)
+      invocation_.tell(Severity::warning, "the capture is incomplete: its recording was cut short");
 
     const TextStyle style = invocation_.text_style();
-    if (watch_ && style.colour && destination_.format() == Format::text) invocation_.environment.out.write(clear_screen);
-    destination_.deliver(Rendering{.text = [&](Page& page) {
-                            print(document, page);
-                            if (map) draw(*map, page);
-                          },
-                          .data = [&](Output& output) { write_data(document, analysis, output); }});
+    if (watch_ && style.colour && destination_.format() == Format::text)
+      invocation_.environment.out.write(clear_screen);
+    destination_.deliver(Rendering{.text =
+                                       [&](Page& page) {
+                                         print(document, page);
+                                         if (map) draw(*map, page);
+                                       },
+                                   .data = [&](Output& output) { write_data(document, analysis, output); }});
   }
 
   Invocation& invocation_;

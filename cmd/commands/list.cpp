@@ -14,8 +14,9 @@ Listing list_devices(Machine& machine) {
                   .if_empty = "No devices. 'aieutil sim load pipeline' makes a simulated one."};
   for (const auto& [info, readiness] : machine.devices()) {
     const std::optional<Geometry>& shape = info.geometry;
-    listing.rows.push_back({listing.rows.size(), info.id, info.name, info.simulated, shape ? to_json(shape->generation) : Json(),
-                            shape ? Json(shape->columns) : Json(), shape ? Json(shape->rows) : Json(), readiness.driver});
+    listing.rows.push_back({listing.rows.size(), info.id, info.name, info.simulated,
+                            shape ? to_json(shape->generation) : Json(), shape ? Json(shape->columns) : Json(),
+                            shape ? Json(shape->rows) : Json(), readiness.driver});
   }
   return listing;
 }
@@ -28,7 +29,8 @@ Listing list_events(const Board* board) {
       const EventTable& table = events_of(generation, module);
       for (const EventInfo& event : table.all()) {
         listing.rows.push_back({name_of(generation), name_of(module), event.id.value, event.name,
-                                event.group == 0 ? Json() : Json(table.name_of(EventId{event.group})), table.is_error(event), to_json(event.category)});
+                                event.group == 0 ? Json() : Json(table.name_of(EventId{event.group})),
+                                table.is_error(event), to_json(event.category)});
       }
     }
   }
@@ -38,7 +40,8 @@ Listing list_events(const Board* board) {
 Listing list_workloads(const Board* board) {
   Listing listing{.keys = {"name", "board", "description"}, .if_empty = "No bundled workload is for this board."};
   for (const sim::BundledWorkload& workload : sim::bundled_workloads()) {
-    if (board == nullptr || board->name == workload.board()) listing.rows.push_back({workload.name, workload.board(), workload.description()});
+    if (board == nullptr || board->name == workload.board())
+      listing.rows.push_back({workload.name, workload.board(), workload.description()});
   }
   return listing;
 }
@@ -50,7 +53,8 @@ void run_list(Invocation& invocation) {
   const Board* board = board_from(invocation.arguments);
   Destination destination(invocation);
   if (what == "metrics") {
-    return destination.deliver(section_owning(MetricList{board == nullptr ? std::nullopt : std::optional(board->geometry.generation)}));
+    return destination.deliver(
+        section_owning(MetricList{board == nullptr ? std::nullopt : std::optional(board->geometry.generation)}));
   }
   if (what == "events") return destination.deliver(section_owning(list_events(board)));
   if (what == "workloads") return destination.deliver(section_owning(list_workloads(board)));

@@ -21,10 +21,13 @@ configure::Options configure_options_from(const Arguments& arguments, Backend* b
 Design loaded_design_of(Device& device, const capture::Hints& hints) {
   std::optional<Design> design = capture::design_on(device, hints.design);
   if (!design) {
-    throw Error("no design is loaded on device {}; configure after the application has loaded it, or let "
-                "'aieutil record -- COMMAND' wait for it", device.info().id);
+    throw Error(
+        "no design is loaded on device {}; configure after the application has loaded it, or let "
+        "'aieutil record -- COMMAND' wait for it",
+        device.info().id);
   }
-  if (hints.board && *hints.board != design->geometry) throw Error("--board names another array than that of device {}", device.info().id);
+  if (hints.board && *hints.board != design->geometry)
+    throw Error("--board names another array than that of device {}", device.info().id);
   return std::move(*design);
 }
 
@@ -35,7 +38,8 @@ std::optional<Clock> best_clock(const capture::Hints& hints, Device* device, con
   return std::nullopt;
 }
 
-Plan plan_at(const std::optional<Clock>& clock, const Settings& settings, const Design& design, Diagnostics& diagnostics) {
+Plan plan_at(const std::optional<Clock>& clock, const Settings& settings, const Design& design,
+             Diagnostics& diagnostics) {
   return make_plan(settings, design, clock ? std::optional(clock->rate) : std::nullopt, diagnostics);
 }
 

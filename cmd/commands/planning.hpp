@@ -19,6 +19,7 @@ namespace aieutil::cmd {
 [[nodiscard]] Design loaded_design_of(Device& device, const capture::Hints& hints);
 /// `--clock`, else the device's, else the design's.
 [[nodiscard]] std::optional<Clock> best_clock(const capture::Hints& hints, Device* device, const Design& design);
-[[nodiscard]] Plan plan_at(const std::optional<Clock>& clock, const Settings& settings, const Design& design, Diagnostics& diagnostics);
+[[nodiscard]] Plan plan_at(const std::optional<Clock>& clock, const Settings& settings, const Design& design,
+                           Diagnostics& diagnostics);
 
 }  // namespace aieutil::cmd

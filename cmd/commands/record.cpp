@@ -26,9 +26,14 @@ enum class Beginning : std::uint8_t { before_application, after_load, at_handsha
 class RecordCommand {
  public:
   RecordCommand(Invocation& invocation, Settings settings, Machine& machine)
-      : invocation_(invocation), arguments_(invocation.arguments), kernel_(machine.kernel()), backend_(machine.open(arguments_.value("device"))),
-        writer_(*arguments_.value("output"), arguments_.has("force"), {.command = arguments_.program, .device = backend_->device().info()}),
-        recorder_(invocation, std::move(settings), hints_from(arguments_), seconds_from(arguments_, "duration"), *backend_, writer_) {}
+      : invocation_(invocation),
+        arguments_(invocation.arguments),
+        kernel_(machine.kernel()),
+        backend_(machine.open(arguments_.value("device"))),
+        writer_(*arguments_.value("output"), arguments_.has("force"),
+                {.command = arguments_.program, .device = backend_->device().info()}),
+        recorder_(invocation, std::move(settings), hints_from(arguments_), seconds_from(arguments_, "duration"),
+                  *backend_, writer_) {}
 
   void run() {
     guarded([&] { arguments_.program.empty() ? measure_unattended() : measure_application(); });
@@ -40,7 +45,8 @@ class RecordCommand {
     });
     handshake_.reset();
     if (!measured_) invocation_.status = exit_failed;
-    if (stop_.received() != 0) mark_incomplete(fmt::format("the recording was interrupted by signal {}", stop_.received()));
+    if (stop_.received() != 0)
+      mark_incomplete(fmt::format("the recording was interrupted by signal {}", stop_.received()));
     guarded([&] { save_manifest(); });
     wait_for_application();
     guarded([&] { conclude(); });
@@ -84,7 +90,8 @@ class RecordCommand {
     if (!start(Beginning::before_application, unsaid_)) return;
     writer_.keep();
     const bool timed = arguments_.has("duration");
-    if (!timed && !backend_->device().info().simulated) invocation_.tell(Severity::note, "recording; end it with Ctrl-C");
+    if (!timed && !backend_->device().info().simulated)
+      invocation_.tell(Severity::note, "recording; end it with Ctrl-C");
     bool running = true;
     for (auto wait = recorder_.next_wait(); wait && running && stop_.received() == 0; wait = recorder_.next_wait()) {
       if (timed) backend_->device().wait(*wait);
@@ -96,7 +103,8 @@ class RecordCommand {
   void start_application() {
     writer_.save_manifest();
     std::vector<std::string> variables{handshake_.emplace().variable()};
-    for (const host_spans::Variable& each : host_spans::tracing_variables(writer_.path())) variables.push_back(each.name + "=" + each.value);
+    for (const host_spans::Variable& each : host_spans::tracing_variables(writer_.path()))
+      variables.push_back(each.name + "=" + each.value);
     application_.emplace(arguments_.program, variables);
   }
 
@@ -129,7 +137,8 @@ class RecordCommand {
     if (beginning_ == Beginning::at_handshake || backend_->device().uptime() < next_read_back_) return;
     next_read_back_ = backend_->device().uptime() + read_back_interval;
     if (recorder_.recording().is_in_force()) return;
-    // Perhaps we came in the middle of the load. Nothing measured so far can be trusted, so it is no loss to begin again.
+    // Perhaps we came in the middle of the load. Nothing measured so far can be trusted, so it is no loss to begin
+    // again.
     beginning_ = Beginning::before_application;
     lose_design("the configuration was wiped during the recording, as by loading the design again");
   }
@@ -180,7 +189,9 @@ class RecordCommand {
     const Exclusive lock(*backend_);
     try {
       if (invocation_.status == exit_failed) return recorder_.salvage();
-      if (!recorder_.recording().is_in_force()) mark_incomplete("the configuration was wiped during the recording, as by loading the design again; " + std::string(missed_start));
+      if (!recorder_.recording().is_in_force())
+        mark_incomplete("the configuration was wiped during the recording, as by loading the design again; " +
+                        std::string(missed_start));
       recorder_.finish();
     } catch (const DesignGone&) {
       recorder_.salvage();
@@ -213,13 +224,16 @@ class RecordCommand {
     if (stop_.received() != 0) invocation_.status = 128 + stop_.received();
     if (status.value_or(0) != 0) invocation_.status = *status;
     if (!measured_) {
-      if (application_ && !unsaid_.has_errors()) invocation_.tell(Severity::error, "nothing was recorded: no design could be measured while the program ran");
+      if (application_ && !unsaid_.has_errors())
+        invocation_.tell(Severity::error, "nothing was recorded: no design could be measured while the program ran");
       return;
     }
     writer_.manifest().command_status = status;
     save_manifest();
     for (const std::string& note : writer_.manifest().notes) invocation_.tell(Severity::warning, note);
-    invocation_.tell(Severity::note, fmt::format("wrote {} {}; read it with 'aieutil examine -i {}'", cut_short_ ? "the incomplete capture" : "the capture", writer_.path(), writer_.path()));
+    invocation_.tell(Severity::note, fmt::format("wrote {} {}; read it with 'aieutil examine -i {}'",
+                                                 cut_short_ ? "the incomplete capture" : "the capture", writer_.path(),
+                                                 writer_.path()));
   }
 
   Invocation& invocation_;
@@ -253,7 +267,8 @@ void run_record(Invocation& invocation) {
   invocation.tell(diagnostics);
   if (diagnostics.has_errors()) return invocation.fail("nothing was recorded");
   if (settings.file) invocation.tell(Severity::note, "settings from " + *settings.file);
-  if (!settings.found) invocation.tell(Severity::note, "no xrt.ini was found, so this measures what the bottleneck report needs");
+  if (!settings.found)
+    invocation.tell(Severity::note, "no xrt.ini was found, so this measures what the bottleneck report needs");
   Machine machine(invocation.environment.kernel, std::nullopt);
   RecordCommand(invocation, std::move(settings), machine).run();
 }

@@ -7,9 +7,7 @@
 namespace aieutil::cmd {
 namespace {
 
-void say(Invocation& invocation, std::string_view sentence) {
-  Page(invocation.environment.out, {}).heading(sentence);
-}
+void say(Invocation& invocation, std::string_view sentence) { Page(invocation.environment.out, {}).heading(sentence); }
 
 /// Makes one change to the stored simulator, and returns what `change` has to say of it.
 template <typename Change>
@@ -47,10 +45,11 @@ void run_sim_run(Invocation& invocation) {
   say(invocation, change_simulator([&](sim::Simulator& simulator) {
         const sim::RunResult result = count ? simulator.run_exactly(cycles) : simulator.run();
         if (result.next_fault && result.state != sim::RunState::running) {
-          invocation.tell(Severity::warning,
-                          fmt::format("{} not raised: the first is due at cycle {} and this is cycle {}; go on with --cycles",
-                                      count_of(result.pending_faults, "fault"), format_count(result.next_fault->value),
-                                      format_count(simulator.elapsed().value)));
+          invocation.tell(
+              Severity::warning,
+              fmt::format("{} not raised: the first is due at cycle {} and this is cycle {}; go on with --cycles",
+                          count_of(result.pending_faults, "fault"), format_count(result.next_fault->value),
+                          format_count(simulator.elapsed().value)));
         }
         return fmt::format("Ran {} ({}). {}", count_of(result.cycles.value, "cycle"),
                            format_time(to_time(result.cycles, simulator.clock()->rate)), describe_state(result.state));

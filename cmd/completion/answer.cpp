@@ -16,7 +16,8 @@ bool must_go_on(std::string_view word) { return word.ends_with('=') || word.ends
 
 bool is_plain(char letter) {
   const auto byte = static_cast<unsigned char>(letter);
-  return std::isalnum(byte) != 0 || byte >= 0x80 || std::string_view("_-.,:=/+@%").find(letter) != std::string_view::npos;
+  return std::isalnum(byte) != 0 || byte >= 0x80 ||
+         std::string_view("_-.,:=/+@%").find(letter) != std::string_view::npos;
 }
 
 /// What to type for `text`, inside the quotation mark that is open, if any.
@@ -27,7 +28,8 @@ std::string quoted_for_bash(std::string_view text, char open_quote) {
       typed += letter;
     } else if (open_quote == '\0') {
       typed += {'\\', letter};
-    } else if (letter == open_quote || (open_quote == '"' && std::string_view("$`\\!").find(letter) != std::string_view::npos)) {
+    } else if (letter == open_quote ||
+               (open_quote == '"' && std::string_view("$`\\!").find(letter) != std::string_view::npos)) {
       typed += {open_quote, '\\', letter, open_quote};
     } else {
       typed += letter;
@@ -52,7 +54,8 @@ std::vector<std::string> paths_beginning(const std::string& typed, bool folders_
     const std::string name = entry.path().filename().string();
     const bool is_folder = entry.is_directory(ignored);
     const bool hidden = name.starts_with('.') && typed == folder;
-    if (!(folder + name).starts_with(typed) || hidden || printable(name) != name || (folders_only && !is_folder)) continue;
+    if (!(folder + name).starts_with(typed) || hidden || printable(name) != name || (folders_only && !is_folder))
+      continue;
     paths.push_back(folder + name + (is_folder ? "/" : ""));
   }
   return paths;
@@ -63,7 +66,8 @@ Candidates carried_on(TypedLine line, boards::Kernel& kernel) {
   Candidates found;
   do {
     Candidates next = candidates_for(line, kernel);
-    if (next.paths != Candidates::Paths::none) next.words = paths_beginning(line.current, next.paths == Candidates::Paths::folders);
+    if (next.paths != Candidates::Paths::none)
+      next.words = paths_beginning(line.current, next.paths == Candidates::Paths::folders);
     if (next.words.empty() && !found.words.empty()) break;
     found = std::move(next);
     if (found.words.size() != 1 || found.words.front() == line.current) break;

@@ -137,7 +137,8 @@ class Completer {
 
   [[nodiscard]] Words settings() const {
     const std::optional<Design> known = current_.find('=') == std::string::npos ? std::nullopt : design();
-    const std::optional<Purpose> purpose = enum_from_name<Purpose>(so_far_.operands.empty() ? "" : so_far_.operands.front());
+    const std::optional<Purpose> purpose =
+        enum_from_name<Purpose>(so_far_.operands.empty() ? "" : so_far_.operands.front());
     return complete_setting(current_, purpose, known ? &*known : nullptr);
   }
 

@@ -48,7 +48,8 @@ void Destination::deliver(const Rendering& rendering) {
   Page page(out, style);
   rendering.text(page);
   if (keep_old) return;
-  page.raw_line(printable(fmt::format("Successfully wrote the {} file: {}", invocation_.arguments.value("format").value_or("json"), *path_)));
+  page.raw_line(printable(fmt::format("Successfully wrote the {} file: {}",
+                                      invocation_.arguments.value("format").value_or("json"), *path_)));
 }
 
 void Destination::deliver(const Section& section) {

@@ -12,7 +12,20 @@ namespace aieutil::cmd {
 
 /// What a value is, and so what completion offers for it.
 enum class ValueKind : std::uint8_t {
-  none, text, file, folder, device, report, format, board, workload, event, error_event, setting, map_metric, choice
+  none,
+  text,
+  file,
+  folder,
+  device,
+  report,
+  format,
+  board,
+  workload,
+  event,
+  error_event,
+  setting,
+  map_metric,
+  choice
 };
 
 enum class Arity : std::uint8_t {

@@ -15,7 +15,8 @@ void print_flags(const Command* command, Page& page) {
   page.heading("Options");
   for (const Flag& flag : flags_of(command)) {
     const std::string letter = flag.letter == '\0' ? "   " : fmt::format("-{},", flag.letter);
-    const std::string term = fmt::format("{} --{} {}{}", letter, flag.name, flag.value_name, flag.arity == Arity::many ? "..." : "");
+    const std::string term =
+        fmt::format("{} --{} {}{}", letter, flag.name, flag.value_name, flag.arity == Arity::many ? "..." : "");
     const std::string choices = flag.kind == ValueKind::format ? ": " + join(command->formats, ", ") : "";
     page.definition(term, help_term_width, std::string(flag.help) + choices);
   }
@@ -44,7 +45,8 @@ void print_command_help(const Command& command, Page& page) {
   if (command.name == "examine") {
     page.blank();
     page.heading("Reports");
-    for (const examine::ReportInfo& report : examine::report_catalogue()) page.definition(report.name, help_term_width, report.summary);
+    for (const examine::ReportInfo& report : examine::report_catalogue())
+      page.definition(report.name, help_term_width, report.summary);
     page.definition("all", help_term_width, "Every report for which there is something to show");
   }
   print_examples(command.examples, page);

@@ -56,7 +56,8 @@ Format format_from(const Arguments& arguments) {
   for (const std::string& known : arguments.command->formats) {
     if (equal_ignoring_case(known, *name)) return *enum_from_name<Format>(known);
   }
-  throw UsageError("{} has no format {}; {}", arguments.command->name, quote(*name), suggest(*name, arguments.command->formats));
+  throw UsageError("{} has no format {}; {}", arguments.command->name, quote(*name),
+                   suggest(*name, arguments.command->formats));
 }
 
 const Board* board_from(const Arguments& arguments) {
@@ -101,8 +102,10 @@ Cycles cycles_from(std::string_view text) {
 }
 
 ReportOptions report_options_from(const Arguments& arguments) {
-  ReportOptions options{.since = arguments.value("since"), .id_names = arguments.value("names"),
-                        .map_metric = arguments.value("map"), .verbose = arguments.has("verbose")};
+  ReportOptions options{.since = arguments.value("since"),
+                        .id_names = arguments.value("names"),
+                        .map_metric = arguments.value("map"),
+                        .verbose = arguments.has("verbose")};
   for (const std::string& range : arguments.all("tile")) options.tiles.ranges.push_back(tile_range_from(range));
   if (const auto range = arguments.value("cycles")) options.cycles = cycle_range_from(*range);
   if (const auto names = arguments.value("events")) {

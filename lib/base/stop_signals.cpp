@@ -33,7 +33,8 @@ StopSignals::StopSignals() {
 }
 
 StopSignals::~StopSignals() {
-  for (std::size_t index = 0; index < signals.size(); ++index) ::sigaction(signals.at(index), &previous_.at(index), nullptr);
+  for (std::size_t index = 0; index < signals.size(); ++index)
+    ::sigaction(signals.at(index), &previous_.at(index), nullptr);
   --living_guards;
 }
 

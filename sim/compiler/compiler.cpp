@@ -44,8 +44,9 @@ class Compiler {
     const TilePort source = lay_end(edge, EdgeEnd::from);
     const TilePort sink = lay_end(edge, EdgeEnd::to);
     if (!router_.connect(source, sink)) {
-      workload_.refuse(edge, "to", fmt::format("has no route: the switches between {} and {} have no free ports left",
-                                               to_string(source.tile), to_string(sink.tile)));
+      workload_.refuse(edge, "to",
+                       fmt::format("has no route: the switches between {} and {} have no free ports left",
+                                   to_string(source.tile), to_string(sink.tile)));
     }
   }
 

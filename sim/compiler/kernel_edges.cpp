@@ -29,11 +29,13 @@ class Ring {
 
   /// Of a stream or a cascade, which no register shows.
   static Ring hidden(Layout& layout, Tile tile, unsigned depth, unsigned initial) {
-    return {layout, {.tile = tile, .depth = static_cast<std::uint8_t>(depth)}, layout.take_private_locks(tile, 2), initial};
+    return {
+        layout, {.tile = tile, .depth = static_cast<std::uint8_t>(depth)}, layout.take_private_locks(tile, 2), initial};
   }
 
   [[nodiscard]] Handover handover(const Edge& edge, bool writes, unsigned stall_bit) const {
-    Handover use{.via = edge.via, .words = edge.words, .buffers = buffers_, .stall_bit = static_cast<std::uint8_t>(stall_bit)};
+    Handover use{
+        .via = edge.via, .words = edge.words, .buffers = buffers_, .stall_bit = static_cast<std::uint8_t>(stall_bit)};
     use.buffers.written = writes;
     use.buffers.first_slot = static_cast<std::uint8_t>(writes ? initial_ % buffers_.depth : 0);
     const auto other_lock = static_cast<std::uint8_t>(first_lock_ + 1);
@@ -74,7 +76,8 @@ std::vector<Descriptor> chain_for(const Handover& use) {
   for (unsigned turn = 0; turn < buffers.depth; ++turn) {
     const unsigned slot = (buffers.first_slot + turn) % buffers.depth;
     const auto step = [&](LockAction action) {
-      return LockStep{.lock = static_cast<std::uint8_t>(action.lock + (buffers.lock_per_slot ? slot : 0)), .value = action.value};
+      return LockStep{.lock = static_cast<std::uint8_t>(action.lock + (buffers.lock_per_slot ? slot : 0)),
+                      .value = action.value};
     };
     chain.push_back({.byte_address = buffers.address + buffers.bytes * slot,
                      .words = use.words,
@@ -103,8 +106,8 @@ std::pair<Handover, Handover> lay_shared_edge(Layout& layout, const Edge& edge, 
     return {ring.handover(edge, true, static_cast<unsigned>(*writer_side)),
             ring.handover(edge, false, static_cast<unsigned>(*reader_side))};
   }
-  layout.workload().refuse(edge, "via",
-                           fmt::format("cannot share memory: {} and {} are not neighbours", to_string(from), to_string(to)));
+  layout.workload().refuse(
+      edge, "via", fmt::format("cannot share memory: {} and {} are not neighbours", to_string(from), to_string(to)));
 }
 
 /// The first generation's cascade snakes up the array. Later ones go east or south.
@@ -138,7 +141,9 @@ void check_cascade(const Layout& layout, const Edge& edge, Tile from, Tile to) {
 
 }  // namespace
 
-Side own_memory_side(const Geometry& geometry, Tile core) { return geometry.memory_is_east(core) ? Side::east : Side::west; }
+Side own_memory_side(const Geometry& geometry, Tile core) {
+  return geometry.memory_is_east(core) ? Side::east : Side::west;
+}
 
 std::pair<Handover, TilePort> lay_routed_end(Layout& layout, const Edge& edge, EdgeEnd end) {
   const bool writes = end == EdgeEnd::from;

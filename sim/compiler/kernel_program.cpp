@@ -76,7 +76,8 @@ class ProgramWriter {
   }
 
   void add_stamps(std::uint32_t pc) {
-    for (const std::uint32_t id : kernel_.timestamps) steps_.push_back({.action = Action::stamp, .pc = pc, .stamp_id = id});
+    for (const std::uint32_t id : kernel_.timestamps)
+      steps_.push_back({.action = Action::stamp, .pc = pc, .stamp_id = id});
   }
 
   /// The work reads first and writes last, a word to a cycle as far as it has cycles.
@@ -140,9 +141,11 @@ class ProgramWriter {
 /// Large enough for all the kernel's stamps, if the tile has the room.
 Offset lay_stamp_buffer(Layout& layout, const Kernel& kernel) {
   const std::uint64_t records = 2 * kernel.timestamps.size() * layout.workload().iterations;
-  const Layout::Span span = layout.take_spare_memory(kernel.tile, stamps::header_bytes + stamps::record_bytes * records);
+  const Layout::Span span =
+      layout.take_spare_memory(kernel.tile, stamps::header_bytes + stamps::record_bytes * records);
   if (stamps::capacity_of(span.bytes) == 0) {
-    kernel.place["timestamps"].fail(fmt::format("the buffers of tile {} leave no memory for them", to_string(kernel.tile)));
+    kernel.place["timestamps"].fail(
+        fmt::format("the buffers of tile {} leave no memory for them", to_string(kernel.tile)));
   }
   const stamps::Header header =
       stamps::empty_header(span.bytes, stamps::position_of(kernel.tile.column.value, kernel.tile.row.value));

@@ -102,9 +102,10 @@ std::uint8_t Layout::take_descriptors(TileChannel where, std::size_t count, cons
   const unsigned pool_size = driver_.dma(where.tile).descriptors / pools;
   unsigned& taken = taken_[where.tile].descriptors.at(pool);
   if (count > pool_size - taken) {
-    workload_.refuse(edge, "depth",
-                     fmt::format("needs {} for {}, and tile {} has {} left; use less depth", count_of(count, "descriptor"),
-                                 to_string(where.channel), to_string(where.tile), pool_size - taken));
+    workload_.refuse(
+        edge, "depth",
+        fmt::format("needs {} for {}, and tile {} has {} left; use less depth", count_of(count, "descriptor"),
+                    to_string(where.channel), to_string(where.tile), pool_size - taken));
   }
   return static_cast<std::uint8_t>(pool * pool_size + std::exchange(taken, taken + static_cast<unsigned>(count)));
 }
@@ -123,10 +124,11 @@ void Layout::start_channel(TileChannel where, std::vector<Descriptor> chain, uns
   }
   driver_.enable_channel(where.tile, where.channel);
   driver_.queue_descriptor(where.tile, where.channel, first);
-  binary().image.feeds.push_back({.port = {where.tile, port_of(kind, where.channel)},
-                                  .is_dma = true,
-                                  .tasks = is_first_generation() ? 1 : (workload_.iterations + transfers - 1) / transfers,
-                                  .conflict_cycles = edge.bank_conflicts});
+  binary().image.feeds.push_back(
+      {.port = {where.tile, port_of(kind, where.channel)},
+       .is_dma = true,
+       .tasks = is_first_generation() ? 1 : (workload_.iterations + transfers - 1) / transfers,
+       .conflict_cycles = edge.bank_conflicts});
 }
 
 }  // namespace aieutil::sim

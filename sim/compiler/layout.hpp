@@ -35,7 +35,9 @@ class Layout {
 
   /// Gives the tile a clock, with all that share its clock.
   void ungate(Tile tile);
-  [[nodiscard]] bool has_clock(Tile tile) const { return tile.row <= recorder_.binary.image.top_rows[tile.column.value]; }
+  [[nodiscard]] bool has_clock(Tile tile) const {
+    return tile.row <= recorder_.binary.image.top_rows[tile.column.value];
+  }
 
   /// Each gives the first of what it takes.
   [[nodiscard]] std::uint32_t take_memory(Tile tile, std::uint64_t bytes, const Edge& edge);

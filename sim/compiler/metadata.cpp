@@ -77,7 +77,9 @@ Json buffer_channels(const Buffer& buffer, const std::vector<BufferEnd>& ends) {
 Json tile_mapping(const Workload& workload, const Bindings& bindings) {
   Json kernels = Json::array();
   for (const Kernel& kernel : workload.kernels) {
-    kernels.push(mapping_entry(workload, "aie", kernel.tile).set("schedule", 0).set("function", kernel.name + "." + kernel.name));
+    kernels.push(mapping_entry(workload, "aie", kernel.tile)
+                     .set("schedule", 0)
+                     .set("function", kernel.name + "." + kernel.name));
   }
   Json buffers = Json::array();
   for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
@@ -86,11 +88,13 @@ Json tile_mapping(const Workload& workload, const Bindings& bindings) {
                      .set("bufferName", buffer.name)
                      .set("dmaChannels", buffer_channels(buffer, bindings.buffers[index])));
   }
-  return Json::object({{"AIEKernelToTileMapping", std::move(kernels)}, {"SharedBufferToTileMapping", std::move(buffers)}});
+  return Json::object(
+      {{"AIEKernelToTileMapping", std::move(kernels)}, {"SharedBufferToTileMapping", std::move(buffers)}});
 }
 
 /// Adds a member "<kind><n>" to a collection of ports.
-void add_port_entry(Json::Object& ports, const std::string& name, const std::string& logical_name, const PortBinding& binding) {
+void add_port_entry(Json::Object& ports, const std::string& name, const std::string& logical_name,
+                    const PortBinding& binding) {
   const bool is_output = binding.port.port.role == PortRole::master;
   Json entry = Json::object({{"id", ports.size()},
                              {"name", name},
@@ -110,7 +114,8 @@ void set_ports(Json& metadata, const Workload& workload, const Bindings& binding
   Json::Object traces;
   for (std::size_t index = 0; index < workload.ports.size(); ++index) {
     const Port& port = workload.ports[index];
-    add_port_entry(port.type == PortType::plio ? plios : gmios, workload.graph + "." + port.name, port.name, bindings.ports[index]);
+    add_port_entry(port.type == PortType::plio ? plios : gmios, workload.graph + "." + port.name, port.name,
+                   bindings.ports[index]);
   }
   for (const TileChannel& stream : bindings.trace_streams) {
     const std::string name = fmt::format("event_trace{}", traces.size());

@@ -18,8 +18,8 @@ constexpr Offset column_clock_control{0xFFF20};
 bool scrubs_ecc(const Geometry& geometry) { return geometry.platform == Platform::versal; }
 
 void write_clock_control(Layout& layout, Tile tile) {
-  const bool clocks_next = tile.row.value + 1 < layout.geometry().rows &&
-                           layout.has_clock(tile_at(tile.column.value, tile.row.value + 1U));
+  const bool clocks_next =
+      tile.row.value + 1 < layout.geometry().rows && layout.has_clock(tile_at(tile.column.value, tile.row.value + 1U));
   if (layout.is_first_generation()) {
     const bool clocked = tile.row.value > 0 || clocks_next;
     layout.registers().write(tile, tile_clock_control, tile_clock.put(clocked) | next_tile_clock.put(clocks_next));

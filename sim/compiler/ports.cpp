@@ -22,11 +22,13 @@ std::vector<const Edge*> first_edges(const Workload& workload) {
     } else if (first == &edge || (first->from == node) != (field == "from")) {
       workload.refuse(edge, field, fmt::format("makes {} both an input and an output; use two ports", name));
     } else if (field == "to") {
-      workload.refuse(edge, field,
-                      fmt::format("is the second into {}, which is one stream; join them in a buffer or a kernel", name));
+      workload.refuse(
+          edge, field,
+          fmt::format("is the second into {}, which is one stream; join them in a buffer or a kernel", name));
     } else if (first->words != edge.words) {
-      workload.refuse(edge, "words",
-                      fmt::format("differs from the first edge of {}, which sends the same {} words to all", name, first->words));
+      workload.refuse(
+          edge, "words",
+          fmt::format("differs from the first edge of {}, which sends the same {} words to all", name, first->words));
     }
   };
   for (const Edge& edge : workload.edges) {
@@ -37,7 +39,8 @@ std::vector<const Edge*> first_edges(const Workload& workload) {
 }
 
 PortBinding binding_for(const Port& port, bool is_input, std::uint8_t number) {
-  if (port.type == PortType::plio) return {.port = {port.tile, (is_input ? slave_port : master_port)(PortKind::south, number)}};
+  if (port.type == PortType::plio)
+    return {.port = {port.tile, (is_input ? slave_port : master_port)(PortKind::south, number)}};
   const DmaChannel channel{is_input ? DmaDirection::mm2s : DmaDirection::s2mm, number};
   return {.port = {port.tile, port_of(TileKind::interface, channel)}, .channel = channel};
 }
@@ -52,7 +55,8 @@ PortBinding bind_port(Layout& layout, const Port& port, bool is_input) {
   }
   const std::string_view field = is_plio ? "stream" : "channel";
   const std::string what = fmt::format("{} {}", is_input ? "input" : "output", field);
-  if (!port.number) port.place["column"].fail(fmt::format("every {} of column {} is taken", what, port.tile.column.value));
+  if (!port.number)
+    port.place["column"].fail(fmt::format("every {} of column {} is taken", what, port.tile.column.value));
   if (*port.number >= count) port.place[field].fail_expecting(fmt::format("an {} from 0 to {}", what, count - 1));
   port.place[field].fail(fmt::format("another port of column {} has the switch port of {} {}", port.tile.column.value,
                                      what, *port.number));

@@ -13,8 +13,8 @@ constexpr unsigned hop_cost = 2;
 constexpr unsigned ungating_cost = 3;
 
 unsigned least_cost(Tile from, Tile to) {
-  return hop_cost * static_cast<unsigned>(std::abs(from.column.value - to.column.value) +
-                                          std::abs(from.row.value - to.row.value));
+  return hop_cost *
+         static_cast<unsigned>(std::abs(from.column.value - to.column.value) + std::abs(from.row.value - to.row.value));
 }
 
 }  // namespace
@@ -41,7 +41,8 @@ std::vector<Router::Visit> Router::onward(const Visit& from) const {
       const SwitchPort master = master_port(kind, number);
       const std::optional<TilePort> slave =
           kind == PortKind::fifo ? TilePort{tile, slave_port(kind, number)} : far_end(geometry, {tile, master});
-      if (!slave || taken_[key_of(*slave)] || !may_connect(geometry.generation, tile_kind, from.slave.port, master)) continue;
+      if (!slave || taken_[key_of(*slave)] || !may_connect(geometry.generation, tile_kind, from.slave.port, master))
+        continue;
       const unsigned cost = from.cost + hop_cost + (layout_.has_clock(slave->tile) ? 0 : ungating_cost);
       visits.push_back({.slave = *slave, .cost = cost, .master = master});
     }

@@ -38,7 +38,9 @@ class StagingBuffer {
     std::uint8_t first_lock = 0;
     unsigned locks = 0;
 
-    [[nodiscard]] std::uint8_t lock(unsigned slot) const { return static_cast<std::uint8_t>(first_lock + slot % locks); }
+    [[nodiscard]] std::uint8_t lock(unsigned slot) const {
+      return static_cast<std::uint8_t>(first_lock + slot % locks);
+    }
   };
 
   static std::uint64_t place_in_turn(std::vector<Party>& parties) {
@@ -55,9 +57,9 @@ class StagingBuffer {
     for (Party& output : outputs_) {
       if (read > slot_bytes_) output.address = 0;
       if (std::uint64_t{4} * output.end.edge->words <= slot_bytes_) continue;
-      layout_.workload().refuse(*output.end.edge, "words",
-                                fmt::format("takes more than the {} words that {} gets in an iteration", written / 4,
-                                            quote(buffer_.name)));
+      layout_.workload().refuse(
+          *output.end.edge, "words",
+          fmt::format("takes more than the {} words that {} gets in an iteration", written / 4, quote(buffer_.name)));
     }
     const Edge& first = *(inputs_.empty() ? outputs_ : inputs_).front().end.edge;
     base_ = memory_tile_own_address + layout_.take_memory(buffer_.tile, slot_bytes_ * depth_, first);
@@ -81,7 +83,8 @@ class StagingBuffer {
 
   void start(const Party& party, const std::vector<Party>& peers, unsigned first_slot) {
     const auto step = [](std::uint8_t lock, int value) {
-      return LockStep{.lock = static_cast<std::uint8_t>(memory_tile_own_lock + lock), .value = static_cast<std::int8_t>(value)};
+      return LockStep{.lock = static_cast<std::uint8_t>(memory_tile_own_lock + lock),
+                      .value = static_cast<std::int8_t>(value)};
     };
     std::vector<Descriptor> chain;
     for (unsigned turn = 0; turn < depth_; ++turn) {

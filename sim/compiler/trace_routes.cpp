@@ -34,9 +34,8 @@ class TraceRouter {
         const TilePort start{unit.tile, trace_port_of(unit.module)};
         if (std::exchange(opens, false) && open_stream(start)) continue;
         if (!streams_.empty() && (join(start, streams_.size() - 1) || join(start, std::nullopt))) continue;
-        layout_.workload().root()["event_trace"].fail(
-            fmt::format("no free ports lead from {} to an interface DMA channel that the workload leaves free",
-                        to_string(unit)));
+        layout_.workload().root()["event_trace"].fail(fmt::format(
+            "no free ports lead from {} to an interface DMA channel that the workload leaves free", to_string(unit)));
       }
     }
     return std::move(streams_);
@@ -62,7 +61,8 @@ class TraceRouter {
     for (const Tile tile : tiles) {
       const TileKind kind = geometry().kind_of(tile);
       const Unit* last = groups.empty() ? nullptr : &groups.back().back();
-      if (last == nullptr || last->tile.column != tile.column || tile_kind_of(last->module) != kind) groups.emplace_back();
+      if (last == nullptr || last->tile.column != tile.column || tile_kind_of(last->module) != kind)
+        groups.emplace_back();
       for (const Module module : modules_of(kind)) groups.back().push_back({tile, module});
     }
     return groups;
@@ -73,7 +73,9 @@ class TraceRouter {
   }
 
   bool open_stream(TilePort start) {
-    const auto distance = [&](TileChannel outlet) { return std::abs(outlet.tile.column.value - start.tile.column.value); };
+    const auto distance = [&](TileChannel outlet) {
+      return std::abs(outlet.tile.column.value - start.tile.column.value);
+    };
     const auto nearest = std::ranges::min_element(free_, {}, distance);
     const TilePort exit = exit_of(*nearest);
     const auto hops = router_.take_route({&start, 1}, exit.tile, [&](TilePort slave) {

@@ -27,18 +27,19 @@ ChannelCauses channel_causes(const EventTable& events, const std::string& prefix
 
 Causes find_causes(Generation generation, Module module) {
   const EventTable& events = events_of(generation, module);
-  Causes causes{.first_lock = first_known(events, {"LOCK_SEL0_ACQ_EQ", "LOCK_0_ACQ_EQ", "LOCK_0_ACQ", "LOCK_0_ACQUIRED"}),
-                .first_bank_conflict = first_known(events, {"CONFLICT_DM_BANK_0"}),
-                .first_watchpoint = first_known(events, {"WATCHPOINT_0"}),
-                .timer_reached = first_known(events, {"TIMER_VALUE_REACHED"}),
-                .active = first_known(events, {"ACTIVE"}),
-                .disabled = first_known(events, {"DISABLED"}),
-                .memory_stall = first_known(events, {"MEMORY_STALL"}),
-                .lock_stall = first_known(events, {"LOCK_STALL"}),
-                .stream_stall = first_known(events, {"STREAM_STALL"}),
-                .cascade_stall = first_known(events, {"CASCADE_STALL"}),
-                .returned = first_known(events, {"INSTR_RETURN"}),
-                .iteration_began = first_known(events, {"INSTR_EVENT_0"})};
+  Causes causes{
+      .first_lock = first_known(events, {"LOCK_SEL0_ACQ_EQ", "LOCK_0_ACQ_EQ", "LOCK_0_ACQ", "LOCK_0_ACQUIRED"}),
+      .first_bank_conflict = first_known(events, {"CONFLICT_DM_BANK_0"}),
+      .first_watchpoint = first_known(events, {"WATCHPOINT_0"}),
+      .timer_reached = first_known(events, {"TIMER_VALUE_REACHED"}),
+      .active = first_known(events, {"ACTIVE"}),
+      .disabled = first_known(events, {"DISABLED"}),
+      .memory_stall = first_known(events, {"MEMORY_STALL"}),
+      .lock_stall = first_known(events, {"LOCK_STALL"}),
+      .stream_stall = first_known(events, {"STREAM_STALL"}),
+      .cascade_stall = first_known(events, {"CASCADE_STALL"}),
+      .returned = first_known(events, {"INSTR_RETURN"}),
+      .iteration_began = first_known(events, {"INSTR_EVENT_0"})};
   for (const DmaDirection direction : dma_directions) {
     for (unsigned number = 0; number < 2; ++number) {
       const std::string prefix =
@@ -52,7 +53,8 @@ Causes find_causes(Generation generation, Module module) {
 template <Generation generation>
 const Causes& causes_in(Module module) {
   static const std::array table{find_causes(generation, Module::core), find_causes(generation, Module::memory),
-                                find_causes(generation, Module::memory_tile), find_causes(generation, Module::interface)};
+                                find_causes(generation, Module::memory_tile),
+                                find_causes(generation, Module::interface)};
   return table.at(static_cast<std::size_t>(module));
 }
 

@@ -116,7 +116,8 @@ void Core::stamp() {
 
 void Core::show(const EventSet& events, Stall stall, std::uint32_t pc) {
   EventNetwork& network = around_.network;
-  network.set_levels(core_unit_, levels_, stall == Stall::none ? events : events | EventSet{causes_.*signs_of(stall).event});
+  network.set_levels(core_unit_, levels_,
+                     stall == Stall::none ? events : events | EventSet{causes_.*signs_of(stall).event});
   if (network.unit(core_unit_).set_pc(pc)) network.wake(core_unit_);
   const EventSet conflict{causes_of(around_.array.generation(), Module::memory).first_bank_conflict};
   network.set_levels(memory_unit_, conflict, stall == Stall::memory ? conflict : EventSet{});

@@ -9,7 +9,8 @@ namespace aieutil::sim {
 Dataflow::Dataflow(TileArray& array, EventNetwork& network) : array_(array), network_(network), locks_(array, network) {
   for (const Program& program : array.image().programs) {
     require_intact(core_at_.emplace(program.tile, cores_.size()).second && array.has_clock(program.tile));
-    cores_.emplace_back(Surroundings{array, network, locks_}, program, ActorId{static_cast<std::uint32_t>(cores_.size())});
+    cores_.emplace_back(Surroundings{array, network, locks_}, program,
+                        ActorId{static_cast<std::uint32_t>(cores_.size())});
   }
   std::map<TilePort, const Feed*> channel_feeds;
   for (const Feed& feed : array.image().feeds) {

@@ -126,7 +126,8 @@ void EventNetwork::rewire() {
       member.relayed = static_cast<EventUnit::Channels>(member.relayed | 1U << broadcast.channel);
     }
     EventSet incoming;
-    for (unsigned channel = 0; channel < broadcast_channels; ++channel) incoming.insert(events.table().broadcast(channel));
+    for (unsigned channel = 0; channel < broadcast_channels; ++channel)
+      incoming.insert(events.table().broadcast(channel));
     set_levels(index, incoming, {});
     events.unmute_counters();
     wake(index);

@@ -50,7 +50,9 @@ class EventSet {
     const auto &a = left.words_, &b = right.words_;
     return EventSet(Words{a[0] ^ b[0], a[1] ^ b[1], a[2] ^ b[2], a[3] ^ b[3]});
   }
-  constexpr EventSet operator~() const { return EventSet(Words{~words_[0] & ~1ULL, ~words_[1], ~words_[2], ~words_[3]}); }
+  constexpr EventSet operator~() const {
+    return EventSet(Words{~words_[0] & ~1ULL, ~words_[1], ~words_[2], ~words_[3]});
+  }
   constexpr EventSet& operator|=(const EventSet& other) { return *this = *this | other; }
 
   static void fields(auto& self, auto& field) { field("words", self.words_); }

@@ -230,7 +230,8 @@ void EventUnit::count_instant(const EventSet& fired) {
 EventUnit::Channels EventUnit::fire(EventId event) {
   catch_up();
   const UnitSettings& set = settings();
-  const EventSet fired = with_groups({event}) | (with_logic(state_.levels | EventSet{event}) & ~with_logic(state_.levels));
+  const EventSet fired =
+      with_groups({event}) | (with_logic(state_.levels | EventSet{event}) & ~with_logic(state_.levels));
   state_.status |= fired;
   step_sequence(fired);
   count_instant(fired);

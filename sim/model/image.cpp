@@ -10,7 +10,8 @@ namespace {
 bool is_core_tile(const Geometry& geometry, Tile tile) { return geometry.contains(Unit{tile, Module::core}); }
 
 bool is_sound(const Geometry& geometry, const Step& step) {
-  if (step.action == Action::spend) return step.cycles.value >= 1 && step.cycles.value <= last_cycle && step.stall_bit < 4;
+  if (step.action == Action::spend)
+    return step.cycles.value >= 1 && step.cycles.value <= last_cycle && step.stall_bit < 4;
   return step.action == Action::stamp ||
          (is_core_tile(geometry, step.buffers.tile) && step.buffers.depth >= 1 && step.stall_bit < 4);
 }

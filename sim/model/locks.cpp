@@ -37,7 +37,8 @@ bool Locks::acquire(Tile tile, LockStep step, ActorId actor) {
   if (step.lock >= locks.values.size()) return false;
   std::uint8_t& value = locks.values[step.lock];
   const bool binary = is_binary(locks, step.lock);
-  const bool granted = binary ? !lock_held.is_set(value) && (step.value < 0 || lock_bit.is_set(value) == (step.value != 0))
+  const bool granted = binary
+                           ? !lock_held.is_set(value) && (step.value < 0 || lock_bit.is_set(value) == (step.value != 0))
                        : step.value < 0 ? value >= -step.value
                                         : value == step.value;
   if (!granted) {

@@ -24,7 +24,8 @@ constexpr std::uint32_t channel_running = 2;
 
 }  // namespace
 
-StreamEnd::StreamEnd(Surroundings around, TilePort port, std::optional<DmaChannel> channel, const Feed* feed, ActorId id)
+StreamEnd::StreamEnd(Surroundings around, TilePort port, std::optional<DmaChannel> channel, const Feed* feed,
+                     ActorId id)
     : around_(around),
       port_(port),
       channel_(channel),
@@ -184,7 +185,9 @@ std::uint32_t StreamEnd::status_register() const {
   const bool busy = activity != Activity::idle;
   const bool starting = !busy && queued > 0 && !paused_;
   const bool invalid = activity == Activity::halted && !dma().packed_status;
-  return status.state.put(busy ? channel_running : starting ? channel_starting : 0) |
+  return status.state.put(busy       ? channel_running
+                          : starting ? channel_starting
+                                     : 0) |
          status.running.put(busy || starting) | status.stalled_on_lock.put(activity == Activity::awaiting_lock) |
          status.stalled_on_stream.put(activity == Activity::awaiting_stream) | status.queue_size.put(queued) |
          status.queue_overflow.put(state_.queue_overflowed) | descriptor_invalid.put(invalid) |
@@ -200,8 +203,9 @@ void StreamEnd::rewire() {
   const auto direction = static_cast<unsigned>(channel_->direction);
   signs_ = {};
   for (unsigned selector = 0; selector < 2; ++selector) {
-    const unsigned selected =
-        kind() == TileKind::memory ? array.read(port_.tile, dma_event_selection(channel_->direction, selector)) : selector;
+    const unsigned selected = kind() == TileKind::memory
+                                  ? array.read(port_.tile, dma_event_selection(channel_->direction, selector))
+                                  : selector;
     if (selected != channel_->number) continue;
     const ChannelCauses& events = causes.channels.at(direction).at(selector);
     signs_.started_task.insert(events.started_task);

@@ -38,7 +38,8 @@ std::vector<SwitchPort> masters_fed_by(const TileArray& array, TilePort slave, s
     if (!Switch::enable.is_set(word) || Switch::packet_mode.is_set(word) != packets) continue;
     if (packets ? !takes_packet(word, *slot) : Switch::circuit_source.get(word) != *index) continue;
     const SwitchPort port = *ports.port_at(PortRole::master, master);
-    if (may_connect(array.generation(), array.geometry().kind_of(slave.tile), slave.port, port)) masters.push_back(port);
+    if (may_connect(array.generation(), array.geometry().kind_of(slave.tile), slave.port, port))
+      masters.push_back(port);
   }
   return masters;
 }

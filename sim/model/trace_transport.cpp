@@ -26,7 +26,8 @@ TraceTransport::Route TraceTransport::find_route(Unit unit) {
   if (path.is_broken || path.exits.size() != 1) return route;
   const TilePort exit = path.exits.front();
   StreamEnd* channel = dataflow_.channel_at(exit);
-  if (channel == nullptr || exit.tile.row.value != 0 || !array_.geometry().reaches_memory(exit.tile.column)) return route;
+  if (channel == nullptr || exit.tile.row.value != 0 || !array_.geometry().reaches_memory(exit.tile.column))
+    return route;
   route.outlet = 2U * exit.tile.column.value + channel_behind(TileKind::interface, exit.port)->number;
   outlets_[route.outlet].channel = channel;
   return route;

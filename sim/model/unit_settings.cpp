@@ -92,7 +92,8 @@ class SettingsReader {
       const std::uint32_t enabled = value(layout_.group_enable(index));
       GroupSetting group{.group = groups[index]};
       // Members follow their group; the core's first error group is followed by its second.
-      for (const EventInfo* event = events_.find(group.group) + 1; event != std::to_address(events_.all().end()); ++event) {
+      for (const EventInfo* event = events_.find(group.group) + 1; event != std::to_address(events_.all().end());
+           ++event) {
         if (event->group > group.group.value) break;
         if (events_.is_member(*event, group.group) && (enabled >> event->bit & 1) != 0) group.members.insert(event->id);
       }

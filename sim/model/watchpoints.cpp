@@ -7,7 +7,8 @@ void raise_watchpoints(const TileArray& array, EventNetwork& network, const Memo
   const Unit unit = array.dma_unit(access.tile);
   const ModuleRegisters& layout = registers_of(array.generation(), unit.module);
   const WatchpointFields& fields = layout.watchpoint_fields;
-  const Field origin = access.core_side ? bit(fields.origins.lsb + static_cast<unsigned>(*access.core_side)) : fields.dma;
+  const Field origin =
+      access.core_side ? bit(fields.origins.lsb + static_cast<unsigned>(*access.core_side)) : fields.dma;
   const Field kind = access.writes ? fields.write : fields.read;
   for (unsigned index = 0; index < layout.watchpoints; ++index) {
     const std::uint32_t setting = array.read(access.tile, layout.watchpoint(index));
@@ -17,7 +18,8 @@ void raise_watchpoints(const TileArray& array, EventNetwork& network, const Memo
         line > (access.address + access.bytes - 1) >> fields.address_shift) {
       continue;
     }
-    network.pulse(array.index_of(unit), {event_after(causes_of(array.generation(), unit.module).first_watchpoint, index)});
+    network.pulse(array.index_of(unit),
+                  {event_after(causes_of(array.generation(), unit.module).first_watchpoint, index)});
   }
 }
 

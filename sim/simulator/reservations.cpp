@@ -34,7 +34,8 @@ std::optional<Resource> Simulator::Reservations::reserve(Unit unit, ResourceKind
 std::optional<std::uint8_t> Simulator::Reservations::reserve_broadcast(std::span<const Unit> units) {
   for (const Unit unit : units) require_unit(unit);
   for (std::uint8_t channel = 0; channel < broadcast_channels; ++channel) {
-    if (!std::ranges::all_of(units, [&](Unit unit) { return is_free({unit, ResourceKind::broadcast, channel}); })) continue;
+    if (!std::ranges::all_of(units, [&](Unit unit) { return is_free({unit, ResourceKind::broadcast, channel}); }))
+      continue;
     for (const Unit unit : units) hold({unit, ResourceKind::broadcast, channel});
     return channel;
   }

@@ -173,7 +173,8 @@ void Simulator::write(Tile tile, Offset offset, std::uint32_t value) { mask_writ
 void Simulator::mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) {
   require_access(tile, offset);
   if (is_protected(machine_->image().geometry, tile, offset)) {
-    throw Error("register {:#x} of tile {} is not writable: the kernel keeps it for itself", offset.value, to_string(tile));
+    throw Error("register {:#x} of tile {} is not writable: the kernel keeps it for itself", offset.value,
+                to_string(tile));
   }
   if (mask == 0) return;
   machine_->mask_write(tile, offset, mask, value);
@@ -258,7 +259,8 @@ void Simulator::write_descriptor(Tile tile, std::uint8_t index, const Descriptor
   const DmaRegisters& dma = array.dma_at(tile);
   if (index >= dma.descriptors) throw Error("an interface DMA has no descriptor {}", index);
   const std::uint64_t size = array.host_memory.size_of(buffer);
-  if (descriptor.words == 0 || descriptor.byte_address > size || descriptor.words > (size - descriptor.byte_address) / 4) {
+  if (descriptor.words == 0 || descriptor.byte_address > size ||
+      descriptor.words > (size - descriptor.byte_address) / 4) {
     throw Error("a transfer of {} words from byte {} does not fit a buffer of {}", descriptor.words,
                 descriptor.byte_address, format_bytes(size));
   }

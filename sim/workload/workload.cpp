@@ -55,7 +55,8 @@ const std::string& read_name(const JsonField& field) {
 const Board& read_board(const JsonField& field) {
   const std::string& name = field.as_string();
   const Board* board = find_board(trim(name));
-  if (board == nullptr) field.fail(fmt::format("unknown board {}; {}", quote(name), suggest(name, names_of(all_boards()))));
+  if (board == nullptr)
+    field.fail(fmt::format("unknown board {}; {}", quote(name), suggest(name, names_of(all_boards()))));
   return *board;
 }
 

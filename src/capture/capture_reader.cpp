@@ -26,11 +26,13 @@ class FolderReader {
   explicit FolderReader(std::string path) : path_(std::move(path)), manifest_(read_manifest()) {}
 
   Capture read(const Parts& wanted) {
-    Capture capture{.device = manifest_.device,
-                    .context = {.geometry = manifest_.device.geometry, .clock = manifest_.clock, .design = manifest_.design},
-                    .complete = manifest_.complete,
-                    .notes = manifest_.notes};
-    if (!capture.complete && capture.notes.empty()) capture.notes.emplace_back("the recording was killed, or could not write any more");
+    Capture capture{
+        .device = manifest_.device,
+        .context = {.geometry = manifest_.device.geometry, .clock = manifest_.clock, .design = manifest_.design},
+        .complete = manifest_.complete,
+        .notes = manifest_.notes};
+    if (!capture.complete && capture.notes.empty())
+      capture.notes.emplace_back("the recording was killed, or could not write any more");
     for (const Part part : wanted) {
       try {
         read_part(part, capture);
@@ -49,7 +51,9 @@ class FolderReader {
     return open_source(path);
   }
 
-  [[nodiscard]] bool lists(std::string_view file) const { return std::ranges::find(manifest_.files, file) != manifest_.files.end(); }
+  [[nodiscard]] bool lists(std::string_view file) const {
+    return std::ranges::find(manifest_.files, file) != manifest_.files.end();
+  }
 
   template <typename T>
   [[nodiscard]] std::optional<T> load(std::string_view file) const {
@@ -67,7 +71,8 @@ class FolderReader {
     const JsonField root(json, name);
     if (root["format"].as_string() != format_name) root["format"].fail_expecting(format_name);
     if (const std::uint64_t version = root["version"].as_unsigned(1); version > format_version) {
-      root["version"].fail(fmt::format("this capture has version {} and this aieutil reads up to {}; use a newer one", version, format_version));
+      root["version"].fail(fmt::format("this capture has version {} and this aieutil reads up to {}; use a newer one",
+                                       version, format_version));
     }
     Manifest manifest = from_json<Manifest>(root);
     if (manifest.clock && !(manifest.clock->rate.value >= 0.001 && manifest.clock->rate.value <= 100'000)) {
@@ -97,7 +102,8 @@ class FolderReader {
     // A last line without its end is where the recording was cut.
     for (auto line = lines.next(); line && lines.line_ended(); line = lines.next()) {
       const std::string place = fmt::format("{}, line {}", source->name(), lines.line_number());
-      if (samples.size() == most_clock_samples) throw Error("{}: more than the limit of {} samples", place, most_clock_samples);
+      if (samples.size() == most_clock_samples)
+        throw Error("{}: more than the limit of {} samples", place, most_clock_samples);
       const Json json = parse_json(*line, place);
       samples.push_back(from_json<host_spans::ClockSample>(JsonField(json, place)));
     }
@@ -122,7 +128,8 @@ class FolderReader {
       case Part::progress: capture.wiring = load<status::Wiring>(wiring_file); [[fallthrough]];
       case Part::state:
         if (!capture.snapshots.empty()) break;
-        if (auto snapshots = load<std::vector<status::ArraySnapshot>>(snapshots_file)) capture.snapshots = std::move(*snapshots);
+        if (auto snapshots = load<std::vector<status::ArraySnapshot>>(snapshots_file))
+          capture.snapshots = std::move(*snapshots);
         break;
     }
   }

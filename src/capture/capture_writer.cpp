@@ -26,7 +26,8 @@ CaptureWriter::CaptureWriter(std::string path, bool overwrite, Manifest manifest
     // An empty folder, such as mktemp makes or a disk is mounted on, is used as it is.
     kept_ = empty_folder;
     if (!empty_folder) set_aside_ = fmt::format("{}.replaced-by-{}", path_, ::getpid());
-    if (!empty_folder && ::rename(path_.c_str(), set_aside_.c_str()) != 0) throw system_error("cannot replace " + path_, errno);
+    if (!empty_folder && ::rename(path_.c_str(), set_aside_.c_str()) != 0)
+      throw system_error("cannot replace " + path_, errno);
   }
   if (!kept_ && ::mkdir(path_.c_str(), 0777) != 0) {
     const int cause = errno;

@@ -33,7 +33,8 @@ std::optional<std::string> capture_folder(const std::string& path) {
 
 [[noreturn]] void refuse_unrecognised(const Source& source) {
   if (source.size() == 0) throw Error("{} is empty", source.name());
-  if (looks_like_design(source)) throw Error("{} is a design, which holds no readings; give it with --design", source.name());
+  if (looks_like_design(source))
+    throw Error("{} is a design, which holds no readings; give it with --design", source.name());
   const std::string head = source.head(40);
   throw Error("{}:1: not a capture, trace, kernel log, XRT profile CSV, timestamp log or host trace; it begins {}",
               source.name(), quote(head.substr(0, head.find_first_of("\r\n"))));
@@ -47,7 +48,8 @@ bool add_log(const SharedSource& source, const Parts& wanted, Capture& capture) 
     errors::merge(capture.errors ? *capture.errors : capture.errors.emplace(), errors::read_kernel_log(source));
   }
   if (has_stamps && wanted.contains(Part::timestamps)) {
-    timestamps::merge(capture.timestamps ? *capture.timestamps : capture.timestamps.emplace(), timestamps::read_stamps(source));
+    timestamps::merge(capture.timestamps ? *capture.timestamps : capture.timestamps.emplace(),
+                      timestamps::read_stamps(source));
   }
   return has_errors || has_stamps;
 }
@@ -70,7 +72,9 @@ void add_file(const SharedSource& source, const Parts& wanted, Capture& capture)
 
 void require_same_array(const Geometry& known, const Geometry& hinted, std::string_view hint) {
   if (known == hinted) return;
-  const auto describe = [](const Geometry& each) { return fmt::format("{} {} x {}", name_of(each.generation), each.columns, each.rows); };
+  const auto describe = [](const Geometry& each) {
+    return fmt::format("{} {} x {}", name_of(each.generation), each.columns, each.rows);
+  };
   throw Error("{} is for an array of {}, but the readings are from one of {}", hint, describe(hinted), describe(known));
 }
 
@@ -81,9 +85,11 @@ Capture read_inputs(std::span<const std::string> paths, const Parts& wanted) {
   std::optional<std::string> folder;
   std::vector<std::string> files;
   for (const std::string& path : paths) {
-    if (std::ranges::count(paths, path) > 1) throw UsageError("{} is given twice, and would be counted twice", quote(path));
+    if (std::ranges::count(paths, path) > 1)
+      throw UsageError("{} is given twice, and would be counted twice", quote(path));
     const std::optional<std::string> found = capture_folder(path);
-    if (found && folder) throw Error("{} and {} are two captures; examine them one at a time, or use diff", *folder, *found);
+    if (found && folder)
+      throw Error("{} and {} are two captures; examine them one at a time, or use diff", *folder, *found);
     if (found) folder = found;
     if (!found) files.push_back(path);
   }
@@ -103,7 +109,8 @@ void apply_hints(const Hints& hints, Capture& capture) {
     context.geometry = context.design->geometry;
   }
   if (hints.clock) context.clock = hints.clock;
-  if (!context.clock && context.design && context.design->clock) context.clock = {*context.design->clock, "design metadata"};
+  if (!context.clock && context.design && context.design->clock)
+    context.clock = {*context.design->clock, "design metadata"};
 }
 
 }  // namespace aieutil::capture

@@ -18,7 +18,8 @@ Plan Session::plan() const {
 
 void Session::require_no_recorder() const {
   if (!recorder || *recorder == ::getpid() || (::kill(*recorder, 0) != 0 && errno == ESRCH)) return;
-  throw Error("'aieutil record' (process {}) is using this device; wait for it, or take over with 'configure --off'", *recorder);
+  throw Error("'aieutil record' (process {}) is using this device; wait for it, or take over with 'configure --off'",
+              *recorder);
 }
 
 Session load_session(SessionStore& store) {

@@ -16,14 +16,18 @@ std::string parts_in(const Plan& plan) {
 
 std::string headline(const Summary& summary) {
   const bool nothing = !summary.plan.profile && !summary.plan.trace;
-  const std::string device = summary.device ? fmt::format("device {}{}", summary.device->id, summary.device->simulated ? " (simulated)" : "") : "";
+  const std::string device =
+      summary.device ? fmt::format("device {}{}", summary.device->id, summary.device->simulated ? " (simulated)" : "")
+                     : "";
   switch (summary.outcome) {
     case Outcome::failed: return "Nothing was changed.";
     case Outcome::planned: return "Dry run: nothing was changed.";
     case Outcome::applied: return fmt::format("Configured the {} on {}.", parts_in(summary.plan), device);
-    case Outcome::in_force: return fmt::format("{} on {}{}", nothing ? "Nothing is configured" : "In force", device, nothing ? "." : ":");
+    case Outcome::in_force:
+      return fmt::format("{} on {}{}", nothing ? "Nothing is configured" : "In force", device, nothing ? "." : ":");
     case Outcome::removed:
-      if (!summary.removed.profile && !summary.removed.trace) return fmt::format("Nothing was configured on {}.", device);
+      if (!summary.removed.profile && !summary.removed.trace)
+        return fmt::format("Nothing was configured on {}.", device);
       return fmt::format("Took the {} off {}, and restored its registers.", parts_in(summary.removed), device);
   }
   return "";
@@ -34,11 +38,12 @@ void print_changes(const std::vector<Changes>& all, Page& page) {
   for (const Changes& changes : all) {
     for (const DescriptorWrite& write : changes.descriptors) {
       table.rows.push_back({to_string(write.tile), fmt::format("DMA_BD{}", write.index), "",
-                            fmt::format("{} words at byte {} of a trace buffer", write.descriptor.words, write.descriptor.byte_address)});
+                            fmt::format("{} words at byte {} of a trace buffer", write.descriptor.words,
+                                        write.descriptor.byte_address)});
     }
     for (const RegisterWrite& write : changes.writes) {
-      table.rows.push_back({to_string(write.tile), fmt::format("0x{:05X}", write.offset.value), fmt::format("0x{:08X}", write.mask),
-                            fmt::format("0x{:08X}", write.value)});
+      table.rows.push_back({to_string(write.tile), fmt::format("0x{:05X}", write.offset.value),
+                            fmt::format("0x{:08X}", write.mask), fmt::format("0x{:08X}", write.value)});
     }
   }
   page.end_block();
@@ -53,7 +58,8 @@ void print_timer_spread(const std::vector<TracedUnit>& units, Page& page) {
   }
   if (offsets.size() < 2) return;
   const auto [least, most] = std::ranges::minmax(offsets);
-  page.field("Tile timers", least == most ? "agree" : fmt::format("up to {} cycles apart, which timelines allow for", most - least));
+  page.field("Tile timers",
+             least == most ? "agree" : fmt::format("up to {} cycles apart, which timelines allow for", most - least));
 }
 
 }  // namespace
@@ -64,7 +70,8 @@ void print(const Summary& summary, Page& page) {
   if (!summary.design) return;
   if (summary.ini) page.field("Settings", *summary.ini);
   const Geometry& geometry = summary.design->geometry;
-  page.field("Design", fmt::format("{} ({}, {} x {})", summary.design->source, name_of(geometry.generation), geometry.columns, geometry.rows));
+  page.field("Design", fmt::format("{} ({}, {} x {})", summary.design->source, name_of(geometry.generation),
+                                   geometry.columns, geometry.rows));
   print_timer_spread(summary.timers, page);
   page.blank();
   print(summary.plan, geometry.generation, page);
@@ -91,7 +98,8 @@ std::string transaction_of(const std::vector<Changes>& changes, const Design& de
   boards::TransactionWriter writer(design.geometry, design.partition);
   for (const Changes& part : changes) {
     for (const DescriptorWrite& write : part.descriptors) {
-      writer.write_descriptor(write.tile, write.index, write.descriptor, static_cast<std::uint32_t>(write.buffer.value));
+      writer.write_descriptor(write.tile, write.index, write.descriptor,
+                              static_cast<std::uint32_t>(write.buffer.value));
     }
     for (const RegisterWrite& write : part.writes) writer.write(write.tile, write.offset, write.mask, write.value);
   }

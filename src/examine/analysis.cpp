@@ -9,8 +9,8 @@ namespace {
 
 /// By `Part`.
 constexpr auto part_descriptions = std::to_array<std::string_view>(
-    {"error log", "counters", "trace", "timestamps", "host spans", "state of the array", "counters, trace or state of the array",
-     "description of its device", "clock samples"});
+    {"error log", "counters", "trace", "timestamps", "host spans", "state of the array",
+     "counters, trace or state of the array", "description of its device", "clock samples"});
 
 }  // namespace
 
@@ -49,8 +49,11 @@ const host_spans::HostSpanReport& Analysis::spans() {
   require(Part::host_spans);
   if (spans_) return *spans_;
   const auto tiles = capture_.trace ? trace::timeline_source(*capture_.trace, trace(), progress_) : nullptr;
-  spans_ = host_spans::analyse({.host_traces = capture_.host_traces, .clock_samples = capture_.clock_samples, .trace = tiles.get(),
-                                .stamps = capture_.timestamps ? &*capture_.timestamps : nullptr}, capture_.context, options_);
+  spans_ = host_spans::analyse({.host_traces = capture_.host_traces,
+                                .clock_samples = capture_.clock_samples,
+                                .trace = tiles.get(),
+                                .stamps = capture_.timestamps ? &*capture_.timestamps : nullptr},
+                               capture_.context, options_);
   return *spans_;
 }
 
@@ -71,14 +74,18 @@ const diagnosis::BottleneckReport& Analysis::bottleneck() {
   if (bottleneck_) return *bottleneck_;
   // A verdict needs every tile, whichever of them are shown.
   Analysis unfiltered(capture_, {.cycles = options_.cycles, .slot_names = options_.slot_names}, progress_);
-  bottleneck_ = diagnosis::analyse((options_.tiles.ranges.empty() ? *this : unfiltered).evidence(), capture_.context, options_);
+  bottleneck_ =
+      diagnosis::analyse((options_.tiles.ranges.empty() ? *this : unfiltered).evidence(), capture_.context, options_);
   for (const Part part : {Part::profile, Part::trace, Part::progress}) {
     const auto absence = capture_.absent.find(part);
-    if (absence != capture_.absent.end() && absence->second.failed) bottleneck_->notes.push_back(absence->second.reason);
+    if (absence != capture_.absent.end() && absence->second.failed)
+      bottleneck_->notes.push_back(absence->second.reason);
   }
   return *bottleneck_;
 }
 
-std::optional<diagnosis::ArrayMap> Analysis::map() { return diagnosis::map_array(evidence(), capture_.context, options_); }
+std::optional<diagnosis::ArrayMap> Analysis::map() {
+  return diagnosis::map_array(evidence(), capture_.context, options_);
+}
 
 }  // namespace aieutil::examine

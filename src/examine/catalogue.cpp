@@ -11,8 +11,8 @@ namespace aieutil::examine {
 namespace {
 
 constexpr auto xbutil_only_reports = std::to_array<std::string_view>(
-    {"aie-partitions", "clocks", "cmc", "debug", "debug-ip-status", "dynamic-regions", "electrical", "firewall", "mailbox",
-     "mechanical", "memory", "pcie-info", "preemption", "qspi-status", "telemetry", "thermal"});
+    {"aie-partitions", "clocks", "cmc", "debug", "debug-ip-status", "dynamic-regions", "electrical", "firewall",
+     "mailbox", "mechanical", "memory", "pcie-info", "preemption", "qspi-status", "telemetry", "thermal"});
 
 template <auto report>
 Section analysed(Analysis& analysis) {
@@ -28,7 +28,8 @@ Section error_section(Analysis& analysis) {
 template <auto make_report>
 Section from_snapshot(Analysis& analysis) {
   analysis.require(Part::state);
-  return section_owning(make_report(analysis.capture().snapshots.front(), analysis.capture().context, analysis.options()));
+  return section_owning(
+      make_report(analysis.capture().snapshots.front(), analysis.capture().context, analysis.options()));
 }
 
 Section platform_section(Analysis& analysis) {

@@ -50,7 +50,8 @@ Json device_json(const Document& document, Dialect dialect) {
 }
 
 Json envelope(const Document& document, Dialect dialect) {
-  Json root = Json::object({{"schema_version", Json::object({{"schema", "JSON"}, {"creation_date", format_utc(host_wall_time())}})}});
+  Json root = Json::object(
+      {{"schema_version", Json::object({{"schema", "JSON"}, {"creation_date", format_utc(host_wall_time())}})}});
   if (document.host) root.set("system", Json::object().set("host", json_in(dialect, *document.host)));
   if (!document.device && dialect == Dialect::xbutil) return root;
   Json devices = Json::array();
@@ -62,7 +63,8 @@ Json envelope(const Document& document, Dialect dialect) {
 }  // namespace
 
 bool Document::has_findings() const {
-  return !complete || std::ranges::any_of(sections, [](const DocumentSection& each) { return each.section && each.section->findings; });
+  return !complete || std::ranges::any_of(
+                          sections, [](const DocumentSection& each) { return each.section && each.section->findings; });
 }
 
 void print(const Document& document, Page& page) {
@@ -81,7 +83,9 @@ void print(const Document& document, Page& page) {
 
 Json document_json(const Document& document) { return envelope(document, Dialect::ours); }
 
-void write_xbutil_json(const Document& document, Output& output) { output.write(dump_as_xbutil(envelope(document, Dialect::xbutil))); }
+void write_xbutil_json(const Document& document, Output& output) {
+  output.write(dump_as_xbutil(envelope(document, Dialect::xbutil)));
+}
 
 void write_csv(const Document& document, Output& output) {
   std::vector<std::string> names;
@@ -91,16 +95,20 @@ void write_csv(const Document& document, Output& output) {
     names.emplace_back(each.info->name);
     table = &*each.section;
   }
-  if (table == nullptr) throw UsageError("no report here has a CSV form; use -f json, or -r profile, trace, error or timestamp");
-  if (names.size() > 1) throw UsageError("a CSV file holds one table; choose one report with -r: {}", join(names, ", "));
+  if (table == nullptr)
+    throw UsageError("no report here has a CSV form; use -f json, or -r profile, trace, error or timestamp");
+  if (names.size() > 1)
+    throw UsageError("a CSV file holds one table; choose one report with -r: {}", join(names, ", "));
   CsvWriter csv(output);
   table->csv(csv);
 }
 
 void write_metrics(const Document& document, Output& output) {
   constexpr MetricFamily made{.name = "report_up", .help = "1 if the report could be made, 0 if it failed."};
-  if (!document.device) throw UsageError("the host report has no Prometheus form; use -f json, or -r profile, trace or error");
-  MetricsWriter metrics({{"device", document.device->id}, {"simulated", document.device->simulated ? "true" : "false"}});
+  if (!document.device)
+    throw UsageError("the host report has no Prometheus form; use -f json, or -r profile, trace or error");
+  MetricsWriter metrics(
+      {{"device", document.device->id}, {"simulated", document.device->simulated ? "true" : "false"}});
   for (const DocumentSection& each : document.sections) {
     if (each.section && !each.section->metrics) continue;
     metrics.add(made, {{"report", std::string(each.info->name)}}, each.section ? 1 : 0);

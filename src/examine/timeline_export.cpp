@@ -5,15 +5,19 @@
 
 namespace aieutil::examine {
 
-std::vector<std::string> export_timeline(timeline::Format format, const Document& document, Analysis& analysis, Output& output) {
+std::vector<std::string> export_timeline(timeline::Format format, const Document& document, Analysis& analysis,
+                                         Output& output) {
   Parts shown;
   for (const DocumentSection& each : document.sections) {
     if (each.section && each.info->on_timeline) shown.insert(each.info->made_from.front());
   }
-  if (shown.empty()) throw UsageError("a timeline shows the reports trace, profile, timestamp, spans and error; name some with -r");
+  if (shown.empty())
+    throw UsageError("a timeline shows the reports trace, profile, timestamp, spans and error; name some with -r");
 
   const Capture& capture = analysis.capture();
-  const auto tiles = shown.contains(Part::trace) ? trace::timeline_source(*capture.trace, analysis.trace(), analysis.progress()) : nullptr;
+  const auto tiles = shown.contains(Part::trace)
+                         ? trace::timeline_source(*capture.trace, analysis.trace(), analysis.progress())
+                         : nullptr;
   host_spans::TimedParts parts{.clock_samples = capture.clock_samples, .trace = tiles.get()};
   if (shown.contains(Part::host_spans)) parts.host_traces = capture.host_traces;
   if (shown.contains(Part::timestamps)) parts.stamps = &*capture.timestamps;

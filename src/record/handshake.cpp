@@ -13,7 +13,8 @@ Handshake::Handshake() {
   // A socket's path is limited to about a hundred bytes.
   if (folder_.size() + folder_name.size() + socket_name.size() >= sizeof address.sun_path) folder_ = "/tmp";
   folder_ += folder_name;
-  if (::mkdtemp(folder_.data()) == nullptr) throw system_error(fmt::format("cannot create {} (set TMPDIR)", folder_), errno);
+  if (::mkdtemp(folder_.data()) == nullptr)
+    throw system_error(fmt::format("cannot create {} (set TMPDIR)", folder_), errno);
   path_ = folder_ + std::string(socket_name);
   path_.copy(address.sun_path, path_.size());
   listener_ = FileDescriptor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));

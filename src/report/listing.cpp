@@ -16,7 +16,8 @@ std::string cell_text(const Json& cell) {
 void print(const Listing& listing, Page& page) {
   if (listing.rows.empty()) return page.heading(listing.if_empty);
   TextTable table{.most_rows = listing.rows.size(), .wraps_last_column = listing.keys.back() == "description"};
-  for (const std::string& key : listing.keys) table.columns.push_back({.title = to_upper(key.substr(0, 1)) + key.substr(1)});
+  for (const std::string& key : listing.keys)
+    table.columns.push_back({.title = to_upper(key.substr(0, 1)) + key.substr(1)});
   for (const std::vector<Json>& row : listing.rows) {
     std::vector<std::string>& cells = table.rows.emplace_back();
     for (const Json& cell : row) cells.push_back(cell_text(cell));

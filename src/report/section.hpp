@@ -41,12 +41,13 @@ struct Section {
 /// The report must outlive the section.
 template <Renderable Report>
 [[nodiscard]] Section section_of(const Report& report) {
-  Section section{.text = [&report](Page& page) { print(report, page); }, .json = [&report] { return report_json(report); }};
+  Section section{.text = [&report](Page& page) { print(report, page); },
+                  .json = [&report] { return report_json(report); }};
   if constexpr (requires { xbutil_json(report); }) section.json_as_xbutil = [&report] { return xbutil_json(report); };
-  if constexpr (requires(CsvWriter& csv) { write_csv(report, csv); }) {
+  if constexpr (requires(CsvWriter & csv) { write_csv(report, csv); }) {
     section.csv = [&report](CsvWriter& csv) { write_csv(report, csv); };
   }
-  if constexpr (requires(MetricsWriter& metrics) { add_metrics(report, metrics); }) {
+  if constexpr (requires(MetricsWriter & metrics) { add_metrics(report, metrics); }) {
     section.metrics = [&report](MetricsWriter& metrics) { add_metrics(report, metrics); };
   }
   if constexpr (requires { has_findings(report); }) section.findings = has_findings(report);

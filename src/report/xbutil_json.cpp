@@ -10,7 +10,9 @@ namespace aieutil {
 namespace {
 
 void fill_tree(boost::property_tree::ptree& tree, const Json& json) {
-  const auto add_child = [&tree](const std::string& key, const Json& value) { fill_tree(tree.push_back({key, {}})->second, value); };
+  const auto add_child = [&tree](const std::string& key, const Json& value) {
+    fill_tree(tree.push_back({key, {}})->second, value);
+  };
   if (const auto* members = std::get_if<Json::Object>(&json.value())) {
     for (const Json::Member& member : *members) add_child(printable(member.first), member.second);
   } else if (const auto* elements = std::get_if<Json::Array>(&json.value())) {

@@ -33,7 +33,8 @@ TEST_CASE("completion follows the line: commands, flags, reports, formats, devic
   CHECK(offered(shell, "aieutil examine -d ") == "words ");
   shell.ok("aieutil sim load pipeline");
   CHECK(offered(shell, "aieutil examine -d ") == "words sim 0 ");
-  CHECK(offered(shell, "aieutil configure profile --set graph_based_aie_metrics=d") == "beginnings graph_based_aie_metrics=demo: ");
+  CHECK(offered(shell, "aieutil configure profile --set graph_based_aie_metrics=d") ==
+        "beginnings graph_based_aie_metrics=demo: ");
 }
 
 TEST_CASE("a real Tab completes in each real shell, and an odd name stays text [case 39]") {
@@ -43,11 +44,11 @@ TEST_CASE("a real Tab completes in each real shell, and an odd name stays text [
     if (!shell.has_tools("tmux " + name)) continue;
     shell.write("design.json", odd_design);
     shell.ok("aieutil sim load pipeline");
-    const std::string words = shell.ok(fmt::format(
-        "{} {} {} 'xbutil exa' 'aieutil examine -r error pro' 'aieutil examine --design des' "
-        "'aieutil configure profile --set graph_based_aie_metrics=demo:fir:hea' "
-        "'aieutil configure profile --design design.json --set graph_based_aie_metrics=g:k'",
-        shell_word(source_path("tests/cmd/press-tab")), name, shell_word(source_path("completions"))));
+    const std::string words = shell.ok(
+        fmt::format("{} {} {} 'xbutil exa' 'aieutil examine -r error pro' 'aieutil examine --design des' "
+                    "'aieutil configure profile --set graph_based_aie_metrics=demo:fir:hea' "
+                    "'aieutil configure profile --design design.json --set graph_based_aie_metrics=g:k'",
+                    shell_word(source_path("tests/cmd/press-tab")), name, shell_word(source_path("completions"))));
     const std::vector<std::string_view> lines = split(trim(words), '\n');
     REQUIRE(lines.size() == 5);
     CHECK(lines[0] == "xbutil|examine|^|");
@@ -61,10 +62,13 @@ TEST_CASE("a real Tab completes in each real shell, and an odd name stays text [
 
 TEST_CASE("loading a completion script prints nothing [case 39]") {
   const Shell shell;
-  for (const auto& [command, script] : {std::pair{"bash --norc", "aieutil.bash"}, {"zsh -f", "_aieutil"},
-                                        {"fish --no-config", "aieutil.fish"}, {"tcsh -f", "aieutil.tcsh"}}) {
+  for (const auto& [command, script] : {std::pair{"bash --norc", "aieutil.bash"},
+                                        {"zsh -f", "_aieutil"},
+                                        {"fish --no-config", "aieutil.fish"},
+                                        {"tcsh -f", "aieutil.tcsh"}}) {
     if (!shell.has_tools(split(command, ' ').front())) continue;
-    const Outcome outcome = shell.run(fmt::format("HOME=$PWD {} -c 'source {}/{}'", command, source_path("completions"), script));
+    const Outcome outcome =
+        shell.run(fmt::format("HOME=$PWD {} -c 'source {}/{}'", command, source_path("completions"), script));
     CHECK(outcome.status == 0);
     CHECK(outcome.out + outcome.err == "");
   }

@@ -4,7 +4,9 @@ namespace aieutil::testing {
 namespace {
 
 std::string sets_in_force(const Shell& shell) {
-  return shell.ok("aieutil configure --show -f json | jq -c '.plan | [([.profile[].metric_set] | unique), ([.trace[].metric_set] | unique)]'");
+  return shell.ok(
+      "aieutil configure --show -f json | jq -c '.plan | [([.profile[].metric_set] | unique), ([.trace[].metric_set] | "
+      "unique)]'");
 }
 
 TEST_CASE("each part is configured, replaced and taken off without touching the other") {
@@ -16,7 +18,8 @@ TEST_CASE("each part is configured, replaced and taken off without touching the 
   shell.ok("aieutil configure trace --off && aieutil sim run");
   CHECK(sets_in_force(shell) == "[[\"stalls\"],[]]\n");
   // Three of the four: no counter was lost in the replacing, and none is made up.
-  CHECK(shell.pick("aieutil examine -r profile", "[.profile.tiles[0].counters[].value | type]") == R"(["number","number","number","null"])");
+  CHECK(shell.pick("aieutil examine -r profile", "[.profile.tiles[0].counters[].value | type]") ==
+        R"(["number","number","number","null"])");
   shell.ok("aieutil configure --off");
   CHECK(shell.run("aieutil examine -r profile").status == 1);
 }
@@ -37,20 +40,25 @@ TEST_CASE("a configuration that fails changes nothing, and says why in JSON too"
 TEST_CASE("a dry run lists the register writes and leaves the state as it was") {
   const PipelineShell shell;
   const std::string before = shell.ok("cat .state/* | cksum");
-  CHECK(shell.ok("aieutil configure --ini job.ini --dry-run --verbose") == Containing{"0x31504"});  // Core counters 2 and 3.
+  CHECK(shell.ok("aieutil configure --ini job.ini --dry-run --verbose") ==
+        Containing{"0x31504"});  // Core counters 2 and 3.
   CHECK(shell.ok("cat .state/* | cksum") == before);
 }
 
 TEST_CASE("a dry run for Ryzen AI can be written as a transaction") {
   const Shell shell;
-  shell.ok("aieutil configure profile --dry-run --board npu2 --set 'tile_based_aie_metrics={0,0}:stalls' -f transaction -o plan.bin");
+  shell.ok(
+      "aieutil configure profile --dry-run --board npu2 --set 'tile_based_aie_metrics={0,0}:stalls' -f transaction -o "
+      "plan.bin");
   CHECK(read_file(shell.path_of("plan.bin")).substr(0, 6) == std::string("\0\1\4\6\10\1", 6));
 }
 
 TEST_CASE("timers are zeroed only when asked") {
   const PipelineShell shell;
   const auto first_timer = [&](std::string_view flags) {
-    shell.ok(fmt::format("aieutil sim load pipeline && aieutil sim run --cycles 1000 && aieutil record --force -o c --ini job.ini {}", flags));
+    shell.ok(fmt::format(
+        "aieutil sim load pipeline && aieutil sim run --cycles 1000 && aieutil record --force -o c --ini job.ini {}",
+        flags));
     return shell.ok("head -n 1 c/clocks.jsonl | jq .timer");
   };
   CHECK(first_timer("") == "1000\n");

@@ -4,8 +4,10 @@
 namespace aieutil::testing {
 namespace {
 
-constexpr std::string_view input_counter = R"(.profile.tiles[] | select(.name == "in") | .counters[] | select(.event | startswith("PORT_RUNNING")) | .value)";
-constexpr std::string_view input_trace = R"([.trace.streams[] | select(.module == "interface") | .events[] | select(.name == "PORT_RUNNING_0") | .cycles_high] | add)";
+constexpr std::string_view input_counter =
+    R"(.profile.tiles[] | select(.name == "in") | .counters[] | select(.event | startswith("PORT_RUNNING")) | .value)";
+constexpr std::string_view input_trace =
+    R"([.trace.streams[] | select(.module == "interface") | .events[] | select(.name == "PORT_RUNNING_0") | .cycles_high] | add)";
 
 TEST_CASE("counter and trace both find the words that the workload moves") {
   const PipelineShell shell;
@@ -14,7 +16,11 @@ TEST_CASE("counter and trace both find the words that the workload moves") {
   CHECK(shell.pick(examine, input_counter) == "16384");
   CHECK(shell.pick(examine, input_trace) == "16384");
   CHECK(shell.pick(examine, R"([.profile.tiles[] | .metrics.bytes // empty] | unique)") == "[65536]");
-  CHECK(shell.pick(examine, R"(.trace.streams[] | select(.module == "memory") | .events[] | select(.name == "INSTR_CALL") | .intervals)") == "64");
+  CHECK(
+      shell.pick(
+          examine,
+          R"(.trace.streams[] | select(.module == "memory") | .events[] | select(.name == "INSTR_CALL") | .intervals)") ==
+      "64");
   CHECK(shell.pick(examine, "[.simulated, .trace.complete]") == "[true,true]");
   CHECK(shell.pick(examine, "[.asynchronous_errors[].time.uptime_s] | length > 1 and . == sort") == "true");
 
@@ -31,8 +37,11 @@ TEST_CASE("the job gives the same figures on every board, with or without compil
       shell.write("w.json", fmt::format(R"({{"board": "{}", "graph": "g", "iterations": 64, "event_trace": {},
           "ports": [{{"name": "in", "kind": "gmio", "column": 2}}, {{"name": "out", "kind": "gmio", "column": 3}}],
           "kernels": [{{"name": "k", "tile": [2, 4], "cycles": 500}}],
-          "edges": [{{"from": "in", "to": "k", "words": 256}}, {{"from": "k", "to": "out", "words": 256}}]}})", board, compiled));
-      shell.ok("aieutil sim load w.json && aieutil configure profile --ini job.ini && aieutil configure trace --ini job.ini && aieutil sim run");
+          "edges": [{{"from": "in", "to": "k", "words": 256}}, {{"from": "k", "to": "out", "words": 256}}]}})",
+                                        board, compiled));
+      shell.ok(
+          "aieutil sim load w.json && aieutil configure profile --ini job.ini && aieutil configure trace --ini job.ini "
+          "&& aieutil sim run");
       CHECK(shell.pick("aieutil examine -r profile", input_counter) == "16384");
       CHECK(shell.pick("aieutil examine -r trace", input_trace) == "16384");
     }
@@ -54,7 +63,8 @@ TEST_CASE("a report that fails leaves the others, in text and JSON alike [case 3
   const Outcome outcome = shell.run("aieutil examine -r error trace -f json > out.json");
   CHECK(outcome.status == 1);
   CHECK(outcome.err == Containing{"run 'aieutil configure trace' first"});
-  CHECK(shell.ok("jq -c '.devices[0] | [.asynchronous_errors, .trace, .failed_reports[].report]' out.json") == "[[],null,\"trace\"]\n");
+  CHECK(shell.ok("jq -c '.devices[0] | [.asynchronous_errors, .trace, .failed_reports[].report]' out.json") ==
+        "[[],null,\"trace\"]\n");
   CHECK(shell.run("aieutil examine -r error trace").out == Containing{"Asynchronous Errors"});
   CHECK(shell.run("aieutil examine -r all").status == 0);
 }
@@ -72,8 +82,8 @@ TEST_CASE("a window is polled, and --watch gives one line of JSON for each") {
   shell.ok("aieutil configure profile --ini job.ini --set interval_us=10");
   // 40 us at 1250 MHz.
   CHECK(shell.pick("aieutil examine -r profile --duration 0.00004", "[.profile.tiles[].cycles] | unique") == "[50000]");
-  CHECK(shell.ok("aieutil examine -r profile --watch 0.00001 --duration 0.00003 -f json | jq -c '[.devices[0].profile.tiles[].cycles] | unique'") ==
-        "[12500]\n[12500]\n[12500]\n");
+  CHECK(shell.ok("aieutil examine -r profile --watch 0.00001 --duration 0.00003 -f json | jq -c "
+                 "'[.devices[0].profile.tiles[].cycles] | unique'") == "[12500]\n[12500]\n[12500]\n");
 }
 
 }  // namespace

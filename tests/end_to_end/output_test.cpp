@@ -22,7 +22,8 @@ TEST_CASE("a closed pipe, a full disk and an unwritable file end cleanly") {
   const Shell shell;
   const Outcome closed = shell.run("{ aieutil list events -f json; echo $? >&2; } | head -c 1");
   CHECK(closed.err == "0\n");
-  for (const char* command : {"aieutil list events > /dev/full", "aieutil list events -o /dev/full", "aieutil --version > /dev/full"}) {
+  for (const char* command :
+       {"aieutil list events > /dev/full", "aieutil list events -o /dev/full", "aieutil --version > /dev/full"}) {
     const Outcome full = shell.run(command);
     CHECK(full.status == 1);
     CHECK(full.err == Containing{"No space left on device"});
@@ -45,7 +46,8 @@ TEST_CASE("a file of no known kind is refused by name, with what it holds") {
 
 TEST_CASE("a name from a file stays text in every format") {
   const PipelineShell shell;
-  shell.ok(R"(aieutil record -o c --ini job.ini && sed -i 's/"fir"/"=cmd(\\"\\u001b[2J,x"/g' c/capture.json c/profile.jsonl)");
+  shell.ok(
+      R"(aieutil record -o c --ini job.ini && sed -i 's/"fir"/"=cmd(\\"\\u001b[2J,x"/g' c/capture.json c/profile.jsonl)");
   for (const std::string format : {"text", "json", "JSON-2020.2", "csv", "prometheus", "chrome", "vcd"}) {
     CAPTURE(format);
     const std::string out = shell.ok("aieutil examine -i c -r profile -f " + format);
@@ -53,7 +55,8 @@ TEST_CASE("a name from a file stays text in every format") {
     CHECK(out.find('\x1b') == std::string::npos);
     if (format == "csv") CHECK(out == Containing{R"("'=cmd(""\x1b[2J,x")"});
   }
-  CHECK(shell.pick("aieutil examine -i c", R"([.profile.tiles[] | select(.module == "core").name] | unique)") == R"(["=cmd(\"\u001b[2J,x"])");
+  CHECK(shell.pick("aieutil examine -i c", R"([.profile.tiles[] | select(.module == "core").name] | unique)") ==
+        R"(["=cmd(\"\u001b[2J,x"])");
 }
 
 TEST_CASE("the version is the project's") {

@@ -7,12 +7,14 @@ namespace {
 std::string record_until(std::string_view signal) {
   return fmt::format(R"(aieutil record -o c --ini job.ini -- sh -c 'echo $$ > app; exec sleep 60' & pid=$!
       until [ -s app ] && [ $(cat c/profile.jsonl | wc -l) -gt 4 ]; do sleep 0.01; done
-      kill -{} $pid; wait $pid; status=$?; kill $(cat app); exit $status)", signal);
+      kill -{} $pid; wait $pid; status=$?; kill $(cat app); exit $status)",
+                     signal);
 }
 
 TEST_CASE("a capture gives the device's reports after it has been moved and the device is gone [case 40]") {
   const PipelineShell shell;
-  const std::string figures = "[.asynchronous_errors[].event, .trace.streams, [.profile.tiles[] | .name, .cycles, .metrics.bytes]]";
+  const std::string figures =
+      "[.asynchronous_errors[].event, .trace.streams, [.profile.tiles[] | .name, .cycles, .metrics.bytes]]";
   shell.ok("aieutil configure --ini job.ini && aieutil sim run");
   const std::string live = shell.pick("aieutil examine -r error trace profile", figures);
 
@@ -33,13 +35,15 @@ TEST_CASE("record passes on its program's status, and keeps no capture if that c
   CHECK(shell.run("aieutil record -o c -- true").err == Containing{"--force"});
   CHECK(shell.run("aieutil record -o c --force -- ./missing").err == Containing{"cannot run './missing'"});
   CHECK(shell.ok("jq .command_status c/capture.json; ls -d c*") == "7\nc\n");
-  CHECK(shell.run("mkdir mine && touch mine/file && aieutil record -o mine --force").err == Containing{"not a capture"});
+  CHECK(shell.run("mkdir mine && touch mine/file && aieutil record -o mine --force").err ==
+        Containing{"not a capture"});
 }
 
 TEST_CASE("a program that calls the handshake goes on once it is being measured") {
   const PipelineShell shell;
   shell.write("app.c", "#include <aieutil/handshake.h>\nint main(void) { return 40 + aieutil_wait_until_ready(); }\n");
-  shell.ok(fmt::format("cc -Wall -Wextra -Werror -I {} app.c -o app", shell_word(source_path("lib/handshake/include"))));
+  shell.ok(
+      fmt::format("cc -Wall -Wextra -Werror -I {} app.c -o app", shell_word(source_path("lib/handshake/include"))));
   CHECK(shell.run("./app").status == 40);
   CHECK(shell.run("aieutil record -o c -- ./app").status == 41);
   CHECK(shell.pick("aieutil examine -i c", ".capture") == R"({"complete":true,"notes":[]})");
@@ -55,17 +59,20 @@ TEST_CASE("an interrupted recording opens, is marked, and has restored the devic
 TEST_CASE("a killed recording opens, is marked, and --off cleans up") {
   const PipelineShell shell;
   CHECK(shell.run(record_until("KILL")).status == 137);
-  CHECK(shell.pick("aieutil examine -i c", "[.capture.complete, (.profile.tiles | length > 0), .trace.complete]") == "[false,true,false]");
+  CHECK(shell.pick("aieutil examine -i c", "[.capture.complete, (.profile.tiles | length > 0), .trace.complete]") ==
+        "[false,true,false]");
   CHECK(shell.run("aieutil examine -i c -r profile --check").status == 3);
   CHECK(shell.ok("aieutil configure --off") == Containing{"Took the profile and trace off"});
 }
 
 TEST_CASE("a recording that runs out of room fails, opens and is marked") {
   const PipelineShell shell;
-  const Outcome outcome = shell.run("ulimit -f 4000; aieutil record -o c --ini job.ini --set interval_us=1 --duration 1");
+  const Outcome outcome =
+      shell.run("ulimit -f 4000; aieutil record -o c --ini job.ini --set interval_us=1 --duration 1");
   CHECK(outcome.status == 1);
   CHECK(outcome.err == Containing{"cannot write c/profile.jsonl"});
-  CHECK(shell.pick("aieutil examine -i c -r profile", "[.capture.complete, (.profile.tiles | length > 0)]") == "[false,true]");
+  CHECK(shell.pick("aieutil examine -i c -r profile", "[.capture.complete, (.profile.tiles | length > 0)]") ==
+        "[false,true]");
 }
 
 TEST_CASE("what configure had set up is in force again after a recording") {
@@ -82,7 +89,8 @@ TEST_CASE("a damaged capture gives the reports that it still can, and names the 
   CHECK(outcome.out == Containing{"Asynchronous Errors"});
   CHECK(outcome.err == Containing{"profile.jsonl is missing"});
   CHECK(outcome.err == Containing{"trace-0.bin has 64 bytes"});
-  CHECK(shell.run("sed -i 's/\"version\": 1/\"version\": 2/' c/capture.json && aieutil examine -i c").err == Containing{"has version 2"});
+  CHECK(shell.run("sed -i 's/\"version\": 1/\"version\": 2/' c/capture.json && aieutil examine -i c").err ==
+        Containing{"has version 2"});
 }
 
 }  // namespace

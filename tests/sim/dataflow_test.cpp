@@ -7,10 +7,14 @@ namespace {
 using sim::RunState;
 
 /// in -> a -> b -> out, with a and b side by side and joined by `via`.
-WorkloadBuilder two_kernels(std::string_view board, std::string_view via, unsigned first_cycles, unsigned second_cycles) {
+WorkloadBuilder two_kernels(std::string_view board, std::string_view via, unsigned first_cycles,
+                            unsigned second_cycles) {
   const unsigned row = find_board(board)->geometry.memory_rows + 1U;
   WorkloadBuilder builder(board, 10);
-  builder.gmio("in", 2).gmio("out", 3).kernel("a", tile_at(2, row), first_cycles).kernel("b", tile_at(3, row), second_cycles);
+  builder.gmio("in", 2)
+      .gmio("out", 3)
+      .kernel("a", tile_at(2, row), first_cycles)
+      .kernel("b", tile_at(3, row), second_cycles);
   return builder.edge("in", "a", 16).edge("a", "b", 16, {{"via", via}}).edge("b", "out", 16);
 }
 
@@ -164,7 +168,10 @@ TEST_CASE("a cycle of edges deadlocks unless one has initial buffers") {
 
 TEST_CASE("a buffer's fast reader does not run ahead on its slow reader's turns") {
   WorkloadBuilder builder("npu1", 20);
-  builder.gmio("in", 1).buffer("stage", tile_at(0, 1)).kernel("fast", tile_at(0, 2), 10).kernel("slow", tile_at(0, 3), 1000);
+  builder.gmio("in", 1)
+      .buffer("stage", tile_at(0, 1))
+      .kernel("fast", tile_at(0, 2), 10)
+      .kernel("slow", tile_at(0, 3), 1000);
   Probe probe(builder.edge("in", "stage", 8).edge("stage", "fast", 8).edge("stage", "slow", 8).load());
   const CounterAt fast = probe.count(core_at(0, 2), "INSTR_RETURN");
   const CounterAt slow = probe.count(core_at(0, 3), "INSTR_RETURN");
@@ -193,7 +200,8 @@ TEST_CASE("an input port sends the same words to all its edges") {
 TEST_CASE("words follow the switch registers, so a route that is taken away stops them") {
   Probe probe(load_bundled("pipeline"));
   const SwitchRegisters& ports = switch_of(Generation::aie_ml, TileKind::core);
-  probe.simulator().write(tile_at(10, 3), ports.configuration(PortRole::master, *ports.index_of(master_port(PortKind::dma, 0))), 0);
+  probe.simulator().write(tile_at(10, 3),
+                          ports.configuration(PortRole::master, *ports.index_of(master_port(PortKind::dma, 0))), 0);
   CHECK(probe.simulator().run().state == RunState::deadlocked);
 }
 

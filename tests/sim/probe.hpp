@@ -28,7 +28,9 @@ class Probe {
   /// Takes a counter for the cycles in which an event is high, or for those from one event to another.
   CounterAt count(Unit unit, std::string_view name) { return count(unit, name, name); }
   CounterAt count(Unit unit, std::string_view start, std::string_view stop);
-  [[nodiscard]] std::uint32_t operator[](CounterAt counter) { return driver_.read_counter(counter.unit, counter.index); }
+  [[nodiscard]] std::uint32_t operator[](CounterAt counter) {
+    return driver_.read_counter(counter.unit, counter.index);
+  }
   [[nodiscard]] bool has_happened(Unit unit, std::string_view name);
   [[nodiscard]] std::uint32_t read(Tile tile, RegisterField place) { return simulator_->read_field(tile, place); }
 
