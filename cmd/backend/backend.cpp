@@ -15,7 +15,7 @@ class BoardBackend final : public Backend {
       : kernel_(kernel), board_(std::move(board)) {}
 
   Device& device() override { return *board_; }
-  SessionStore& store() override { return board_->session_store(); }
+  LedgerStore& store() override { return board_->ledger_store(); }
   boards::Readiness readiness() override { return board_->readiness(); }
   void commit() override {}
   void run_beside_application(Nanoseconds time) override { board_->wait(time); }
@@ -44,7 +44,7 @@ class SimulatorBackend final : public Backend {
   SimulatorBackend() { SimulatorBackend::reopen(); }
 
   Device& device() override { return stored_->simulator(); }
-  SessionStore& store() override { return *stored_; }
+  LedgerStore& store() override { return *stored_; }
   boards::Readiness readiness() override { return {.driver = "simulator"}; }
   void reopen() override { stored_ = std::make_unique<sim::StoredSimulator>(StateFolder(StateScope::user)); }
 

@@ -13,7 +13,7 @@ class Backend {
   virtual ~Backend() = default;
 
   [[nodiscard]] virtual Device& device() = 0;
-  [[nodiscard]] virtual SessionStore& store() = 0;
+  [[nodiscard]] virtual LedgerStore& store() = 0;
   [[nodiscard]] virtual boards::Readiness readiness() = 0;
   /// Keeps what was done to the device. On a board it is done already.
   virtual void commit() = 0;
@@ -39,7 +39,8 @@ class Exclusive {
   Backend& backend_;
 };
 
-[[nodiscard]] std::unique_ptr<Backend> board_backend(boards::Kernel& kernel, std::unique_ptr<boards::BoardDevice> board);
+[[nodiscard]] std::unique_ptr<Backend> board_backend(boards::Kernel& kernel,
+                                                     std::unique_ptr<boards::BoardDevice> board);
 /// Throws `Error` if none has been loaded.
 [[nodiscard]] std::unique_ptr<Backend> simulator_backend();
 [[nodiscard]] bool simulator_exists();

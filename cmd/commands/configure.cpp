@@ -15,7 +15,9 @@ using configure::Outcome;
 class Configuration {
  public:
   Configuration(Invocation& invocation, bool wants_changes)
-      : arguments_(invocation.arguments), request_(settings_request_from(arguments_)), wants_changes_(wants_changes),
+      : arguments_(invocation.arguments),
+        request_(settings_request_from(arguments_)),
+        wants_changes_(wants_changes),
         machine_(invocation.environment.kernel, arguments_.value("sysroot")) {}
 
   [[nodiscard]] configure::Summary& summary() { return summary_; }
@@ -40,7 +42,8 @@ class Configuration {
   /// False if a diagnostic is an error.
   bool make_plan_for(Design design, Device* device, const Settings& settings) {
     summary_.design = std::move(design);
-    summary_.plan = plan_at(best_clock(hints_, device, *summary_.design), settings, *summary_.design, summary_.diagnostics);
+    summary_.plan =
+        plan_at(best_clock(hints_, device, *summary_.design), settings, *summary_.design, summary_.diagnostics);
     return !summary_.diagnostics.has_errors();
   }
 
@@ -48,12 +51,12 @@ class Configuration {
     Device& device = open_device();
     const Exclusive lock(*backend_);
     if (!make_plan_for(loaded_design_of(device, hints_), &device, settings)) return;
-    const std::optional<configure::Session> session =
-        configure::install(summary_.plan, *summary_.design, hints_.design != nullptr, configure_options_from(arguments_, backend_.get()),
-                           device, backend_->store(), summary_.diagnostics);
-    if (!session) return;
+    const std::optional<configure::Ledger> ledger = configure::install(
+        summary_.plan, *summary_.design, hints_.design != nullptr, configure_options_from(arguments_, backend_.get()),
+        device, backend_->store(), summary_.diagnostics);
+    if (!ledger) return;
     backend_->commit();
-    if (summary_.plan.trace) summary_.timers = trace_setup::traced_units(session->trace->setup);
+    if (summary_.plan.trace) summary_.timers = trace_setup::traced_units(ledger->trace->setup);
     summary_.outcome = Outcome::applied;
   }
 
@@ -65,16 +68,19 @@ class Configuration {
   void rehearse(const Settings& settings) {
     const bool described = hints_.design || hints_.board;
     if (!described && !arguments_.has("device") && machine_.device_ids().empty()) {
-      throw Error("a dry run needs to know the array: give --design FILE or --board NAME, or load a design on a device");
+      throw Error(
+          "a dry run needs to know the array: give --design FILE or --board NAME, or load a design on a device");
     }
     Device* device = described && !arguments_.has("device") ? nullptr : &open_device();
-    if (!make_plan_for(device == nullptr ? design_from_hints() : loaded_design_of(*device, hints_), device, settings)) return;
+    if (!make_plan_for(device == nullptr ? design_from_hints() : loaded_design_of(*device, hints_), device, settings))
+      return;
 
     if (device != nullptr && !backend_->readiness().can(boards::Ability::counters)) device = nullptr;
-    configure::Session session = device == nullptr ? configure::Session{} : configure::load_session(backend_->store());
-    if (device != nullptr && is_stale(session, device->loaded_design())) session = {};
-    configure::Staged staged = configure::rehearse(summary_.plan, *summary_.design, configure_options_from(arguments_, backend_.get()),
-                                                   device, session, summary_.diagnostics);
+    configure::Ledger ledger = device == nullptr ? configure::Ledger{} : configure::load_ledger(backend_->store());
+    if (device != nullptr && is_stale(ledger, device->loaded_design())) ledger = {};
+    configure::Staged staged =
+        configure::rehearse(summary_.plan, *summary_.design, configure_options_from(arguments_, backend_.get()), device,
+                            ledger, summary_.diagnostics);
     if (summary_.diagnostics.has_errors()) return;
     if (wants_changes_) summary_.changes = std::move(staged.changes);
     summary_.outcome = Outcome::planned;
@@ -82,20 +88,23 @@ class Configuration {
 
   void show() {
     Device& device = open_device();
-    configure::Session session = configure::load_session(backend_->store());
-    if (is_stale(session, device.loaded_design())) {
+    configure::Ledger ledger = configure::load_ledger(backend_->store());
+    if (is_stale(ledger, device.loaded_design())) {
       summary_.diagnostics.warning({}, "the configuration is gone: the design was loaded again since 'configure'");
-      session = {};
+      ledger = {};
     }
-    if (!session.leftovers.empty()) summary_.diagnostics.warning({}, "a command was cut short; 'configure --off' cleans up after it");
-    configure::abandon(session, request_.purpose == Purpose::trace, request_.purpose == Purpose::profile);
-    const bool disturbed = (session.profile && !profile::disturbed_units(session.profile->setup, device).empty()) ||
-                           (session.trace && !session.trace->setup.stopped && !trace_setup::is_in_force(session.trace->setup, device));
+    if (!ledger.leftovers.empty())
+      summary_.diagnostics.warning({}, "a command was cut short; 'configure --off' cleans up after it");
+    configure::abandon(ledger, request_.purpose == Purpose::trace, request_.purpose == Purpose::profile);
+    const bool disturbed =
+        (ledger.profile && !profile::disturbed_units(ledger.profile->setup, device).empty()) ||
+        (ledger.trace && !ledger.trace->setup.stopped && !trace_setup::is_in_force(ledger.trace->setup, device));
     if (disturbed) summary_.diagnostics.warning({}, "the registers no longer hold all of this; configure again");
-    if (session.trace && session.trace->setup.stopped) summary_.diagnostics.note({}, "the trace has been read, which stopped it; 'configure trace' starts a new one");
-    summary_.plan = session.plan();
-    if (session.profile || session.trace) summary_.design = session.design ? *session.design : loaded_design_of(device, {});
-    if (session.trace) summary_.timers = trace_setup::traced_units(session.trace->setup);
+    if (ledger.trace && ledger.trace->setup.stopped)
+      summary_.diagnostics.note({}, "the trace has been read, which stopped it; 'configure trace' starts a new one");
+    summary_.plan = ledger.plan();
+    if (ledger.profile || ledger.trace) summary_.design = ledger.design ? *ledger.design : loaded_design_of(device, {});
+    if (ledger.trace) summary_.timers = trace_setup::traced_units(ledger.trace->setup);
     summary_.outcome = Outcome::in_force;
   }
 
@@ -142,8 +151,9 @@ void run_configure(Invocation& invocation) {
 
   const std::string bytes = transaction ? configure::transaction_of(*summary.changes, *summary.design) : "";
   if (!arguments.has("verbose")) summary.changes.reset();
-  destination.deliver(Rendering{.text = [&](Page& page) { print(summary, page); },
-                       .data = [&](Output& output) { transaction ? output.write(bytes) : write_json(report_json(summary), output); }});
+  destination.deliver(Rendering{
+      .text = [&](Page& page) { print(summary, page); },
+      .data = [&](Output& output) { transaction ? output.write(bytes) : write_json(report_json(summary), output); }});
 }
 
 }  // namespace aieutil::cmd

@@ -11,38 +11,46 @@
 
 namespace aieutil::cmd {
 
-Recorder::Recorder(const Invocation& invocation, Settings settings, capture::Hints hints, std::optional<Nanoseconds> duration,
-                   Backend& backend, capture::CaptureWriter& writer)
-    : invocation_(invocation), settings_(std::move(settings)), hints_(std::move(hints)), duration_(duration),
-      backend_(backend), writer_(writer) {}
+Recorder::Recorder(const Invocation& invocation, Settings settings, capture::Hints hints,
+                   std::optional<Nanoseconds> duration, Backend& backend, capture::CaptureWriter& writer)
+    : invocation_(invocation),
+      settings_(std::move(settings)),
+      hints_(std::move(hints)),
+      duration_(duration),
+      backend_(backend),
+      writer_(writer) {}
 
 bool Recorder::start(Diagnostics& diagnostics) {
   Device& device = backend_.device();
-  SessionStore& store = backend_.store();
+  LedgerStore& store = backend_.store();
   const Design design = loaded_design_of(device, hints_);
   const std::optional<Clock> clock = best_clock(hints_, &device, design);
   const status::Wiring wiring = status::read_wiring(device, design);
-  const Plan plan = settings_.found ? plan_at(clock, settings_, design, diagnostics) : Plan{.profile = diagnosis::verdict_plan(design, wiring)};
+  const Plan plan = settings_.found ? plan_at(clock, settings_, design, diagnostics)
+                                    : Plan{.profile = diagnosis::verdict_plan(design, wiring)};
   if (!settings_.found && plan.profile->entries.empty()) {
-    diagnostics.error({}, "the design names no kernel or port to measure; give its xclbin with --design, or tiles with --set");
+    diagnostics.error(
+        {}, "the design names no kernel or port to measure; give its xclbin with --design, or tiles with --set");
   }
   if (diagnostics.has_errors()) return false;
 
-  const configure::Session earlier = configure::load_session(store);
+  const configure::Ledger earlier = configure::load_ledger(store);
   earlier.require_no_recorder();
-  if (!earlier.recorder && (earlier.profile || earlier.trace) && !is_stale(earlier, device.loaded_design())) replaced_ = earlier;
+  if (!earlier.recorder && (earlier.profile || earlier.trace) && !is_stale(earlier, device.loaded_design()))
+    replaced_ = earlier;
   configured_ = true;
   configure::take_off(std::nullopt, device, store);
   configure::Options options = configure_options_from(invocation_.arguments, &backend_);
   options.recording = true;
-  std::optional<configure::Session> session = configure::install(plan, design, hints_.design != nullptr, options, device, store, diagnostics);
-  if (!session) return false;
+  std::optional<configure::Ledger> ledger =
+      configure::install(plan, design, hints_.design != nullptr, options, device, store, diagnostics);
+  if (!ledger) return false;
 
   writer_.manifest().clock = clock;
   writer_.discard_readings();
   writer_.replace(capture::platform_file, to_json(status::describe_platform(device, backend_.readiness())));
-  recording_.emplace(device, std::move(*session), design, wiring, duration_, writer_);
-  configure::save_session(recording_->session(), store);
+  recording_.emplace(device, std::move(*ledger), design, wiring, duration_, writer_);
+  configure::save_ledger(recording_->ledger(), store);
   began_ = device.uptime();
   recording_->poll();
   return true;
@@ -67,17 +75,18 @@ void Recorder::salvage() {
 }
 
 void Recorder::stop() {
-  const configure::Session session = recording_->session();
+  const configure::Ledger ledger = recording_->ledger();
   recording_.reset();
   // Taking a trace off depends on whether it has been stopped.
-  if (configure::load_session(backend_.store()).recorder == session.recorder) configure::save_session(session, backend_.store());
+  if (configure::load_ledger(backend_.store()).recorder == ledger.recorder)
+    configure::save_ledger(ledger, backend_.store());
 }
 
 void Recorder::restore() {
   if (!std::exchange(configured_, false)) return;
   Device& device = backend_.device();
-  SessionStore& store = backend_.store();
-  const configure::Session present = configure::load_session(store);
+  LedgerStore& store = backend_.store();
+  const configure::Ledger present = configure::load_ledger(store);
   // Someone has taken over with `configure --off`, and what is there now is theirs.
   if (!present.is_empty() && present.recorder != ::getpid() && (present.profile || present.trace)) return;
   configure::take_off(std::nullopt, device, store);
@@ -85,8 +94,10 @@ void Recorder::restore() {
 
   Diagnostics diagnostics;
   const Design design = replaced_->design ? *replaced_->design : loaded_design_of(device, {});
-  const bool back = configure::install(replaced_->plan(), design, replaced_->design.has_value(),
-                                       configure_options_from(invocation_.arguments, &backend_), device, store, diagnostics).has_value();
+  const bool back =
+      configure::install(replaced_->plan(), design, replaced_->design.has_value(),
+                         configure_options_from(invocation_.arguments, &backend_), device, store, diagnostics)
+          .has_value();
   invocation_.tell(Severity::warning, back ? "what 'configure' had set up is in force again, and starts from now"
                                            : "what 'configure' had set up was taken off; configure again");
 }

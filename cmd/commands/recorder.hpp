@@ -46,7 +46,7 @@ class Recorder {
   Nanoseconds began_;
   bool configured_ = false;
   /// What a `configure` had put in force.
-  std::optional<configure::Session> replaced_;
+  std::optional<configure::Ledger> replaced_;
 };
 
 }  // namespace aieutil::cmd

@@ -10,10 +10,10 @@
 namespace aieutil::boards {
 
 /// A device behind a Linux driver. The `Kernel` must outlive it.
-class BoardDevice : public Device, private SessionStore {
+class BoardDevice : public Device, private LedgerStore {
  public:
   /// Reachable with or without a design. Saving nothing also gives back any buffer that a killed command left.
-  [[nodiscard]] SessionStore& session_store() { return *this; }
+  [[nodiscard]] LedgerStore& ledger_store() { return *this; }
   /// Asks the driver and changes nothing. What goes wrong is an obstacle, not an exception.
   [[nodiscard]] virtual Readiness readiness() = 0;
   /// A BDF as xbutil prints it. Unlike `info`, this reads nothing.
@@ -32,7 +32,7 @@ class BoardDevice : public Device, private SessionStore {
   void require_live_kernel() const;
   /// What can stand in the way whatever the driver: the kernel log's permissions and the state folder's.
   void add_common_obstacles(Readiness& readiness) const;
-  /// Called once no saved session remains that could own anything.
+  /// Called once no saved ledger remains that could own anything.
   virtual void release_leftovers() {}
 
  private:

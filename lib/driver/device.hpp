@@ -141,9 +141,9 @@ class DeviceStep {
 };
 
 /// Keeps one text for a device from one command to the next: what was configured, and how to undo it.
-class SessionStore {
+class LedgerStore {
  public:
-  virtual ~SessionStore() = default;
+  virtual ~LedgerStore() = default;
   /// Waits until no other command is changing the device, and keeps them out until `unlock`. Call it before `load` if
   /// a `save` is to follow.
   virtual void lock() = 0;

@@ -24,22 +24,24 @@ std::uint64_t checksum_of(std::string_view bytes) {
 
 std::string header_for(std::string_view body) { return fmt::format("{} {:016x}\n", file_format, checksum_of(body)); }
 
-std::string header_of(const std::optional<std::string>& file) { return file ? file->substr(0, header_for("").size()) : ""; }
+std::string header_of(const std::optional<std::string>& file) {
+  return file ? file->substr(0, header_for("").size()) : "";
+}
 
 struct Body {
-  std::optional<std::string> session;
+  std::optional<std::string> ledger;
   std::string simulator;
 
   static void fields(auto& self, auto& field) {
-    field("session", self.session);
+    field("ledger", self.ledger);
     field("simulator", self.simulator);
   }
 };
 
 /// Gives the new file's header. The caller holds the lock.
-std::string write_state(const StateFolder& folder, const Simulator& simulator, std::optional<std::string> session) {
+std::string write_state(const StateFolder& folder, const Simulator& simulator, std::optional<std::string> ledger) {
   StateWriter writer;
-  writer.put(Body{.session = std::move(session), .simulator = simulator.save()});
+  writer.put(Body{.ledger = std::move(ledger), .simulator = simulator.save()});
   std::string file = writer.take();
   std::string header = header_for(file);
   folder.replace(state_name, file.insert(0, header));
@@ -76,16 +78,16 @@ void StoredSimulator::take(const std::optional<std::string>& file) {
     } else {
       simulator_ = Simulator::restore(body.simulator);
     }
-    session_ = std::move(body.session);
+    ledger_ = std::move(body.ledger);
     header_ = header;
   } catch (const Error& error) {
-    throw Error("{}: {}; 'aieutil sim load' replaces it and 'aieutil sim reset' removes it", folder_.path_of(state_name),
-                error.what());
+    throw Error("{}: {}; 'aieutil sim load' replaces it and 'aieutil sim reset' removes it",
+                folder_.path_of(state_name), error.what());
   }
   stored_revision_ = simulator_->revision();
 }
 
-bool StoredSimulator::has_changes() const { return session_changed_ || simulator_->revision() != stored_revision_; }
+bool StoredSimulator::has_changes() const { return ledger_changed_ || simulator_->revision() != stored_revision_; }
 
 void StoredSimulator::lock() {
   if (lock_) return;
@@ -98,17 +100,17 @@ void StoredSimulator::lock() {
 void StoredSimulator::unlock() { lock_ = {}; }
 
 void StoredSimulator::save(std::optional<std::string> text) {
-  session_changed_ |= text != session_;
-  session_ = std::move(text);
+  ledger_changed_ |= text != ledger_;
+  ledger_ = std::move(text);
 }
 
 bool StoredSimulator::commit() {
   if (!has_changes()) return true;
   const FileDescriptor own_lock = lock_ ? FileDescriptor{} : folder_.lock(state_name);
   if (header_of(folder_.read(state_name)) != header_) return false;
-  header_ = write_state(folder_, *simulator_, session_);
+  header_ = write_state(folder_, *simulator_, ledger_);
   stored_revision_ = simulator_->revision();
-  session_changed_ = false;
+  ledger_changed_ = false;
   return true;
 }
 

@@ -16,7 +16,7 @@ constexpr std::string_view no_design = "no design is loaded on this device; star
 
 class DeviceReader {
  public:
-  DeviceReader(Device& device, SessionStore& store, const DeviceRequest& request)
+  DeviceReader(Device& device, LedgerStore& store, const DeviceRequest& request)
       : device_(device), store_(store), request_(request) {}
   DeviceReader(const DeviceReader&) = delete;
   DeviceReader& operator=(const DeviceReader&) = delete;
@@ -27,7 +27,8 @@ class DeviceReader {
   Capture read() {
     learn_context();
     take(Part::profile, &DeviceReader::read_profile);
-    if (request_.window && !capture_.profile && !failed(Part::profile)) wait_out(*request_.window, *request_.window, [] {});
+    if (request_.window && !capture_.profile && !failed(Part::profile))
+      wait_out(*request_.window, *request_.window, [] {});
     take(Part::trace, &DeviceReader::read_trace);
     if (locked_ || request_.window) request_.commit();
     take(Part::errors, &DeviceReader::read_errors);
@@ -44,8 +45,8 @@ class DeviceReader {
     try {
       capture_.context.design = design_on(device_);
       if (capture_.context.design && !capture_.context.design->has_metadata) {
-        const configure::Session session = configure::load_session(store_);
-        if (session.design && !is_stale(session, device_.loaded_design())) capture_.context.design = session.design;
+        const configure::Ledger ledger = configure::load_ledger(store_);
+        if (ledger.design && !is_stale(ledger, device_.loaded_design())) capture_.context.design = ledger.design;
       }
     } catch (const Error& error) {
       // Errors can still be reported, without the kernels' names.
@@ -64,30 +65,34 @@ class DeviceReader {
     }
   }
 
-  [[nodiscard]] bool failed(Part part) const { return capture_.absent.contains(part) && capture_.absent.at(part).failed; }
+  [[nodiscard]] bool failed(Part part) const {
+    return capture_.absent.contains(part) && capture_.absent.at(part).failed;
+  }
 
-  [[nodiscard]] configure::Session session_in_force() {
-    configure::Session session = configure::load_session(store_);
-    if (is_stale(session, device_.loaded_design())) {
-      throw Error("the configuration is gone: the design was loaded again since 'configure'. Configure after the "
-                  "application has loaded it, or use 'aieutil record'");
+  [[nodiscard]] configure::Ledger ledger_in_force() {
+    configure::Ledger ledger = configure::load_ledger(store_);
+    if (is_stale(ledger, device_.loaded_design())) {
+      throw Error(
+          "the configuration is gone: the design was loaded again since 'configure'. Configure after the "
+          "application has loaded it, or use 'aieutil record'");
     }
-    if (!session.leftovers.empty() && !session.profile && !session.trace) {
+    if (!ledger.leftovers.empty() && !ledger.profile && !ledger.trace) {
       throw Error("a 'configure' was cut short; run it again, or clean up with 'aieutil configure --off'");
     }
-    return session;
+    return ledger;
   }
 
   /// Only what changes the device takes the lock, so that any user may read.
-  [[nodiscard]] configure::Session session_to_change() {
+  [[nodiscard]] configure::Ledger ledger_to_change() {
     if (!std::exchange(locked_, true)) store_.lock();
-    configure::Session session = session_in_force();
-    session.require_no_recorder();
-    return session;
+    configure::Ledger ledger = ledger_in_force();
+    ledger.require_no_recorder();
+    return ledger;
   }
 
   void note_unconfigured(Part part, std::string_view word) {
-    capture_.absent[part] = {.reason = fmt::format("no {0} is configured on this device; run 'aieutil configure {0}' first", word)};
+    capture_.absent[part] = {
+        .reason = fmt::format("no {0} is configured on this device; run 'aieutil configure {0}' first", word)};
   }
 
   /// Ctrl-C ends the window early; what was read until then is still reported.
@@ -103,35 +108,38 @@ class DeviceReader {
   }
 
   void read_profile() {
-    configure::Session session = session_in_force();
-    const bool rotates = request_.window && session.profile && session.profile->setup.rotates();
-    if (rotates) session = session_to_change();
-    if (!session.profile) return note_unconfigured(Part::profile, "profile");
+    configure::Ledger ledger = ledger_in_force();
+    const bool rotates = request_.window && ledger.profile && ledger.profile->setup.rotates();
+    if (rotates) ledger = ledger_to_change();
+    if (!ledger.profile) return note_unconfigured(Part::profile, "profile");
 
-    profile::ProfileSetup& setup = session.profile->setup;
+    profile::ProfileSetup& setup = ledger.profile->setup;
     SpoolOutput log("the profile");
-    profile::Poller poller(device_, setup, request_.window ? profile::WindowKind::polled : profile::WindowKind::since_configure, log);
-    if (rotates) configure::save_session(session, store_);
+    profile::Poller poller(device_, setup,
+                           request_.window ? profile::WindowKind::polled : profile::WindowKind::since_configure, log);
+    if (rotates) configure::save_ledger(ledger, store_);
     poller.poll();
-    if (request_.window) wait_out(*request_.window, profile::poll_interval(setup, request_.window), [&] { poller.poll(); });
+    if (request_.window)
+      wait_out(*request_.window, profile::poll_interval(setup, request_.window), [&] { poller.poll(); });
     poller.finish();
     capture_.profile = {log.finish()};
   }
 
   void read_trace() {
-    configure::Session session = session_in_force();
-    const bool running = session.trace && !session.trace->setup.stopped;
+    configure::Ledger ledger = ledger_in_force();
+    const bool running = ledger.trace && !ledger.trace->setup.stopped;
     if (running && request_.leave_trace_running) return;
-    if (running) session = session_to_change();
-    if (!session.trace) return note_unconfigured(Part::trace, "trace");
+    if (running) ledger = ledger_to_change();
+    if (!ledger.trace) return note_unconfigured(Part::trace, "trace");
 
-    if (running && !trace_setup::is_in_force(session.trace->setup, device_)) {
-      throw Error("the trace's configuration is gone: the design was loaded again, or another program has set the "
-                  "trace units; run 'aieutil configure trace' again");
+    if (running && !trace_setup::is_in_force(ledger.trace->setup, device_)) {
+      throw Error(
+          "the trace's configuration is gone: the design was loaded again, or another program has set the "
+          "trace units; run 'aieutil configure trace' again");
     }
     const StopSignals undisturbed;
-    capture_.trace = trace_setup::stop_and_read(session.trace->setup, device_);
-    if (running) configure::save_session(session, store_);
+    capture_.trace = trace_setup::stop_and_read(ledger.trace->setup, device_);
+    if (running) configure::save_ledger(ledger, store_);
   }
 
   void read_errors() { capture_.errors = device_.error_log(); }
@@ -145,8 +153,9 @@ class DeviceReader {
   void read_timestamps() {
     const Design* design = design_for(Part::timestamps);
     if (design == nullptr) return;
-    const configure::Session session = configure::load_session(store_);
-    capture_.timestamps = timestamps::read_from_device(device_, *design, session.trace ? session.trace->setup.timer_reference : std::nullopt);
+    const configure::Ledger ledger = configure::load_ledger(store_);
+    capture_.timestamps = timestamps::read_from_device(
+        device_, *design, ledger.trace ? ledger.trace->setup.timer_reference : std::nullopt);
   }
 
   void read_progress() {
@@ -158,11 +167,12 @@ class DeviceReader {
 
   void read_state() {
     const Design* design = design_for(Part::state);
-    if (design != nullptr && capture_.snapshots.empty()) capture_.snapshots.push_back(status::take_snapshot(device_, *design));
+    if (design != nullptr && capture_.snapshots.empty())
+      capture_.snapshots.push_back(status::take_snapshot(device_, *design));
   }
 
   Device& device_;
-  SessionStore& store_;
+  LedgerStore& store_;
   const DeviceRequest& request_;
   Capture capture_;
   bool locked_ = false;
@@ -175,12 +185,14 @@ std::optional<Design> design_on(Device& device, const SharedSource& file) {
   if (!loaded) return std::nullopt;
   const std::optional<Geometry> geometry = device.info().geometry;
   if (file) return read_design(file, loaded->partition, geometry);
-  if (!loaded->metadata.empty()) return parse_design_metadata(loaded->metadata, "the device", loaded->partition, geometry);
-  if (!geometry) throw Error("the device tells neither its design nor the shape of its array; give the xclbin with --design");
+  if (!loaded->metadata.empty())
+    return parse_design_metadata(loaded->metadata, "the device", loaded->partition, geometry);
+  if (!geometry)
+    throw Error("the device tells neither its design nor the shape of its array; give the xclbin with --design");
   return bare_design(*geometry, loaded->partition);
 }
 
-Capture read_device(Device& device, SessionStore& store, const DeviceRequest& request) {
+Capture read_device(Device& device, LedgerStore& store, const DeviceRequest& request) {
   return DeviceReader(device, store, request).read();
 }
 

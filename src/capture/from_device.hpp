@@ -5,7 +5,7 @@
 
 #include "capture/capture.hpp"
 #include "capture/user_files.hpp"
-#include "configure/session.hpp"
+#include "configure/ledger.hpp"
 
 namespace aieutil::capture {
 
@@ -25,6 +25,6 @@ struct DeviceRequest {
 };
 
 /// Takes the wanted readings. A part that is not configured, or that the device refuses, is noted as absent.
-[[nodiscard]] Capture read_device(Device& device, SessionStore& store, const DeviceRequest& request);
+[[nodiscard]] Capture read_device(Device& device, LedgerStore& store, const DeviceRequest& request);
 
 }  // namespace aieutil::capture

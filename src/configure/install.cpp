@@ -10,10 +10,10 @@
 namespace aieutil::configure {
 namespace {
 
-std::set<Resource> resources_of(const Session& session) {
+std::set<Resource> resources_of(const Ledger& ledger) {
   std::set<Resource> held;
-  if (session.profile) held.insert(session.profile->holdings.resources.begin(), session.profile->holdings.resources.end());
-  if (session.trace) held.insert(session.trace->holdings.resources.begin(), session.trace->holdings.resources.end());
+  if (ledger.profile) held.insert(ledger.profile->holdings.resources.begin(), ledger.profile->holdings.resources.end());
+  if (ledger.trace) held.insert(ledger.trace->holdings.resources.begin(), ledger.trace->holdings.resources.end());
   return held;
 }
 
@@ -23,23 +23,24 @@ Holdings without(Holdings holdings, const std::set<Resource>& kept) {
   return holdings;
 }
 
-/// The change from one session to the next, with the way back from every point of it.
+/// The change from one ledger to the next, with the way back from every point of it.
 class Transition {
  public:
-  Transition(Session before, Device& device, SessionStore& store) : before_(std::move(before)), device_(device), store_(store) {}
+  Transition(Ledger before, Device& device, LedgerStore& store)
+      : before_(std::move(before)), device_(device), store_(store) {}
 
   [[nodiscard]] Staged& staged() { return staged_; }
 
   /// The device is then as `after` says, but for its leftovers.
-  Session carry_out(Session after, const Geometry& geometry) {
+  Ledger carry_out(Ledger after, const Geometry& geometry) {
     abandon(after, staged_.profile.has_value(), staged_.trace.has_value());
     std::vector<Leftover> replaced = std::exchange(after.leftovers, {});
     restore_ = writes_that_restore(replaced, geometry);
 
-    Session if_killed = after;
+    Ledger if_killed = after;
     if_killed.leftovers = new_leftovers(true);
     if_killed.leftovers.insert(if_killed.leftovers.end(), replaced.begin(), replaced.end());
-    save_session(if_killed, store_);
+    save_ledger(if_killed, store_);
 
     written_ = true;
     for (Leftover& old : replaced) {
@@ -59,26 +60,27 @@ class Transition {
 
     // What is in force keeps its resources; those of the old parts and of a timer sync go back.
     std::set<Resource> kept = resources_of(after);
-    for (const Changes& changes : staged_.changes) replaced.push_back({.holdings = {.resources = changes.holdings.resources}});
+    for (const Changes& changes : staged_.changes)
+      replaced.push_back({.holdings = {.resources = changes.holdings.resources}});
     for (const Leftover& old : replaced) {
       const Holdings rest = without({.resources = old.holdings.resources, .buffers = old.holdings.buffers}, kept);
       kept.insert(rest.resources.begin(), rest.resources.end());
       if (!rest.resources.empty() || !rest.buffers.empty()) after.leftovers.push_back({.holdings = rest});
     }
-    save_session(after, store_);
+    save_ledger(after, store_);
     return after;
   }
 
   void roll_back() {
-    Session back = before_;
+    Ledger back = before_;
     back.leftovers = new_leftovers(written_);
     if (written_) back.leftovers.push_back({.holdings = {.undo = restore_}});
-    if (back.leftovers.empty()) save_session(back, store_);
+    if (back.leftovers.empty()) save_ledger(back, store_);
     clear_leftovers(back, device_, store_);
   }
 
  private:
-  /// What the staged changes hold that the earlier session does not, last first.
+  /// What the staged changes hold that the earlier ledger does not, last first.
   [[nodiscard]] std::vector<Leftover> new_leftovers(bool with_writes) const {
     const std::set<Resource> earlier = resources_of(before_);
     std::vector<Leftover> leftovers;
@@ -92,52 +94,54 @@ class Transition {
   }
 
   /// What puts the replaced parts' registers back in force after their undoing.
-  [[nodiscard]] std::vector<RegisterWrite> writes_that_restore(const std::vector<Leftover>& replaced, const Geometry& geometry) {
+  [[nodiscard]] std::vector<RegisterWrite> writes_that_restore(const std::vector<Leftover>& replaced,
+                                                               const Geometry& geometry) {
     Staging journal(device_, geometry, Staging::Mode::dry_run);
     for (const Leftover& old : replaced) {
-      for (const RegisterWrite& write : old.holdings.undo) journal.mask_write(write.tile, write.offset, write.mask, write.value);
+      for (const RegisterWrite& write : old.holdings.undo)
+        journal.mask_write(write.tile, write.offset, write.mask, write.value);
     }
     return journal.finish().holdings.undo;
   }
 
-  Session before_;
+  Ledger before_;
   Device& device_;
-  SessionStore& store_;
+  LedgerStore& store_;
   Staged staged_;
   std::vector<RegisterWrite> restore_;
   bool written_ = false;
 };
 
-/// The saved session, rid of what a reload or a killed command left.
-Session tidy_session(Device& device, SessionStore& store) {
-  Session session = load_session(store);
-  session.require_no_recorder();
+/// The saved ledger, rid of what a reload or a killed command left.
+Ledger tidy_ledger(Device& device, LedgerStore& store) {
+  Ledger ledger = load_ledger(store);
+  ledger.require_no_recorder();
   const std::optional<LoadedDesign> loaded = device.loaded_design();
-  if (is_stale(session, loaded)) abandon(session, true, true);
-  clear_leftovers(session, device, store);
-  if (session.is_empty()) session = {};
-  if (loaded) session.design_identity = loaded->identity;
-  return session;
+  if (is_stale(ledger, loaded)) abandon(ledger, true, true);
+  clear_leftovers(ledger, device, store);
+  if (ledger.is_empty()) ledger = {};
+  if (loaded) ledger.design_identity = loaded->identity;
+  return ledger;
 }
 
 }  // namespace
 
-std::optional<Session> install(const Plan& plan, const Design& design, bool keep_design, const Options& options,
-                               Device& device, SessionStore& store, Diagnostics& diagnostics) {
+std::optional<Ledger> install(const Plan& plan, const Design& design, bool keep_design, const Options& options,
+                              Device& device, LedgerStore& store, Diagnostics& diagnostics) {
   const StopSignals undisturbed;
-  Session session = tidy_session(device, store);
+  Ledger ledger = tidy_ledger(device, store);
   const DeviceStep step(device);
-  const Plan whole = with_room_for_trace(plan, design, options, session, device, diagnostics);
-  Transition transition(session, device, store);
-  if (!whole.profile || !whole.trace) hand_over(session, whole.profile ? Purpose::profile : Purpose::trace, device);
-  if (keep_design) session.design = design;
-  session.recorder = options.recording ? std::optional(::getpid()) : std::nullopt;
+  const Plan whole = with_room_for_trace(plan, design, options, ledger, device, diagnostics);
+  Transition transition(ledger, device, store);
+  if (!whole.profile || !whole.trace) hand_over(ledger, whole.profile ? Purpose::profile : Purpose::trace, device);
+  if (keep_design) ledger.design = design;
+  ledger.recorder = options.recording ? std::optional(::getpid()) : std::nullopt;
   try {
     {
       Staging staging(device, design.geometry, Staging::Mode::apply);
-      stage(whole, design, options, session, staging, transition.staged(), diagnostics);
+      stage(whole, design, options, ledger, staging, transition.staged(), diagnostics);
     }
-    if (!diagnostics.has_errors()) session = transition.carry_out(session, design.geometry);
+    if (!diagnostics.has_errors()) ledger = transition.carry_out(ledger, design.geometry);
   } catch (const Error& failure) {
     try {
       transition.roll_back();
@@ -150,11 +154,11 @@ std::optional<Session> install(const Plan& plan, const Design& design, bool keep
     transition.roll_back();
     return std::nullopt;
   }
-  clear_leftovers(session, device, store);
-  return session;
+  clear_leftovers(ledger, device, store);
+  return ledger;
 }
 
-Staged rehearse(const Plan& plan, const Design& design, const Options& options, Device* device, const Session& session,
+Staged rehearse(const Plan& plan, const Design& design, const Options& options, Device* device, const Ledger& ledger,
                 Diagnostics& diagnostics) {
   Staged staged;
   if (device == nullptr) {
@@ -164,7 +168,8 @@ Staged rehearse(const Plan& plan, const Design& design, const Options& options, 
   }
   const DeviceStep step(*device);
   Staging staging(*device, design.geometry, Staging::Mode::dry_run);
-  stage(with_room_for_trace(plan, design, options, session, *device, diagnostics), design, options, session, staging, staged, diagnostics);
+  stage(with_room_for_trace(plan, design, options, ledger, *device, diagnostics), design, options, ledger, staging,
+        staged, diagnostics);
   return staged;
 }
 

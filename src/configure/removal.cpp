@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "base/stop_signals.hpp"
-#include "session/event_routing.hpp"
+#include "staging/event_routing.hpp"
 
 namespace aieutil::configure {
 namespace {
@@ -39,16 +39,19 @@ bool restore_array(std::vector<Leftover>& leftovers, Device& device, Persistence
   if (!persistence.attempt([&] { step.emplace(device); })) return false;
   for (Leftover& leftover : leftovers) {
     if (leftover.trace) persistence.attempt([&] { trace_setup::retire(*leftover.trace, device); });
-    for (const RegisterWrite& write : leftover.holdings.undo) persistence.attempt([&] { apply_writes({&write, 1}, device); });
+    for (const RegisterWrite& write : leftover.holdings.undo)
+      persistence.attempt([&] { apply_writes({&write, 1}, device); });
     for (const Resource resource : leftover.holdings.resources) persistence.attempt([&] { device.free(resource); });
-    for (const HeldBuffer buffer : leftover.holdings.buffers) persistence.attempt([&] { device.release_buffer(buffer.id); });
+    for (const HeldBuffer buffer : leftover.holdings.buffers)
+      persistence.attempt([&] { device.release_buffer(buffer.id); });
   }
   return true;
 }
 
 void release_buffers(const std::vector<Leftover>& leftovers, Device& device, Persistence& persistence) {
   for (const Leftover& leftover : leftovers) {
-    for (const HeldBuffer buffer : leftover.holdings.buffers) persistence.attempt([&] { device.release_buffer(buffer.id); });
+    for (const HeldBuffer buffer : leftover.holdings.buffers)
+      persistence.attempt([&] { device.release_buffer(buffer.id); });
   }
 }
 
@@ -64,58 +67,59 @@ void apply_writes(std::span<const RegisterWrite> writes, Device& device) {
   }
 }
 
-void clear_leftovers(Session& session, Device& device, SessionStore& store) {
-  if (session.leftovers.empty()) return;
+void clear_leftovers(Ledger& ledger, Device& device, LedgerStore& store) {
+  if (ledger.leftovers.empty()) return;
   const StopSignals undisturbed;
   Persistence persistence;
   bool gone = false;
-  bool cleared = persistence.attempt([&] { gone = is_stale(session, device.loaded_design()); });
+  bool cleared = persistence.attempt([&] { gone = is_stale(ledger, device.loaded_design()); });
   try {
-    if (cleared && !gone) cleared = restore_array(session.leftovers, device, persistence);
+    if (cleared && !gone) cleared = restore_array(ledger.leftovers, device, persistence);
   } catch (const DesignGone&) {
     gone = true;
   }
-  if (gone) release_buffers(session.leftovers, device, persistence);
-  if (cleared) session.leftovers.clear();
-  persistence.attempt([&] { save_session(session, store); });
+  if (gone) release_buffers(ledger.leftovers, device, persistence);
+  if (cleared) ledger.leftovers.clear();
+  persistence.attempt([&] { save_ledger(ledger, store); });
   persistence.report();
 }
 
-void abandon(Session& session, bool profile, bool trace) {
-  const bool both = profile && trace && session.profile && session.trace;
-  if (profile && session.profile) {
-    session.leftovers.push_back({.holdings = std::move(session.profile->holdings)});
-    session.profile.reset();
+void abandon(Ledger& ledger, bool profile, bool trace) {
+  const bool both = profile && trace && ledger.profile && ledger.trace;
+  if (profile && ledger.profile) {
+    ledger.leftovers.push_back({.holdings = std::move(ledger.profile->holdings)});
+    ledger.profile.reset();
   }
-  if (trace && session.trace) {
-    session.leftovers.push_back({.holdings = std::move(session.trace->holdings), .trace = std::move(session.trace->setup)});
-    session.trace.reset();
+  if (trace && ledger.trace) {
+    ledger.leftovers.push_back(
+        {.holdings = std::move(ledger.trace->holdings), .trace = std::move(ledger.trace->setup)});
+    ledger.trace.reset();
   }
-  if (both && session.newest == Purpose::trace) std::swap(session.leftovers.back(), *(session.leftovers.end() - 2));
+  if (both && ledger.newest == Purpose::trace) std::swap(ledger.leftovers.back(), *(ledger.leftovers.end() - 2));
 }
 
-void hand_over(Session& session, Purpose leaving, Device& device) {
-  if (!session.profile || !session.trace) return;
-  Holdings& of_profile = session.profile->holdings;
-  Holdings& of_trace = session.trace->holdings;
+void hand_over(Ledger& ledger, Purpose leaving, Device& device) {
+  if (!ledger.profile || !ledger.trace) return;
+  Holdings& of_profile = ledger.profile->holdings;
+  Holdings& of_trace = ledger.trace->holdings;
   const DeviceStep step(device);
-  hand_over_shared_settings(device, session.trace->setup.geometry, leaving == Purpose::profile ? of_profile : of_trace,
+  hand_over_shared_settings(device, ledger.trace->setup.geometry, leaving == Purpose::profile ? of_profile : of_trace,
                             leaving == Purpose::profile ? of_trace : of_profile);
 }
 
-Plan take_off(std::optional<Purpose> part, Device& device, SessionStore& store) {
-  Session session = load_session(store);
-  if (part && is_stale(session, device.loaded_design())) part.reset();
-  Plan removed = session.plan();
+Plan take_off(std::optional<Purpose> part, Device& device, LedgerStore& store) {
+  Ledger ledger = load_ledger(store);
+  if (part && is_stale(ledger, device.loaded_design())) part.reset();
+  Plan removed = ledger.plan();
   if (part == Purpose::profile) removed.trace.reset();
   if (part == Purpose::trace) removed.profile.reset();
 
-  if (part) hand_over(session, *part, device);
-  abandon(session, removed.profile.has_value(), removed.trace.has_value());
-  session.recorder.reset();
-  // Even an empty session is saved, which gives back any buffer of a command that was killed before it could save.
-  if (session.leftovers.empty()) save_session(session, store);
-  clear_leftovers(session, device, store);
+  if (part) hand_over(ledger, *part, device);
+  abandon(ledger, removed.profile.has_value(), removed.trace.has_value());
+  ledger.recorder.reset();
+  // Even an empty ledger is saved, which gives back any buffer of a command that was killed before it could save.
+  if (ledger.leftovers.empty()) save_ledger(ledger, store);
+  clear_leftovers(ledger, device, store);
   return removed;
 }
 

@@ -38,26 +38,27 @@ void make_way(const std::optional<Part>& part, bool replaced, Staging& staging) 
   if (part && !replaced) staging.respect(part->holdings);
 }
 
-std::ptrdiff_t counters_of_trace(const Plan& plan, const Design& design, const Options& options, const Session& session,
+std::ptrdiff_t counters_of_trace(const Plan& plan, const Design& design, const Options& options, const Ledger& ledger,
                                  Device& device) {
   Staging staging(device, design.geometry, Staging::Mode::dry_run);
   Staged staged;
   Diagnostics unheard;
-  stage(plan, design, options, session, staging, staged, unheard);
+  stage(plan, design, options, ledger, staging, staged, unheard);
   if (unheard.has_errors()) return -1;
   return std::ranges::count(staged.trace->holdings.resources, ResourceKind::counter, &Resource::kind);
 }
 
 }  // namespace
 
-void stage(const Plan& plan, const Design& design, const Options& options, const Session& session, Staging& staging,
+void stage(const Plan& plan, const Design& design, const Options& options, const Ledger& ledger, Staging& staging,
            Staged& staged, Diagnostics& diagnostics) {
-  make_way(session.profile, plan.profile.has_value(), staging);
-  make_way(session.trace, plan.trace.has_value(), staging);
+  make_way(ledger.profile, plan.profile.has_value(), staging);
+  make_way(ledger.trace, plan.trace.has_value(), staging);
   if (options.sync_timers) staged.changes.push_back(stage_timer_sync(design, staging, diagnostics));
   if (plan.trace) {
-    const trace_setup::TraceOptions trace_options{.may_route = options.may_route, .offloaded = options.recording,
-                                                  .replaces = session.trace ? &session.trace->setup : nullptr};
+    const trace_setup::TraceOptions trace_options{.may_route = options.may_route,
+                                                  .offloaded = options.recording,
+                                                  .replaces = ledger.trace ? &ledger.trace->setup : nullptr};
     trace_setup::TraceSetup setup = trace_setup::set_up(*plan.trace, design, trace_options, staging, diagnostics);
     staged.trace = {*plan.trace, std::move(setup), staged.changes.emplace_back(staging.finish()).holdings};
   }
@@ -67,12 +68,12 @@ void stage(const Plan& plan, const Design& design, const Options& options, const
   }
 }
 
-Plan with_room_for_trace(const Plan& plan, const Design& design, const Options& options, const Session& session,
+Plan with_room_for_trace(const Plan& plan, const Design& design, const Options& options, const Ledger& ledger,
                          Device& device, Diagnostics& diagnostics) {
-  if (!plan.trace || plan.profile || !session.profile) return plan;
-  const Plan both{.profile = session.profile->plan, .trace = plan.trace};
-  const std::ptrdiff_t wanted = counters_of_trace(both, design, options, session, device);
-  if (wanted <= 0 || wanted <= counters_of_trace(plan, design, options, session, device)) return plan;
+  if (!plan.trace || plan.profile || !ledger.profile) return plan;
+  const Plan both{.profile = ledger.profile->plan, .trace = plan.trace};
+  const std::ptrdiff_t wanted = counters_of_trace(both, design, options, ledger, device);
+  if (wanted <= 0 || wanted <= counters_of_trace(plan, design, options, ledger, device)) return plan;
   diagnostics.warning({}, "the trace needs counters that the profile held, so the profile starts again with fewer");
   return both;
 }

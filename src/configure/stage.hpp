@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "configure/session.hpp"
-#include "session/staging.hpp"
+#include "configure/ledger.hpp"
+#include "staging/staging.hpp"
 
 namespace aieutil::configure {
 
@@ -24,14 +24,14 @@ struct Staged {
   std::vector<Changes> changes;
 };
 
-/// Finds counters, selectors, routes and buffers for a plan, beside or in place of the parts of `session`. No register
+/// Finds counters, selectors, routes and buffers for a plan, beside or in place of the parts of `ledger`. No register
 /// changes. The caller becomes responsible for the parts' holdings, also if a diagnostic is an error.
-void stage(const Plan& plan, const Design& design, const Options& options, const Session& session, Staging& staging,
+void stage(const Plan& plan, const Design& design, const Options& options, const Ledger& ledger, Staging& staging,
            Staged& staged, Diagnostics& diagnostics);
 
 /// The plan to apply instead of `plan`: the same, unless its trace needs counters that the profile in force holds. That
 /// profile is then set up again after the trace, because a profile can make do with fewer and a trace cannot.
 [[nodiscard]] Plan with_room_for_trace(const Plan& plan, const Design& design, const Options& options,
-                                       const Session& session, Device& device, Diagnostics& diagnostics);
+                                       const Ledger& ledger, Device& device, Diagnostics& diagnostics);
 
 }  // namespace aieutil::configure

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "diagnosis/dataflow.hpp"
-#include "session/register_rules.hpp"
+#include "staging/register_rules.hpp"
 
 namespace aieutil::diagnosis {
 namespace {

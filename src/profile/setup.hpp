@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "plan/plan.hpp"
-#include "session/changes.hpp"
+#include "staging/changes.hpp"
 
 namespace aieutil {
 class Staging;

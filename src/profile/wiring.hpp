@@ -6,7 +6,7 @@
 #include <string>
 
 #include "profile/setup.hpp"
-#include "session/event_routing.hpp"
+#include "staging/event_routing.hpp"
 
 namespace aieutil::profile {
 

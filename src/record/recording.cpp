@@ -11,8 +11,8 @@ namespace aieutil::record {
 namespace {
 
 /// The unit whose timer all others are measured against. An interface tile is never gated.
-Unit reference_unit(const configure::Session& session, const Design& design) {
-  if (session.trace && session.trace->setup.timer_reference) return *session.trace->setup.timer_reference;
+Unit reference_unit(const configure::Ledger& ledger, const Design& design) {
+  if (ledger.trace && ledger.trace->setup.timer_reference) return *ledger.trace->setup.timer_reference;
   return {.tile = {.column = design.partition.first}, .module = Module::interface};
 }
 
@@ -24,26 +24,32 @@ bool Recording::Schedule::take(Nanoseconds now) {
   return true;
 }
 
-Recording::Recording(Device& device, configure::Session session, Design design, const status::Wiring& wiring,
+Recording::Recording(Device& device, configure::Ledger ledger, Design design, const status::Wiring& wiring,
                      std::optional<Nanoseconds> duration, capture::CaptureWriter& writer)
-    : device_(device), session_(std::move(session)), design_(std::move(design)), writer_(writer),
-      reference_(reference_unit(session_, design_)), clocks_(writer.open(capture::clocks_file)), began_(device.uptime()) {
-  if (session_.profile) {
-    poller_.emplace(device_, session_.profile->setup, profile::WindowKind::polled, writer_.open(capture::profile_file));
-    counters_due_ = {.interval = profile::poll_interval(session_.profile->setup, duration)};
+    : device_(device),
+      ledger_(std::move(ledger)),
+      design_(std::move(design)),
+      writer_(writer),
+      reference_(reference_unit(ledger_, design_)),
+      clocks_(writer.open(capture::clocks_file)),
+      began_(device.uptime()) {
+  if (ledger_.profile) {
+    poller_.emplace(device_, ledger_.profile->setup, profile::WindowKind::polled, writer_.open(capture::profile_file));
+    counters_due_ = {.interval = profile::poll_interval(ledger_.profile->setup, duration)};
   }
-  if (session_.trace) start_trace();
+  if (ledger_.trace) start_trace();
   writer_.manifest().design = design_;
   writer_.replace(capture::wiring_file, to_json(wiring));
 }
 
 void Recording::start_trace() {
-  trace_setup::TraceSetup& setup = session_.trace->setup;
+  trace_setup::TraceSetup& setup = ledger_.trace->setup;
   std::vector<Output*> outputs;
   while (outputs.size() < setup.streams.size()) outputs.push_back(&writer_.open(capture::trace_file(outputs.size())));
   offloader_.emplace(setup, device_, outputs);
   if (setup.offload_interval) offload_due_ = {.interval = *setup.offload_interval};
-  writer_.manifest().trace = {.units = trace_setup::traced_units(setup), .streams = std::vector<capture::StoredStream>(outputs.size())};
+  writer_.manifest().trace = {.units = trace_setup::traced_units(setup),
+                              .streams = std::vector<capture::StoredStream>(outputs.size())};
 }
 
 Nanoseconds Recording::time_to_next_poll() {
@@ -66,13 +72,15 @@ void Recording::poll() {
   writer_.save_manifest();
 }
 
-void Recording::sample_clocks() { clocks_.write(dump_json(to_json(host_spans::sample_clocks(device_, reference_))) + '\n'); }
+void Recording::sample_clocks() {
+  clocks_.write(dump_json(to_json(host_spans::sample_clocks(device_, reference_))) + '\n');
+}
 
 void Recording::save_errors() { writer_.replace(capture::errors_file, to_json(device_.error_log())); }
 
 bool Recording::is_in_force() {
-  if (session_.trace) return trace_setup::is_in_force(session_.trace->setup, device_);
-  return profile::disturbed_units(session_.profile->setup, device_).empty();
+  if (ledger_.trace) return trace_setup::is_in_force(ledger_.trace->setup, device_);
+  return profile::disturbed_units(ledger_.profile->setup, device_).empty();
 }
 
 void Recording::finish_trace() {
@@ -80,7 +88,7 @@ void Recording::finish_trace() {
   offloader_->finish();
   offloader_.reset();
   writer_.flush();
-  const trace_setup::TraceSetup& setup = session_.trace->setup;
+  const trace_setup::TraceSetup& setup = ledger_.trace->setup;
   capture::StoredTrace& stored = *writer_.manifest().trace;
   stored.units = trace_setup::traced_units(setup);
   for (std::size_t index = 0; index < setup.streams.size(); ++index) {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "capture/capture_writer.hpp"
-#include "configure/session.hpp"
+#include "configure/ledger.hpp"
 #include "profile/poller.hpp"
 #include "status/wiring.hpp"
 #include "trace_setup/offloader.hpp"
@@ -14,12 +14,13 @@ namespace aieutil::record {
 /// waiting, and takes the configuration off afterwards.
 class Recording {
  public:
-  /// Writes what is known before the run. The first `poll` begins the window. `duration` is how long it is meant to last.
-  Recording(Device& device, configure::Session session, Design design, const status::Wiring& wiring,
+  /// Writes what is known before the run. The first `poll` begins the window. `duration` is how long it is meant to
+  /// last.
+  Recording(Device& device, configure::Ledger ledger, Design design, const status::Wiring& wiring,
             std::optional<Nanoseconds> duration, capture::CaptureWriter& writer);
 
   /// As it must be saved: polling and stopping change it.
-  [[nodiscard]] const configure::Session& session() const { return session_; }
+  [[nodiscard]] const configure::Ledger& ledger() const { return ledger_; }
   /// How long until something is due.
   [[nodiscard]] Nanoseconds time_to_next_poll();
   /// Takes the readings that are due.
@@ -46,7 +47,7 @@ class Recording {
   void save_errors();
 
   Device& device_;
-  configure::Session session_;
+  configure::Ledger ledger_;
   Design design_;
   capture::CaptureWriter& writer_;
   Unit reference_;

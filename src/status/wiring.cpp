@@ -5,7 +5,7 @@
 
 #include "base/json_field.hpp"
 #include "base/text.hpp"
-#include "session/switch_map.hpp"
+#include "staging/switch_map.hpp"
 
 namespace aieutil::status {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "session/switch_map.hpp"
+#include "staging/switch_map.hpp"
 #include "trace_setup/sinks.hpp"
 
 namespace aieutil::trace_setup {

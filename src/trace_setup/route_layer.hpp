@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "session/switch_map.hpp"
+#include "staging/switch_map.hpp"
 #include "trace_setup/sinks.hpp"
 
 namespace aieutil::trace_setup {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "capture/trace_recording.hpp"
-#include "session/event_routing.hpp"
+#include "staging/event_routing.hpp"
 #include "trace_setup/remarks.hpp"
 
 namespace aieutil::trace_setup {

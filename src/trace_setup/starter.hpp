@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "session/event_routing.hpp"
+#include "staging/event_routing.hpp"
 
 namespace aieutil::trace_setup {
 

@@ -7,7 +7,7 @@
 
 #include "capture/trace_recording.hpp"
 #include "plan/plan.hpp"
-#include "session/staging.hpp"
+#include "staging/staging.hpp"
 
 namespace aieutil::trace_setup {
 

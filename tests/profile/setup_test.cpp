@@ -1,7 +1,7 @@
 #include "base/json_mapping.hpp"
 #include "driver/driver.hpp"
 #include "fixtures.hpp"
-#include "session/staging.hpp"
+#include "staging/staging.hpp"
 
 namespace aieutil::testing {
 namespace {

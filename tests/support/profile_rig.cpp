@@ -1,7 +1,7 @@
 #include "support/profile_rig.hpp"
 
 #include "profile/poller.hpp"
-#include "session/staging.hpp"
+#include "staging/staging.hpp"
 
 namespace aieutil::testing {
 

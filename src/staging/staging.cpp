@@ -1,8 +1,8 @@
-#include "session/staging.hpp"
+#include "staging/staging.hpp"
 
 #include <algorithm>
 
-#include "session/register_rules.hpp"
+#include "staging/register_rules.hpp"
 
 namespace aieutil {
 

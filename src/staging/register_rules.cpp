@@ -1,4 +1,4 @@
-#include "session/register_rules.hpp"
+#include "staging/register_rules.hpp"
 
 #include "driver/dma.hpp"
 #include "driver/module_registers.hpp"

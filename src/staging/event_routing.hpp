@@ -11,7 +11,7 @@
 
 #include "driver/driver.hpp"
 #include "plan/plan.hpp"
-#include "session/staging.hpp"
+#include "staging/staging.hpp"
 
 namespace aieutil {
 

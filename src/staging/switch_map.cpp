@@ -1,4 +1,4 @@
-#include "session/switch_map.hpp"
+#include "staging/switch_map.hpp"
 
 #include <map>
 #include <utility>

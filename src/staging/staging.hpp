@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "driver/device.hpp"
-#include "session/changes.hpp"
+#include "staging/changes.hpp"
 
 namespace aieutil {
 

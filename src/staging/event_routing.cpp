@@ -1,9 +1,9 @@
 // Selecting what an event stands for. Carrying it to other units is in event_broadcasts.cpp.
-#include "session/event_routing.hpp"
+#include "staging/event_routing.hpp"
 
 #include <algorithm>
 
-#include "session/register_rules.hpp"
+#include "staging/register_rules.hpp"
 
 namespace aieutil {
 namespace {

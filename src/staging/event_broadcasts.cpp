@@ -2,7 +2,7 @@
 // takes one channel for each leg: down a column, along the interface row, and up the columns.
 #include <algorithm>
 
-#include "session/event_routing.hpp"
+#include "staging/event_routing.hpp"
 
 namespace aieutil {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "plan/plan.hpp"
 #include "profile/setup.hpp"
-#include "session/changes.hpp"
+#include "staging/changes.hpp"
 #include "trace_setup/trace_setup.hpp"
 
 namespace aieutil::configure {
@@ -42,7 +42,7 @@ struct Leftover {
 
 /// What we have done to a device, kept from one command to the next. It is saved before each change as well as after,
 /// so that whatever a killed command leaves can be cleaned up.
-struct Session {
+struct Ledger {
   static constexpr std::uint32_t present_version = 1;
 
   std::uint32_t version = present_version;
@@ -76,11 +76,11 @@ struct Session {
   }
 };
 
-/// An empty session if none was saved.
-[[nodiscard]] Session load_session(SessionStore& store);
-void save_session(const Session& session, SessionStore& store);
+/// An empty ledger if none was saved.
+[[nodiscard]] Ledger load_ledger(LedgerStore& store);
+void save_ledger(const Ledger& ledger, LedgerStore& store);
 
-/// Whether the design that a session configured has been replaced, and took the configuration with it.
-[[nodiscard]] bool is_stale(const Session& session, const std::optional<LoadedDesign>& loaded);
+/// Whether the design that a ledger configured has been replaced, and took the configuration with it.
+[[nodiscard]] bool is_stale(const Ledger& ledger, const std::optional<LoadedDesign>& loaded);
 
 }  // namespace aieutil::configure
