@@ -27,5 +27,5 @@ add_subdirectory(packaging)
 
 if(AIEUTIL_TESTS)
   enable_testing()
-  add_subdirectory(tests)
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
 endif()

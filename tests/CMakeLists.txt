@@ -1,9 +1,16 @@
-aieutil_find_header(doctest_headers doctest/doctest.h doctest-dev)
-
+# A plain build makes this program and no other test.
 add_executable(driver_oracle oracle/main.cpp oracle/calls.cpp)
+set_target_properties(driver_oracle PROPERTIES EXCLUDE_FROM_ALL OFF)
 target_include_directories(driver_oracle PRIVATE .)
 target_link_libraries(driver_oracle PRIVATE aieutil_driver)
 target_compile_options(driver_oracle PRIVATE -O0)
+
+find_path(doctest_headers_INCLUDE_DIR doctest/doctest.h HINTS /usr/include NO_CMAKE_FIND_ROOT_PATH)
+if(NOT doctest_headers_INCLUDE_DIR)
+  message(STATUS "doctest was not found, so there are no tests; scripts/test installs it")
+  return()
+endif()
+aieutil_find_header(doctest_headers doctest/doctest.h doctest-dev)
 
 aieutil_library(aieutil_test_support support)
 target_link_libraries(aieutil_test_support PUBLIC aieutil_core aieutil_sim doctest_headers Threads::Threads)
@@ -16,7 +23,8 @@ target_link_libraries(aieutil_test_main PUBLIC aieutil_test_support)
 
 add_custom_target(suites)
 add_dependencies(suites driver_oracle)
-add_custom_target(check COMMAND ${CMAKE_CTEST_COMMAND} --output-on-failure --parallel 2 USES_TERMINAL)
+add_custom_target(check COMMAND ${CMAKE_CTEST_COMMAND} --output-on-failure --parallel 2 --fixture-exclude-any built
+  --exclude-regex "^build$" USES_TERMINAL)
 add_dependencies(check suites)
 
 # Tests start programs through a shell. In a cross build they find scripts of the same names, which use the emulator.
@@ -81,3 +89,10 @@ foreach(file IN LISTS fuzz_files)
 endforeach()
 add_library(aieutil_fuzz_replay OBJECT fuzz/replay/replay.cpp)
 target_link_libraries(aieutil_fuzz_replay PRIVATE aieutil_test_support)
+
+# So that ctest works after a plain build.
+get_directory_property(all_tests TESTS)
+set_tests_properties(${all_tests} PROPERTIES FIXTURES_REQUIRED built)
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+add_test(NAME build COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --parallel ${cores} --target suites)
+set_tests_properties(build PROPERTIES FIXTURES_SETUP built)
