@@ -18,6 +18,7 @@ class BoardBackend final : public Backend {
   LedgerStore& store() override { return board_->ledger_store(); }
   boards::Readiness readiness() override { return board_->readiness(); }
   void commit() override {}
+  [[nodiscard]] bool is_driven_by_application() const override { return true; }
   void run_beside_application(Nanoseconds time) override { board_->wait(time); }
 
   void reopen() override {
@@ -47,18 +48,19 @@ class SimulatorBackend final : public Backend {
   LedgerStore& store() override { return *stored_; }
   boards::Readiness readiness() override { return {.driver = "simulator"}; }
   void reopen() override { stored_ = std::make_unique<sim::StoredSimulator>(StateFolder(StateScope::user)); }
+  [[nodiscard]] bool is_driven_by_application() const override { return false; }
+  void begin_keeping_pace() override { paced_until_ = host_monotonic_time(); }
 
   void run_beside_application(Nanoseconds time) override {
     // Each turn stores the whole state, and a busy workload runs slower than real time: hence the two bounds.
     constexpr Nanoseconds shortest = milliseconds(1);
     constexpr Nanoseconds longest = milliseconds(20);
-    if (!paced_until_) paced_until_ = host_monotonic_time();
     commit();
     stored_->unlock();
     std::this_thread::sleep_for(std::chrono::nanoseconds(std::clamp(time, shortest, longest).value));
     stored_->lock();
     const Nanoseconds now = host_monotonic_time();
-    device().wait(std::min(now - *std::exchange(paced_until_, now), longest));
+    device().wait(std::min(now - std::exchange(paced_until_, now), longest));
   }
 
   void commit() override {
@@ -72,7 +74,7 @@ class SimulatorBackend final : public Backend {
 
  private:
   std::unique_ptr<sim::StoredSimulator> stored_;
-  std::optional<Nanoseconds> paced_until_;
+  Nanoseconds paced_until_;
 };
 
 }  // namespace

@@ -19,6 +19,10 @@ class Backend {
   virtual void commit() = 0;
   /// After `DesignGone`: makes `device` and `store` those of the design that is there now.
   virtual void reopen() = 0;
+  /// Whether an application loads the design and starts its graph. The simulator's runs whenever time passes.
+  [[nodiscard]] virtual bool is_driven_by_application() const = 0;
+  /// An application is about to start.
+  virtual void begin_keeping_pace() {}
   /// Lets about `time` pass while an application runs. The simulator keeps pace with the host's clock, and is free for
   /// other commands meanwhile.
   virtual void run_beside_application(Nanoseconds time) = 0;

@@ -1,52 +1,36 @@
 #include "backend/machine.hpp"
 #include "base/stop_signals.hpp"
-#include "base/text.hpp"
 #include "commands/commands.hpp"
+#include "commands/design_follower.hpp"
 #include "commands/planning.hpp"
-#include "commands/recorder.hpp"
 #include "host_spans/capture_files.hpp"
 #include "line/values.hpp"
 #include "record/application.hpp"
-#include "record/handshake.hpp"
 
 namespace aieutil::cmd {
 namespace {
 
-constexpr Nanoseconds design_search_interval = milliseconds(1);
-/// Reading the configuration back costs as much as several polls.
-constexpr Nanoseconds read_back_interval = milliseconds(50);
-constexpr std::string_view missed_start =
-    "the start of the graph may have been missed, because the application did not wait for us; call "
-    "aieutil_wait_until_ready() from <aieutil/handshake.h> after loading the design";
-
-/// When a measurement began, which decides what it can have missed and whether a reload ends it.
-enum class Beginning : std::uint8_t { before_application, after_load, at_handshake };
-
-/// Decides when to measure: follows the application, its design and the user's signals.
+/// One `record`, from the capture's folder to the exit status, whatever the application, the user's signals and
+/// failures do meanwhile.
 class RecordCommand {
  public:
   RecordCommand(Invocation& invocation, Settings settings, Machine& machine)
-      : invocation_(invocation),
-        arguments_(invocation.arguments),
-        kernel_(machine.kernel()),
-        backend_(machine.open(arguments_.value("device"))),
-        writer_(*arguments_.value("output"), arguments_.has("force"),
-                {.command = arguments_.program, .device = backend_->device().info()}),
-        recorder_(invocation, std::move(settings), hints_from(arguments_), seconds_from(arguments_, "duration"),
-                  *backend_, writer_) {}
+      : invocation_(invocation), arguments_(invocation.arguments), kernel_(machine.kernel()), backend_(machine.open(arguments_.value("device"))),
+        writer_(*arguments_.value("output"), arguments_.has("force"), {.command = arguments_.program, .device = backend_->device().info()}),
+        recorder_(invocation, std::move(settings), hints_from(arguments_), seconds_from(arguments_, "duration"), *backend_, writer_),
+        follower_(invocation, recorder_, *backend_, writer_.manifest()) {}
 
   void run() {
     guarded([&] { arguments_.program.empty() ? measure_unattended() : measure_application(); });
-    guarded([&] { stop_measuring(); });
+    guarded([&] { follower_.stop(invocation_.status == exit_failed); });
     guarded([&] {
       const Exclusive lock(*backend_);
       recorder_.restore();
       backend_->commit();
     });
     handshake_.reset();
-    if (!measured_) invocation_.status = exit_failed;
-    if (stop_.received() != 0)
-      mark_incomplete(fmt::format("the recording was interrupted by signal {}", stop_.received()));
+    if (!has_capture()) invocation_.status = exit_failed;
+    if (stop_.received() != 0) follower_.mark_incomplete(fmt::format("the recording was interrupted by signal {}", stop_.received()));
     guarded([&] { save_manifest(); });
     wait_for_application();
     guarded([&] { conclude(); });
@@ -57,41 +41,21 @@ class RecordCommand {
   void guarded(const std::function<void()>& action) {
     try {
       action();
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
       invocation_.fail(error.what());
-      mark_incomplete(error.what());
+      follower_.mark_incomplete(error.what());
+      failed_ = true;
     }
   }
 
-  void mark_incomplete(std::string reason) {
-    cut_short_ = true;
-    writer_.manifest().notes.push_back(std::move(reason));
-  }
-
-  /// False if the settings do not fit the design, which `diagnostics` then explains.
-  bool start(Beginning beginning, Diagnostics& diagnostics) {
-    const Exclusive lock(*backend_);
-    if (const auto loaded = backend_->device().loaded_design()) tried_design_ = loaded->identity;
-    const bool started = recorder_.start(diagnostics);
-    backend_->commit();
-    if (!started) return false;
-    invocation_.tell(diagnostics);
-    unsaid_ = {};
-    beginning_ = beginning;
-    measured_ = true;
-    cut_short_ = false;
-    writer_.manifest().notes.clear();
-    if (beginning == Beginning::after_load) writer_.manifest().notes.emplace_back(missed_start);
-    next_read_back_ = backend_->device().uptime() + read_back_interval;
-    return true;
-  }
+  /// Until the program has started, its capture is worth nothing.
+  [[nodiscard]] bool has_capture() const { return follower_.has_measured() && (arguments_.program.empty() || application_); }
 
   void measure_unattended() {
-    if (!start(Beginning::before_application, unsaid_)) return;
+    if (!follower_.start_at_once()) return;
     writer_.keep();
     const bool timed = arguments_.has("duration");
-    if (!timed && !backend_->device().info().simulated)
-      invocation_.tell(Severity::note, "recording; end it with Ctrl-C");
+    if (!timed && backend_->is_driven_by_application()) invocation_.tell(Severity::note, "recording; end it with Ctrl-C");
     bool running = true;
     for (auto wait = recorder_.next_wait(); wait && running && stop_.received() == 0; wait = recorder_.next_wait()) {
       if (timed) backend_->device().wait(*wait);
@@ -103,109 +67,28 @@ class RecordCommand {
   void start_application() {
     writer_.save_manifest();
     std::vector<std::string> variables{handshake_.emplace().variable()};
-    for (const host_spans::Variable& each : host_spans::tracing_variables(writer_.path()))
-      variables.push_back(each.name + "=" + each.value);
+    for (const host_spans::Variable& each : host_spans::tracing_variables(writer_.path())) variables.push_back(each.name + "=" + each.value);
+    // With the sample that ends a recording, this encloses all of the application's spans.
+    if (recorder_.is_measuring()) recorder_.recording().sample_clocks();
+    backend_->begin_keeping_pace();
     application_.emplace(arguments_.program, variables);
   }
 
   void measure_application() {
-    // The application may use the design that is there, and then nothing is missed. If the settings do not fit it, they
-    // may fit the one that the application loads; but none loads the simulator.
-    const bool begun = backend_->device().loaded_design() && start(Beginning::before_application, unsaid_);
-    if (!begun && backend_->device().info().simulated) return;
-    measured_ = false;  // Until the program has started, this capture is worth nothing.
+    if (!follower_.prepare_for_application() || stop_.received() != 0) return;
     start_application();
-    measured_ = begun;
-    while (!application_->status() && stop_.received() == 0) {
-      if (measured_) writer_.keep();
-      try {
-        attend();
-      } catch (const DesignGone&) {
-        lose_design("the design was replaced or removed during the recording");
-      }
-    }
-  }
-
-  /// One turn while the application runs.
-  void attend() {
-    if (handshake_->is_awaited()) return answer_handshake();
-    if (!recorder_.is_measuring()) return look_for_design();
-    const std::optional<Nanoseconds> wait = recorder_.next_wait();
-    if (!wait) return stop_measuring();
-    backend_->run_beside_application(std::min(*wait, design_search_interval));
-    recorder_.recording().poll();
-    if (beginning_ == Beginning::at_handshake || backend_->device().uptime() < next_read_back_) return;
-    next_read_back_ = backend_->device().uptime() + read_back_interval;
-    if (recorder_.recording().is_in_force()) return;
-    // Perhaps we came in the middle of the load. Nothing measured so far can be trusted, so it is no loss to begin
-    // again.
-    beginning_ = Beginning::before_application;
-    lose_design("the configuration was wiped during the recording, as by loading the design again");
-  }
-
-  void answer_handshake() {
-    if (beginning_ != Beginning::at_handshake) {
-      drop_recording();
-      unsaid_ = {};
-      settled_ = !start(Beginning::at_handshake, unsaid_);
-      if (settled_) measured_ = false;
-    }
-    handshake_->answer(recorder_.is_measuring());
-  }
-
-  void look_for_design() {
-    backend_->run_beside_application(design_search_interval);
-    if (settled_) return;
-    const std::optional<LoadedDesign> loaded = backend_->device().loaded_design();
-    if (!loaded || loaded->identity == tried_design_) return;
-    drop_recording();
-    unsaid_ = {};
-    start(Beginning::after_load, unsaid_);
-  }
-
-  /// Ends what is being measured without its last readings, and meets the design that is there now.
-  void drop_recording() {
-    {
-      const Exclusive lock(*backend_);
-      recorder_.salvage();
-      backend_->commit();
-    }
-    backend_->reopen();
-  }
-
-  void lose_design(std::string reason) {
-    const bool was_measuring = recorder_.is_measuring();
-    drop_recording();
-    tried_design_.clear();
-    if (!was_measuring) return;
-    mark_incomplete(std::move(reason));
-    // A design that the application loaded itself is the one that it meant.
-    settled_ = beginning_ != Beginning::before_application;
-  }
-
-  void stop_measuring() {
-    settled_ = true;
-    if (!recorder_.is_measuring()) return;
-    const Exclusive lock(*backend_);
-    try {
-      if (invocation_.status == exit_failed) return recorder_.salvage();
-      if (!recorder_.recording().is_in_force())
-        mark_incomplete("the configuration was wiped during the recording, as by loading the design again; " +
-                        std::string(missed_start));
-      recorder_.finish();
-    } catch (const DesignGone&) {
-      recorder_.salvage();
-      mark_incomplete("the design was replaced or removed before the last readings were taken");
-    } catch (const Error&) {
-      recorder_.salvage();
-      throw;
+    // The last turn comes after the application's end, and so sees all that it did.
+    for (bool running = true; running && stop_.received() == 0;) {
+      running = !application_->status();
+      if (follower_.has_measured()) writer_.keep();
+      if (running || recorder_.is_measuring()) follower_.attend(*handshake_);
     }
   }
 
   void save_manifest() {
-    if (!measured_) return;
+    if (!has_capture()) return;
     writer_.keep();
-    writer_.manifest().complete = !cut_short_;
+    writer_.manifest().complete = follower_.is_complete();
     writer_.save_manifest();
   }
 
@@ -214,26 +97,26 @@ class RecordCommand {
     for (int passed = 0; application_ && !application_->status() && stop_.count() < 2;) {
       if (passed < stop_.count() && !stop_.came_from_terminal()) application_->send(stop_.received());
       passed = stop_.count();
-      kernel_.sleep(design_search_interval);
+      kernel_.sleep(milliseconds(1));
     }
   }
 
   void conclude() {
-    invocation_.tell(unsaid_);
+    invocation_.tell(follower_.unsaid());
     const std::optional<int> status = application_ ? application_->status() : std::nullopt;
     if (stop_.received() != 0) invocation_.status = 128 + stop_.received();
     if (status.value_or(0) != 0) invocation_.status = *status;
-    if (!measured_) {
-      if (application_ && !unsaid_.has_errors())
-        invocation_.tell(Severity::error, "nothing was recorded: no design could be measured while the program ran");
-      return;
+    if (!has_capture()) {
+      if (!application_ || failed_ || follower_.unsaid().has_errors()) return;
+      return invocation_.tell(Severity::error, fmt::format("nothing was recorded: no design was seen while the program ran; if it runs only briefly, {}", handshake_advice));
     }
     writer_.manifest().command_status = status;
     save_manifest();
-    for (const std::string& note : writer_.manifest().notes) invocation_.tell(Severity::warning, note);
-    invocation_.tell(Severity::note, fmt::format("wrote {} {}; read it with 'aieutil examine -i {}'",
-                                                 cut_short_ ? "the incomplete capture" : "the capture", writer_.path(),
-                                                 writer_.path()));
+    // A failure has been told already.
+    if (!failed_) {
+      for (const std::string& note : writer_.manifest().notes) invocation_.tell(Severity::warning, note);
+    }
+    invocation_.tell(Severity::note, fmt::format("wrote the {0}capture {1}; read it with 'aieutil examine -i {1}'", follower_.is_complete() ? "" : "incomplete ", writer_.path()));
   }
 
   Invocation& invocation_;
@@ -243,18 +126,10 @@ class RecordCommand {
   std::unique_ptr<Backend> backend_;
   capture::CaptureWriter writer_;
   Recorder recorder_;
+  DesignFollower follower_;
   std::optional<record::Handshake> handshake_;
   std::optional<record::Application> application_;
-
-  Beginning beginning_ = Beginning::before_application;
-  /// The identity of the design that a start was last tried on, and why that failed.
-  std::string tried_design_;
-  Diagnostics unsaid_;
-  Nanoseconds next_read_back_;
-  bool measured_ = false;
-  bool cut_short_ = false;
-  /// No further design is to be looked for.
-  bool settled_ = false;
+  bool failed_ = false;
 };
 
 }  // namespace

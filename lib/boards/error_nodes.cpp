@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/text_source.hpp"
 #include "boards/kernel_files.hpp"
 #include "boards/scan.hpp"
 
@@ -29,11 +30,12 @@ static_assert(xocl_size_until_2024 == 776 && xocl_size_from_2025 == 1032);
 template <typename ParseLine>
 NodeErrors parse_node_lines(std::string_view text, std::string_view expected, ParseLine parse_line) {
   NodeErrors errors;
-  std::size_t number = 0;
-  for (const std::string_view line : split(text, '\n')) {
-    ++number;
-    if (trim(line).empty() || parse_line(trim(line), errors.records) || errors.problem) continue;
-    errors.problem = fmt::format("line {}: expected {}, found {}", number, expected, quote(trim(line)));
+  // A saved node may have been through an editor.
+  LineReader lines(memory_source("the node", std::string(text)));
+  while (const std::optional<std::string_view> whole = lines.next()) {
+    const std::string_view line = trim(*whole);
+    if (line.empty() || parse_line(line, errors.records) || errors.problem) continue;
+    errors.problem = fmt::format("line {}: expected {}, found {}", lines.line_number(), expected, quote(line));
   }
   return errors;
 }

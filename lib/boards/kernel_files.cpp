@@ -7,6 +7,17 @@
 #include "base/text.hpp"
 
 namespace aieutil::boards {
+namespace {
+
+/// What is hidden from this user counts as absent. Taking any other failure for that could make one design look like
+/// another.
+bool was_found(const Kernel& kernel, const std::string& path, SystemResult result) {
+  constexpr std::array absences{ENOENT, ENOTDIR, EACCES, EPERM};
+  if (!result && std::ranges::count(absences, result.error) == 0) throw Error("{}", cannot(kernel, "read", path, result.error));
+  return static_cast<bool>(result);
+}
+
+}  // namespace
 
 NodeText read_node(Kernel& kernel, const std::string& path, std::size_t limit) {
   const KernelFile file(kernel, path, OpenAs::file);
@@ -31,12 +42,12 @@ std::optional<std::string> first_line_of(Kernel& kernel, const std::string& path
 
 bool node_exists(Kernel& kernel, const std::string& path) {
   std::uint64_t ignored = 0;
-  return static_cast<bool>(kernel.inode(path, ignored));
+  return was_found(kernel, path, kernel.inode(path, ignored));
 }
 
 std::vector<std::string> entries_of(Kernel& kernel, const std::string& folder, std::string_view prefix) {
   std::vector<std::string> names;
-  if (!kernel.list(folder, names)) return {};
+  if (!was_found(kernel, folder, kernel.list(folder, names))) return {};
   std::erase_if(names, [&](const std::string& name) { return !name.starts_with(prefix); });
   std::ranges::sort(names);
   return names;

@@ -66,8 +66,9 @@ constexpr std::size_t node_limit = 1 << 20;
 [[nodiscard]] NodeText read_node(Kernel& kernel, const std::string& path, std::size_t limit = node_limit);
 /// The first line without its blanks; nothing if it is empty or cannot be read.
 [[nodiscard]] std::optional<std::string> first_line_of(Kernel& kernel, const std::string& path);
+/// This and `entries_of` throw `Error` if the look itself fails.
 [[nodiscard]] bool node_exists(Kernel& kernel, const std::string& path);
-/// The entries that begin with `prefix`, sorted. A folder that cannot be listed has none.
+/// The entries that begin with `prefix`, sorted. A folder that is absent has none.
 [[nodiscard]] std::vector<std::string> entries_of(Kernel& kernel, const std::string& folder,
                                                   std::string_view prefix = "");
 

@@ -73,6 +73,8 @@ ErrorLog read_live_log(Kernel& kernel, Platform platform) {
   return log;
 }
 
+bool has_live_log(Kernel& kernel) { return node_exists(kernel, kmsg_path); }
+
 std::optional<Obstacle> kernel_log_obstacle(Kernel& kernel) {
   const KernelFile file(kernel, kmsg_path, OpenAs::file);
   return file ? std::nullopt : std::optional(unreadable_log(kernel, file.error()));

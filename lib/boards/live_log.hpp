@@ -14,6 +14,7 @@ namespace aieutil::boards {
 /// A log with no source yet, that knows when it was made.
 [[nodiscard]] ErrorLog empty_log(Kernel& kernel);
 
+[[nodiscard]] bool has_live_log(Kernel& kernel);
 [[nodiscard]] std::optional<Obstacle> kernel_log_obstacle(Kernel& kernel);
 
 }  // namespace aieutil::boards

@@ -26,8 +26,8 @@ constexpr std::array ryzen_parts{RyzenPart{.pci_device = 0x1502, .board = "npu1"
 
 constexpr const char* process_variable = "AIEUTIL_NPU_PID";
 constexpr const char* through_the_application =
-    "write the plan as a transaction with 'aieutil configure --dry-run -o FILE', have the application run it, and "
-    "decode the buffer that it saves with 'aieutil examine -i FILE'";
+    "write the plan as a transaction with 'aieutil configure --dry-run -f transaction -o FILE', have the application "
+    "run it, and decode the buffer that it saves with 'aieutil examine -i FILE'";
 
 Obstacle no_tile_access(std::string problem) {
   return {.blocks = {Ability::counters}, .problem = std::move(problem), .remedy = through_the_application};

@@ -63,6 +63,8 @@ void add_file(const SharedSource& source, const Parts& wanted, Capture& capture)
                   capture.profile->source->name(), source->name());
     }
     capture.profile = {source};
+  } else if (std::optional<ErrorLog> node = errors::read_saved_node(source)) {
+    errors::merge(capture.errors ? *capture.errors : capture.errors.emplace(), std::move(*node));
   } else if (trace::looks_like_trace(*source)) {
     (capture.trace ? *capture.trace : capture.trace.emplace()).buffers.push_back({.bytes = source});
   } else if (!add_log(source, wanted, capture)) {

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "base/text_source.hpp"
+#include "boards/error_nodes.hpp"
 #include "boards/kernel_log.hpp"
 #include "boards/log_time.hpp"
 #include "boards/scan.hpp"
@@ -23,7 +24,30 @@ bool is_kernel_line(std::string_view line) {
   return match && match->phrase != boards::Phrase::xdna_module && match->phrase != boards::Phrase::xdna_category;
 }
 
+/// XRT's codes leave their top 16 bits clear.
+bool has_only_codes(const boards::NodeErrors& node, std::uint64_t least) {
+  return !node.problem && std::ranges::all_of(node.records, [&](const ErrorRecord& record) {
+    return *record.code >= least && *record.code >> 48U == 0;
+  });
+}
+
 }  // namespace
+
+std::optional<ErrorLog> read_saved_node(const SharedSource& source) {
+  constexpr std::size_t largest_node = 4096;
+  if (source->size() > largest_node) return std::nullopt;
+  const std::string bytes = source->head(largest_node);
+  boards::NodeErrors node = boards::parse_xocl_errors(bytes);
+  const bool is_xocl = has_only_codes(node, 1) && bytes.compare(1, 7, std::string(7, '\0')) == 0;
+  if (!is_xocl) {
+    node = boards::parse_zocl_errors(bytes);
+    // Each of zocl's codes has a class, which tells it from other columns of numbers.
+    if (node.records.empty() || !has_only_codes(node, std::uint64_t{1} << 40U)) return std::nullopt;
+  }
+  ErrorLog log;
+  boards::add_source(log, source->name(), std::move(node));
+  return log;
+}
 
 bool looks_like_kernel_log(const Source& source) {
   std::string head = source.head(recognition_window);

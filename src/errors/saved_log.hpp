@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "base/source.hpp"
 #include "driver/error_log.hpp"
 
@@ -11,6 +13,10 @@ namespace aieutil::errors {
 
 /// Streams a log of any length.
 [[nodiscard]] ErrorLog read_kernel_log(const SharedSource& source);
+
+/// The errors in a copy of zocl's `errors` or xocl's `xocl_errors`; nothing for any other file. Ask this before the
+/// trace reader, which takes most binary files.
+[[nodiscard]] std::optional<ErrorLog> read_saved_node(const SharedSource& source);
 
 /// Adds the records and sources of `more`. What both hold is found by `analyse`.
 void merge(ErrorLog& log, ErrorLog more);

@@ -53,8 +53,8 @@ void Recording::start_trace() {
 }
 
 Nanoseconds Recording::time_to_next_poll() {
-  Nanoseconds due = std::min(clocks_due_.due, errors_due_.due);
-  if (counters_due_) due = std::min(counters_due_->due, errors_due_.due);
+  // Where counters are polled, the clocks are sampled along with them.
+  Nanoseconds due = std::min(counters_due_.value_or(clocks_due_).due, errors_due_.due);
   if (offload_due_) due = std::min(due, offload_due_->due);
   return std::max(due - device_.uptime(), Nanoseconds{1});
 }
@@ -79,6 +79,7 @@ void Recording::sample_clocks() {
 void Recording::save_errors() { writer_.replace(capture::errors_file, to_json(device_.error_log())); }
 
 bool Recording::is_in_force() {
+  // A profile notes its own disturbed units, so beside a trace it need not be asked.
   if (ledger_.trace) return trace_setup::is_in_force(ledger_.trace->setup, device_);
   return profile::disturbed_units(ledger_.profile->setup, device_).empty();
 }

@@ -25,6 +25,8 @@ class Recording {
   [[nodiscard]] Nanoseconds time_to_next_poll();
   /// Takes the readings that are due.
   void poll();
+  /// Reads the host's clock beside the array's, as `poll` and `finish` also do.
+  void sample_clocks();
   /// Whether the registers still hold the configuration. Loading the same design again gives no other sign.
   [[nodiscard]] bool is_in_force();
   /// Takes the last readings, flushes the trace and reads the array's final state.
@@ -42,7 +44,6 @@ class Recording {
   };
 
   void start_trace();
-  void sample_clocks();
   void finish_trace();
   void save_errors();
 

@@ -1,0 +1,201 @@
+#include "boards/fake/fake_ryzen.hpp"
+
+#include <algorithm>
+
+#include "driver/dma.hpp"
+#include "driver/module_registers.hpp"
+
+namespace aieutil::testing {
+namespace {
+
+struct StatusShape {
+  std::uint16_t rows, first_row, channels, locks, event_words;
+};
+/// By `TileKind`.
+constexpr std::array<StatusShape, 3> status_shapes{{{4, 2, 2, 16, 4}, {1, 1, 6, 64, 6}, {1, 0, 2, 16, 4}}};
+constexpr std::size_t status_column_bytes = 4 * (16 + 32 + 16 + 16) + (48 + 24 + 64) + (16 + 16 + 16);
+
+}  // namespace
+
+class FakeRyzen::Node final : public FakeFile {
+ public:
+  explicit Node(FakeRyzen& laptop) : laptop_(laptop) {}
+
+  SystemResult ioctl(std::uint32_t request, UserMemory argument) override {
+    const XdnaRelease release = laptop_.release_;
+    if (request == 0xC0406400) return tell_drm_version(argument, "amdxdna_accel_driver", 0, release.minor);
+    if (request == 0xC0106447) return laptop_.get_info(argument);
+    if (request == 0xC018644A && release.minor >= 1) return laptop_.get_array(argument);
+    if (request == 0xC0106448 && release.is_staging && argument.get(0) == 7) {
+      if (laptop_.kernel.facts.is_root != true) return failure(EACCES);
+      return laptop_.access_tile(argument.pointer(8), argument.get(4), true);
+    }
+    laptop_.kernel.violations.push_back(fmt::format("ioctl {:#x} was tried on a driver without it", request));
+    return failure(EINVAL);
+  }
+
+ private:
+  FakeRyzen& laptop_;
+};
+
+FakeRyzen::FakeRyzen(XdnaRelease release, std::unique_ptr<sim::Simulator> design)
+    : release_(release), silicon_(std::move(design)), geometry_(*silicon_->info().geometry) {
+  contexts.push_back({.pid = 4242, .id = 1, .partition = silicon_->loaded_design()->partition});
+  const bool phoenix = geometry_.generation == Generation::aie_ml;
+  const std::string folder = "/sys/class/accel/accel0/device";
+  kernel.add_link(folder, "../../../0000:c5:00.1");
+  kernel.add_text(folder + "/vendor", "0x1022\n");
+  kernel.add_text(folder + "/device", phoenix ? "0x1502\n" : "0x17f0\n");
+  kernel.add_text(folder + "/vbnv", phoenix ? "RyzenAI-npu1\n" : "RyzenAI-npu4\n");
+  kernel.add_text(folder + "/fw_version", "1.0.0.63\n");
+  kernel.add_device("/dev/accel/accel0", [this] { return std::make_shared<Node>(*this); });
+  kernel.on_time = [this](Nanoseconds duration) { silicon_->wait(duration); };
+}
+
+void FakeRyzen::inject(Tile tile, std::string_view event) {
+  const ErrorRecord error = silicon_->inject(tile, event);
+  const std::size_t module = error.module == Module::interface ? 2 : error.module == Module::core ? 1 : 0;
+  const auto category = static_cast<std::size_t>(*error.category);
+  const auto log = [&](const std::string& text) { kernel.log("amdxdna 0000:c5:00.1: [drm] *ERROR* " + text); };
+  if (release_.is_staging) {
+    constexpr std::array categories{"Saturation", "FP", "Stream", "Access", "Bus", "Instruction", "ECC", "Lock", "DMA", "Mem parity"};
+    const std::string function = "amdxdna_aie_backtrack_and_cache: ";
+    log(function + "AIE error:");
+    log(function + fmt::format("\tTile location (Row, Column): ({}, {})", tile.row.value, tile.column.value));
+    log(function + fmt::format("\tModule: {}", std::array{"Memory", "Core", "Shim"}.at(module)));
+    log(function + fmt::format("\tCategory: {}", categories.at(category)));
+    log(function + fmt::format("\tEvent (ID): {} ({})", event, error.event->value));
+  } else {
+    log(fmt::format("aie2_error_backtrack: Row: {}, Col: {}, module {}, event ID {}, category {}", tile.row.value,
+                    tile.column.value, module, error.event->value, category));
+  }
+  last_error_ = {0x0000020003040003 + (std::array<std::uint64_t, 3>{4, 3, 7}.at(module) << 32U) + category,
+                 static_cast<std::uint64_t>((FakeKernel::booted_at + *kernel.uptime()).value / 1000),
+                 std::uint64_t{tile.row.value} << 8U | tile.column.value};
+}
+
+SystemResult FakeRyzen::get_info(UserMemory argument) {
+  const UserMemory buffer = argument.pointer(8);
+  switch (argument.get(0)) {
+    case 0: return put_status(buffer);
+    case 1: put_geometry(buffer); return {};
+    case 3:
+      std::strcpy(buffer.bytes(), "MP-NPU Clock");
+      buffer.put(16, 600);
+      std::strcpy(buffer.bytes() + 24, "H Clock");
+      buffer.put(40, static_cast<std::uint32_t>(silicon_->clock()->rate.value));
+      return {};
+    case 5:
+      if (argument.get(4) < 64 * contexts.size()) return failure(EINVAL);
+      for (std::size_t index = 0; index < contexts.size(); ++index) {
+        buffer.put(64 * index, contexts[index].id);
+        buffer.put(64 * index + 4, contexts[index].partition.first.value);
+        buffer.put(64 * index + 8, contexts[index].partition.width);
+        buffer.put<std::int64_t>(64 * index + 16, contexts[index].pid);
+        buffer.put<std::uint64_t>(64 * index + 24, 120);
+        buffer.put<std::uint64_t>(64 * index + 32, 119);
+      }
+      argument.put(4, static_cast<std::uint32_t>(64 * contexts.size()));
+      return {};
+    default: return failure(EOPNOTSUPP);
+  }
+}
+
+SystemResult FakeRyzen::get_array(UserMemory argument) {
+  if (argument.get(12) != 0 || argument.get(8) != 1) return failure(EINVAL);
+  if (argument.get(0) == 2 && release_.minor >= 2) {
+    std::memcpy(argument.pointer(16).bytes(), last_error_.data(), std::min<std::size_t>(argument.get(4), 24));
+    return {};
+  }
+  if (argument.get(0) == 9 && release_.is_staging) return access_tile(argument.pointer(16), argument.get(4), false);
+  kernel.violations.push_back(fmt::format("query {} was tried on a driver without it", argument.get(0)));
+  return failure(EOPNOTSUPP);
+}
+
+SystemResult FakeRyzen::access_tile(UserMemory request, std::size_t room, bool writes) {
+  if (geometry_.generation == Generation::aie_ml) {
+    kernel.violations.emplace_back("tile access was tried on Phoenix");
+    return failure(EOPNOTSUPP);
+  }
+  if (tile_error != 0) return failure(tile_error);
+  const auto context = std::ranges::find_if(contexts, [&](const Context& live) {
+    return live.pid == request.get<std::int64_t>(0) && live.id == request.get(8);
+  });
+  if (context == contexts.end()) return failure(ENOENT);
+  if (!same_user && kernel.facts.is_root != true) return failure(EPERM);
+  const std::size_t bytes = request.get(24);
+  const std::uint32_t type_and_padding = request.get(28);
+  if (request.get(12) >= context->partition.width || request.get(16) >= geometry_.rows || type_and_padding > 1 ||
+      (type_and_padding == 0 && bytes != 4)) {
+    return failure(EINVAL);
+  }
+  if (room < (writes ? 32 + bytes : std::max<std::size_t>(32, bytes))) return failure(ENOSPC);
+  const Tile tile = tile_at(context->partition.first.value + request.get(12), request.get(16));
+  const Offset offset{request.get(20)};
+  if (silicon_->is_gated(tile)) {
+    // The firmware powers every tile of a context; the simulator has only those that the design uses.
+    if (!writes) std::memset(request.bytes(), 0, bytes);
+    return {};
+  }
+  const DeviceStep step(*silicon_);
+  if (writes) {
+    silicon_->write(tile, offset, request.get(32));
+  } else if (type_and_padding == 1) {
+    silicon_->read_memory(tile, offset, {request.bytes(), bytes});
+  } else {
+    request.put(0, silicon_->read(tile, offset));
+  }
+  return {};
+}
+
+void FakeRyzen::put_geometry(UserMemory buffer) const {
+  buffer.put(0, status_column_bytes);
+  buffer.put<std::uint16_t>(4, geometry_.columns);
+  buffer.put<std::uint16_t>(6, geometry_.rows);
+  for (std::size_t kind = 0; kind < status_shapes.size(); ++kind) buffer.put<StatusShape>(16 + 16 * kind, status_shapes.at(kind));
+}
+
+std::string FakeRyzen::tile_status(Tile tile) {
+  const TileKind kind = geometry_.kind_of(tile);
+  const StatusShape& shape = status_shapes.at(static_cast<std::size_t>(kind));
+  const DmaRegisters& dma = dma_of(geometry_.generation, kind);
+  const bool is_dark = silicon_->is_gated(tile);
+  std::string status;
+  const auto add = [&](Offset offset, std::size_t bytes = 4) {
+    const std::uint32_t value = is_dark ? 0 : silicon_->read(tile, offset);
+    status.append(reinterpret_cast<const char*>(&value), bytes);
+  };
+  const auto add_events = [&](Module module) {
+    for (unsigned word = 0; word < shape.event_words; ++word) add(registers_of(geometry_.generation, module).event_status(word));
+  };
+  for (std::uint8_t channel = 0; channel < shape.channels; ++channel) {
+    add(dma.status({DmaDirection::s2mm, channel}).offset);
+    add(dma.status({DmaDirection::mm2s, channel}).offset);
+  }
+  add_events(switch_module_of(kind));
+  if (kind == TileKind::core) {
+    add_events(Module::memory);
+    const CoreRegisters& core = core_registers_of(geometry_.generation);
+    for (const Offset offset : {CoreRegisters::status, core.program_counter, core.stack_pointer, core.link_register}) add(offset);
+  }
+  for (unsigned lock = 0; lock < shape.locks; ++lock) add(dma.lock_value(lock).offset, 1);
+  return status;
+}
+
+SystemResult FakeRyzen::put_status(UserMemory query) {
+  const DeviceStep step(*silicon_);
+  std::string status;
+  std::uint32_t columns = 0;
+  for (unsigned column = 0; column < geometry_.columns; ++column) {
+    const auto uses_column = [&](const Context& context) { return context.partition.locate(tile_at(column, 0).column).has_value(); };
+    if (std::ranges::none_of(contexts, uses_column)) continue;
+    columns |= 1U << column;
+    for (const unsigned row : {2U, 3U, 4U, 5U, 1U, 0U}) status += tile_status(tile_at(column, row));
+  }
+  if (query.get(8) < geometry_.columns * status_column_bytes) return failure(EINVAL);
+  status.copy(query.pointer(0).bytes(), status.size());
+  query.put(12, columns);
+  return {};
+}
+
+}  // namespace aieutil::testing

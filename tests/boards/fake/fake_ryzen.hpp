@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "boards/fake/fake_kernel.hpp"
+#include "simulator/simulator.hpp"
+
+namespace aieutil::testing {
+
+struct XdnaRelease {
+  int minor = 0;
+  /// AMD's packaged driver, which logs an error over five lines.
+  bool is_staging = false;
+};
+constexpr XdnaRelease mainline_6_14{.minor = 0};
+constexpr XdnaRelease mainline_with_errors{.minor = 2};
+constexpr XdnaRelease staging_1_8{.minor = 16, .is_staging = true};
+
+/// A Ryzen AI laptop: amdxdna in a kernel of its own, with the simulator behind the firmware.
+class FakeRyzen {
+ public:
+  struct Context {
+    std::int64_t pid = 0;
+    std::uint32_t id = 0;
+    Partition partition;
+  };
+
+  /// The design has one context, of process 4242.
+  FakeRyzen(XdnaRelease release, std::unique_ptr<sim::Simulator> design);
+  FakeRyzen(const FakeRyzen&) = delete;
+  FakeRyzen& operator=(const FakeRyzen&) = delete;
+
+  FakeKernel kernel;
+  std::vector<Context> contexts;
+  /// The error with which the firmware's side fails every tile access, if not 0.
+  int tile_error = 0;
+  /// Whether the contexts are the caller's own.
+  bool same_user = true;
+
+  [[nodiscard]] sim::Simulator& silicon() { return *silicon_; }
+  void inject(Tile tile, std::string_view event);
+
+ private:
+  class Node;
+
+  SystemResult get_info(UserMemory argument);
+  SystemResult get_array(UserMemory argument);
+  SystemResult access_tile(UserMemory request, std::size_t room, bool writes);
+  void put_geometry(UserMemory buffer) const;
+  SystemResult put_status(UserMemory query);
+  [[nodiscard]] std::string tile_status(Tile tile);
+
+  XdnaRelease release_;
+  std::unique_ptr<sim::Simulator> silicon_;
+  Geometry geometry_;
+  std::array<std::uint64_t, 3> last_error_{};
+};
+
+}  // namespace aieutil::testing
