@@ -10,8 +10,6 @@
 namespace aieutil::trace {
 namespace {
 
-constexpr std::size_t shared_summary_bytes = 8 << 20;
-
 /// The units near the start of each buffer, which nearly always place a design as the whole trace would.
 SeenUnits first_units(const TraceRecording& recording) {
   constexpr std::uint64_t words_sampled = 1 << 16;
@@ -55,7 +53,7 @@ class Analysis {
     if (!options_.tiles.admits(first.unit.tile)) return {};
     const UnitSetup& setup = units_.setup_of(first.unit);
     auto& summary = summaries_[first.unit];
-    summary = std::make_unique<StreamSummary>(setup, options_.cycles, matcher_for(first.unit, setup), allowance_);
+    summary = std::make_unique<StreamSummary>(setup, options_.cycles, matcher_for(first.unit, setup), memory_);
     return {.listener = summary.get(), .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
   }
 
@@ -66,7 +64,7 @@ class Analysis {
     const UnitSetup& core_setup = units_.setup_of(core);
     const bool core_samples = core_setup.mode.value_or(TraceMode::event_pc) == TraceMode::event_pc &&
                               Pairer::of_calls(core_setup).slots() != 0;
-    CallMatcher& matcher = matchers_.try_emplace(core_samples ? core : unit, allowance_).first->second;
+    CallMatcher& matcher = matchers_.try_emplace(core_samples ? core : unit, memory_.figures).first->second;
     if (!core_samples) matcher.lose_sites();
     return &matcher;
   }
@@ -87,7 +85,7 @@ class Analysis {
   const TraceRecording& recording_;
   const UnitDirectory& units_;
   const ReportOptions& options_;
-  Allowance allowance_{shared_summary_bytes};
+  SummaryMemory memory_;
   SeenUnits seen_;
   std::map<Unit, CallMatcher> matchers_;
   std::map<Unit, std::unique_ptr<StreamSummary>> summaries_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <future>
 
 #include "trace/summary/pairer.hpp"
 
@@ -39,30 +40,47 @@ struct Lane {
   }
 };
 
-/// Gathers the intervals of all streams, so that the sink takes them by the thousand.
+/// Gathers the intervals of all streams. Another thread formats each batch while the next is decoded.
 class IntervalBatch {
  public:
-  explicit IntervalBatch(timeline::Sink& sink) : sink_(sink) {}
+  explicit IntervalBatch(timeline::Sink& sink) : sink_(sink), filling_(batch_size), handed_over_(batch_size) {}
 
   void add(const timeline::Interval& interval) {
-    intervals_[count_] = interval;
-    if (++count_ == intervals_.size()) flush();
+    filling_[count_] = interval;
+    if (++count_ == batch_size) hand_over();
   }
-  void flush() { sink_.intervals({intervals_.data(), std::exchange(count_, 0)}); }
+  /// The sink, for other events, once it has taken all intervals that were handed over.
+  timeline::Sink& idle_sink() {
+    if (writing_.valid()) writing_.get();
+    return sink_;
+  }
+  void finish() { idle_sink().intervals({filling_.data(), std::exchange(count_, 0)}); }
 
  private:
+  static constexpr std::size_t batch_size = 1 << 15;
+
+  void hand_over() {
+    idle_sink();
+    filling_.swap(handed_over_);
+    count_ = 0;
+    // Deferred only if no thread can be had.
+    writing_ = std::async(std::launch::async | std::launch::deferred, [this] { sink_.intervals(handed_over_); });
+  }
+
   timeline::Sink& sink_;
-  std::array<timeline::Interval, 512> intervals_;
+  std::vector<timeline::Interval> filling_;
+  std::vector<timeline::Interval> handed_over_;
   std::size_t count_ = 0;
+  /// Last, so that it is waited for before the batches go.
+  std::future<void> writing_;
 };
 
 /// Turns one stream's frames into intervals.
 class LaneWriter final : public StreamListener {
  public:
-  LaneWriter(const Lane& lane, CycleRange range, timeline::Sink& sink, IntervalBatch& batch)
+  LaneWriter(const Lane& lane, CycleRange range, IntervalBatch& batch)
       : lane_(lane),
         range_(range),
-        sink_(sink),
         batch_(batch),
         regions_(Pairer::of_regions(lane.regions ? lane.stream->setup : UnitSetup{})),
         calls_(Pairer::of_calls(lane.functions ? lane.stream->setup : UnitSetup{})),
@@ -97,8 +115,8 @@ class LaneWriter final : public StreamListener {
     const auto arguments =
         std::to_array<timeline::Argument>({{.name = "cycle", .value = ticks(lost.begin).value},
                                            {.name = "cycles", .value = ticks(lost.end - lost.begin).value}});
-    sink_.span(*lane_.lost, stretch, "lost: overrun", arguments);
-    sink_.unobserved(lane_.group, stretch);
+    batch_.idle_sink().span(*lane_.lost, stretch, "lost: overrun", arguments);
+    batch_.idle_sink().unobserved(lane_.group, stretch);
   }
 
   void run_ends(Cycles last, bool stopped) override {
@@ -109,7 +127,7 @@ class LaneWriter final : public StreamListener {
     unseen_from_ = at(std::min(end, range_.end));
   }
 
-  void mark_unseen_until(Tick end) { sink_.unobserved(lane_.group, {.begin = unseen_from_, .end = end}); }
+  void mark_unseen_until(Tick end) { batch_.idle_sink().unobserved(lane_.group, {.begin = unseen_from_, .end = end}); }
 
  private:
   [[nodiscard]] Tick at(Cycles cycle) const { return origin_ + ticks(cycle); }
@@ -172,12 +190,11 @@ class LaneWriter final : public StreamListener {
   void mark(Cycles cycle, std::string_view what) {
     if (!lane_.lost || cycle < range_.begin || cycle >= range_.end) return;
     const timeline::Argument argument{.name = "cycle", .value = ticks(cycle).value};
-    sink_.instant(*lane_.lost, at(cycle), what, {&argument, 1});
+    batch_.idle_sink().instant(*lane_.lost, at(cycle), what, {&argument, 1});
   }
 
   const Lane& lane_;
   CycleRange range_;
-  timeline::Sink& sink_;
   IntervalBatch& batch_;
   Pairer regions_;
   Pairer calls_;
@@ -208,12 +225,12 @@ class TraceSource final : public timeline::TimelineSource {
       const auto lane = std::ranges::find(lanes_, first.unit, [](const Lane& each) { return each.stream->unit; });
       if (lane == lanes_.end()) return {};
       const UnitSetup& setup = lane->stream->setup;
-      const auto added = writers.try_emplace(first.unit, *lane, report_.range.value_or(CycleRange{}), sink, batch);
+      const auto added = writers.try_emplace(first.unit, *lane, report_.range.value_or(CycleRange{}), batch);
       return {
           .listener = &added.first->second, .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
     };
     decode(recording_.buffers, set_up, progress_);
-    batch.flush();
+    batch.finish();
     for (auto& [unit, writer] : writers) writer.mark_unseen_until(timeline::end_of_time);
   }
 

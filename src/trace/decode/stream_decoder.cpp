@@ -5,9 +5,10 @@
 #include "trace/decode/word_splitter.hpp"
 
 namespace aieutil::trace {
-namespace {
 
-constexpr WordSplitter word_splitter;
+constinit const WordSplitter word_splitter;
+
+namespace {
 
 constexpr std::uint32_t filler_word = 0xFEFEFEFE;
 constexpr std::uint32_t sync_byte = 0xFF;
@@ -66,7 +67,8 @@ void StreamDecoder::decode(const Packet& packet, std::size_t buffer) {
   const std::span<const std::uint32_t> payload = packet.payload;
   for (std::size_t at = 0; at < payload.size(); ++at) {
     if (repeatable_ == Repeatable::event && health_.mode == TraceMode::event_time) {
-      at += queue_plain_words(payload.subspan(at));
+      if (queued_ == 0) at += listener_.take_words(payload.subspan(at), state_);
+      if (at < payload.size()) at += queue_plain_words(payload.subspan(at));
       if (at == payload.size()) break;
     }
     position_ = {.buffer = buffer, .offset = ByteOffset{packet.offset.value + 4 * (at + 1)}};

@@ -51,6 +51,9 @@ class StreamListener {
   virtual ~StreamListener() = default;
   virtual void run_begins(const RunStart& start) = 0;
   virtual void timed(const TimedFrames& frames) = 0;
+  /// A shortcut past `timed`: takes leading words that hold only events, repeats and fillers, moves `state` past
+  /// them, and returns how many.
+  virtual std::size_t take_words(std::span<const std::uint32_t> /*words*/, FrameState& /*state*/) { return 0; }
   virtual void sampled(const PcSamples& /*samples*/) {}
   virtual void executed(ExecutionStep /*step*/) {}
   virtual void gap(const Gap& gap) = 0;

@@ -67,4 +67,19 @@ class WordSplitter {
   std::array<Split, std::size_t{kinds} * kinds * kinds * kinds> splits_{};
 };
 
+extern const WordSplitter word_splitter;
+
+/// The frames of one word.
+class SplitWord {
+ public:
+  explicit SplitWord(std::uint32_t word) : count_(word_splitter.split(word, frames_.data())) {}
+
+  [[nodiscard]] bool is_plain() const { return count_ != WordSplitter::not_plain; }
+  [[nodiscard]] std::span<const std::uint32_t> frames() const { return {frames_.data(), count_}; }
+
+ private:
+  std::array<std::uint32_t, 4> frames_{};
+  std::uint64_t count_;
+};
+
 }  // namespace aieutil::trace

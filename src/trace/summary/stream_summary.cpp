@@ -11,14 +11,15 @@ constexpr SlotMask all_slots = slot_masks - 1;
 }  // namespace
 
 StreamSummary::StreamSummary(const UnitSetup& setup, std::optional<CycleRange> range, CallMatcher* calls,
-                             Allowance& allowance)
-    : has_range_(range.has_value()),
+                             SummaryMemory& memory)
+    : cache_(by_mask_, memory.caches),
+has_range_(range.has_value()),
       range_(range.value_or(CycleRange{})),
       regions_(Pairer::of_regions(setup)),
-      region_lengths_(allowance),
+      region_lengths_(memory.figures),
       calls_(Pairer::of_calls(calls != nullptr ? setup : UnitSetup{})),
       matcher_(calls),
-      pcs_(allowance) {}
+      pcs_(memory.figures) {}
 
 void StreamSummary::run_begins(const RunStart& start) {
   mode_ = start.mode;
@@ -28,14 +29,24 @@ void StreamSummary::run_begins(const RunStart& start) {
 }
 
 void StreamSummary::timed(const TimedFrames& frames) {
-  if (has_range_) {
-    frames.for_each([this](const Burst& burst) {
-      add_within_range(burst);
-      if ((burst.mask & (regions_.slots() | calls_.slots())) != 0) pair(burst);
-    });
+  if (!has_range_) {
+    add_frames(frames);
     return;
   }
-  frames.for_each([this, slots = watched()](const Burst& burst) mutable {
+  frames.for_each([this, paired = regions_.slots() | calls_.slots()](const Burst& burst) {
+    add_within_range(burst);
+    if ((burst.mask & paired) != 0) pair(burst);
+  });
+}
+
+std::size_t StreamSummary::take_words(std::span<const std::uint32_t> words, FrameState& state) {
+  if (has_range_) return 0;
+  return cache_.take(words, state, [this](const TimedFrames& frames) { return add_frames(frames); });
+}
+
+bool StreamSummary::add_frames(const TimedFrames& frames) {
+  bool only_counted = true;
+  frames.for_each([&, slots = watched()](const Burst& burst) mutable {
     by_mask_.add(burst);
     if ((burst.mask & slots) != 0) [[unlikely]] {
       // A copy, so that the usual frame's burst can stay in registers.
@@ -43,8 +54,10 @@ void StreamSummary::timed(const TimedFrames& frames) {
       note_first_begins(rare);
       pair(rare);
       slots = watched();
+      only_counted = false;
     }
   });
+  return only_counted;
 }
 
 void StreamSummary::add_within_range(const Burst& burst) {
@@ -137,6 +150,7 @@ void StreamSummary::gap(const Gap& gap) {
 }
 
 void StreamSummary::run_ends(Cycles last, bool stopped) {
+  cache_.settle();
   observe_until(last);
   if (!stopped) lose_calls();
 }

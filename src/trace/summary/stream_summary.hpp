@@ -5,18 +5,25 @@
 
 #include "trace/summary/call_matcher.hpp"
 #include "trace/summary/pairer.hpp"
-#include "trace/summary/tally.hpp"
+#include "trace/summary/word_cache.hpp"
 
 namespace aieutil::trace {
+
+/// What the streams of one analysis share. Caches have their own part, so that speed never costs exactness.
+struct SummaryMemory {
+  Allowance figures{8 << 20};
+  Allowance caches{4 << 20};
+};
 
 /// Adds up one stream as it is decoded.
 class StreamSummary final : public StreamListener {
  public:
   /// `calls` is the tile's, and is null for a unit that takes no part in timing functions.
-  StreamSummary(const UnitSetup& setup, std::optional<CycleRange> range, CallMatcher* calls, Allowance& allowance);
+  StreamSummary(const UnitSetup& setup, std::optional<CycleRange> range, CallMatcher* calls, SummaryMemory& memory);
 
   void run_begins(const RunStart& start) override;
   void timed(const TimedFrames& frames) override;
+  std::size_t take_words(std::span<const std::uint32_t> words, FrameState& state) override;
   void sampled(const PcSamples& samples) override;
   void executed(ExecutionStep step) override;
   void gap(const Gap& gap) override;
@@ -28,19 +35,6 @@ class StreamSummary final : public StreamListener {
   [[nodiscard]] bool counted_every_pc() const { return counted_every_pc_; }
 
  private:
-  /// Figures are kept by mask, not by slot, so that a frame costs the same however many slots it has.
-  struct ByMask {
-    std::array<std::uint64_t, slot_masks> cycles_high{};
-    /// High cycles that begin no interval.
-    std::array<std::uint64_t, slot_masks> continued{};
-    std::array<std::uint64_t, slot_masks> last_high{};
-
-    void add(const Burst& burst) {
-      cycles_high[burst.mask] += burst.count;
-      continued[burst.continued] += burst.count;
-      last_high[burst.mask] = std::max(last_high[burst.mask], burst.last_high());
-    }
-  };
   struct SlotFigures {
     std::optional<Cycles> first_begin;
     std::uint64_t samples = 0;
@@ -50,6 +44,8 @@ class StreamSummary final : public StreamListener {
 
   /// The slots whose frames need more than counting.
   [[nodiscard]] SlotMask watched() const { return unseen_ | regions_.slots() | calls_.slots(); }
+  /// Returns whether counting was all that they needed.
+  bool add_frames(const TimedFrames& frames);
   void add_within_range(const Burst& burst);
   void note_first_begins(const Burst& burst);
   void pair(const Burst& burst);
@@ -59,7 +55,8 @@ class StreamSummary final : public StreamListener {
   [[nodiscard]] EventFigures figures_of(unsigned slot, const StreamReport& report) const;
   [[nodiscard]] std::vector<HotPc> hottest_pcs() const;
 
-  ByMask by_mask_;
+  MaskCounts by_mask_;
+  WordCache cache_;
   std::array<SlotFigures, trace_slots> slots_;
   /// The slots that have not yet been high in this run.
   SlotMask unseen_ = 0;
