@@ -10,6 +10,8 @@ namespace {
 
 /// Where iterations cannot be counted, a run this long is taken to have filled its pipeline.
 constexpr double steady_cycles = 1'000'000;
+/// The buffers behind a stream's end where no descriptor tells.
+constexpr double usual_depth = 2;
 /// The iterations that the buffers behind a kernel commonly hold: two in its tile, two in a memory tile.
 constexpr double usual_backlog = 4;
 /// A source that stalled for less than this part of an iteration was never held back.
@@ -26,7 +28,7 @@ struct Buffering {
 /// The first kernel that a source's words reach.
 struct Consumer {
   StageIndex kernel = 0;
-  /// Of all buffers on the way; 0 for a kernel that reads the stream itself.
+  /// Of all buffers on the way.
   double depth = 0;
   /// The memory-tile buffers on the way.
   double hops = 0;
@@ -86,8 +88,9 @@ class DemandModel {
     if (state == nullptr || end.port.kind != PortKind::dma) return std::nullopt;
     for (const status::ChannelState& channel : state->channels) {
       if (port_of(snapshot_->geometry.kind_of(end.tile), channel.channel) != end.port) continue;
-      const std::vector<Descriptor> ring = descriptors_of(snapshot_->geometry, end.tile, channel);
-      if (ring.empty() || ring.front().words == 0) break;
+      std::vector<Descriptor> ring = descriptors_of(snapshot_->geometry, end.tile, channel);
+      std::erase_if(ring, [](const Descriptor& descriptor) { return descriptor.words == 0; });
+      if (ring.empty()) break;
       return Buffering{.words = static_cast<double>(ring.front().words), .depth = static_cast<double>(ring.size())};
     }
     return std::nullopt;
@@ -167,7 +170,7 @@ class DemandModel {
       open.pop_back();
       for (const Link& link : flow_.links_from(here.kernel)) {
         if (!seen.insert(link.to).second) continue;
-        const double usual_depth = link.stream.to.port.kind == PortKind::dma ? 2 : 0;
+        
         const std::optional<Buffering> buffering = buffering_at(link.stream.to);
         const bool is_buffer = flow_[link.to].kind == StageKind::buffer;
         const Consumer next{.kernel = link.to,
@@ -200,7 +203,7 @@ class DemandModel {
       const double last_iteration = (kernel.likely + consumer.hops * words) * per_iteration;
       demand.most = std::min(demand.most, end - stalled - last_iteration);
       // A consumer waits at least for the source's first buffer.
-      if (consumer.depth > 0 && iterations >= 1)
+      if ( iterations >= 1)
         demand.most = std::min(demand.most, iterations * (end - kernel.likely));
       if (iterations < 1) demand.likely = std::min(demand.likely, end - stalled - kernel.likely / 2);
       // A source that was held back had filled the buffers, and its consumer had to work through them all.

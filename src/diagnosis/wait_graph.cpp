@@ -274,15 +274,9 @@ class WaitGraphBuilder {
             lock ? may_give(geometry_, graph_[other].tile, channel, *lock)
                  : column == tile.column.value && channel.channel.direction != facts_[actor].channel->channel.direction;
         if (other == actor || !is_partner) continue;
-        // In a chain of readers, only one that is not itself waiting for this lock can be the cause.
-        const bool waits_alike = lock && channel_activity(other) == ChannelActivity::waits_for_lock &&
-                                 lock_taken(geometry_, graph_[other].tile, channel) == lock &&
-                                 channel.channel.direction == facts_[actor].channel->channel.direction;
-        may_wait(actor, other,
-                 waits_alike ? Support::last_resort
-                 : lock      ? Support::needed
-                             : Support::possible,
-                 through);
+        // A partner that itself waits for a lock has most likely given its share already.
+        const bool is_likely = lock && channel_activity(other) != ChannelActivity::waits_for_lock;
+        may_wait(actor, other, is_likely ? Support::needed : Support::possible, through);
       }
     }
     for (const Tile other : has_cores ? status::cores_reaching(geometry_, tile) : std::vector<Tile>{}) {

@@ -57,7 +57,7 @@ struct ChannelView {
 
 [[nodiscard]] ChannelView channel_view(const Geometry& geometry, Tile tile, const ChannelState& state);
 [[nodiscard]] Descriptor descriptor_of(const Geometry& geometry, Tile tile, const DescriptorState& state);
-/// The current descriptor first. Empty if the channel is idle or the device refused them.
+/// The current descriptor first. Empty if it is not valid or the device refused them.
 [[nodiscard]] std::vector<Descriptor> descriptors_of(const Geometry& geometry, Tile tile, const ChannelState& state);
 
 /// The error events that a module has raised, in order of number.

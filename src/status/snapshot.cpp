@@ -1,6 +1,7 @@
 #include "status/snapshot.hpp"
 
 #include <algorithm>
+#include <map>
 #include <type_traits>
 
 #include "base/json_field.hpp"
@@ -18,6 +19,7 @@ class TileReader {
   TileState read(Tile tile) {
     TileState state{.tile = tile, .gated = device_.is_gated(tile)};
     if (state.gated) return state;
+    descriptors_.clear();
     const TileKind kind = geometry().kind_of(tile);
     state.timer = attempt([&] { return driver_.read_timer({tile, switch_module_of(kind)}); });
     if (kind == TileKind::core) state.core = read_core(tile);
@@ -73,23 +75,39 @@ class TileReader {
         if (direction == DmaDirection::s2mm && dma.write_count_base != 0) {
           state.write_count = read_word(tile, dma.write_count(channel.number));
         }
-        state.descriptors = attempt([&] { return read_descriptors(tile, channel_view(geometry(), tile, state)); });
+        state.descriptors = attempt([&] { return read_chain(tile, channel_view(geometry(), tile, state).current_descriptor); });
       }
     }
     return channels;
   }
 
-  std::vector<DescriptorState> read_descriptors(Tile tile, const ChannelView& channel) {
+  /// Several channels may ask for one descriptor of the tile that is being read.
+  const DescriptorState& read_descriptor(Tile tile, std::uint8_t index) {
+    if (const auto known = descriptors_.find(index); known != descriptors_.end()) return known->second;
     const DmaRegisters& dma = driver_.dma(tile);
+    DescriptorState state{.index = index};
+    for (unsigned word = 0; word < dma.descriptor_words; ++word) {
+      state.registers.push_back(device_.read(tile, dma.descriptor(index, word)));
+    }
+    return descriptors_[index] = std::move(state);
+  }
+
+  std::vector<DescriptorState> read_chain(Tile tile, std::uint8_t current) {
+    const unsigned count = driver_.dma(tile).descriptors;
+    const auto decoded = [&](std::uint8_t index) { return descriptor_of(geometry(), tile, read_descriptor(tile, index)); };
     std::vector<DescriptorState> chain;
-    if (channel.activity == ChannelActivity::idle) return chain;
-    std::optional<std::uint8_t> index = channel.current_descriptor;
-    while (index && *index < dma.descriptors && std::ranges::count(chain, *index, &DescriptorState::index) == 0) {
-      DescriptorState& state = chain.emplace_back(DescriptorState{.index = *index});
-      for (unsigned word = 0; word < dma.descriptor_words; ++word) {
-        state.registers.push_back(device_.read(tile, dma.descriptor(*index, word)));
-      }
-      index = descriptor_of(geometry(), tile, state).next;
+    const auto is_new = [&](std::uint8_t index) {
+      return index < count && std::ranges::count(chain, index, &DescriptorState::index) == 0 && decoded(index).valid;
+    };
+    std::optional<std::uint8_t> next = current;
+    for (; next && is_new(*next); next = decoded(*next).next) chain.push_back(read_descriptor(tile, *next));
+    if (next) return chain;
+    // A chain that is no ring began before the current descriptor, and a repeated task goes back there.
+    std::uint8_t first = current;
+    for (std::uint8_t index = 0; index < count;) {
+      const bool leads_here = is_new(index) && decoded(index).next == first;
+      if (leads_here) chain.push_back(read_descriptor(tile, first = index));
+      index = leads_here ? 0 : index + 1;
     }
     return chain;
   }
@@ -118,6 +136,7 @@ class TileReader {
 
   Device& device_;
   Driver driver_;
+  std::map<std::uint8_t, DescriptorState> descriptors_;
   std::optional<std::string> refusal_;
 };
 

@@ -43,7 +43,8 @@ struct ChannelState {
   /// The whole status register, which on the first generation serves both channels of a direction.
   std::uint32_t status = 0;
   std::optional<std::uint32_t> write_count;
-  /// The current descriptor and those that follow it, each once. Empty for a channel that is idle.
+  /// The current descriptor, those that follow it, then those that lead to it. An idle channel names the last one
+  /// that it used, or descriptor 0.
   std::optional<std::vector<DescriptorState>> descriptors;
 
   static void fields(auto& self, auto& field) {

@@ -40,7 +40,7 @@ struct TileStatus {
   /// Empty if the device refused the event registers.
   std::optional<std::vector<NamedGroup>> errors;
   std::vector<NamedText> events;
-  /// Those that a channel is working through.
+  /// Those that a channel is working through, or last did.
   std::vector<NamedGroup> descriptors;
 };
 
