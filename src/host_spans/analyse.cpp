@@ -89,9 +89,9 @@ class Summariser final : public SpanListener {
     if (!span.ended) return;
     add_saturating(summary.total, length_of(span));
     ++tally.counts[static_cast<std::uint64_t>(length_of(span).value)];
-    std::optional<BusyShare> share;
-    if (activity_) {
-      share = activity_->within(span.begin, span.end);
+    if (activity_ && !activity_->covers(span.begin, span.end)) ++summary.beyond_recording;
+    const std::optional<BusyShare> share = activity_ ? activity_->within(span.begin, span.end) : std::nullopt;
+    if (share) {
       BusyShare& sum = summary.tiles ? *summary.tiles : summary.tiles.emplace();
       for (const auto part : {&BusyShare::busy, &BusyShare::before, &BusyShare::after})
         add_saturating(sum.*part, *share.*part);

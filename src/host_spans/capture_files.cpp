@@ -1,8 +1,8 @@
 #include "host_spans/capture_files.hpp"
 
+#include <aieutil/host_trace/file_format.hpp>
 #include <algorithm>
 #include <filesystem>
-#include "host_trace/include/aieutil/host_trace/file_format.hpp"
 
 #include "base/error.hpp"
 #include "base/text.hpp"

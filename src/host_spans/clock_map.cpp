@@ -148,6 +148,7 @@ std::optional<ClockMap> ClockMap::fit(std::span<const ClockSample> samples, cons
 
   ClockMap map;
   map.alignment_ = {.samples = run.size(), .samples_before_reset = samples.size() - run.size()};
+  map.sampled_ = {Tick{run.front().before.value}, Tick{run.back().after.value}};
   map.to_host_.outer_slope = nanoseconds_per_cycle;
   if (!map.fit_line(run, rate_known ? nominal : std::nullopt)) map.join_samples(run);
   map.by_uptime_.outer_slope = 1 / nanoseconds_per_cycle;

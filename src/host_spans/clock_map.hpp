@@ -53,6 +53,8 @@ class ClockMap {
   [[nodiscard]] timeline::Tick cycle_at_uptime(Nanoseconds uptime) const;
   /// The uptime of the first sample.
   [[nodiscard]] Nanoseconds first_uptime() const { return Nanoseconds{by_uptime_.knots.front().from}; }
+  /// From the first sample to the last, by the host's clock: the time for which the tiles were recorded.
+  [[nodiscard]] timeline::Stretch sampled() const { return sampled_; }
   /// The straight line, unless the method is `piecewise`.
   [[nodiscard]] timeline::HostLink link() const;
 
@@ -73,6 +75,7 @@ class ClockMap {
   void join_samples(std::span<const ClockSample> samples);
 
   Alignment alignment_;
+  timeline::Stretch sampled_;
   Curve to_host_;
   Curve by_uptime_;
 };

@@ -18,6 +18,8 @@ struct SpanSummary {
   std::uint8_t channel = 0;
   std::uint64_t count = 0;
   std::uint64_t not_ended = 0;
+  /// Of `count`: those that began before the recording of the tiles or ended after it. Work may be missing from them.
+  std::uint64_t beyond_recording = 0;
   Nanoseconds total;
   /// In nanoseconds; empty if none ended.
   std::optional<timestamps::Spread> lengths;

@@ -33,6 +33,7 @@ Json summary_json(const SpanSummary& span) {
                                   {"channel", span.channel},
                                   {"count", span.count},
                                   {"not_ended", span.not_ended},
+                                  {"beyond_recording", span.beyond_recording},
                                   {"total_ns", total_json(span)},
                                   {"min_ns", figure_json(span, &Spread::min)},
                                   {"median_ns", figure_json(span, &Spread::median)},

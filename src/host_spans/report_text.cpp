@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "host_spans/report.hpp"
 
@@ -76,9 +78,14 @@ TextTable times_table(const HostSpanReport& report) {
 TextTable busy_table(const HostSpanReport& report) {
   TextTable table = table_of({"Span", "Total", "Tiles busy", "Unexplained", "of it before", "after"});
   for (const SpanSummary& span : report.spans) {
-    if (!span.tiles) continue;
+    if (span.count == 0) continue;
+    const std::string title = title_of(span.name, span.kind) + (span.beyond_recording == 0 ? "" : " *");
+    if (!span.tiles) {
+      table.rows.push_back({title, format_time(span.total), "unknown", "-", "-", "-"});
+      continue;
+    }
     const bool any = span.tiles->busy != Nanoseconds{};
-    table.rows.push_back({title_of(span.name, span.kind), format_time(span.total), busy_cell(span.total, *span.tiles),
+    table.rows.push_back({title, format_time(span.total), busy_cell(span.total, *span.tiles),
                           format_time(span.total - span.tiles->busy), any ? format_time(span.tiles->before) : "-",
                           any ? format_time(span.tiles->after) : "-"});
   }
@@ -94,7 +101,7 @@ std::string describe_basis(const BusyBasis& basis) {
   for (const BusyMeasure measure : basis.measures) used.emplace_back(meanings.at(static_cast<std::size_t>(measure)));
   return fmt::format(
       "Busy means that at least one traced core was {}. The rest is unexplained: dispatch, transfers and "
-      "waiting, before the tiles' first work in a span, after their last or in between.",
+      "waiting, and any work that came before the trace's start or after its stop.",
       join(used, ", or "));
 }
 
@@ -109,6 +116,10 @@ void print_busy(const HostSpanReport& report, Page& page) {
     return;
   }
   print_table(page, "Where the time went", busy_table(report));
+  if (std::ranges::any_of(report.spans, &SpanSummary::beyond_recording)) {
+    page.paragraph("* Some of this time lies outside the recording, so the tiles may have been busy for longer.",
+                   Tone::warning);
+  }
   page.paragraph(describe_basis(*report.basis));
   if (report.basis->lower_bound) {
     page.paragraph("Warning: part of the tiles' record was lost, so they were busy for at least this long.",

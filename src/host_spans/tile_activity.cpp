@@ -143,6 +143,7 @@ std::optional<TileActivity> TileActivity::measure(const TimedParts& parts, const
   unite(cycles->stretches);
   TileActivity activity;
   activity.basis_ = std::move(cycles->basis);
+  activity.recorded_ = clocks.sampled();
   activity.stretches_.reserve(cycles->stretches.size());
   Nanoseconds earlier;
   for (const Stretch& stretch : cycles->stretches) {
@@ -153,14 +154,19 @@ std::optional<TileActivity> TileActivity::measure(const TimedParts& parts, const
   return activity;
 }
 
-BusyShare TileActivity::within(Nanoseconds begin, Nanoseconds end) const {
+bool TileActivity::covers(Nanoseconds begin, Nanoseconds end) const {
+  return recorded_.begin.value <= begin.value && end.value <= recorded_.end.value;
+}
+
+std::optional<BusyShare> TileActivity::within(Nanoseconds begin, Nanoseconds end) const {
+  if (end.value < recorded_.begin.value || recorded_.end.value < begin.value) return std::nullopt;
   const auto first = std::ranges::upper_bound(stretches_, begin, {}, &Busy::end);
   const auto beyond = std::ranges::lower_bound(first, stretches_.end(), end, {}, &Busy::begin);
-  if (first == beyond) return {};
+  if (first == beyond) return BusyShare{};
   const Busy& last = beyond[-1];
   const Nanoseconds from = std::max(begin, first->begin);
   const Nanoseconds to = std::min(end, last.end);
-  return {.busy = (last.earlier + (to - last.begin)) - (first->earlier + (from - first->begin)),
+  return BusyShare{.busy = (last.earlier + (to - last.begin)) - (first->earlier + (from - first->begin)),
           .before = from - begin,
           .after = end - to};
 }

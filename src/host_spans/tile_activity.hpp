@@ -39,7 +39,10 @@ class TileActivity {
                                                            const ClockMap& clocks);
 
   [[nodiscard]] const BusyBasis& basis() const { return basis_; }
-  [[nodiscard]] BusyShare within(Nanoseconds begin, Nanoseconds end) const;
+  /// Whether the tiles were being recorded for all of this time.
+  [[nodiscard]] bool covers(Nanoseconds begin, Nanoseconds end) const;
+  /// Nothing if they were for none of it.
+  [[nodiscard]] std::optional<BusyShare> within(Nanoseconds begin, Nanoseconds end) const;
 
  private:
   struct Busy {
@@ -50,6 +53,7 @@ class TileActivity {
   };
 
   BusyBasis basis_;
+  timeline::Stretch recorded_;
   /// Disjoint and in order.
   std::vector<Busy> stretches_;
 };

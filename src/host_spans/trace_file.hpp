@@ -1,9 +1,9 @@
 #pragma once
 
+#include <aieutil/host_trace/event.hpp>
+#include <aieutil/host_trace/file_format.hpp>
 #include <optional>
 #include <string>
-#include "host_trace/include/aieutil/host_trace/event.hpp"
-#include "host_trace/include/aieutil/host_trace/file_format.hpp"
 
 #include "base/source.hpp"
 

@@ -1,5 +1,5 @@
 // The buffers that <aieutil/kernel_stamps.hpp> writes, wherever they lie in a memory or a file.
-#include "kernel_stamps/include/aieutil/stamp_buffer.hpp"
+#include <aieutil/stamp_buffer.hpp>
 
 #include "base/error.hpp"
 #include "base/text.hpp"

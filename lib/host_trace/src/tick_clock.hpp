@@ -23,8 +23,7 @@ class TickClock {
   };
   static Reading read_both();
 
-  /// The rate is measured from `base_`, which `next_base_` replaces now and then, to follow a clock that is being
-  /// slewed.
+  /// The rate is measured from `base_`, which `next_base_` replaces now and then, to follow a slewed clock.
   Reading base_;
   Reading next_base_;
   Reading latest_;

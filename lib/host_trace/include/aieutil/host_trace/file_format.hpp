@@ -27,9 +27,8 @@ enum class BlockType : std::uint32_t {
   /// A 16-bit number, then its text.
   name = 1,
   /// An `EventsHead`, then events. Each is a byte of kind * 32 + channel; then, as varints, name * 4 + payload type,
-  /// the
-  /// nanoseconds since the one before, and the values of its kind; then its payload: a zigzag varint, 8 bytes of a
-  /// double, or a byte of length and the text.
+  /// the nanoseconds since the one before, and the values of its kind; then its payload: a zigzag varint, 8 bytes of
+  /// a double, or a byte of length and the text.
   events,
   /// A `Losses`.
   losses,

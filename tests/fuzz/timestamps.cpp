@@ -1,0 +1,16 @@
+// Stamp buffers, Ascend's logs and dumps, record_timer_ts.json and files of names. What is read must render.
+#include "support/fuzzing.hpp"
+#include "support/rendering.hpp"
+#include "timestamps/read.hpp"
+#include "timestamps/report.hpp"
+
+using namespace aieutil;
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  testing::fuzz_reader(data, size, [](const SharedSource& source) { return timestamps::read_id_names(source); });
+  return testing::fuzz_reader(data, size, [](const SharedSource& source) {
+    const timestamps::StampLog log = timestamps::read_stamps(source);
+    const Context context{.clock = Clock{Megahertz{50}, "--clock"}};
+    testing::render_in_every_format(timestamps::analyse(log, context, {}), {.stamps = &log}, context);
+  });
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "host_spans/one_timeline.hpp"
+#include "report/section.hpp"
+
+namespace aieutil::testing {
+
+/// For fuzz targets: writes a report in each of its formats, and the parts that it was made of as each timeline.
+template <Renderable Report>
+void render_in_every_format(const Report& report, const host_spans::TimedParts& parts, const Context& context) {
+  StringOutput output;
+  for (const bool verbose : {false, true}) {
+    Page page(output, {.verbose = verbose});
+    print(report, page);
+  }
+  write_json(report_json(report), output);
+  CsvWriter csv(output);
+  write_csv(report, csv);
+  MetricsWriter metrics(std::vector<MetricLabel>{});
+  add_metrics(report, metrics);
+  metrics.write(output);
+  for (const auto format : {timeline::Format::perfetto, timeline::Format::chrome, timeline::Format::vcd}) {
+    host_spans::write_one_timeline(format, parts, context, {}, output);
+  }
+}
+
+}  // namespace aieutil::testing
