@@ -27,8 +27,7 @@ class DeviceReader {
   Capture read() {
     learn_context();
     take(Part::profile, &DeviceReader::read_profile);
-    if (request_.window && !capture_.profile && !failed(Part::profile))
-      wait_out(*request_.window, *request_.window, [] {});
+    if (request_.window && !capture_.profile && !failed(Part::profile)) wait_out(*request_.window, nullptr);
     take(Part::trace, &DeviceReader::read_trace);
     if (locked_ || request_.window) request_.commit();
     take(Part::errors, &DeviceReader::read_errors);
@@ -96,12 +95,12 @@ class DeviceReader {
   }
 
   /// Ctrl-C ends the window early; what was read until then is still reported.
-  void wait_out(Nanoseconds window, Nanoseconds interval, const std::function<void()>& after_each) {
+  void wait_out(Nanoseconds window, profile::Poller* poller) {
     const StopSignals stop;
     const Nanoseconds end = device_.uptime() + window;
     for (Nanoseconds now = device_.uptime(); now < end && stop.received() == 0;) {
-      device_.wait(std::min(interval, end - now));
-      after_each();
+      device_.wait(std::min(poller != nullptr ? poller->interval() : window, end - now));
+      if (poller != nullptr) poller->poll();
       // A wait shorter than the device can tell would otherwise never end the window.
       now = std::max(device_.uptime(), now + Nanoseconds{1});
     }
@@ -115,12 +114,10 @@ class DeviceReader {
 
     profile::ProfileSetup& setup = ledger.profile->setup;
     SpoolOutput log("the profile");
-    profile::Poller poller(device_, setup,
-                           request_.window ? profile::WindowKind::polled : profile::WindowKind::since_configure, log);
-    if (rotates) configure::save_ledger(ledger, store_);
+    profile::Poller poller(device_, setup, request_.window ? profile::WindowKind::polled : profile::WindowKind::since_configure, log, request_.window);
+    if (rotates) configure::save_session(session, store_);
     poller.poll();
-    if (request_.window)
-      wait_out(*request_.window, profile::poll_interval(setup, request_.window), [&] { poller.poll(); });
+    if (request_.window) wait_out(*request_.window, &poller);
     poller.finish();
     capture_.profile = {log.finish()};
   }

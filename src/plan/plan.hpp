@@ -121,6 +121,8 @@ struct ProfilePlan {
   std::vector<LatencyPair> latencies;
   std::vector<MemoryWatch> watches;
   Nanoseconds interval = microseconds(1000);
+  /// If the user chose no interval: rotation begins with turns this short, so that a brief run has many.
+  std::optional<Nanoseconds> first_turn;
   /// The timing sets begin with this graph iteration.
   std::optional<std::uint32_t> start_iteration;
   /// The core on which iterations are counted. Set with `start_iteration`.
@@ -131,6 +133,7 @@ struct ProfilePlan {
     field("latencies", self.latencies);
     field("watches", self.watches);
     field("interval_ns", self.interval);
+    field("first_turn_ns", self.first_turn);
     field("start_iteration", self.start_iteration);
     field("iteration_tile", self.iteration_tile);
   }

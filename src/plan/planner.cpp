@@ -42,6 +42,7 @@ ProfilePlan plan_profile(const ProfileSettings& settings, Locator& locator, cons
   add_latencies(profile, settings.latencies, locator, job);
   add_watches(profile, settings.watches, locator, job);
   profile.interval = settings.interval.value_or(profile.interval);
+  if (!settings.interval) profile.first_turn = microseconds(1);
   plan_profile_start(profile, settings, locator, job);
   return profile;
 }

@@ -22,5 +22,9 @@ struct ArmedBy {
 [[nodiscard]] std::optional<PortState> port_state_of(std::string_view event);
 /// True for an event that is high only while work is done. A stall or an idle port also lasts after the work has ended.
 [[nodiscard]] bool shows_work(std::string_view event);
+/// True for an event from which it can be told that no work is done. An absence of stalls does not tell that.
+[[nodiscard]] bool shows_rest(std::string_view event);
+/// True for an event that is high for one cycle each time something happens, so that its count is no length of time.
+[[nodiscard]] bool is_occurrence(std::string_view event);
 
 }  // namespace aieutil::profile

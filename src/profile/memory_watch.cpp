@@ -16,7 +16,7 @@ std::uint32_t watchpoint_setting(const WatchpointFields& fields, const Watchpoin
 std::size_t set_all(const MemoryWatch& watch, const std::vector<RegisterWrite>& settings, unsigned available,
                     std::string_view kind, Wiring& wiring, Diagnostics& diagnostics) {
   const auto is_free = [&](const RegisterWrite& setting) {
-    const std::uint32_t present = wiring.staging.read(setting.tile, setting.offset);
+    const std::uint32_t present = wiring.staging.read(setting.tile, setting.offset) & setting.mask;
     return present == 0 || present == setting.value;
   };
   if (settings.size() > available || !std::ranges::all_of(settings, is_free)) {
@@ -25,7 +25,7 @@ std::size_t set_all(const MemoryWatch& watch, const std::vector<RegisterWrite>& 
     return 0;
   }
   for (const RegisterWrite& setting : settings) {
-    wiring.staging.write(setting.tile, setting.offset, setting.value);
+    wiring.staging.mask_write(setting.tile, setting.offset, setting.mask, setting.value);
     wiring.expect(watch.unit, {setting.offset, bits(0, 32)});
   }
   return settings.size();
@@ -45,9 +45,11 @@ Armed arm(const MemoryWatch& watch, Wiring& wiring, Diagnostics& diagnostics) {
   }
   std::vector<RegisterWrite> locks;
   for (unsigned index = 0; index < watch.locks.size(); ++index) {
+    // The register's other field, the value for an EQUAL_TO_VALUE event, is not 0 after a reset.
     locks.push_back({.tile = tile,
                      .offset = dma.lock_selection(index),
-                     .value = DmaRegisters::selected_lock.put(watch.locks[index])});
+                     .mask = DmaRegisters::selected_lock.mask(),
+.value = DmaRegisters::selected_lock.put(watch.locks[index])});
   }
   return {.watchpoints = set_all(watch, watchpoints, layout.watchpoints, "watchpoints", wiring, diagnostics),
           .locks = set_all(watch, locks, dma.lock_selectors, "lock selectors", wiring, diagnostics)};

@@ -82,6 +82,7 @@ class PollAnalysis {
       for (const Stopwatch& stopwatch : unit.stopwatches) stopwatches_.emplace_back(stopwatch, setup_.delayed);
     }
     for (const PlacedEntry& entry : setup_.entries) list(entry, filter.admits(entry.plan.unit.tile), context);
+    for (UnitTally& unit : units_) unit.window.quiet_is_rest = can_tell_rest_;
   }
 
   ProfileReport run() && {
@@ -119,6 +120,7 @@ class PollAnalysis {
       if (!placement.slot) continue;
       SlotTally& slot = units_[*setup_.find(plan.unit)].slots[*placement.slot];
       slot.shows_work = shows_work(entry.counters.back().event);
+      can_tell_rest_ |= shows_rest(entry.counters.back().event);
       if (admitted && !slot.shown) slot.shown = Sample{.entry = report_.tiles.size(), .counter = counter};
     }
     entries_.push_back(admitted ? std::optional(report_.tiles.size()) : std::nullopt);
@@ -244,8 +246,7 @@ class PollAnalysis {
     report_.window.complete = log_.complete();
     if (rough) {
       report_.notes.emplace_back(
-          "The array was at work for only a few turns of the rotation, so the estimates are "
-          "rough. Lower interval_us, or measure for longer.");
+          "The counters saw activity in only a few turns of the rotation, so the estimates are rough. Lower interval_us, or measure for longer.");
     }
   }
 
@@ -263,6 +264,7 @@ class PollAnalysis {
   std::vector<UnitTally> units_;
   std::vector<StopwatchTally> stopwatches_;
   Nanoseconds origin_;
+  bool can_tell_rest_ = false;
   bool working_ = false;
   bool has_worked_ = false;
 };

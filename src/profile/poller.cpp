@@ -6,6 +6,10 @@
 namespace aieutil::profile {
 namespace {
 
+constexpr std::int64_t rounds_in_short_window = 8;
+/// A turn that is still growing lasts this part of the window so far, so a run of any length has some dozens.
+constexpr std::int64_t turns_in_time_so_far = 32;
+
 bool is_in_force(const CountingUnit& unit, bool may_have_rotated, Device& device, Driver& driver) {
   if (device.is_gated(unit.unit.tile)) return false;
   for (std::size_t index = 0; index < unit.counters.size(); ++index) {
@@ -73,6 +77,15 @@ const ProfileSetup& marked_for(WindowKind kind, ProfileSetup& setup) {
   return setup;
 }
 
+/// `interval_us`, unless a window of `duration` would then end before every event has had its turn.
+Nanoseconds longest_interval(const ProfileSetup& setup, std::optional<Nanoseconds> duration) {
+  std::size_t turns = 1;
+  for (const CountingUnit& unit : setup.units) turns = std::max(turns, Rotation(unit).turns_in_round());
+  const auto round = static_cast<std::int64_t>(turns);
+  if (!duration || round == 1 || duration->value / round >= setup.interval.value) return setup.interval;
+  return Nanoseconds{std::max<std::int64_t>(duration->value / (round * rounds_in_short_window), 1)};
+}
+
 }  // namespace
 
 void mark_start(ProfileSetup& setup, Device& device) {
@@ -93,18 +106,11 @@ std::vector<Unit> disturbed_units(const ProfileSetup& setup, Device& device) {
   return disturbed;
 }
 
-Nanoseconds poll_interval(const ProfileSetup& setup, std::optional<Nanoseconds> duration) {
-  std::size_t turns = 1;
-  for (const CountingUnit& unit : setup.units) turns = std::max(turns, Rotation(unit).turns_in_round());
-  if (!duration) return setup.interval;
-  const auto count = static_cast<std::int64_t>(turns);
-  return std::min(setup.interval, Nanoseconds{(std::max<std::int64_t>(duration->value, 1) - 1) / count + 1});
-}
-
-Poller::Poller(Device& device, ProfileSetup& setup, WindowKind kind, Output& log)
+Poller::Poller(Device& device, ProfileSetup& setup, WindowKind kind, Output& log, std::optional<Nanoseconds> duration)
     : device_(device),
       setup_(marked_for(kind, setup)),
       kind_(kind),
+      longest_interval_(longest_interval(setup, duration)),
       log_(log, {.kind = kind, .clock = device.clock(), .setup = setup_}),
       disturbed_(setup.units.size()) {
   if (kind == WindowKind::since_configure) log_.add(*setup_.start);
@@ -130,8 +136,14 @@ void Poller::poll() {
       if (rotating && unit.rotates()) begin_turn(unit, polls_, driver);
     });
   }
-  ++polls_;
+  if (polls_++ == 0) first_poll_ = reading_.began;
   log_.add(reading_);
+}
+
+Nanoseconds Poller::interval() const {
+  if (!setup_.first_turn || !setup_.rotates()) return longest_interval_;
+  const Nanoseconds grown{(reading_.began - first_poll_).value / turns_in_time_so_far};
+  return std::min(std::max(grown, *setup_.first_turn), longest_interval_);
 }
 
 void Poller::finish() {

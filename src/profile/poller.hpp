@@ -11,9 +11,9 @@ namespace aieutil::profile {
 
 /// Reads the counters of one window into a log, which becomes a `ProfileReadings`. The caller does the waiting:
 ///
-///   Poller poller(device, setup, WindowKind::polled, log);
+///   Poller poller(device, setup, WindowKind::polled, log, duration);
 ///   poller.poll();
-///   while (...) { device.wait(poll_interval(setup, duration)); poller.poll(); }
+///   while (...) { device.wait(poller.interval()); poller.poll(); }
 ///   poller.finish();
 ///
 /// A window `since_configure` takes one poll and only reads. A `polled` one begins at its first poll, and rotates if
@@ -21,7 +21,8 @@ namespace aieutil::profile {
 /// mark outlives a kill, and keep other commands off the counters until `finish`.
 class Poller {
  public:
-  Poller(Device& device, ProfileSetup& setup, WindowKind kind, Output& log);
+  /// `duration` is the length of the window, if that is known beforehand.
+  Poller(Device& device, ProfileSetup& setup, WindowKind kind, Output& log, std::optional<Nanoseconds> duration = std::nullopt);
   Poller(const Poller&) = delete;
   Poller& operator=(const Poller&) = delete;
   /// Puts the configured events back if `finish` has not, and the device still allows it.
@@ -29,6 +30,8 @@ class Poller {
 
   /// Reads each counter once and each tile's timer once, and writes one line.
   void poll();
+  /// How long to wait after the latest poll: `interval_us`, or less where rotation needs shorter turns.
+  [[nodiscard]] Nanoseconds interval() const;
   /// Checks that the set-up is still in force, puts the configured events back and ends the log.
   void finish();
 
@@ -39,16 +42,14 @@ class Poller {
   Device& device_;
   const ProfileSetup& setup_;
   WindowKind kind_;
+  Nanoseconds longest_interval_;
   PollLogWriter log_;
   /// By unit. These are left alone.
   std::vector<bool> disturbed_;
   Reading reading_;
+  Nanoseconds first_poll_;
   std::uint64_t polls_ = 0;
   bool must_restore_ = false;
 };
-
-/// How long to wait between polls: `interval_us`, unless a window of `duration` would then end before every event
-/// has had its turn.
-[[nodiscard]] Nanoseconds poll_interval(const ProfileSetup& setup, std::optional<Nanoseconds> duration);
 
 }  // namespace aieutil::profile

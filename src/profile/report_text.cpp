@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "profile/event_kinds.hpp"
 #include "profile/report.hpp"
 
 namespace aieutil::profile {
@@ -14,6 +15,7 @@ namespace {
 constexpr auto module_titles =
     std::to_array<std::string_view>({"Cores", "Memory modules", "Memory tiles", "Interface tiles"});
 constexpr std::size_t most_count_rows = 64;
+constexpr std::size_t rows_below_spread = 16;
 constexpr std::size_t most_sample_rows = 20;
 constexpr std::size_t name_column = 1;
 
@@ -73,22 +75,55 @@ std::vector<std::string> count_row(const ProfileEntry& entry, const EventCount& 
                                    const Page& page) {
   const bool estimated = count.standing == Standing::estimated;
   std::string value(name_of(count.standing));
-  std::string time;
   if (count.value) {
     value = marked(estimated, format_count(*count.value));
-    if (const auto taken = report.time_of(Cycles{*count.value})) time = marked(estimated, format_time(*taken));
   } else if (count.at_least) {
     value = ">=" + format_count(*count.at_least);
   }
+  const bool lasts = count.value && !is_occurrence(count.event);
+  const std::optional<Nanoseconds> time = lasts ? report.time_of(Cycles{*count.value}) : std::nullopt;
+  const bool has_share = lasts && count.percent;
   return {to_string(entry.unit.tile),
           entry.name,
           port_cell(entry),
           event_cell(count, entry),
           value,
-          time,
-          count.percent ? marked(estimated || entry.timer_reset, format_percent(count.percent)) : "",
-          count.percent ? page.bar(*count.percent) : "",
+          time ? marked(estimated, format_time(*time)) : "",
+          has_share ? marked(estimated || entry.timer_reset, format_percent(count.percent)) : "",
+          has_share ? page.bar(*count.percent) : "",
           estimated ? format_percent(100 * count.coverage) : ""};
+}
+
+/// For a table of counts that is cut, so that the one tile that stands out is not among the rows left out.
+void print_spread(const ProfileReport& report, Module module, Page& page) {
+  using Counted = std::pair<const ProfileEntry*, const EventCount*>;
+  std::map<std::pair<std::string, std::optional<Direction>>, std::vector<Counted>> by_event;
+  for (const ProfileEntry& entry : report.tiles) {
+    for (const EventCount& count : entry.counters) {
+      if (entry.unit.module == module && count.value) by_event[{count.event, entry.direction}].emplace_back(&entry, &count);
+    }
+  }
+  TextTable table{.columns = {{"Event"},
+                              {"Highest on"},
+                              {"Highest", Align::right},
+                              {"Median", Align::right},
+                              {"Lowest", Align::right},
+                              {"Rows", Align::right}}};
+  const auto cell = [](const Counted& one) {
+    return marked(one.second->standing == Standing::estimated, format_count(*one.second->value));
+  };
+  for (auto& [key, counts] : by_event) {
+    std::ranges::stable_sort(counts, std::greater{}, [](const Counted& one) { return one.second->value; });
+    const auto& [event, direction] = key;
+    const ProfileEntry& highest = *counts.front().first;
+    const bool all_alike = counts.front().second->value == counts.back().second->value;
+    table.rows.push_back({direction ? fmt::format("{} ({})", event, name_of(*direction)) : event,
+                          all_alike ? "" : to_string(highest.unit.tile) + " " + highest.name, cell(counts.front()),
+                          cell(counts[counts.size() / 2]), cell(counts.back()), format_count(counts.size())});
+  }
+  if (table.rows.empty()) return;
+  print_fitted(std::move(table), {}, page);
+  page.blank();
 }
 
 void print_counts(const ProfileReport& report, Module module, Page& page) {
@@ -107,6 +142,10 @@ void print_counts(const ProfileReport& report, Module module, Page& page) {
   for (const ProfileEntry& entry : report.tiles) {
     if (entry.unit.module != module) continue;
     for (const EventCount& count : entry.counters) table.rows.push_back(count_row(entry, count, report, page));
+  }
+  if (table.rows.size() > most_count_rows) {
+    print_spread(report, module, page);
+    table.most_rows = rows_below_spread;
   }
   print_fitted(std::move(table), {time_column, bar_column}, page);
 }

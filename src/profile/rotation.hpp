@@ -8,7 +8,8 @@
 namespace aieutil::profile {
 
 /// Which event each counter of a unit has in each turn; turn 0 is as configured. The events queue in a ring. A turn
-/// replaces those that have been counted longest, and the others keep their counters.
+/// replaces those that have been counted longest, and the others keep their counters. Each round begins one turn
+/// further on than the last, so that an application whose period is a round does not always show an event one phase.
 class Rotation {
  public:
   explicit Rotation(const CountingUnit& unit)
@@ -18,11 +19,11 @@ class Rotation {
 
   /// A position in `CountingUnit::events`.
   [[nodiscard]] std::size_t slot(std::size_t counter, std::uint64_t turn) const {
-    return replaced_ == 0 ? counter : ticket(counter, turn) % events_;
+    return replaced_ == 0 ? counter : ticket(counter, turn + turn / turns_in_round()) % events_;
   }
   /// Whether the counter was given another event, and zeroed, as the turn began.
   [[nodiscard]] bool is_switched(std::size_t counter, std::uint64_t turn) const {
-    return replaced_ != 0 && turn != 0 && ticket(counter, turn) != ticket(counter, turn - 1);
+    return turn != 0 && slot(counter, turn) != slot(counter, turn - 1);
   }
   /// After this many turns every event has been counted for equally long.
   [[nodiscard]] std::size_t turns_in_round() const {

@@ -128,6 +128,7 @@ struct Reading {
 struct ProfileSetup {
   Geometry geometry;
   Nanoseconds interval;
+  std::optional<Nanoseconds> first_turn;
   std::vector<PlacedEntry> entries;
   std::vector<LatencyPair> latencies;
   /// The timing sets wait for a graph iteration.
@@ -147,6 +148,7 @@ struct ProfileSetup {
   static void fields(auto& self, auto& field) {
     field("geometry", self.geometry);
     field("interval_ns", self.interval);
+    field("first_turn_ns", self.first_turn);
     field("entries", self.entries);
     field("latencies", self.latencies);
     field("delayed", self.delayed);

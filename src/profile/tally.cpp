@@ -19,6 +19,7 @@ double scaled(const Exposure& seen, Cycles to) {
 }
 
 double estimate(const Phases& event, const Phases& window) {
+  if (event.working().steps == 0) return scaled(event.total(), window.total().cycles);
   const double in_work = scaled(event.working(), window.working().cycles);
   if (event.quiet().steps != 0) return in_work + scaled(event.quiet(), window.quiet().cycles);
   // The other steps may look quiet only because this event was not counted in them. One sighting does not show that.
@@ -90,7 +91,8 @@ void EventTally::conclude(const WindowTally& window, EventCount& count) const {
     count.at_least = seen.count;
     return;
   }
-  if (seen.steps == 0 || (window.phases.working().steps != 0 && phases_.working().steps == 0)) {
+  const bool missed_work = window.quiet_is_rest && window.phases.working().steps != 0 && phases_.working().steps == 0;
+  if (seen.steps == 0 || missed_work) {
     return withhold(count, Standing::not_measured,
                     "the event had no turn on a counter while the array was at work; lower interval_us, or measure "
                     "for longer");

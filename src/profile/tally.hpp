@@ -61,6 +61,8 @@ struct WindowTally {
   Phases phases;
   bool timer_reset = false;
   bool cycles_unknown = false;
+  /// The quiet steps are known to be ones without work, and not merely ones without a stall.
+  bool quiet_is_rest = false;
 
   void add(const Step& step, bool is_work);
   /// Sets the entry's `cycles` and `timer_reset`.

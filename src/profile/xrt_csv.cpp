@@ -10,22 +10,30 @@
 namespace aieutil::profile {
 namespace {
 
-/// Without blanks, or the quotes and the padding of commas that a spreadsheet adds on saving.
+/// XRT writes commas. A spreadsheet may save either of the others.
+bool is_separator(char letter) { return letter == ',' || letter == ';' || letter == '\t'; }
+
+/// Without blanks, or the quotes and the padding of separators that a spreadsheet adds on saving.
 std::string_view bare(std::string_view text) {
-  const auto is_padding = [](char letter) { return letter == ' ' || letter == '\t' || letter == '"' || letter == ','; };
+  const auto is_padding = [](char letter) { return letter == ' ' || letter == '"' || is_separator(letter); };
   while (!text.empty() && is_padding(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_padding(text.back())) text.remove_suffix(1);
   return text;
 }
 
 std::string_view take_cell(std::string_view& rest) {
-  const auto length = static_cast<std::size_t>(std::ranges::find(rest, ',') - rest.begin());
+  const auto length = static_cast<std::size_t>(std::ranges::find_if(rest, is_separator) - rest.begin());
   const std::string_view cell = rest.substr(0, length);
   rest.remove_prefix(std::min(length + 1, rest.size()));
   return bare(cell);
 }
 
-bool is_title_line(std::string_view line) { return equal_ignoring_case(take_cell(line), "timestamp"); }
+bool is_title_line(std::string_view line) {
+  while (!line.empty()) {
+    if (equal_ignoring_case(take_cell(line), "timestamp")) return true;
+  }
+  return false;
+}
 
 std::optional<Module> module_of_heading(std::string_view heading) {
   const std::string lower = to_lower(heading);
@@ -110,13 +118,12 @@ void XrtCsvReader::read_set(std::string_view line) {
 }
 
 void XrtCsvReader::read_titles(std::string_view line) {
-  for (line = bare(line); !line.empty();) {
+  while (!bare(line).empty()) {
     const std::string title = to_lower(take_cell(line));
     const auto known = std::ranges::find(column_names, title);
     const auto column = static_cast<Column>(known - column_names.begin());
-    if (known == column_names.end() || std::ranges::count(columns_, column) != 0) {
-      fail(fmt::format("unexpected column {}; XRT writes timestamp,column,row,start,end,reset,value,timer,payload",
-                       quote(title)));
+    if (column != Column::other && std::ranges::count(columns_, column) != 0) {
+      fail(fmt::format("the column {} is there twice", quote(title)));
     }
     columns_.push_back(column);
   }
@@ -134,10 +141,10 @@ std::optional<XrtRow> XrtCsvReader::next() {
     Cells cells;
     bool whole = true;
     for (const Column column : columns_) {
-      whole = !rest.empty();
+      whole = !rest.empty() || (whole && column == Column::other);
       cells.at(static_cast<std::size_t>(column)) = take_cell(rest);
     }
-    const bool ends_in_comma = trim(*line).ends_with(',');
+    const bool ends_in_comma = is_separator(trim(*line).back());
     cut_short_ = !lines_.line_ended() && (!whole || (rows_end_in_comma_ && !ends_in_comma));
     if (cut_short_) break;
     if (!whole || !bare(rest).empty())

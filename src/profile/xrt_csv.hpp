@@ -67,10 +67,11 @@ class XrtCsvReader {
   [[noreturn]] void fail(std::string_view problem) const;
 
  private:
-  enum class Column : std::uint8_t { timestamp, column, row, start, end, reset, value, timer, payload };
+  /// `other` is any that a user has added, and is skipped.
+  enum class Column : std::uint8_t { timestamp, column, row, start, end, reset, value, timer, payload, other };
   static constexpr auto column_names = std::to_array<std::string_view>(
       {"timestamp", "column", "row", "start", "end", "reset", "value", "timer", "payload"});
-  using Cells = std::array<std::string_view, column_names.size()>;
+  using Cells = std::array<std::string_view, column_names.size() + 1>;
 
   void read_header_line(std::string_view line);
   void read_setting(std::string_view key, std::string_view value);

@@ -56,6 +56,8 @@ PortPayload port_payload(std::uint64_t payload) {
 void name_tile_channel(PortPayload payload, XrtCounter& counter) {
   const TileKind kind = tile_kind_of(counter.entry.unit.module);
   const bool on_port = port_state_of(counter.count.event).has_value();
+  // That set watches the trace's stream, though XRT gives it a channel's payload.
+  if (counter.entry.metric_set == "mem_trace") return;
   if (kind == TileKind::memory ? !on_port && !counter.count.event.starts_with("DMA_")
                                : !on_port || !payload.is_channel) {
     return;

@@ -26,16 +26,11 @@ bool Recording::Schedule::take(Nanoseconds now) {
 
 Recording::Recording(Device& device, configure::Ledger ledger, Design design, const status::Wiring& wiring,
                      std::optional<Nanoseconds> duration, capture::CaptureWriter& writer)
-    : device_(device),
-      ledger_(std::move(ledger)),
-      design_(std::move(design)),
-      writer_(writer),
-      reference_(reference_unit(ledger_, design_)),
-      clocks_(writer.open(capture::clocks_file)),
-      began_(device.uptime()) {
+    : device_(device), ledger_(std::move(session)), design_(std::move(design)), writer_(writer),
+      reference_(reference_unit(ledger_, design_)), clocks_(writer.open(capture::clocks_file)), began_(device.uptime()) {
   if (ledger_.profile) {
-    poller_.emplace(device_, ledger_.profile->setup, profile::WindowKind::polled, writer_.open(capture::profile_file));
-    counters_due_ = {.interval = profile::poll_interval(ledger_.profile->setup, duration)};
+    poller_.emplace(device_, ledger_.profile->setup, profile::WindowKind::polled, writer_.open(capture::profile_file), duration);
+    counters_due_ = Schedule{};
   }
   if (ledger_.trace) start_trace();
   writer_.manifest().design = design_;
@@ -61,7 +56,10 @@ Nanoseconds Recording::time_to_next_poll() {
 
 void Recording::poll() {
   const Nanoseconds now = device_.uptime();
-  if (counters_due_ && counters_due_->take(now)) poller_->poll();
+  if (counters_due_ && now >= counters_due_->due) {
+    poller_->poll();
+    counters_due_ = {.interval = poller_->interval(), .due = now + poller_->interval()};
+  }
   if (offload_due_ && offload_due_->take(now)) offloader_->poll();
   // Ever more seldom, so that a recording of days does not need millions.
   clocks_due_.interval = std::max(clocks_due_.interval, Nanoseconds{(now - began_).value / 1000});

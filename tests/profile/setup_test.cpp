@@ -31,8 +31,8 @@ TEST_CASE("the counter that scrubs ECC is left alone, and the event without a co
   rig.configure({.entries = {crowded_core()}});
   CHECK(rig.setup.units[0].counters == std::vector<std::uint8_t>{1, 2, 3});
   CHECK(rig.messages() ==
-        Containing{"xrt.ini:4: note: INSTR_VECTOR on (10,3) core: not measured by a one-shot reading, "
-                   "because 4 events share 3 free counters"});
+        Containing{"xrt.ini:4: note: INSTR_VECTOR on (10,3) core: 4 events share 3 free counters, so "
+                   "record, --duration and --watch rotate them and estimate; in a one-shot reading this one is not measured"});
   rig.device->run();
   const profile::EventCount waiting = rig.read_once().tiles[0].counters[3];
   CHECK(waiting.standing == Standing::not_measured);
@@ -132,7 +132,7 @@ TEST_CASE("a selected lock counts its acquires and releases, and a watchpoint it
   {
     const DeviceStep step(*rig.device);
     CHECK(rig.device->read(stage_unit.tile, Offset{0x94100}) == 0x1FF00020);
-    CHECK(rig.device->read(stage_unit.tile, Offset{0xC0400}) == 0x10000);
+    CHECK(rig.device->read(stage_unit.tile, Offset{0xC0400}) == 0x1003F);
   }
   rig.device->run();
   const std::vector<profile::EventCount> counters = rig.read_once().tiles[0].counters;
@@ -141,8 +141,8 @@ TEST_CASE("a selected lock counts its acquires and releases, and a watchpoint it
   // An acquire may fall in the cycle of a release.
   CHECK(counters[2].value >= 64);
   CHECK(counters[2].value <= 128);
-  // The first of two buffers takes every other block, and a line holds four words.
-  CHECK(counters[3].value == 32 * 4);
+  // The first of two buffers takes every other block, and the simulator raises a watchpoint once in each.
+  CHECK(counters[3].value == 32);
 }
 
 TEST_CASE("a watchpoint of the application's is left as it is") {

@@ -178,12 +178,35 @@ TEST_CASE("a rotation that was killed is noticed, and the next window recovers f
 }
 
 TEST_CASE("a short window is polled often enough for every event to have its turn") {
-  const ProfileRig fixed = configured(4, {input_entry()});
-  CHECK(poll_interval(fixed.setup, milliseconds(10)) == milliseconds(1));
-  const ProfileRig rotating = configured(4, {crowded_core()});
-  CHECK(poll_interval(rotating.setup, std::nullopt) == milliseconds(1));
-  CHECK(poll_interval(rotating.setup, milliseconds(10)) == milliseconds(1));
-  CHECK(poll_interval(rotating.setup, milliseconds(1)) == microseconds(250));
+  const auto interval = [](const PlanEntry& entry, std::optional<Nanoseconds> duration) {
+    ProfileRig rig = configured(4, {entry});
+    StringOutput log;
+    return profile::Poller(*rig.device, rig.setup, profile::WindowKind::polled, log, duration).interval();
+  };
+  CHECK(interval(input_entry(), microseconds(100)) == milliseconds(1));
+  CHECK(interval(crowded_core(), std::nullopt) == milliseconds(1));
+  CHECK(interval(crowded_core(), milliseconds(4)) == milliseconds(1));
+  // Eight rounds of four turns.
+  CHECK(interval(crowded_core(), microseconds(320)) == microseconds(10));
+}
+
+TEST_CASE("an application whose period is one round of the rotation is still estimated rightly") {
+  PlanEntry port = output_entry({"PORT_RUNNING_0", "PORT_STALLED_0", "PORT_IDLE_0", "PORT_TLAST_0"});
+  ProfileRig rig = configured(200, {port});
+  rig.device->run_exactly(Cycles{10 * period.value});
+  const ProfileEntry entry = rig.read_polled(Cycles{period.value / 2}, 80).tiles[0];
+  CHECK(entry.counters[0].value == 40 * 256);
+  CHECK(entry.counters[3].value == 40);
+}
+
+TEST_CASE("stalls that only the first turn saw do not make the rest of the window idle") {
+  const PlanEntry core = profile_entry(core_unit, {"MEMORY_STALL", "STREAM_STALL", "LOCK_STALL", "CASCADE_STALL"});
+  const ProfileReport report = configured(200, {core}).read_polled(period, 40);
+  // The kernel waits for its first buffer to fill, and never again.
+  CHECK(report.tiles[0].counters[2].value == 256);
+  CHECK(report.tiles[0].counters[3].standing == Standing::estimated);
+  CHECK(report.tiles[0].counters[3].value == 0);
+  CHECK(report.notes.front() == Containing{"rough"});
 }
 
 TEST_CASE("one poll reads each counter once, and each tile's timer once with its tear check") {

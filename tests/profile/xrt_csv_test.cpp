@@ -35,7 +35,7 @@ TEST_CASE("XRT's files are recognised by content, and its file of timer samples 
 TEST_CASE("a file of XRT 2023.2 gives tiles, ports and figures, across a wrap") {
   const ProfileReport report = profile_of(xrt_file("2023.2"));
   CHECK(report.clock->rate == Megahertz{1250});
-  REQUIRE(report.tiles.size() == 3);
+  REQUIRE(report.tiles.size() == 4);
   CHECK(report.tiles[0].unit == core_unit);
   CHECK(report.tiles[0].metric(Metric::utilization_percent) == 80);
 
@@ -58,7 +58,7 @@ TEST_CASE("a file of XRT 2023.2 gives tiles, ports and figures, across a wrap") 
 }
 
 TEST_CASE("the rows of cores rest on the array's shape, which is stated if it had to be assumed") {
-  CHECK(RenderedProfile(profile_of(xrt_file("2023.2"))).text == Containing{"as on a VEK280"});
+  CHECK(profile_of(xrt_file("2023.2")).notes.front() == Containing{"as on a VEK280"});
   const Geometry small{.generation = Generation::aie_ml, .columns = 17, .rows = 4, .memory_rows = 1};
   const ProfileReport report = profile_of(xrt_file("2023.2"), {.geometry = small});
   CHECK(report.tiles[0].unit.tile == tile_at(10, 2));
@@ -136,6 +136,19 @@ TEST_CASE("a byte order mark, CRLF, UTF-16, blanks and a lost final comma change
   }
   for (const std::string& variant : {windows, wide, spaced})
     CHECK(RenderedProfile(profile_of(variant)).json == expected);
+}
+
+TEST_CASE("a spreadsheet's semicolons, tabs, added columns and column order change nothing") {
+  const std::string plain = xrt_file("1.2");
+  for (const char separator : {';', '\t'}) {
+    std::string saved = plain;
+    std::ranges::replace(saved, ',', separator);
+    CHECK(RenderedProfile(profile_of(saved)).json == RenderedProfile(profile_of(plain)).json);
+  }
+  const std::string edited =
+      "Hardware generation: 1\nClock frequency (MHz): 1000\n"
+      "value,timer,remark,timestamp,column,row,start,,more\n0,1,,0,3,0,28,,\n400,1001,late,1,3,0,28,,7\n";
+  CHECK(profile_of(edited).tiles[0].counters[0].percent == 40);
 }
 
 TEST_CASE("a last row that was cut short is left out, and the report says so") {
