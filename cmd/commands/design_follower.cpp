@@ -24,8 +24,9 @@ bool DesignFollower::start(Beginning beginning) {
   cut_short_ = false;
   manifest_.notes.clear();
   if (beginning == Beginning::after_load) {
-    manifest_.notes.push_back(fmt::format(
-        "the start of the graph may have been missed, because the application did not wait for us; {}", handshake_advice));
+    manifest_.notes.push_back(
+        fmt::format("the start of the graph may have been missed, because the application did not wait for us; {}",
+                    handshake_advice));
   }
   next_read_back_ = backend_.device().uptime() + read_back_interval;
   return true;

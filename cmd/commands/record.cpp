@@ -15,9 +15,14 @@ namespace {
 class RecordCommand {
  public:
   RecordCommand(Invocation& invocation, Settings settings, Machine& machine)
-      : invocation_(invocation), arguments_(invocation.arguments), kernel_(machine.kernel()), backend_(machine.open(arguments_.value("device"))),
-        writer_(*arguments_.value("output"), arguments_.has("force"), {.command = arguments_.program, .device = backend_->device().info()}),
-        recorder_(invocation, std::move(settings), hints_from(arguments_), seconds_from(arguments_, "duration"), *backend_, writer_),
+      : invocation_(invocation),
+        arguments_(invocation.arguments),
+        kernel_(machine.kernel()),
+        backend_(machine.open(arguments_.value("device"))),
+        writer_(*arguments_.value("output"), arguments_.has("force"),
+                {.command = arguments_.program, .device = backend_->device().info()}),
+        recorder_(invocation, std::move(settings), hints_from(arguments_), seconds_from(arguments_, "duration"),
+                  *backend_, writer_),
         follower_(invocation, recorder_, *backend_, writer_.manifest()) {}
 
   void run() {
@@ -30,7 +35,8 @@ class RecordCommand {
     });
     handshake_.reset();
     if (!has_capture()) invocation_.status = exit_failed;
-    if (stop_.received() != 0) follower_.mark_incomplete(fmt::format("the recording was interrupted by signal {}", stop_.received()));
+    if (stop_.received() != 0)
+      follower_.mark_incomplete(fmt::format("the recording was interrupted by signal {}", stop_.received()));
     guarded([&] { save_manifest(); });
     wait_for_application();
     guarded([&] { conclude(); });
@@ -49,13 +55,16 @@ class RecordCommand {
   }
 
   /// Until the program has started, its capture is worth nothing.
-  [[nodiscard]] bool has_capture() const { return follower_.has_measured() && (arguments_.program.empty() || application_); }
+  [[nodiscard]] bool has_capture() const {
+    return follower_.has_measured() && (arguments_.program.empty() || application_);
+  }
 
   void measure_unattended() {
     if (!follower_.start_at_once()) return;
     writer_.keep();
     const bool timed = arguments_.has("duration");
-    if (!timed && backend_->is_driven_by_application()) invocation_.tell(Severity::note, "recording; end it with Ctrl-C");
+    if (!timed && backend_->is_driven_by_application())
+      invocation_.tell(Severity::note, "recording; end it with Ctrl-C");
     bool running = true;
     for (auto wait = recorder_.next_wait(); wait && running && stop_.received() == 0; wait = recorder_.next_wait()) {
       if (timed) backend_->device().wait(*wait);
@@ -67,7 +76,8 @@ class RecordCommand {
   void start_application() {
     writer_.save_manifest();
     std::vector<std::string> variables{handshake_.emplace().variable()};
-    for (const host_spans::Variable& each : host_spans::tracing_variables(writer_.path())) variables.push_back(each.name + "=" + each.value);
+    for (const host_spans::Variable& each : host_spans::tracing_variables(writer_.path()))
+      variables.push_back(each.name + "=" + each.value);
     // With the sample that ends a recording, this encloses all of the application's spans.
     if (recorder_.is_measuring()) recorder_.recording().sample_clocks();
     backend_->begin_keeping_pace();
@@ -108,7 +118,10 @@ class RecordCommand {
     if (status.value_or(0) != 0) invocation_.status = *status;
     if (!has_capture()) {
       if (!application_ || failed_ || follower_.unsaid().has_errors()) return;
-      return invocation_.tell(Severity::error, fmt::format("nothing was recorded: no design was seen while the program ran; if it runs only briefly, {}", handshake_advice));
+      return invocation_.tell(
+          Severity::error,
+          fmt::format("nothing was recorded: no design was seen while the program ran; if it runs only briefly, {}",
+                      handshake_advice));
     }
     writer_.manifest().command_status = status;
     save_manifest();
@@ -116,7 +129,8 @@ class RecordCommand {
     if (!failed_) {
       for (const std::string& note : writer_.manifest().notes) invocation_.tell(Severity::warning, note);
     }
-    invocation_.tell(Severity::note, fmt::format("wrote the {0}capture {1}; read it with 'aieutil examine -i {1}'", follower_.is_complete() ? "" : "incomplete ", writer_.path()));
+    invocation_.tell(Severity::note, fmt::format("wrote the {0}capture {1}; read it with 'aieutil examine -i {1}'",
+                                                 follower_.is_complete() ? "" : "incomplete ", writer_.path()));
   }
 
   Invocation& invocation_;

@@ -13,7 +13,8 @@ namespace {
 /// another.
 bool was_found(const Kernel& kernel, const std::string& path, SystemResult result) {
   constexpr std::array absences{ENOENT, ENOTDIR, EACCES, EPERM};
-  if (!result && std::ranges::count(absences, result.error) == 0) throw Error("{}", cannot(kernel, "read", path, result.error));
+  if (!result && std::ranges::count(absences, result.error) == 0)
+    throw Error("{}", cannot(kernel, "read", path, result.error));
   return static_cast<bool>(result);
 }
 

@@ -51,7 +51,8 @@ class VersalDevice final : public BoardDevice {
     ErrorLog log = read_live_log(kernel(), Platform::versal);
     sysfs_.add_errors(log);
     // A tree that was saved without the log has not failed to give it.
-    if (log.sources.size() > 1 && !kernel().is_live() && !has_live_log(kernel())) log.sources.erase(log.sources.begin());
+    if (log.sources.size() > 1 && !kernel().is_live() && !has_live_log(kernel()))
+      log.sources.erase(log.sources.begin());
     return log;
   }
   Readiness readiness() override;

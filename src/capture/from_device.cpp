@@ -114,8 +114,10 @@ class DeviceReader {
 
     profile::ProfileSetup& setup = ledger.profile->setup;
     SpoolOutput log("the profile");
-    profile::Poller poller(device_, setup, request_.window ? profile::WindowKind::polled : profile::WindowKind::since_configure, log, request_.window);
-    if (rotates) configure::save_session(session, store_);
+    profile::Poller poller(device_, setup,
+                           request_.window ? profile::WindowKind::polled : profile::WindowKind::since_configure, log,
+                           request_.window);
+    if (rotates) configure::save_ledger(ledger, store_);
     poller.poll();
     if (request_.window) wait_out(*request_.window, &poller);
     poller.finish();

@@ -170,7 +170,7 @@ class DemandModel {
       open.pop_back();
       for (const Link& link : flow_.links_from(here.kernel)) {
         if (!seen.insert(link.to).second) continue;
-        
+
         const std::optional<Buffering> buffering = buffering_at(link.stream.to);
         const bool is_buffer = flow_[link.to].kind == StageKind::buffer;
         const Consumer next{.kernel = link.to,
@@ -203,8 +203,7 @@ class DemandModel {
       const double last_iteration = (kernel.likely + consumer.hops * words) * per_iteration;
       demand.most = std::min(demand.most, end - stalled - last_iteration);
       // A consumer waits at least for the source's first buffer.
-      if ( iterations >= 1)
-        demand.most = std::min(demand.most, iterations * (end - kernel.likely));
+      if (iterations >= 1) demand.most = std::min(demand.most, iterations * (end - kernel.likely));
       if (iterations < 1) demand.likely = std::min(demand.likely, end - stalled - kernel.likely / 2);
       // A source that was held back had filled the buffers, and its consumer had to work through them all.
       if (was_held && iterations > 1) {

@@ -167,8 +167,8 @@ std::optional<BusyShare> TileActivity::within(Nanoseconds begin, Nanoseconds end
   const Nanoseconds from = std::max(begin, first->begin);
   const Nanoseconds to = std::min(end, last.end);
   return BusyShare{.busy = (last.earlier + (to - last.begin)) - (first->earlier + (from - first->begin)),
-          .before = from - begin,
-          .after = end - to};
+                   .before = from - begin,
+                   .after = end - to};
 }
 
 }  // namespace aieutil::host_spans

@@ -113,7 +113,8 @@ void list_shortfalls(const PlacedEntry& entry, const ProfileSetup& setup, Shortf
       entry.plan, Severity::note, join(waiting, ", "),
       fmt::format("{} share {}, so record, --duration and --watch rotate them and estimate; in a one-shot reading "
                   "{} not measured",
-                  count_of(counting.events.size(), "event"), count_of(counting.counters.size(), "free counter"), waiting.size() == 1 ? "this one is" : "these are"));
+                  count_of(counting.events.size(), "event"), count_of(counting.counters.size(), "free counter"),
+                  waiting.size() == 1 ? "this one is" : "these are"));
 }
 
 }  // namespace
@@ -121,7 +122,7 @@ void list_shortfalls(const PlacedEntry& entry, const ProfileSetup& setup, Shortf
 ProfileSetup set_up(const ProfilePlan& plan, Staging& staging, Diagnostics& diagnostics) {
   ProfileSetup setup{.geometry = staging.geometry(),
                      .interval = plan.interval,
-.first_turn = plan.first_turn,
+                     .first_turn = plan.first_turn,
                      .latencies = plan.latencies,
                      .delayed = plan.start_iteration.value_or(0) != 0};
   for (const PlanEntry& entry : plan.entries) {

@@ -41,13 +41,14 @@ bool shows_work(std::string_view event) {
 }
 
 bool shows_rest(std::string_view event) {
-  return port_state_of(event) == PortState::running || port_state_of(event) == PortState::idle ||         event == "INSTR_VECTOR";
+  return port_state_of(event) == PortState::running || port_state_of(event) == PortState::idle ||
+         event == "INSTR_VECTOR";
 }
 
 bool is_occurrence(std::string_view event) {
-  constexpr auto signs = std::to_array<std::string_view>(
-      {"TLAST", "_FINISHED_", "_START_", "INSTR_EVENT_", "INSTR_CALL", "INSTR_RETURN", "USER_EVENT_", "WATCHPOINT",
-       "EDGE_DETECTION", "GROUP_LOCK", "LOCK_SEL", "GROUP_ERRORS"});
+  constexpr auto signs = std::to_array<std::string_view>({"TLAST", "_FINISHED_", "_START_", "INSTR_EVENT_",
+                                                          "INSTR_CALL", "INSTR_RETURN", "USER_EVENT_", "WATCHPOINT",
+                                                          "EDGE_DETECTION", "GROUP_LOCK", "LOCK_SEL", "GROUP_ERRORS"});
   return std::ranges::any_of(signs, [&](std::string_view sign) { return event.find(sign) != std::string_view::npos; });
 }
 

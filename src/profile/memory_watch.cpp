@@ -49,7 +49,7 @@ Armed arm(const MemoryWatch& watch, Wiring& wiring, Diagnostics& diagnostics) {
     locks.push_back({.tile = tile,
                      .offset = dma.lock_selection(index),
                      .mask = DmaRegisters::selected_lock.mask(),
-.value = DmaRegisters::selected_lock.put(watch.locks[index])});
+                     .value = DmaRegisters::selected_lock.put(watch.locks[index])});
   }
   return {.watchpoints = set_all(watch, watchpoints, layout.watchpoints, "watchpoints", wiring, diagnostics),
           .locks = set_all(watch, locks, dma.lock_selectors, "lock selectors", wiring, diagnostics)};

@@ -246,7 +246,8 @@ class PollAnalysis {
     report_.window.complete = log_.complete();
     if (rough) {
       report_.notes.emplace_back(
-          "The counters saw activity in only a few turns of the rotation, so the estimates are rough. Lower interval_us, or measure for longer.");
+          "The counters saw activity in only a few turns of the rotation, so the estimates are rough. Lower "
+          "interval_us, or measure for longer.");
     }
   }
 

@@ -22,7 +22,8 @@ namespace aieutil::profile {
 class Poller {
  public:
   /// `duration` is the length of the window, if that is known beforehand.
-  Poller(Device& device, ProfileSetup& setup, WindowKind kind, Output& log, std::optional<Nanoseconds> duration = std::nullopt);
+  Poller(Device& device, ProfileSetup& setup, WindowKind kind, Output& log,
+         std::optional<Nanoseconds> duration = std::nullopt);
   Poller(const Poller&) = delete;
   Poller& operator=(const Poller&) = delete;
   /// Puts the configured events back if `finish` has not, and the device still allows it.

@@ -100,7 +100,8 @@ void print_spread(const ProfileReport& report, Module module, Page& page) {
   std::map<std::pair<std::string, std::optional<Direction>>, std::vector<Counted>> by_event;
   for (const ProfileEntry& entry : report.tiles) {
     for (const EventCount& count : entry.counters) {
-      if (entry.unit.module == module && count.value) by_event[{count.event, entry.direction}].emplace_back(&entry, &count);
+      if (entry.unit.module == module && count.value)
+        by_event[{count.event, entry.direction}].emplace_back(&entry, &count);
     }
   }
   TextTable table{.columns = {{"Event"},

@@ -26,10 +26,16 @@ bool Recording::Schedule::take(Nanoseconds now) {
 
 Recording::Recording(Device& device, configure::Ledger ledger, Design design, const status::Wiring& wiring,
                      std::optional<Nanoseconds> duration, capture::CaptureWriter& writer)
-    : device_(device), ledger_(std::move(session)), design_(std::move(design)), writer_(writer),
-      reference_(reference_unit(ledger_, design_)), clocks_(writer.open(capture::clocks_file)), began_(device.uptime()) {
+    : device_(device),
+      ledger_(std::move(ledger)),
+      design_(std::move(design)),
+      writer_(writer),
+      reference_(reference_unit(ledger_, design_)),
+      clocks_(writer.open(capture::clocks_file)),
+      began_(device.uptime()) {
   if (ledger_.profile) {
-    poller_.emplace(device_, ledger_.profile->setup, profile::WindowKind::polled, writer_.open(capture::profile_file), duration);
+    poller_.emplace(device_, ledger_.profile->setup, profile::WindowKind::polled, writer_.open(capture::profile_file),
+                    duration);
     counters_due_ = Schedule{};
   }
   if (ledger_.trace) start_trace();

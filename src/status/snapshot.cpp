@@ -75,7 +75,8 @@ class TileReader {
         if (direction == DmaDirection::s2mm && dma.write_count_base != 0) {
           state.write_count = read_word(tile, dma.write_count(channel.number));
         }
-        state.descriptors = attempt([&] { return read_chain(tile, channel_view(geometry(), tile, state).current_descriptor); });
+        state.descriptors =
+            attempt([&] { return read_chain(tile, channel_view(geometry(), tile, state).current_descriptor); });
       }
     }
     return channels;
@@ -94,7 +95,9 @@ class TileReader {
 
   std::vector<DescriptorState> read_chain(Tile tile, std::uint8_t current) {
     const unsigned count = driver_.dma(tile).descriptors;
-    const auto decoded = [&](std::uint8_t index) { return descriptor_of(geometry(), tile, read_descriptor(tile, index)); };
+    const auto decoded = [&](std::uint8_t index) {
+      return descriptor_of(geometry(), tile, read_descriptor(tile, index));
+    };
     std::vector<DescriptorState> chain;
     const auto is_new = [&](std::uint8_t index) {
       return index < count && std::ranges::count(chain, index, &DescriptorState::index) == 0 && decoded(index).valid;

@@ -101,7 +101,8 @@ int main() {
   const double floor = median(cases[0].thread);
   fmt::print("{:<22}{:>12}{:>12}{:>22}\n", "", "ns a span", "x floor", "ns with the writer");
   for (const Case& each : cases) {
-    fmt::print("{:<22}{:>12.2f}{:>12.2f}{:>22.2f}\n", each.name, median(each.thread), median(each.thread) / floor, median(each.process));
+    fmt::print("{:<22}{:>12.2f}{:>12.2f}{:>22.2f}\n", each.name, median(each.thread), median(each.thread) / floor,
+               median(each.process));
   }
   const trace::Statistics statistics = trace::statistics();
   fmt::print("{} events written in {} bytes, {} lost\n", statistics.written_events,
@@ -112,7 +113,8 @@ int main() {
   if (cases.size() > 3) {
     met &= verdict(median(cases[1].thread) < median(cases[3].thread), "a span costs less than LTTng-UST's");
   } else {
-    fmt::print("not measured: LTTng-UST; install liblttng-ust-dev and run this through tests/benchmarks/with-lttng.sh\n");
+    fmt::print(
+        "not measured: LTTng-UST; install liblttng-ust-dev and run this through tests/benchmarks/with-lttng.sh\n");
   }
   return met ? 0 : 1;
 }

@@ -45,13 +45,15 @@ bool score(std::uint32_t count, std::uint32_t seed) {
   for (const auto& [cause, tally] : by_cause) print_row(name_of(cause), tally);
   print_row("all", total);
   const std::uint32_t right = count_in(total, Grade::right);
-  fmt::print("{} of {} right ({:.1f}%), seed {}, measured on the simulator\n", right, count, 100.0 * right / count, seed);
+  fmt::print("{} of {} right ({:.1f}%), seed {}, measured on the simulator\n", right, count, 100.0 * right / count,
+             seed);
   return 100.0 * right >= 1.0 * required_percent * count && right + count_in(total, Grade::undecided) == count;
 }
 
 std::uint32_t number_from(std::span<char*> arguments, std::size_t at, std::uint32_t usual) {
   const std::optional<std::uint64_t> number = at < arguments.size() ? parse_unsigned(arguments[at]) : usual;
-  if (!number || *number > UINT32_MAX || (at == 1 && *number == 0)) throw Error("usage: bench_verdicts [COUNT [SEED [INDEX]]]");
+  if (!number || *number > UINT32_MAX || (at == 1 && *number == 0))
+    throw Error("usage: bench_verdicts [COUNT [SEED [INDEX]]]");
   return static_cast<std::uint32_t>(*number);
 }
 

@@ -101,7 +101,8 @@ TEST_CASE("an error from before a suspend gets no date, because the log's clock 
   laptop.kernel.log("PM: suspend exit");
   laptop.inject(tile_at(1, 2), "DM_ADDRESS_OUT_OF_RANGE");
   const errors::ErrorReport report = report_of(laptop.kernel);
-  REQUIRE(events_in(report) == std::vector<std::string>{"(1,2) PM_ADDRESS_OUT_OF_RANGE", "(1,2) DM_ADDRESS_OUT_OF_RANGE"});
+  REQUIRE(events_in(report) ==
+          std::vector<std::string>{"(1,2) PM_ADDRESS_OUT_OF_RANGE", "(1,2) DM_ADDRESS_OUT_OF_RANGE"});
   CHECK_FALSE(report.rows[0].record.wall_time.has_value());
   CHECK(report.rows[1].record.wall_time.has_value());
 }

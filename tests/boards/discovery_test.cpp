@@ -41,15 +41,18 @@ TEST_CASE("an error node alone makes a device, and a graphics card or another ac
 TEST_CASE("discovery opens no device") {
   FakeVersal board;
   board.load(one_kernel("vek280").load());
-  board.kernel.add_device("/dev/dri/renderD128", [&] { return board.kernel.violations.emplace_back("opened"), nullptr; });
+  board.kernel.add_device("/dev/dri/renderD128",
+                          [&] { return board.kernel.violations.emplace_back("opened"), nullptr; });
   CHECK(only_device(board.kernel)->info().geometry.has_value());
 }
 
 TEST_CASE("a BDF is taken as xbutil takes it") {
-  for (const char* text : {"0000:00:00.0", "00:00.0", "0000:00.0", "0:0", "0:0:0"}) CHECK(boards::bdf_matches(text, "0000:00:00.0"));
+  for (const char* text : {"0000:00:00.0", "00:00.0", "0000:00.0", "0:0", "0:0:0"})
+    CHECK(boards::bdf_matches(text, "0000:00:00.0"));
   for (const char* text : {"C5:00.1", "c5:0", "0000:c5:00"}) CHECK(boards::bdf_matches(text, "0000:c5:00.1"));
   for (const char* text : {"c5:00.0", "1:c5:00.1", "c5:1"}) CHECK_FALSE(boards::bdf_matches(text, "0000:c5:00.1"));
-  for (const char* text : {"", "0", "xx:yy", "0:", "0:0.", "0:0:0:0", "0:0.0.0", "-1:0"}) CHECK_FALSE(boards::is_bdf(text));
+  for (const char* text : {"", "0", "xx:yy", "0:", "0:0.", "0:0:0:0", "0:0.0.0", "-1:0"})
+    CHECK_FALSE(boards::is_bdf(text));
 }
 
 TEST_CASE("a saved tree gives geometry, clock and design, and never a device or a pipe") {
@@ -90,11 +93,11 @@ TEST_CASE("the host report says what each device can do and what stands in the w
   const status::HostReport report = status::describe_host(
       board.kernel, {{device->info(), device->readiness()}, {{.id = "sim", .name = "vek280", .simulated = true}, {}}});
   const std::string text = page_of(report);
-  for (const char* part : {"  Memory               : 7954 MB\n", "  Distribution         : PetaLinux 2023.2\n",
-                           "  Model                : Xilinx Versal vek280\n", "  zocl                 : 2.16\n",
-                           "  [0000:00:00.0] : xilinx_vek280_base\n  Available            : errors\n",
-                           "no AI Engine design is loaded", "kernel.dmesg_restrict", "[sim] : vek280 (simulated)",
-                           "the NPU at 0000:c5:00.1 has no driver"}) {
+  for (const char* part :
+       {"  Memory               : 7954 MB\n", "  Distribution         : PetaLinux 2023.2\n",
+        "  Model                : Xilinx Versal vek280\n", "  zocl                 : 2.16\n",
+        "  [0000:00:00.0] : xilinx_vek280_base\n  Available            : errors\n", "no AI Engine design is loaded",
+        "kernel.dmesg_restrict", "[sim] : vek280 (simulated)", "the NPU at 0000:c5:00.1 has no driver"}) {
     CHECK(text == Containing{part});
   }
   const std::string json = dump_json(report_json(report));

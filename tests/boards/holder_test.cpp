@@ -25,7 +25,8 @@ class HolderClient {
   explicit HolderClient(std::string socket) : socket_(std::move(socket)) {}
 
   boards::SystemResult ask(HolderAction action, std::uint64_t id, int descriptor = -1) {
-    return boards::call_holder(socket_, {.action = action, .descriptor = descriptor, .buffer = {.id = id, .bytes = 10 * id}}, reply);
+    return boards::call_holder(
+        socket_, {.action = action, .descriptor = descriptor, .buffer = {.id = id, .bytes = 10 * id}}, reply);
   }
   void keep(std::uint64_t id, std::string_view contents) {
     const FileDescriptor file(::memfd_create("buffer", MFD_CLOEXEC));
@@ -68,7 +69,9 @@ TEST_CASE("the holder lends buffers to later commands, and goes with the last of
   const ScratchFolder folder;
   std::string socket = folder.path_of("holder");
   SUBCASE("a short path") {}
-  SUBCASE("a path too long for a socket's address") { socket = folder.write(std::string(150, 'd') + "/holder", "stale"); }
+  SUBCASE("a path too long for a socket's address") {
+    socket = folder.write(std::string(150, 'd') + "/holder", "stale");
+  }
   HolderClient client(socket);
   CHECK(client.ask(HolderAction::list, 0).error == ENOENT);
   client.keep(1, "first");

@@ -40,15 +40,18 @@ TEST_CASE("without tile access, the array status serves core, DMA and lock regis
     laptop.silicon().run_exactly(Cycles{3000});
     const Generation generation = find_board(board)->geometry.generation;
     const DmaRegisters& dma = dma_of(generation, TileKind::core);
-    std::vector<Offset> offsets{CoreRegisters::status, core_registers_of(generation).program_counter,
-                                dma.status({DmaDirection::s2mm, 0}).offset, dma.status({DmaDirection::mm2s, 0}).offset,
+    std::vector<Offset> offsets{CoreRegisters::status,
+                                core_registers_of(generation).program_counter,
+                                dma.status({DmaDirection::s2mm, 0}).offset,
+                                dma.status({DmaDirection::mm2s, 0}).offset,
                                 registers_of(generation, Module::core).event_status(1),
                                 registers_of(generation, Module::memory).event_status(0)};
     for (unsigned lock = 0; lock < 16; ++lock) offsets.push_back(dma.lock_value(lock).offset);
     const auto device = only_device(laptop.kernel);
     const DeviceStep step(*device);
     const DeviceStep direct(laptop.silicon());
-    for (const Offset offset : offsets) CHECK(device->read(npu_core, offset) == laptop.silicon().read(npu_core, offset));
+    for (const Offset offset : offsets)
+      CHECK(device->read(npu_core, offset) == laptop.silicon().read(npu_core, offset));
     CHECK(CoreRegisters::enabled.is_set(device->read(npu_core, CoreRegisters::status)));
   }
 }

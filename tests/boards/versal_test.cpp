@@ -97,10 +97,12 @@ TEST_CASE("gated tiles, protected registers and addresses outside a tile are ref
   Device& device = *versal.device;
   CHECK(error_from([&] { (void)device.read(versal_core, trace_slots_register); }) == Containing{"outside a step"});
   const DeviceStep step(device);
-  CHECK(error_from([&] { (void)device.read(tile_at(30, 9), trace_slots_register); }) == Containing{"(30,9), which may be clock-gated"});
+  CHECK(error_from([&] { (void)device.read(tile_at(30, 9), trace_slots_register); }) ==
+        Containing{"(30,9), which may be clock-gated"});
   CHECK(error_from([&] { device.write(versal_core, Offset{0x34510}, 0); }) == Containing{"protected by the kernel"});
   CHECK(error_from([&] { device.write(versal_core, Offset{0x1340E0}, 0); }) == Containing{"beyond tile (10,3)"});
-  CHECK(error_from([&] { device.write(tile_at(38, 3), trace_slots_register, 0); }) == Containing{"not in the loaded partition"});
+  CHECK(error_from([&] { device.write(tile_at(38, 3), trace_slots_register, 0); }) ==
+        Containing{"not in the loaded partition"});
 }
 
 TEST_CASE("tile memory can be read at any offset and length") {
@@ -132,7 +134,8 @@ TEST_CASE("reservations pass over the compiler's and the application's, and outl
   const DeviceStep step(*later);
   later->free({unit, ResourceKind::counter, 1});
   later->free({unit, ResourceKind::counter, 1});
-  CHECK(partition.reservations == std::set<Resource>{{unit, ResourceKind::counter, 2}, {unit, ResourceKind::counter, 3}});
+  CHECK(partition.reservations ==
+        std::set<Resource>{{unit, ResourceKind::counter, 2}, {unit, ResourceKind::counter, 3}});
 }
 
 TEST_CASE("a broadcast channel is one that is free in every unit") {

@@ -28,9 +28,10 @@ ArrayMap full_vck190() {
 }  // namespace
 
 TEST_CASE("0, not measured, unused and an error all look different in plain ASCII") {
-  const ArrayMap map{.title = "work",
-                     .percents = {{tile_at(4, 0), 0.0}, {tile_at(4, 1), 100.0}, {tile_at(5, 1), std::nullopt}, {tile_at(6, 1), 0.2}},
-                     .errors = {tile_at(4, 1)}};
+  const ArrayMap map{
+      .title = "work",
+      .percents = {{tile_at(4, 0), 0.0}, {tile_at(4, 1), 100.0}, {tile_at(5, 1), std::nullopt}, {tile_at(6, 1), 0.2}},
+      .errors = {tile_at(4, 1)}};
   CHECK(drawn(map) == Containing{"   1  ##100!?     --<1\n"
                                  "   0  __0   .     .\n"
                                  "      4     5     6\n"});
@@ -61,7 +62,8 @@ TEST_CASE("--map shades by a metric or by any counted event, and marks the tiles
     CHECK(map.errors == std::set{tile_at(2, 3)});
   }
   CHECK(map_array(evidence, rig.context, {.map_metric = "PORT_RUNNING_0"})->percents.at(tile_at(2, 0)) > 9.0);
-  CHECK(error_from([&] { return map_array(evidence, rig.context, {.map_metric = "wrok"}); }) == Containing{"did you mean 'work'"});
+  CHECK(error_from([&] { return map_array(evidence, rig.context, {.map_metric = "wrok"}); }) ==
+        Containing{"did you mean 'work'"});
 }
 
 }  // namespace aieutil::testing

@@ -17,7 +17,8 @@ inline std::string outcome(const BottleneckReport& report) {
 /// "a>b b>c".
 inline std::string chain_of(const BottleneckReport& report) {
   std::string text;
-  for (const diagnosis::WaitStep& step : report.chain) text += (text.empty() ? "" : " ") + step.name + ">" + step.waits_for;
+  for (const diagnosis::WaitStep& step : report.chain)
+    text += (text.empty() ? "" : " ") + step.name + ">" + step.waits_for;
   return text;
 }
 

@@ -89,12 +89,15 @@ TEST_CASE("the plan for a verdict needs no rotation, even with five ports in one
   CHECK(!rig.setup.rotates());
   CHECK(rig.messages().empty());
   CHECK(outcome(report) == "output out1");
-  for (const char* port : {"in0", "in1", "extra", "out0", "out1"}) CHECK(row_of(report, port).port->running == Cycles{2000});
+  for (const char* port : {"in0", "in1", "extra", "out0", "out1"})
+    CHECK(row_of(report, port).port->running == Cycles{2000});
 }
 
 TEST_CASE("idle time after the graph changes no verdict") {
-  CHECK(outcome(DiagnosisRig(TwoKernels{.first_cycles = 700}).watch_for_verdict().run(5'000'000).verdict()) == "compute first");
-  CHECK(outcome(DiagnosisRig(TwoKernels{.input_rate = 0.1}).watch_for_verdict().run(5'000'000).verdict()) == "input in");
+  CHECK(outcome(DiagnosisRig(TwoKernels{.first_cycles = 700}).watch_for_verdict().run(5'000'000).verdict()) ==
+        "compute first");
+  CHECK(outcome(DiagnosisRig(TwoKernels{.input_rate = 0.1}).watch_for_verdict().run(5'000'000).verdict()) ==
+        "input in");
   CHECK(outcome(with_idle_tail({.first_cycles = 700})) == "compute first");
   CHECK(outcome(with_idle_tail({})) == "balanced");
 }
@@ -174,7 +177,8 @@ TEST_CASE("without metadata the kernels and ports are found in the registers") {
 
 TEST_CASE("--tile limits the rows and not the verdict") {
   const ReportOptions options{.tiles = {{{tile_at(2, 3), tile_at(2, 3)}}}};
-  const BottleneckReport report = DiagnosisRig(TwoKernels{.second_cycles = 700}).watch_for_verdict().run().verdict(options);
+  const BottleneckReport report =
+      DiagnosisRig(TwoKernels{.second_cycles = 700}).watch_for_verdict().run().verdict(options);
   CHECK(outcome(report) == "compute second");
   CHECK(report.evidence.size() == 1);
 }
@@ -186,7 +190,8 @@ TEST_CASE("with no evidence at all the verdict is unknown, and nothing reads as 
 }
 
 TEST_CASE("a lone trace from silicon says what its events allow") {
-  const auto scalar = of_silicon_trace("npu2-scalar-kernel", {"INSTR_EVENT_0", "INSTR_EVENT_1", "INSTR_VECTOR", "MEMORY_STALL", "STREAM_STALL", "LOCK_STALL"});
+  const auto scalar = of_silicon_trace("npu2-scalar-kernel", {"INSTR_EVENT_0", "INSTR_EVENT_1", "INSTR_VECTOR",
+                                                              "MEMORY_STALL", "STREAM_STALL", "LOCK_STALL"});
   if (!scalar) return;
   CHECK(outcome(*scalar) == "compute core(0,2)");
   CHECK(printed(*scalar) == Containing{"CASCADE_STALL was not traced"});

@@ -26,7 +26,8 @@ DiffReport diff_of(const Recording& old, const Recording& now, double threshold 
 }
 
 const Change& change_in(const DiffReport& report, std::string_view name, std::string_view metric) {
-  const auto found = std::ranges::find_if(report.changes, [&](const Change& change) { return change.name == name && change.metric == metric; });
+  const auto found = std::ranges::find_if(
+      report.changes, [&](const Change& change) { return change.name == name && change.metric == metric; });
   REQUIRE(found != report.changes.end());
   return *found;
 }
@@ -45,7 +46,8 @@ timestamps::TimestampReport spans_of(std::initializer_list<std::uint64_t> length
 trace::TraceReport regions_of(std::uint64_t cycles) {
   const Cycles length{cycles};
   trace::StreamReport stream{.unit = {tile_at(0, 2), Module::core}, .cycles = Cycles{100'000}};
-  stream.regions = trace::Regions{.durations = {.count = 8, .min = length, .median = length, .p99 = length, .max = length}};
+  stream.regions =
+      trace::Regions{.durations = {.count = 8, .min = length, .median = length, .p99 = length, .max = length}};
   return {.streams = {stream}};
 }
 
@@ -62,10 +64,12 @@ TEST_CASE("a slower kernel is a regression, in its own cycles and in the run's, 
   const DiffReport report = diff_of({{.second_cycles = 998}}, {{.second_cycles = 1198}});
   CHECK(report.regressed);
   // Entering and returning take a cycle each.
-  CHECK(dump_json(report_json(report)) == Containing{R"({"name":"second","metric":"busy_cycles","old":50000,"new":60000,"percent":20)"});
+  CHECK(dump_json(report_json(report)) ==
+        Containing{R"({"name":"second","metric":"busy_cycles","old":50000,"new":60000,"percent":20)"});
   CHECK(change_in(report, "graph", "run_cycles").effect == diff::Effect::worse);
   CHECK(change_in(report, "out", "words_per_cycle").effect == diff::Effect::worse);
-  CHECK(std::ranges::is_sorted(report.changes, std::greater{}, [](const Change& change) { return std::abs(change.percent.value_or(0)); }));
+  CHECK(std::ranges::is_sorted(report.changes, std::greater{},
+                               [](const Change& change) { return std::abs(change.percent.value_or(0)); }));
   CHECK(printed(report) == Containing{"Regression: busy_cycles of second went from 50,000 to 60,000 (+20.0%)."});
 }
 
@@ -78,7 +82,8 @@ TEST_CASE("the threshold decides, and a change of exactly that much passes") {
 }
 
 TEST_CASE("a faster build is no regression, though other kernels now stall more") {
-  const DiffReport report = diff_of({{.first_cycles = 900, .second_cycles = 1000}}, {{.first_cycles = 300, .second_cycles = 1000}});
+  const DiffReport report =
+      diff_of({{.first_cycles = 900, .second_cycles = 1000}}, {{.first_cycles = 300, .second_cycles = 1000}});
   CHECK(!has_findings(report));
   CHECK(change_in(report, "first", "LOCK_STALL").percent > 100.0);
   CHECK(change_in(report, "first", "busy_cycles").effect == diff::Effect::better);
@@ -119,10 +124,10 @@ TEST_CASE("kernels that were added or are gone are listed") {
 
 TEST_CASE("captures that share no name are refused, even on the same tiles") {
   DiagnosisRig old(TwoKernels{});
-  DiagnosisRig now(WorkloadBuilder("vek280", 4).plio("feed", 2).kernel("fft", tile_at(2, 3), 500).edge("feed", "fft", 100));
-  const std::string message = error_from([&] {
-    return compare(old.watch_for_verdict().run().side("a"), now.watch_for_verdict().run().side("b"), 5);
-  });
+  DiagnosisRig now(
+      WorkloadBuilder("vek280", 4).plio("feed", 2).kernel("fft", tile_at(2, 3), 500).edge("feed", "fft", 100));
+  const std::string message = error_from(
+      [&] { return compare(old.watch_for_verdict().run().side("a"), now.watch_for_verdict().run().side("b"), 5); });
   CHECK(message == Containing{"'a' and 'b' share no kernel or port"});
 }
 

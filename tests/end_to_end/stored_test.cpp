@@ -9,13 +9,17 @@ void check_stored_run(const PipelineShell& shell, const std::string& capture) {
   const std::string examine = "aieutil examine -r all -i " + shell_word(capture);
   CHECK(shell.pick(examine, "[.capture.complete, .trace.complete, .failed_reports]") == "[true,true,[]]");
   CHECK(shell.pick(examine, "[.profile.tiles[].metrics.bytes // empty] | unique") == "[2048]");
-  CHECK(shell.pick(examine, R"([.trace.streams[].events[] | select(.name == "PORT_RUNNING_0").cycles_high])") == "[512]");
+  CHECK(shell.pick(examine, R"([.trace.streams[].events[] | select(.name == "PORT_RUNNING_0").cycles_high])") ==
+        "[512]");
   CHECK(shell.pick(examine, ".asynchronous_errors[] | [.name, .event.name]") == R"(["fir","DM_ADDRESS_OUT_OF_RANGE"])");
   CHECK(shell.pick(examine, ".timestamps.spans[] | [.id, .count, .max]") == "[7,8,1000]");
-  CHECK(shell.pick(examine, "[.bottleneck.name, .platforms[0].clock_mhz, .aie_metadata != null]") == R"(["fir",1000,true])");
+  CHECK(shell.pick(examine, "[.bottleneck.name, .platforms[0].clock_mhz, .aie_metadata != null]") ==
+        R"(["fir",1000,true])");
 }
 
-TEST_CASE("a capture of version 1 opens whole") { check_stored_run(PipelineShell(), source_path("tests/stored/capture-1")); }
+TEST_CASE("a capture of version 1 opens whole") {
+  check_stored_run(PipelineShell(), source_path("tests/stored/capture-1"));
+}
 
 TEST_CASE("a workload of version 1 runs as it did") {
   const PipelineShell shell;

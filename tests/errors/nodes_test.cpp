@@ -13,10 +13,12 @@ constexpr const char* zocl_node = "sys/class/drm/renderD128/device/errors";
 constexpr const char* xocl_node = "sys/bus/pci/devices/0000:17:00.1/xocl_errors";
 constexpr const char* core_access = "2211958751238 1667916688683323200\n";
 
-std::string xocl_bytes(std::size_t stride, std::int32_t count, const std::vector<std::array<std::uint64_t, 3>>& records) {
+std::string xocl_bytes(std::size_t stride, std::int32_t count,
+                       const std::vector<std::array<std::uint64_t, 3>>& records) {
   std::string bytes(8 + 32 * stride, '\0');
   std::memcpy(bytes.data(), &count, sizeof count);
-  for (std::size_t index = 0; index < records.size(); ++index) std::memcpy(&bytes[8 + index * stride], &records[index], 24);
+  for (std::size_t index = 0; index < records.size(); ++index)
+    std::memcpy(&bytes[8 + index * stride], &records[index], 24);
   return bytes;
 }
 
@@ -38,7 +40,8 @@ std::vector<unsigned> ids_of_names(std::string_view board, Tile tile, std::strin
              fmt::format("generation: {}\ntotal_cols: {}\ntotal_rows: {}\nmemory_tile: start row: 1, num_rows: {}\n",
                          board == "vck190" ? "aie" : "aieml", geometry.columns, geometry.rows, geometry.memory_rows));
   std::vector<unsigned> ids;
-  for (const errors::ErrorRow& row : report_of_tree(root).rows) ids.push_back(row.record.event.value_or(EventId{}).value);
+  for (const errors::ErrorRow& row : report_of_tree(root).rows)
+    ids.push_back(row.record.event.value_or(EventId{}).value);
   return ids;
 }
 
@@ -47,11 +50,13 @@ std::vector<unsigned> ids_of_names(std::string_view board, Tile tile, std::strin
 TEST_CASE("xbutil's JSON for each recorded case is ours, but for its order and its known faults") {
   const std::optional<std::string> cases = data_path("xbutil-errors");
   if (!cases) return;
-  for (const std::string name : {"zocl-none", "zocl-one", "zocl-classes-out-of-order", "zocl-unknown-module", "xocl-same-class-twice"}) {
+  for (const std::string name :
+       {"zocl-none", "zocl-one", "zocl-classes-out-of-order", "zocl-unknown-module", "xocl-same-class-twice"}) {
     CAPTURE(name);
     const bool is_xocl = name.starts_with("xocl");
     const ScratchFolder root;
-    root.write(is_xocl ? xocl_node : zocl_node, read_file(fmt::format("{}/{}/{}", *cases, name, is_xocl ? "xocl_errors" : "errors")));
+    root.write(is_xocl ? xocl_node : zocl_node,
+               read_file(fmt::format("{}/{}/{}", *cases, name, is_xocl ? "xocl_errors" : "errors")));
     const Json ours = xbutil_json(report_of_tree(root));
     std::string recorded = read_file(fmt::format("{}/{}/report.json", *cases, name));
     // xbutil reads the firewall's seconds as nanoseconds.
@@ -67,17 +72,22 @@ TEST_CASE("xbutil's JSON for each recorded case is ours, but for its order and i
 
 TEST_CASE("zocl's records come oldest first, and a value without a name is shown") {
   const ScratchFolder root;
-  root.write(zocl_node, fmt::format("{} 1667916790000000000\n{}{}{:20}\n", 0x0000090C0E0B0063, core_access, 0x0000030102030001, 5));
+  root.write(zocl_node, fmt::format("{} 1667916790000000000\n{}{}{:20}\n", 0x0000090C0E0B0063, core_access,
+                                    0x0000030102030001, 5));
   const errors::ErrorReport report = report_of_tree(root);
   CHECK(summary_of(report) == Lines{"- - FIREWALL_TRIP", "- - AIE_ACCESS", "- - UNKNOWN(99)"});
-  CHECK(text_of(report) == Containing{"UNKNOWN(9)          UNKNOWN(12)         UNKNOWN(11)         UNKNOWN(14)         UNKNOWN(99)"});
+  CHECK(text_of(report) ==
+        Containing{"UNKNOWN(9)          UNKNOWN(12)         UNKNOWN(11)         UNKNOWN(14)         UNKNOWN(99)"});
 }
 
 TEST_CASE("xocl's node is read in both sizes, with seconds where the value is small") {
   for (const std::size_t stride : {24U, 32U}) {
     const ScratchFolder root;
-    root.write(xocl_node, xocl_bytes(stride, 3, {{14, 0, 7}, {0x0000030103010001, 1'667'916'689, 0},
-                                                 {0x0000020303040006, 1'667'916'688'683'323'200, 4242}, {1, 1, 1}}));
+    root.write(xocl_node, xocl_bytes(stride, 3,
+                                     {{14, 0, 7},
+                                      {0x0000030103010001, 1'667'916'689, 0},
+                                      {0x0000020303040006, 1'667'916'688'683'323'200, 4242},
+                                      {1, 1, 1}}));
     const errors::ErrorReport report = report_of_tree(root);
     REQUIRE(summary_of(report) == Lines{"- - AIE_ACCESS", "- - FIREWALL_TRIP", "- - KDS_EXEC"});
     CHECK(report.rows[0].record.pid == 4242);
@@ -112,21 +122,25 @@ TEST_CASE("what can be read of a damaged node is shown, with the damage") {
 
 TEST_CASE("every name that the kernel gives an error leads to its number") {
   using Ids = std::vector<unsigned>;
-  CHECK(ids_of_names("vck190", tile_at(5, 1), "core",
-                     "tlast_in_wss_words_0-2|pm_reg_access_failure|stream_packet_parity_error|control_packet_error|"
-                     "axi-mm_slave_error|instruction_decompression_error|dm_address_out_of_range|pm_ecc_error_scrub_2-bit|"
-                     "pm_ecc_error_2-bit|pm_address_out_of_range|dm_access_to_unavailable|lock_access_to_unavailable") ==
+  CHECK(ids_of_names(
+            "vck190", tile_at(5, 1), "core",
+            "tlast_in_wss_words_0-2|pm_reg_access_failure|stream_packet_parity_error|control_packet_error|"
+            "axi-mm_slave_error|instruction_decompression_error|dm_address_out_of_range|pm_ecc_error_scrub_2-bit|"
+            "pm_ecc_error_2-bit|pm_address_out_of_range|dm_access_to_unavailable|lock_access_to_unavailable") ==
         Ids{54, 55, 56, 57, 58, 59, 60, 62, 64, 65, 66, 67});
-  CHECK(ids_of_names("vck190", tile_at(5, 1), "memory", "dm_ecc_error_scrub_2-bit|dm_ecc_error_2-bit|dm_parity_error_bank_7|dma_mm2s_1_error") ==
+  CHECK(ids_of_names("vck190", tile_at(5, 1), "memory",
+                     "dm_ecc_error_scrub_2-bit|dm_ecc_error_2-bit|dm_parity_error_bank_7|dma_mm2s_1_error") ==
         Ids{88, 90, 96, 100});
   CHECK(ids_of_names("vck190", tile_at(6, 0), "pl",
                      "axi-mm_slave_tile_error|control_packet_error|axi-mm_decode_nsu_error|axi-mm_slave_nsu_error|"
-                     "axi-mm_unsupported_traffic|axi-mm_unsecure_access_in_secure_mode|axi-mm_byte_strobe_error|dma_s2mm_0_error") ==
-        Ids{62, 63, 64, 65, 66, 67, 68, 69});
-  CHECK(ids_of_names("vek280", tile_at(5, 3), "core",
-                     "stream_pkt_parity_error|decompression_underflow|stream_switch_port_parity_error|processor_bus_error") ==
+                     "axi-mm_unsupported_traffic|axi-mm_unsecure_access_in_secure_mode|axi-mm_byte_strobe_error|dma_"
+                     "s2mm_0_error") == Ids{62, 63, 64, 65, 66, 67, 68, 69});
+  CHECK(ids_of_names(
+            "vek280", tile_at(5, 3), "core",
+            "stream_pkt_parity_error|decompression_underflow|stream_switch_port_parity_error|processor_bus_error") ==
         Ids{56, 70, 71, 72});
-  CHECK(ids_of_names("vek280", tile_at(6, 0), "pl", "control_pkt_error|stream_switch_port_parity_error|dma_mm2s_error") == Ids{65, 66, 73});
+  CHECK(ids_of_names("vek280", tile_at(6, 0), "pl",
+                     "control_pkt_error|stream_switch_port_parity_error|dma_mm2s_error") == Ids{65, 66, 73});
   CHECK(ids_of_names("vek280", tile_at(5, 2), "any_label",
                      "dm_ecc_error_2-bit|dma_s2mm_error|stream_switch_port_parity_error|stream_pkt_parity_error|"
                      "control_pkt_error|axi_mm_slave_error|lock_error") == Ids{132, 133, 135, 136, 137, 138, 139});

@@ -13,7 +13,8 @@ namespace aieutil::testing {
 using Lines = std::vector<std::string>;
 
 /// An empty `board` leaves the array unknown.
-[[nodiscard]] errors::ErrorReport report_of_log(std::string text, std::string_view board = "", const ReportOptions& options = {});
+[[nodiscard]] errors::ErrorReport report_of_log(std::string text, std::string_view board = "",
+                                                const ReportOptions& options = {});
 /// Of the first device under a sysroot.
 [[nodiscard]] errors::ErrorReport report_of_tree(const ScratchFolder& root, const ReportOptions& options = {});
 

@@ -15,8 +15,11 @@ errors::ErrorReport four_errors(const ReportOptions& options = {}) {
   log.records.push_back({.source = "sysfs", .tile = tile_at(4, 3), .event = EventId{65}});
   for (const auto& [column, second] : {std::pair{3U, 95}, std::pair{1U, 10}, std::pair{2U, 80}}) {
     const Nanoseconds uptime = milliseconds(second * 1000);
-    log.records.push_back({.source = "log", .wall_time = boot_on_november_8 + uptime, .uptime = uptime,
-                           .tile = tile_at(column, 3), .event = EventId{60}});
+    log.records.push_back({.source = "log",
+                           .wall_time = boot_on_november_8 + uptime,
+                           .uptime = uptime,
+                           .tile = tile_at(column, 3),
+                           .event = EventId{60}});
   }
   const Geometry geometry = find_board("vek280")->geometry;
   const Design design{.geometry = geometry, .kernels = {{.name = "fir\x1b[2J", .tile = tile_at(1, 3)}}};
@@ -25,7 +28,8 @@ errors::ErrorReport four_errors(const ReportOptions& options = {}) {
 
 std::string columns_selected(const ReportOptions& options) {
   std::string columns;
-  for (const errors::ErrorRow& row : four_errors(options).rows) columns += std::to_string(row.record.tile->column.value);
+  for (const errors::ErrorRow& row : four_errors(options).rows)
+    columns += std::to_string(row.record.tile->column.value);
   return columns;
 }
 
@@ -57,11 +61,13 @@ TEST_CASE("a narrower terminal gets rows that fit it") {
 
 TEST_CASE("--verbose adds the likely cause, and every fatal event has one") {
   CHECK(text_of(four_errors()).find("Likely cause") == std::string::npos);
-  CHECK(text_of(four_errors(), {.verbose = true}) == Containing{"Likely cause of PM_ADDRESS_OUT_OF_RANGE: The core jumped"});
+  CHECK(text_of(four_errors(), {.verbose = true}) ==
+        Containing{"Likely cause of PM_ADDRESS_OUT_OF_RANGE: The core jumped"});
   for (const Generation generation : {Generation::aie, Generation::aie_ml, Generation::aie2p}) {
     for (const Module module : all_modules) {
       for (const EventInfo& event : events_of(generation, module).all()) {
-        const errors::ErrorRow row{.record = {.event = event.id, .category = event.category, .event_name = std::string(event.name)}};
+        const errors::ErrorRow row{
+            .record = {.event = event.id, .category = event.category, .event_name = std::string(event.name)}};
         CAPTURE(event.name);
         if (event.category) CHECK_FALSE(errors::likely_cause(row).empty());
       }
@@ -80,10 +86,12 @@ TEST_CASE("--since takes an age, a date or the load, and keeps an error that has
   CHECK(columns_selected({.since = "99999999999d"}) == "1234");
   CHECK(text_of(four_errors({.since = "1s"})) == Containing{"Left out by --tile or --since: 3 errors."});
   CHECK(text_of(four_errors({.since = "1s"})) == Containing{"kept 1 error whose time cannot be compared"});
-  for (const char* mistake : {"", "10", "-5s", "yesterday", "2022-02-30", "2022-11-08T", "2022-11-08 25:00", "10 parsecs"}) {
+  for (const char* mistake :
+       {"", "10", "-5s", "yesterday", "2022-02-30", "2022-11-08T", "2022-11-08 25:00", "10 parsecs"}) {
     CHECK_THROWS_AS(four_errors({.since = mistake}), UsageError);
   }
-  CHECK(error_from([] { (void)report_of_log("[ 1.0] hello\n", "", {.since = "load"}); }) == Containing{"no source tells"});
+  CHECK(error_from([] { (void)report_of_log("[ 1.0] hello\n", "", {.since = "load"}); }) ==
+        Containing{"no source tells"});
 }
 
 TEST_CASE("--tile keeps the errors in its box") {
@@ -98,10 +106,10 @@ TEST_CASE("JSON has xbutil's keys as strings, ours typed, and null for what is u
   const Json list = report_json(report);
   const auto& entries = std::get<Json::Array>(list.value());
   const std::string first = dump_json(entries.at(0));
-  for (const char* part : {R"("time":{"epoch":"1667916610000000000","timestamp":"Tue Nov  8 14:10:10 2022 GMT",)",
-                           R"("uptime_s":10.0)", R"("error_code":{"error_id":"6","error_msg":"AIE_ACCESS"})",
-                           R"("tile":{"column":1,"row":3})", R"("event":{"id":60,"name":"DM_ADDRESS_OUT_OF_RANGE"})",
-                           R"("source":"log")"}) {
+  for (const char* part :
+       {R"("time":{"epoch":"1667916610000000000","timestamp":"Tue Nov  8 14:10:10 2022 GMT",)", R"("uptime_s":10.0)",
+        R"("error_code":{"error_id":"6","error_msg":"AIE_ACCESS"})", R"("tile":{"column":1,"row":3})",
+        R"("event":{"id":60,"name":"DM_ADDRESS_OUT_OF_RANGE"})", R"("source":"log")"}) {
     CHECK(first == Containing{part});
   }
   CHECK(dump_json(entries.at(3)) == Containing{R"({"epoch":null,"timestamp":null,"unix_s":null,"uptime_s":null)"});

@@ -27,18 +27,18 @@ TEST_CASE("the time of a line is read in the form of every tool that prints the 
     std::optional<std::string> local_time;
   };
   constexpr Nanoseconds uptime = microseconds(18'462'615);
-  for (const Form& form : std::vector<Form>{
-           {"[   18.462615] ", uptime},
-           {"[18.462615] ", uptime},
-           {"<3>[   18.462615][  T123] ", uptime},
-           {"3,771,18462615,-;", uptime},
-           {"[ 3.100000] wrote 4 iterat[   18.462615] ", uptime},
-           {"2022-11-08T23:11:28,683323+09:00 ", {}, november_8 + microseconds(683'323)},
-           {"2022-11-08T09:11:28-0500 board kernel: ", {}, november_8},
-           {"1667916688.500000 board kernel: ", {}, november_8 + milliseconds(500)},
-           {"Nov  8 14:11:28 board kernel: [   18.462615] ", uptime, {}, "Nov  8 14:11:28"},
-           {"[Tue Nov  8 14:11:28 2022] ", {}, {}, "Tue Nov  8 14:11:28 2022"},
-           {""}}) {
+  for (const Form& form :
+       std::vector<Form>{{"[   18.462615] ", uptime},
+                         {"[18.462615] ", uptime},
+                         {"<3>[   18.462615][  T123] ", uptime},
+                         {"3,771,18462615,-;", uptime},
+                         {"[ 3.100000] wrote 4 iterat[   18.462615] ", uptime},
+                         {"2022-11-08T23:11:28,683323+09:00 ", {}, november_8 + microseconds(683'323)},
+                         {"2022-11-08T09:11:28-0500 board kernel: ", {}, november_8},
+                         {"1667916688.500000 board kernel: ", {}, november_8 + milliseconds(500)},
+                         {"Nov  8 14:11:28 board kernel: [   18.462615] ", uptime, {}, "Nov  8 14:11:28"},
+                         {"[Tue Nov  8 14:11:28 2022] ", {}, {}, "Tue Nov  8 14:11:28 2022"},
+                         {""}}) {
     CAPTURE(form.prefix);
     const std::string line = asserted(form.prefix, 60, 25, 1);
     CHECK(is_log(line));
@@ -64,7 +64,8 @@ TEST_CASE("a console log without an error is a log, and other text is not") {
   const std::string console = "Initializing ADF API...\n[  321.817940] [drm] found kind 29(AIE_RESOURCES)\n";
   CHECK(is_log(console));
   CHECK(text_of(report_of_log(console)) == "Asynchronous Errors\n  No errors in: dmesg.txt.\n");
-  for (const char* other : {"", "[Debug]\naie_trace = true\n", "1,2,3,4\n5,6,7,8\n", "00220001\nf0000000\n", "{\"module: \": 1}"}) {
+  for (const char* other :
+       {"", "[Debug]\naie_trace = true\n", "1,2,3,4\n5,6,7,8\n", "00220001\nf0000000\n", "{\"module: \": 1}"}) {
     CHECK_FALSE(is_log(other));
   }
 }
@@ -73,7 +74,8 @@ TEST_CASE("logs from real boards give their errors, and a refused counter is non
   const std::optional<std::string> folder = data_path("linux-samples");
   if (!folder) return;
   const errors::ErrorReport mixed = report_of_log(read_file(*folder + "/dmesg-errors-interleaved.txt"));
-  CHECK(summary_of(mixed) == Lines{"(6,7) STREAM_PKT_PARITY_ERROR AIE_STREAM", "(7,8) STREAM_PKT_PARITY_ERROR AIE_STREAM",
+  CHECK(summary_of(mixed) == Lines{"(6,7) STREAM_PKT_PARITY_ERROR AIE_STREAM",
+                                   "(7,8) STREAM_PKT_PARITY_ERROR AIE_STREAM",
                                    "(8,5) STREAM_PKT_PARITY_ERROR AIE_STREAM"});
   CHECK(mixed.rows.at(1).record.uptime == microseconds(6'616'970'234));
   CHECK(report_of_log(read_file(*folder + "/dmesg-errors-unpadded.txt")).rows.size() == 2);
@@ -87,21 +89,24 @@ TEST_CASE("amdxdna's lines have the row first, in each of its three forms") {
   const std::string staging = "[ 4.0] " + device + "[drm] *ERROR* amdxdna_aie_backtrack_and_cache: ";
   const errors::ErrorReport report = report_of_log(
       "[ 1.0] " + device + "[drm] *ERROR* aie2_error_backtrack: Row: 2, Col: 1, module 1, event ID 65, category 3\n" +
-      "[ 2.0] " + device + "aie2_error_backtrack: Row: 4, Col: 1, module 0, event ID 98, category 8\n" +
-      "[ 3.0] " + device + "Row: 1, Col: 3, module 0, event ID 133, category 8\n" + staging + "AIE error:\n" + staging +
-      "\tTile location (Row, Column): (0, 1)\n" + staging + "\tModule: Shim\n" + staging + "\tCategory: DMA\n" + staging +
-      "\tEvent (ID): DMA S2MM (any) error (72)\n");
+      "[ 2.0] " + device + "aie2_error_backtrack: Row: 4, Col: 1, module 0, event ID 98, category 8\n" + "[ 3.0] " +
+      device + "Row: 1, Col: 3, module 0, event ID 133, category 8\n" + staging + "AIE error:\n" + staging +
+      "\tTile location (Row, Column): (0, 1)\n" + staging + "\tModule: Shim\n" + staging + "\tCategory: DMA\n" +
+      staging + "\tEvent (ID): DMA S2MM (any) error (72)\n");
   CHECK(summary_of(report) == Lines{"(1,2) PM_ADDRESS_OUT_OF_RANGE AIE_ACCESS", "(1,4) DMA_S2MM_1_ERROR AIE_DMA",
                                     "(3,1) DMA_S2MM_ERROR AIE_DMA", "(1,0) DMA_S2MM_ERROR AIE_DMA"});
 }
 
 TEST_CASE("zocl's repeats of earlier errors count once in a partition's life") {
   const auto echo = [](int second, int event, int column) {
-    return fmt::format("[ {}.0] [drm] Get AIE asynchronous Error: error_id {} Mod 1, category 3, Col {}, Row 1\n", second, event, column);
+    return fmt::format("[ {}.0] [drm] Get AIE asynchronous Error: error_id {} Mod 1, category 3, Col {}, Row 1\n",
+                       second, event, column);
   };
-  const errors::ErrorReport report = report_of_log(asserted("[ 1.0] ", 60, 5, 1) + echo(1, 60, 5) + echo(2, 60, 5) + echo(2, 66, 6) +
-                                                   "[ 3.0] [drm] AIE create successfully finished.\n" + echo(4, 60, 5));
-  CHECK(summary_of(report) == Lines{"(5,1) DM_ADDRESS_OUT_OF_RANGE AIE_ACCESS", "(6,1) DM_ACCESS_TO_UNAVAILABLE AIE_ACCESS",
+  const errors::ErrorReport report =
+      report_of_log(asserted("[ 1.0] ", 60, 5, 1) + echo(1, 60, 5) + echo(2, 60, 5) + echo(2, 66, 6) +
+                    "[ 3.0] [drm] AIE create successfully finished.\n" + echo(4, 60, 5));
+  CHECK(summary_of(report) == Lines{"(5,1) DM_ADDRESS_OUT_OF_RANGE AIE_ACCESS",
+                                    "(6,1) DM_ACCESS_TO_UNAVAILABLE AIE_ACCESS",
                                     "(5,1) DM_ADDRESS_OUT_OF_RANGE AIE_ACCESS"});
 }
 
@@ -115,7 +120,8 @@ TEST_CASE("an event whose name depends on the array is not guessed") {
 }
 
 TEST_CASE("errors in high columns are reported, and so are those outside the array [case 34]") {
-  const errors::ErrorReport report = report_of_log(asserted("[ 1.0] ", 60, 37, 2) + asserted("[ 2.0] ", 97, 49, 8), "vck190");
+  const errors::ErrorReport report =
+      report_of_log(asserted("[ 1.0] ", 60, 37, 2) + asserted("[ 2.0] ", 97, 49, 8), "vck190");
   CHECK(summary_of(report) == Lines{"(37,2) DM_ADDRESS_OUT_OF_RANGE AIE_ACCESS", "(49,8) DMA_S2MM_0_ERROR AIE_DMA"});
   CHECK(report.notes.empty());
   const errors::ErrorReport outside = report_of_log(asserted("[ 2.0] ", 97, 49, 8), "vek280");
@@ -124,14 +130,18 @@ TEST_CASE("errors in high columns are reported, and so are those outside the arr
 }
 
 TEST_CASE("a flood of page faults is one row before the timeout that it led to [case 33]") {
-  std::string log = "[ 49.0] nvme 0000:01:00.0: AMD-Vi: Event logged [IO_PAGE_FAULT domain=0x0 address=0xfc189000]\n"
-                    "[ 49.5] amdxdna: unknown parameter 'timeout_in_sec' ignored\n";
+  std::string log =
+      "[ 49.0] nvme 0000:01:00.0: AMD-Vi: Event logged [IO_PAGE_FAULT domain=0x0 address=0xfc189000]\n"
+      "[ 49.5] amdxdna: unknown parameter 'timeout_in_sec' ignored\n";
   for (int fault = 0; fault < 1000; ++fault) {
-    log += fmt::format("[ 50.{:06}] amdxdna 0000:c5:00.1: AMD-Vi: Event logged [IO_PAGE_FAULT domain=0x0001 address={:#x} "
-                       "flags=0x0027]\n", fault, 0x7FAB0000 + 64 * fault);
+    log += fmt::format(
+        "[ 50.{:06}] amdxdna 0000:c5:00.1: AMD-Vi: Event logged [IO_PAGE_FAULT domain=0x0001 address={:#x} "
+        "flags=0x0027]\n",
+        fault, 0x7FAB0000 + 64 * fault);
   }
-  log += "[ 51.0] amd_iommu_report_page_fault: 96 callbacks suppressed\n"
-         "[ 52.0] amdxdna 0000:c5:00.1: [drm] *ERROR* aie2_tdr_detect: TDR timeout detected\n";
+  log +=
+      "[ 51.0] amd_iommu_report_page_fault: 96 callbacks suppressed\n"
+      "[ 52.0] amdxdna 0000:c5:00.1: [drm] *ERROR* aie2_tdr_detect: TDR timeout detected\n";
   const errors::ErrorReport report = report_of_log(log);
   REQUIRE(summary_of(report) == Lines{"- IO_PAGE_FAULT UNKNOWN", "- TIMEOUT UNKNOWN"});
   CHECK(report.rows[0].record.count == 1000);
@@ -141,14 +151,16 @@ TEST_CASE("a flood of page faults is one row before the timeout that it led to [
 }
 
 TEST_CASE("an error line that is cut short or out of range is shown as it stands") {
-  const errors::ErrorReport report = report_of_log(asserted("[ 1.0] ", 60, 999, 1) + "[ 2.0] aie aie0: Asserted tile error event 5");
+  const errors::ErrorReport report =
+      report_of_log(asserted("[ 1.0] ", 60, 999, 1) + "[ 2.0] aie aie0: Asserted tile error event 5");
   REQUIRE(report.rows.size() == 2);
   CHECK(report.rows[0].record.message == "Asserted tile error event 60 at col 999 row 1");
   CHECK(report.rows[1].record.message == "Asserted tile error event 5");
 }
 
 TEST_CASE("an error before a reboot comes first, whatever its uptime") {
-  const std::string log = asserted("[ 900.0] ", 60, 1, 1) + "[    0.000000] Linux version 6.1.30 (oe-user)\n" + asserted("[ 20.0] ", 60, 2, 1);
+  const std::string log = asserted("[ 900.0] ", 60, 1, 1) + "[    0.000000] Linux version 6.1.30 (oe-user)\n" +
+                          asserted("[ 20.0] ", 60, 2, 1);
   CHECK(report_of_log(log).rows.at(0).record.tile == tile_at(1, 1));
   CHECK(report_of_log(log, "", {.since = "5s"}).rows.size() == 1);
 }

@@ -26,7 +26,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const Files files = stored_files();
   static const testing::ScratchFolder folder;
   const std::string input(data, data + size);
-  const auto likeness = [&](const Files::value_type& file) { return std::ranges::mismatch(input, file.second).in1 - input.begin(); };
+  const auto likeness = [&](const Files::value_type& file) {
+    return std::ranges::mismatch(input, file.second).in1 - input.begin();
+  };
   const auto replaced = std::ranges::max_element(files, {}, likeness);
   for (const auto& [name, bytes] : files) folder.write(name, name == replaced->first ? input : bytes);
 
@@ -34,6 +36,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::unique_ptr<boards::Kernel> kernel = boards::real_kernel();
   cmd::Environment environment{.kernel = *kernel, .out = output, .err = output};
   const auto formats = std::to_array<std::string>({"text", "json", "prometheus", "perfetto"});
-  static_cast<void>(cmd::run({"examine", "-i", folder.path(), "-r", "all", "-f", formats.at(size % formats.size())}, environment));
+  static_cast<void>(
+      cmd::run({"examine", "-i", folder.path(), "-r", "all", "-f", formats.at(size % formats.size())}, environment));
   return 0;
 }

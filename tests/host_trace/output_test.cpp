@@ -126,7 +126,8 @@ TEST_CASE("the variables that record sets override the config, and a second trac
     AIEUTIL_TRACE_MARK(1, "on");
     CHECK(elsewhere.files().empty());
   }
-  for (const std::string& name : host_spans::host_trace_files(capture.path())) files.push_back(open_source(capture.path_of(name)));
+  for (const std::string& name : host_spans::host_trace_files(capture.path()))
+    files.push_back(open_source(capture.path_of(name)));
   CHECK(ReadBack(files).names() == "on on ");
 }
 
@@ -149,7 +150,8 @@ constexpr bool under_thread_sanitizer = __has_feature(thread_sanitizer);
 constexpr bool under_thread_sanitizer = false;
 #endif
 
-TEST_CASE("a forked child writes its own file, which opens after its sudden end" * doctest::skip(under_thread_sanitizer)) {
+TEST_CASE("a forked child writes its own file, which opens after its sudden end" *
+          doctest::skip(under_thread_sanitizer)) {
   const Tracing tracing;
   AIEUTIL_TRACE_MARK(0, "parent");
   const pid_t child = ::fork();

@@ -135,7 +135,8 @@ TEST_CASE("recording allocates nothing, even for a thread's first event or a new
   CHECK(allocations > 0);
 }
 
-TEST_CASE("recording goes on while the writer is stuck, every lost event is counted, and no span bridges the gap wrongly") {
+TEST_CASE(
+    "recording goes on while the writer is stuck, every lost event is counted, and no span bridges the gap wrongly") {
   const Tracing tracing({.buffer_events = 32});
   std::atomic<int> stage = 0;
   AIEUTIL_TRACE_REGISTER_CALLBACK([&](const host_trace::Batch&) {

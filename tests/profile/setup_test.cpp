@@ -31,8 +31,9 @@ TEST_CASE("the counter that scrubs ECC is left alone, and the event without a co
   rig.configure({.entries = {crowded_core()}});
   CHECK(rig.setup.units[0].counters == std::vector<std::uint8_t>{1, 2, 3});
   CHECK(rig.messages() ==
-        Containing{"xrt.ini:4: note: INSTR_VECTOR on (10,3) core: 4 events share 3 free counters, so "
-                   "record, --duration and --watch rotate them and estimate; in a one-shot reading this one is not measured"});
+        Containing{
+            "xrt.ini:4: note: INSTR_VECTOR on (10,3) core: 4 events share 3 free counters, so "
+            "record, --duration and --watch rotate them and estimate; in a one-shot reading this one is not measured"});
   rig.device->run();
   const profile::EventCount waiting = rig.read_once().tiles[0].counters[3];
   CHECK(waiting.standing == Standing::not_measured);

@@ -131,7 +131,8 @@ TEST_CASE("the aie report follows a graph from running to its end, and shows its
   CHECK(running == Containing{R"("name":"demo","status":"running","tile":[{"column":"6","row":"1","name":"fir")"});
   CHECK(running == Containing{R"("status":"enabled, east_lock_stall")"});
   CHECK(running == Containing{R"({"name":"0","value":"acquired_for_write"})"});
-  CHECK(running == Containing{R"("errors":[{"module":"memory","error":[{"name":"ecc","value":"DM_ECC_ERROR_2BIT"}]}])"});
+  CHECK(running ==
+        Containing{R"("errors":[{"module":"memory","error":[{"name":"ecc","value":"DM_ECC_ERROR_2BIT"}]}])"});
   CHECK(aie_report(snapshot_of(rig.run()), rig.context, {}).graphs.front().status == "end");
 }
 

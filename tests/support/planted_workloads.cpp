@@ -70,7 +70,9 @@ class Planter {
 
  private:
   /// The standard distributions differ from one library to the next.
-  unsigned between(unsigned least, std::size_t most) { return least + static_cast<unsigned>(random_() % (most - least + 1)); }
+  unsigned between(unsigned least, std::size_t most) {
+    return least + static_cast<unsigned>(random_() % (most - least + 1));
+  }
   bool chance(unsigned percent) { return between(1, 100) <= percent; }
   double share_of_period(unsigned least_percent, unsigned most_percent) {
     return period_ * between(least_percent, most_percent) / 100.0;
@@ -133,7 +135,8 @@ class Planter {
     connect_port(kernels_.back().name, add_port(outputs_, "out"));
     if (shape == GraphShape::chain) return;
 
-    branch_ = between(shape == GraphShape::fork_and_join ? 1 : 0, length_ - (shape == GraphShape::fork_and_join ? 2 : 1));
+    branch_ =
+        between(shape == GraphShape::fork_and_join ? 1 : 0, length_ - (shape == GraphShape::fork_and_join ? 2 : 1));
     const std::string trunk = kernels_[*branch_].name;
     const std::string side = shape == GraphShape::fork_and_join || chance(60) ? add_kernel(*branch_, 1) : trunk;
     if (shape == GraphShape::fan_in) {
@@ -213,7 +216,8 @@ PlantedWorkload planted_workload(std::uint32_t seed, std::uint32_t index) { retu
 Grade grade(const PlantedWorkload& workload, const diagnosis::BottleneckReport& report) {
   if (report.verdict == Verdict::deadlock && workload.verdict != Verdict::deadlock) return Grade::false_deadlock;
   if (report.cause && std::ranges::count(workload.culprits, report.cause->name) == 0) return Grade::innocent;
-  if (report.verdict == Verdict::unknown || (report.verdict == Verdict::deadlock && !report.cause)) return Grade::undecided;
+  if (report.verdict == Verdict::unknown || (report.verdict == Verdict::deadlock && !report.cause))
+    return Grade::undecided;
   return report.verdict == workload.verdict ? Grade::right : Grade::wrong;
 }
 

@@ -29,11 +29,13 @@ TEST_CASE("case, blanks, CRLF and UTF-16 change nothing") {
   const std::string log = head_line("AIV-0") + "descId  is\t3 ,rsv is 0 , timeStamp is 9, pcPtr is 1 .\r\n";
   std::string wide = "\xFF\xFE";
   for (const char letter : log) wide += {letter, '\0'};
-  for (const std::string& form : {log, to_upper(log), wide, "\xEF\xBB\xBF" + log}) CHECK(records_of(stamp_report(form)) == "AIV-0 3@9;");
+  for (const std::string& form : {log, to_upper(log), wide, "\xEF\xBB\xBF" + log})
+    CHECK(records_of(stamp_report(form)) == "AIV-0 3@9;");
 }
 
 TEST_CASE("a stamp that is cut short or out of range is left out, and its line is named") {
-  const auto report = stamp_report(stamp_line(1, 5) + "descId is 4294967296, rsv is 0, timeStamp is 1, pcPtr is 1.\n" + stamp_line(1, 9, ""));
+  const auto report = stamp_report(stamp_line(1, 5) + "descId is 4294967296, rsv is 0, timeStamp is 1, pcPtr is 1.\n" +
+                                   stamp_line(1, 9, ""));
   CHECK(records_of(report) == "? 1@5;");
   CHECK(findings_of(report) == Containing{"input:2: a stamp is cut short"});
   CHECK(findings_of(report) == Containing{"input:3: a stamp is cut short"});
@@ -43,7 +45,8 @@ TEST_CASE("a stamp that is cut short or out of range is left out, and its line i
 TEST_CASE("a log merged with the program's output counts each stamp once") {
   const std::string info = "[INFO] RUNTIME(7,app):2025-01-01 PrintInfo: ";
   for (const std::string& head : {head_line("AIV-0") + info + head_line("AIV-0"), std::string()}) {
-    const auto report = stamp_report(head + info + stamp_line(7, 10) + info + stamp_line(7, 25) + stamp_line(7, 10) + stamp_line(7, 25));
+    const auto report = stamp_report(head + info + stamp_line(7, 10) + info + stamp_line(7, 25) + stamp_line(7, 10) +
+                                     stamp_line(7, 25));
     CHECK(report.records.size() == 2);
     CHECK(report.spans.at(0).cycles.max == 15);
     CHECK(findings_of(report) == Containing{"2 exact repeats"});
@@ -51,8 +54,10 @@ TEST_CASE("a log merged with the program's output counts each stamp once") {
 }
 
 TEST_CASE("two cores that stamp in the same cycle both count") {
-  CHECK(stamp_report(head_line("AIV-0") + stamp_line(7, 10) + head_line("AIV-1") + stamp_line(7, 10)).records.size() == 2);
-  CHECK(stamp_report(stamp_line(7, 10) + stamp_line(7, 20) + stamp_line(7, 10) + stamp_line(7, 21)).spans.at(0).count == 2);
+  CHECK(stamp_report(head_line("AIV-0") + stamp_line(7, 10) + head_line("AIV-1") + stamp_line(7, 10)).records.size() ==
+        2);
+  CHECK(stamp_report(stamp_line(7, 10) + stamp_line(7, 20) + stamp_line(7, 10) + stamp_line(7, 21)).spans.at(0).count ==
+        2);
 }
 
 TEST_CASE("without head lines, stamps pair only with those of the same entry") {
@@ -63,14 +68,16 @@ TEST_CASE("without head lines, stamps pair only with those of the same entry") {
 }
 
 TEST_CASE("a stamp that one launch left open is not closed by the next launch") {
-  const auto report = stamp_report(head_line("AIV-0") + stamp_line(7, 10) + head_line("AIV-0") + stamp_line(7, 900) + stamp_line(7, 905));
+  const auto report = stamp_report(head_line("AIV-0") + stamp_line(7, 10) + head_line("AIV-0") + stamp_line(7, 900) +
+                                   stamp_line(7, 905));
   CHECK(report.spans.at(0).cycles.max == 5);
   CHECK(report.unpaired.at(0).last == Cycles{10});
 }
 
 TEST_CASE("an overflowed block has lost an unknown number of stamps, not none") {
-  const auto report = stamp_report("opType=Add, Remain block space is not enough, printing information may be incomplete!\n" +
-                                   head_line("AIV-3", 7).substr(12) + stamp_line(7, 10));
+  const auto report =
+      stamp_report("opType=Add, Remain block space is not enough, printing information may be incomplete!\n" +
+                   head_line("AIV-3", 7).substr(12) + stamp_line(7, 10));
   CHECK(report.dropped == std::nullopt);
   CHECK(findings_of(report) == Containing{"overflow: the buffer of AIV-3 overflowed"});
 }

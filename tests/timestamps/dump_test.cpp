@@ -3,18 +3,22 @@
 namespace aieutil::testing {
 namespace {
 
-std::string linear_stamp(std::uint32_t id, std::uint64_t cycle) { return packed(4, {6, 24, id, 0}) + packed(8, {cycle, 0x1234}); }
+std::string linear_stamp(std::uint32_t id, std::uint64_t cycle) {
+  return packed(4, {6, 24, id, 0}) + packed(8, {cycle, 0x1234});
+}
 
 std::string linear_block(std::uint32_t core, std::uint8_t type, const std::string& records, std::uint32_t mark = 0) {
   constexpr std::uint64_t size = 2048;
-  std::string block = packed(4, {size, core, 2, size - 48 - records.size(), 0x5AA5BCCD, mark, 0, 0, 5, 8}) + packed(2, {2, type}) +
-                      packed(4, {0}) + records;
+  std::string block = packed(4, {size, core, 2, size - 48 - records.size(), 0x5AA5BCCD, mark, 0, 0, 5, 8}) +
+                      packed(2, {2, type}) + packed(4, {0}) + records;
   block += linear_stamp(99, 1);  // Left by an earlier launch.
   block.resize(size);
   return block;
 }
 
-std::string ring_stamp(std::uint32_t id, std::uint64_t cycle) { return packed(4, {6, 40, id, 3}) + packed(8, {cycle, 0x1234, 8, 0}); }
+std::string ring_stamp(std::uint32_t id, std::uint64_t cycle) {
+  return packed(4, {6, 40, id, 3}) + packed(8, {cycle, 0x1234, 8, 0});
+}
 
 std::string ring_head(std::uint32_t core, std::uint16_t type, std::uint32_t ring_bytes) {
   return packed(4, {ring_bytes + 104, core, 2, ring_bytes}) + packed(2, {0xAE86, type}) + std::string(36, '\0');
@@ -22,7 +26,8 @@ std::string ring_head(std::uint32_t core, std::uint16_t type, std::uint32_t ring
 
 TEST_CASE("a linear dump is read block by block, past unused blocks and records of other types") {
   const std::string printed = packed(4, {1, 12}) + "hello, world";
-  const auto report = stamp_report(std::string(2048, '\xEE') + linear_block(1, 2, linear_stamp(0x30, 50) + printed + linear_stamp(7, 70)) +
+  const auto report = stamp_report(std::string(2048, '\xEE') +
+                                   linear_block(1, 2, linear_stamp(0x30, 50) + printed + linear_stamp(7, 70)) +
                                    linear_block(52, 1, linear_stamp(7, 60)));
   CHECK(records_of(report) == "AIV-1 48@50;AIC-2 7@60;AIV-1 7@70;");
   CHECK(report.records[0].stamp.pc == 0x1234);
@@ -45,7 +50,8 @@ TEST_CASE("a linear block's overflow is reported, by its mark or by a count that
 }
 
 TEST_CASE("a ring's file is read to its end, and so are several joined together") {
-  const auto report = stamp_report(ring_head(4, 1, 32664) + ring_stamp(7, 10) + ring_stamp(7, 30) + ring_head(1, 0, 32664) + ring_stamp(7, 20));
+  const auto report = stamp_report(ring_head(4, 1, 32664) + ring_stamp(7, 10) + ring_stamp(7, 30) +
+                                   ring_head(1, 0, 32664) + ring_stamp(7, 20));
   CHECK(records_of(report) == "AIV-4 7@10;AIC-1 7@20;AIV-4 7@30;");
   CHECK(report.records[0].stamp.entry == 8);
   CHECK(report.records[0].stamp.reserved == 0);
@@ -53,7 +59,8 @@ TEST_CASE("a ring's file is read to its end, and so are several joined together"
 
 TEST_CASE("a ring in memory is read from its read offset, round its padding, to its write offset") {
   const std::string ring = ring_stamp(7, 30) + ring_stamp(99, 1) + ring_stamp(7, 10) + packed(4, {10, 8, 0, 0});
-  const auto report = stamp_report(ring_head(0, 1, 160) + packed(4, {9, 16}) + packed(8, {96, 0}) + ring + packed(4, {8, 16}) + packed(8, {48, 4}));
+  const auto report = stamp_report(ring_head(0, 1, 160) + packed(4, {9, 16}) + packed(8, {96, 0}) + ring +
+                                   packed(4, {8, 16}) + packed(8, {48, 4}));
   CHECK(records_of(report) == "AIV-0 7@10;AIV-0 7@30;");
 }
 
@@ -74,7 +81,8 @@ TEST_CASE("XRT's wrapped buffer is put in order and its loss reported, and its c
   CHECK(report.dropped == std::nullopt);
   CHECK_FALSE(report.clock);
   CHECK(has_findings(report));
-  CHECK(error_from([] { return stamp_report("{\"record_timer_ts\":\n[{\"id\": -1, \"cycle\": 1}]}"); }) == Containing{"input:2"});
+  CHECK(error_from([] { return stamp_report("{\"record_timer_ts\":\n[{\"id\": -1, \"cycle\": 1}]}"); }) ==
+        Containing{"input:2"});
 }
 
 }  // namespace

@@ -84,9 +84,13 @@ TEST_CASE("a timer that is reset between two stamps makes no span") {
 
 TEST_CASE("the simulator's stamps are read through the driver on every generation") {
   for (const std::string_view board : {"vck190", "vek280", "npu2"}) {
-    const auto device = WorkloadBuilder(board, 200).gmio("in", 2).gmio("out", 3)
+    const auto device = WorkloadBuilder(board, 200)
+                            .gmio("in", 2)
+                            .gmio("out", 3)
                             .kernel("fir", tile_at(2, 3), 500, {{"timestamps", Json::Array{41}}})
-                            .edge("in", "fir", 16).edge("fir", "out", 16).load();
+                            .edge("in", "fir", 16)
+                            .edge("fir", "out", 16)
+                            .load();
     const Geometry geometry = *device->info().geometry;
     device->run();
     const timestamps::StampLog log =

@@ -13,7 +13,8 @@ std::string names_error(std::string text) {
 
 TEST_CASE("spans of 1 to 200 cycles have the median 100 and the p99 198") {
   std::string log = head_line("AIV-0");
-  for (std::uint64_t span = 0; span < 200; ++span) log += stamp_line(7, 1000 * span) + stamp_line(7, 1000 * span + span * 7 % 200 + 1);
+  for (std::uint64_t span = 0; span < 200; ++span)
+    log += stamp_line(7, 1000 * span) + stamp_line(7, 1000 * span + span * 7 % 200 + 1);
   const auto report = stamp_report(log + stamp_line(7, 999'999));
   const timestamps::SpanSummary& span = report.spans.at(0);
   CHECK(span.count == 200);
@@ -25,25 +26,30 @@ TEST_CASE("spans of 1 to 200 cycles have the median 100 and the p99 198") {
 }
 
 TEST_CASE("times appear only with a clock, and an AI Engine's is not Ascend's") {
-  const auto json_with = [](std::optional<Clock> clock) { return dump_json(report_json(stamp_report(one_span(), {.clock = std::move(clock)}))); };
+  const auto json_with = [](std::optional<Clock> clock) {
+    return dump_json(report_json(stamp_report(one_span(), {.clock = std::move(clock)})));
+  };
   CHECK(json_with(Clock{Megahertz{50}, "--clock"}) == Containing{R"("median_ns":2000,)"});
   CHECK(json_with(std::nullopt) == Containing{R"("median_ns":null,)"});
   CHECK(json_with(Clock{Megahertz{1250}, "design metadata"}) == Containing{R"("clock_mhz":null,)"});
 }
 
 TEST_CASE("verbose text has PrintTimeStamp's own line") {
-  const std::string line = "descId is 65577, rsv is 0, timeStamp is 13806084506158, pcPtr is 20619064414544, entry is 0.";
+  const std::string line =
+      "descId is 65577, rsv is 0, timeStamp is 13806084506158, pcPtr is 20619064414544, entry is 0.";
   CHECK(stamp_text(stamp_report(line), true) == Containing{line + "\n"});
 }
 
 TEST_CASE("ids take names from lines, from JSON or from the Ascend profiler's file") {
   const ScratchFolder folder;
-  for (const char* names : {"# ids\n65577 main loop\n", "id,name\r\n0x10029,\"main loop\"\r\n", R"({"65577": "main loop"})",
-                            R"({"mc2_trace_config": {"descid_display": {"0x10029": "main loop"}}})"}) {
+  for (const char* names :
+       {"# ids\n65577 main loop\n", "id,name\r\n0x10029,\"main loop\"\r\n", R"({"65577": "main loop"})",
+        R"({"mc2_trace_config": {"descid_display": {"0x10029": "main loop"}}})"}) {
     StringOutput output;
     CsvWriter csv(output);
     write_csv(stamp_report(one_span(), {}, {.id_names = folder.write("names", names)}), csv);
-    CHECK(output.text() == "core,id,name,cycle,pc,time_ns\nAIV-0,65577,main loop,1000,4096,\nAIV-0,65577,main loop,1100,4096,\n");
+    CHECK(output.text() ==
+          "core,id,name,cycle,pc,time_ns\nAIV-0,65577,main loop,1000,4096,\nAIV-0,65577,main loop,1100,4096,\n");
   }
 }
 

@@ -7,7 +7,8 @@
 
 namespace aieutil::testing {
 
-inline timestamps::TimestampReport stamp_report(std::string bytes, const Context& context = {}, const ReportOptions& options = {}) {
+inline timestamps::TimestampReport stamp_report(std::string bytes, const Context& context = {},
+                                                const ReportOptions& options = {}) {
   return timestamps::analyse(timestamps::read_stamps(memory_source("input", std::move(bytes))), context, options);
 }
 
@@ -29,13 +30,16 @@ inline std::string records_of(const timestamps::TimestampReport& report) {
 
 inline std::string findings_of(const timestamps::TimestampReport& report) {
   std::string text;
-  for (const timestamps::Finding& finding : report.findings) text += fmt::format("{}: {}\n", name_of(finding.kind), finding.message);
+  for (const timestamps::Finding& finding : report.findings)
+    text += fmt::format("{}: {}\n", name_of(finding.kind), finding.message);
   return text;
 }
 
 inline std::string head_line(std::string_view core, unsigned mark = 0) {
-  return fmt::format("opType=Add, DumpHead: {}, CoreType=AIV, block dim=8, total_block_num=8, block_remain_len=1000, "
-                     "block_initial_space=1048576, rsv={}, magic=5aa5bccd\n", core, mark);
+  return fmt::format(
+      "opType=Add, DumpHead: {}, CoreType=AIV, block dim=8, total_block_num=8, block_remain_len=1000, "
+      "block_initial_space=1048576, rsv={}, magic=5aa5bccd\n",
+      core, mark);
 }
 
 inline std::string stamp_line(std::uint32_t id, std::uint64_t cycle, std::string_view ending = ".\n") {

@@ -176,7 +176,8 @@ TEST_CASE("a reused buffer carries a trace many times its size, whole") {
     INFO(board.name);
     const Chain chain(board, 1500);
     Rig rig(chain.workload(false));
-    REQUIRE(rig.configure({first_tile_calls, "buffer_size=8K", "reuse_buffer=true"}, {.may_route = true, .offloaded = true}));
+    REQUIRE(rig.configure({first_tile_calls, "buffer_size=8K", "reuse_buffer=true"},
+                          {.may_route = true, .offloaded = true}));
     Recorder recorder(rig);
     recorder.run(Cycles{20'000});
     recorder.offloader.finish();

@@ -28,7 +28,8 @@ struct BareEvents {
   }
   [[nodiscard]] std::uint32_t selections() { return staging.read(memory_tile.tile, Offset{0xA06A0}); }
   void undo(const Holdings& holdings) {
-    for (const RegisterWrite& write : holdings.undo) staging.mask_write(write.tile, write.offset, write.mask, write.value);
+    for (const RegisterWrite& write : holdings.undo)
+      staging.mask_write(write.tile, write.offset, write.mask, write.value);
   }
 };
 

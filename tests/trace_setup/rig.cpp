@@ -11,9 +11,9 @@ namespace {
 
 std::vector<Offset> module_settings(const Geometry& geometry, Module module) {
   const ModuleRegisters& layout = registers_of(geometry.generation, module);
-  std::vector<Offset> offsets{layout.trace_start().offset,  layout.trace_packet_id().offset,
-                              layout.trace_slot(0).offset,  layout.trace_slot(4).offset,
-                              layout.timer_reset().offset,  layout.counter_reset(0).offset};
+  std::vector<Offset> offsets{layout.trace_start().offset, layout.trace_packet_id().offset,
+                              layout.trace_slot(0).offset, layout.trace_slot(4).offset,
+                              layout.timer_reset().offset, layout.counter_reset(0).offset};
   if (layout.edge_detectors != 0) offsets.push_back(layout.edge_event(0).offset);
   for (unsigned index = 0; index < layout.counters; ++index) {
     offsets.insert(offsets.end(), {layout.counter_start(index).offset, layout.counter_threshold(index)});
@@ -87,7 +87,8 @@ bool Rig::configure(const Settings& settings, trace_setup::TraceOptions options)
   staging.replace(held_);
   options.replaces = &setup;
   Diagnostics diagnostics;
-  trace_setup::TraceSetup next = trace_setup::set_up(plan_trace(settings, design), design, options, staging, diagnostics);
+  trace_setup::TraceSetup next =
+      trace_setup::set_up(plan_trace(settings, design), design, options, staging, diagnostics);
   said = lines_of(diagnostics);
   if (diagnostics.has_errors()) return false;
 

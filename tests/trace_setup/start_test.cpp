@@ -40,7 +40,9 @@ TEST_CASE("the start broadcast reaches no tile beyond those that are traced") {
   const ModuleRegisters& layout = registers_of(Generation::aie_ml, Module::core);
   const std::uint32_t start = layout.trace_start().field.get(rig.unit(chain.first_core).registers[0]);
   const DeviceStep step(*rig.device);
-  const auto saw_start = [&](Tile tile) { return bit(start % 32).is_set(rig.device->read(tile, layout.event_status(start / 32))); };
+  const auto saw_start = [&](Tile tile) {
+    return bit(start % 32).is_set(rig.device->read(tile, layout.event_status(start / 32)));
+  };
   CHECK(saw_start(tile_at(2, 4)));
   CHECK_FALSE(saw_start(tile_at(2, 5)));
   CHECK_FALSE(saw_start(tile_at(3, 4)));

@@ -23,7 +23,8 @@ std::string selector_key(Module module) {
 
 }  // namespace
 
-TEST_CASE("64 iterations of 256 words are 16,384 running cycles in the trace, on every board and either kind of route") {
+TEST_CASE(
+    "64 iterations of 256 words are 16,384 running cycles in the trace, on every board and either kind of route") {
   for (const Board& board : all_boards()) {
     for (const bool compiled : {true, false}) {
       INFO(board.name << " compiled " << compiled);

@@ -13,7 +13,7 @@ constexpr SlotMask all_slots = slot_masks - 1;
 StreamSummary::StreamSummary(const UnitSetup& setup, std::optional<CycleRange> range, CallMatcher* calls,
                              SummaryMemory& memory)
     : cache_(by_mask_, memory.caches),
-has_range_(range.has_value()),
+      has_range_(range.has_value()),
       range_(range.value_or(CycleRange{})),
       regions_(Pairer::of_regions(setup)),
       region_lengths_(memory.figures),

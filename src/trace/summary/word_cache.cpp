@@ -32,7 +32,8 @@ void WordCache::note_new(std::uint32_t word, const FrameState& before, const Fra
   }
   previous_word_ = word;
   if (++new_words_since_review_ < new_words_per_review) return;
-  resting_ = std::exchange(words_since_review_, 0) < least_words_per_new_word * std::exchange(new_words_since_review_, 0);
+  resting_ =
+      std::exchange(words_since_review_, 0) < least_words_per_new_word * std::exchange(new_words_since_review_, 0);
 }
 
 void WordCache::settle() {

@@ -61,7 +61,8 @@ class WordCache {
 
   /// The search starts from the word before, not from the last frame, so that it need not wait for the one before.
   static Entry& find(Entry* table, std::uint32_t previous_word, std::uint64_t key) {
-    std::size_t index = (static_cast<std::uint32_t>(key) * 0x9E3779B1 + previous_word * 0x85EBCA6B) >> (32 - index_bits);
+    std::size_t index =
+        (static_cast<std::uint32_t>(key) * 0x9E3779B1 + previous_word * 0x85EBCA6B) >> (32 - index_bits);
     while (table[index].key != key && table[index].key != unused_key) index = (index + 1) % (1U << index_bits);
     return table[index];
   }

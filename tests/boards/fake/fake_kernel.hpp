@@ -57,7 +57,8 @@ class FakeKernel final : public boards::Kernel {
   FakeKernel();
   ~FakeKernel() override;
 
-  boards::MachineFacts facts{.system = "Linux", .release = "6.1.30", .is_root = true, .locked_memory_limit = UINT64_MAX};
+  boards::MachineFacts facts{
+      .system = "Linux", .release = "6.1.30", .is_root = true, .locked_memory_limit = UINT64_MAX};
   /// What a back end must never do, as it was seen to.
   std::vector<std::string> violations;
   /// The error with which every `map` fails, if not 0.

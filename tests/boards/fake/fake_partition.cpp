@@ -14,17 +14,31 @@ struct ProtectedRange {
 };
 
 // The registers that the AI Engine driver lets no one write.
-constexpr auto aie_protected = std::to_array<ProtectedRange>({
-    {TileKind::interface, 0x1D000, 0x1D13C}, {TileKind::interface, 0x1E020, 0x1E020}, {TileKind::interface, 0x15000, 0x15010},
-    {TileKind::interface, 0x3450C, 0x3450C}, {TileKind::interface, 0x35000, 0x35050}, {TileKind::interface, 0x36000, 0x3604C},
-    {TileKind::core, 0x34510, 0x34510}, {TileKind::core, 0x14514, 0x14514}, {TileKind::core, 0x36030, 0x36040}});
-constexpr auto aie_ml_protected = std::to_array<ProtectedRange>({
-    {TileKind::interface, 0x1D000, 0x1D1FC}, {TileKind::interface, 0x1E020, 0x1E020}, {TileKind::interface, 0x15000, 0x15010},
-    {TileKind::interface, 0x3450C, 0x3450C}, {TileKind::interface, 0x35000, 0x35050}, {TileKind::interface, 0x36000, 0x36030},
-    {TileKind::interface, 0xFFF00, 0xFFF28}, {TileKind::core, 0x34510, 0x34510}, {TileKind::core, 0x14514, 0x14514},
-    {TileKind::core, 0x36030, 0x36030}, {TileKind::core, 0x36070, 0x36070}, {TileKind::core, 0x16010, 0x16010},
-    {TileKind::core, 0x60000, 0x60010}, {TileKind::memory, 0x94518, 0x94518}, {TileKind::memory, 0x96030, 0x96048},
-    {TileKind::memory, 0xFFF00, 0xFFF10}});
+constexpr auto aie_protected = std::to_array<ProtectedRange>({{TileKind::interface, 0x1D000, 0x1D13C},
+                                                              {TileKind::interface, 0x1E020, 0x1E020},
+                                                              {TileKind::interface, 0x15000, 0x15010},
+                                                              {TileKind::interface, 0x3450C, 0x3450C},
+                                                              {TileKind::interface, 0x35000, 0x35050},
+                                                              {TileKind::interface, 0x36000, 0x3604C},
+                                                              {TileKind::core, 0x34510, 0x34510},
+                                                              {TileKind::core, 0x14514, 0x14514},
+                                                              {TileKind::core, 0x36030, 0x36040}});
+constexpr auto aie_ml_protected = std::to_array<ProtectedRange>({{TileKind::interface, 0x1D000, 0x1D1FC},
+                                                                 {TileKind::interface, 0x1E020, 0x1E020},
+                                                                 {TileKind::interface, 0x15000, 0x15010},
+                                                                 {TileKind::interface, 0x3450C, 0x3450C},
+                                                                 {TileKind::interface, 0x35000, 0x35050},
+                                                                 {TileKind::interface, 0x36000, 0x36030},
+                                                                 {TileKind::interface, 0xFFF00, 0xFFF28},
+                                                                 {TileKind::core, 0x34510, 0x34510},
+                                                                 {TileKind::core, 0x14514, 0x14514},
+                                                                 {TileKind::core, 0x36030, 0x36030},
+                                                                 {TileKind::core, 0x36070, 0x36070},
+                                                                 {TileKind::core, 0x16010, 0x16010},
+                                                                 {TileKind::core, 0x60000, 0x60010},
+                                                                 {TileKind::memory, 0x94518, 0x94518},
+                                                                 {TileKind::memory, 0x96030, 0x96048},
+                                                                 {TileKind::memory, 0xFFF00, 0xFFF10}});
 
 bool is_protected(const Geometry& geometry, Tile tile, Offset offset) {
   const auto covers = [&](const ProtectedRange& range) {
@@ -101,7 +115,8 @@ SystemResult FakePartition::dispatch(std::uint32_t request, UserMemory argument)
     }
     default:
       const bool harmful = std::ranges::count(never_issued, request) != 0;
-      kernel_.violations.push_back(fmt::format("{} ioctl {:#x} on a partition", harmful ? "harmful" : "unknown", request));
+      kernel_.violations.push_back(
+          fmt::format("{} ioctl {:#x} on a partition", harmful ? "harmful" : "unknown", request));
       return failure(EINVAL);
   }
 }
@@ -164,7 +179,8 @@ SystemResult FakePartition::set_descriptor(UserMemory argument) {
   if (found == attached_.end() || column % 4 < 2 || argument.get(12) != 0 || index >= 16) return failure(EINVAL);
   const bool first_generation = geometry_.generation == Generation::aie;
   DescriptorWords words{};
-  for (std::size_t word = 0; word < (first_generation ? 5U : 8U); ++word) words.at(word) = argument.pointer(0).get(4 * word);
+  for (std::size_t word = 0; word < (first_generation ? 5U : 8U); ++word)
+    words.at(word) = argument.pointer(0).get(4 * word);
   const std::uint64_t offset = words[first_generation ? 0 : 1];
   const std::uint64_t length = words[first_generation ? 1 : 0];
   // The driver compares words with bytes, so it lets most overruns through.

@@ -58,7 +58,8 @@ void FakeRyzen::inject(Tile tile, std::string_view event) {
   const auto category = static_cast<std::size_t>(*error.category);
   const auto log = [&](const std::string& text) { kernel.log("amdxdna 0000:c5:00.1: [drm] *ERROR* " + text); };
   if (release_.is_staging) {
-    constexpr std::array categories{"Saturation", "FP", "Stream", "Access", "Bus", "Instruction", "ECC", "Lock", "DMA", "Mem parity"};
+    constexpr std::array categories{"Saturation",  "FP",  "Stream", "Access", "Bus",
+                                    "Instruction", "ECC", "Lock",   "DMA",    "Mem parity"};
     const std::string function = "amdxdna_aie_backtrack_and_cache: ";
     log(function + "AIE error:");
     log(function + fmt::format("\tTile location (Row, Column): ({}, {})", tile.row.value, tile.column.value));
@@ -152,7 +153,8 @@ void FakeRyzen::put_geometry(UserMemory buffer) const {
   buffer.put(0, status_column_bytes);
   buffer.put<std::uint16_t>(4, geometry_.columns);
   buffer.put<std::uint16_t>(6, geometry_.rows);
-  for (std::size_t kind = 0; kind < status_shapes.size(); ++kind) buffer.put<StatusShape>(16 + 16 * kind, status_shapes.at(kind));
+  for (std::size_t kind = 0; kind < status_shapes.size(); ++kind)
+    buffer.put<StatusShape>(16 + 16 * kind, status_shapes.at(kind));
 }
 
 std::string FakeRyzen::tile_status(Tile tile) {
@@ -166,7 +168,8 @@ std::string FakeRyzen::tile_status(Tile tile) {
     status.append(reinterpret_cast<const char*>(&value), bytes);
   };
   const auto add_events = [&](Module module) {
-    for (unsigned word = 0; word < shape.event_words; ++word) add(registers_of(geometry_.generation, module).event_status(word));
+    for (unsigned word = 0; word < shape.event_words; ++word)
+      add(registers_of(geometry_.generation, module).event_status(word));
   };
   for (std::uint8_t channel = 0; channel < shape.channels; ++channel) {
     add(dma.status({DmaDirection::s2mm, channel}).offset);
@@ -176,7 +179,8 @@ std::string FakeRyzen::tile_status(Tile tile) {
   if (kind == TileKind::core) {
     add_events(Module::memory);
     const CoreRegisters& core = core_registers_of(geometry_.generation);
-    for (const Offset offset : {CoreRegisters::status, core.program_counter, core.stack_pointer, core.link_register}) add(offset);
+    for (const Offset offset : {CoreRegisters::status, core.program_counter, core.stack_pointer, core.link_register})
+      add(offset);
   }
   for (unsigned lock = 0; lock < shape.locks; ++lock) add(dma.lock_value(lock).offset, 1);
   return status;
@@ -187,7 +191,9 @@ SystemResult FakeRyzen::put_status(UserMemory query) {
   std::string status;
   std::uint32_t columns = 0;
   for (unsigned column = 0; column < geometry_.columns; ++column) {
-    const auto uses_column = [&](const Context& context) { return context.partition.locate(tile_at(column, 0).column).has_value(); };
+    const auto uses_column = [&](const Context& context) {
+      return context.partition.locate(tile_at(column, 0).column).has_value();
+    };
     if (std::ranges::none_of(contexts, uses_column)) continue;
     columns |= 1U << column;
     for (const unsigned row : {2U, 3U, 4U, 5U, 1U, 0U}) status += tile_status(tile_at(column, row));

@@ -120,11 +120,14 @@ FakeVersal::FakeVersal(VersalRelease release, std::string_view board)
   };
 }
 
-std::string FakeVersal::partition_folder() const { return fmt::format("/sys/class/aie/aiepart_0_{}", geometry_.columns); }
+std::string FakeVersal::partition_folder() const {
+  return fmt::format("/sys/class/aie/aiepart_0_{}", geometry_.columns);
+}
 
 void FakeVersal::unload() {
   if (!partition_) return;
-  if (partition_.use_count() > 1) kernel.violations.emplace_back("the partition was held while its design was replaced");
+  if (partition_.use_count() > 1)
+    kernel.violations.emplace_back("the partition was held while its design was replaced");
   kernel.remove_tree(partition_folder());
   kernel.log("[drm] AIE Reset successfully finished.");
   partition_.reset();
@@ -158,7 +161,8 @@ void FakeVersal::add_tile_nodes(Tile tile) {
   kernel.add_text(folder + "/error", [this, tile] { return errors_text(tile); });
   kernel.add_text(folder + "/event", [this, tile]() -> std::string {
     const bool gated = partition_->silicon().is_gated(tile);
-    if (geometry_.kind_of(tile) == TileKind::core) return gated ? "core: clock_gated\nmemory: clock_gated\n" : "core: 1\nmemory: 1\n";
+    if (geometry_.kind_of(tile) == TileKind::core)
+      return gated ? "core: clock_gated\nmemory: clock_gated\n" : "core: 1\nmemory: 1\n";
     if (geometry_.kind_of(tile) == TileKind::memory) return gated ? "memory: clock_gated\n" : "memory_tile: 1\n";
     return "pl: 1\n";
   });
@@ -171,7 +175,8 @@ std::string FakeVersal::errors_text(std::optional<Tile> tile) const {
                                           name_of(error.category.value_or(ErrorCategory::unknown)));
     if (!tile) text += fmt::format("{}_{}: {}\n", error.tile->column.value, error.tile->row.value, label);
     if (tile != error.tile) continue;
-    text += fmt::format("{}: {}\n", label, to_lower(events_of(geometry_.generation, *error.module).name_of(*error.event)));
+    text +=
+        fmt::format("{}: {}\n", label, to_lower(events_of(geometry_.generation, *error.module).name_of(*error.event)));
   }
   return text;
 }
