@@ -93,12 +93,12 @@ TEST_CASE("the holder keeps what it is given, and no pipe or lock of the command
   WatchedPipe inherited;
   WatchedPipe given;
   {
-    const FileDescriptor lock = state.lock("session");
+    const FileDescriptor lock = state.lock("ledger");
     REQUIRE(client.ask(HolderAction::keep, 1, given.writing.get()).error == 0);
   }
   CHECK(inherited.hangs_up(0));
   CHECK_FALSE(given.hangs_up(0));
-  CHECK(static_cast<bool>(state.lock("session")));
+  CHECK(static_cast<bool>(state.lock("ledger")));
   CHECK(client.ask(HolderAction::drop, 1).error == 0);
   CHECK(given.hangs_up(5000));
 }

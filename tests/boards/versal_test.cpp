@@ -173,23 +173,23 @@ TEST_CASE("a buffer is zeroed, bounded, kept for later commands and given back b
   CHECK(error_from([&] { (void)later->open_buffer(buffer); }) == Containing{"the trace is lost"});
 }
 
-TEST_CASE("clearing the session gives back a buffer that a killed command left, with or without a design") {
+TEST_CASE("clearing the ledger gives back a buffer that a killed command left, with or without a design") {
   LoadedVersal versal;
   {
     const DeviceStep step(*versal.device);
     (void)versal.device->create_buffer(4096);
-    versal.device->session_store().save(std::nullopt);
+    versal.device->ledger_store().save(std::nullopt);
     CHECK(versal.board.kernel.holder_runs());  // The command that made it may yet use it.
   }
   SUBCASE("same design") {}
   SUBCASE("reloaded") { versal.board.load(one_kernel("vek280").load()); }
   SUBCASE("unloaded") { versal.board.unload(); }
   const auto later = only_device(versal.board.kernel);
-  later->session_store().lock();
-  later->session_store().save("text");
-  CHECK(later->session_store().load() == "text");
-  later->session_store().save(std::nullopt);
-  CHECK(later->session_store().load() == std::nullopt);
+  later->ledger_store().lock();
+  later->ledger_store().save("text");
+  CHECK(later->ledger_store().load() == "text");
+  later->ledger_store().save(std::nullopt);
+  CHECK(later->ledger_store().load() == std::nullopt);
   CHECK_FALSE(versal.board.kernel.holder_runs());
   if (later->loaded_design()) CHECK(versal.board.partition().attachments() == 0);
 }

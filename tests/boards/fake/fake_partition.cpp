@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "session/register_rules.hpp"
+#include "staging/register_rules.hpp"
 
 namespace aieutil::testing {
 namespace {
