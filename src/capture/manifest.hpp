@@ -18,7 +18,7 @@ namespace aieutil::capture {
 
 constexpr std::string_view manifest_file = "capture.json";
 constexpr std::string_view errors_file = "errors.json";
-constexpr std::string_view profile_file = "profile.jsonl";
+constexpr std::string_view profile_file = "profile.txt";
 constexpr std::string_view clocks_file = "clocks.jsonl";
 constexpr std::string_view timestamps_file = "timestamps.json";
 constexpr std::string_view snapshots_file = "snapshots.json";

@@ -47,7 +47,7 @@ TEST_CASE("a file of no known kind is refused by name, with what it holds") {
 TEST_CASE("a name from a file stays text in every format") {
   const PipelineShell shell;
   shell.ok(
-      R"(aieutil record -o c --ini job.ini && sed -i 's/"fir"/"=cmd(\\"\\u001b[2J,x"/g' c/capture.json c/profile.jsonl)");
+      R"(aieutil record -o c --ini job.ini && sed -i 's/"fir"/"=cmd(\\"\\u001b[2J,x"/g' c/capture.json c/profile.txt)");
   for (const std::string format : {"text", "json", "JSON-2020.2", "csv", "prometheus", "chrome", "vcd"}) {
     CAPTURE(format);
     const std::string out = shell.ok("aieutil examine -i c -r profile -f " + format);

@@ -6,7 +6,7 @@ namespace {
 /// Starts a recording that goes on until it gets `signal`.
 std::string record_until(std::string_view signal) {
   return fmt::format(R"(aieutil record -o c --ini job.ini -- sh -c 'echo $$ > app; exec sleep 60' & pid=$!
-      until [ -s app ] && [ $(cat c/profile.jsonl | wc -l) -gt 4 ]; do sleep 0.01; done
+      until [ -s app ] && [ $(cat c/profile.txt | wc -l) -gt 4 ]; do sleep 0.01; done
       kill -{} $pid; wait $pid; status=$?; kill $(cat app); exit $status)",
                      signal);
 }
@@ -70,7 +70,7 @@ TEST_CASE("a recording that runs out of room fails, opens and is marked") {
   const Outcome outcome =
       shell.run("ulimit -f 4000; aieutil record -o c --ini job.ini --set interval_us=1 --duration 1");
   CHECK(outcome.status == 1);
-  CHECK(outcome.err == Containing{"cannot write c/profile.jsonl"});
+  CHECK(outcome.err == Containing{"cannot write c/profile.txt"});
   CHECK(shell.pick("aieutil examine -i c -r profile", "[.capture.complete, (.profile.tiles | length > 0)]") ==
         "[false,true]");
 }
@@ -83,11 +83,11 @@ TEST_CASE("what configure had set up is in force again after a recording") {
 
 TEST_CASE("a damaged capture gives the reports that it still can, and names the rest") {
   const PipelineShell shell;
-  shell.ok("aieutil record -o c --ini job.ini && rm c/profile.jsonl && truncate -s 64 c/trace-0.bin");
+  shell.ok("aieutil record -o c --ini job.ini && rm c/profile.txt && truncate -s 64 c/trace-0.bin");
   const Outcome outcome = shell.run("aieutil examine -i c");
   CHECK(outcome.status == 1);
   CHECK(outcome.out == Containing{"Asynchronous Errors"});
-  CHECK(outcome.err == Containing{"profile.jsonl is missing"});
+  CHECK(outcome.err == Containing{"profile.txt is missing"});
   CHECK(outcome.err == Containing{"trace-0.bin has 64 bytes"});
   CHECK(shell.run("sed -i 's/\"version\": 1/\"version\": 2/' c/capture.json && aieutil examine -i c").err ==
         Containing{"has version 2"});
