@@ -32,6 +32,7 @@ class DeviceReader {
     if (locked_ || request_.window) request_.commit();
     take(Part::errors, &DeviceReader::read_errors);
     take(Part::timestamps, &DeviceReader::read_timestamps);
+    take(Part::clocks, &DeviceReader::read_clocks);
     take(Part::progress, &DeviceReader::read_progress);
     take(Part::state, &DeviceReader::read_state);
     return std::move(capture_);
@@ -155,6 +156,17 @@ class DeviceReader {
     const configure::Ledger ledger = configure::load_ledger(store_);
     capture_.timestamps = timestamps::read_from_device(
         device_, *design, ledger.trace ? ledger.trace->setup.timer_reference : std::nullopt);
+  }
+
+  /// One sample places the errors among the tiles' events, on the timer that those are counted by.
+  void read_clocks() {
+    const bool has_stamps = capture_.timestamps && !capture_.timestamps->buffers.empty();
+    if (!capture_.context.design || !(capture_.trace || capture_.profile || has_stamps)) return;
+    const configure::Ledger ledger = configure::load_ledger(store_);
+    std::optional<Unit> reference = ledger.trace ? ledger.trace->setup.timer_reference : std::nullopt;
+    if (!reference && has_stamps) reference = capture_.timestamps->reference;
+    const Unit never_gated{.tile = {.column = capture_.context.design->partition.first}, .module = Module::interface};
+    capture_.clock_samples = {host_spans::sample_clocks(device_, reference.value_or(never_gated))};
   }
 
   void read_progress() {

@@ -132,7 +132,9 @@ void ClockMap::join_samples(std::span<const ClockSample> samples) {
   const ClockSample* previous = &samples.front();
   for (const ClockSample& sample : samples) {
     to_host_.knots.push_back({.from = timer_of(sample), .to = middle_of(sample)});
-    alignment_.error = std::max(alignment_.error, sample.after - previous->before);
+    // While the timer stands still there is no cycle to misplace.
+    const Nanoseconds earliest = sample.timer == previous->timer ? sample.before : previous->before;
+    alignment_.error = std::max(alignment_.error, sample.after - earliest);
     previous = &sample;
   }
 }

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "host_spans/report.hpp"
 
@@ -110,7 +112,7 @@ void print_busy(const HostSpanReport& report, Page& page) {
     page.blank();
     page.paragraph(report.alignment
                        ? "The tiles' busy time is not known: it takes a trace of calls, of event0 and event1 or of "
-                         "ACTIVE_CORE, or kernel timestamps."
+                         "ACTIVE, or kernel timestamps."
                        : "The tiles' busy time is not known: no sample relates the host's clock to theirs. "
                          "'aieutil record -- COMMAND' takes them.");
     return;
@@ -126,6 +128,14 @@ void print_busy(const HostSpanReport& report, Page& page) {
                    Tone::warning);
   }
   page.paragraph(describe(*report.alignment));
+  const auto is_blurred = [&](const SpanSummary& span) {
+    return span.tiles && std::cmp_less(span.lengths->median, report.alignment->error.value);
+  };
+  if (const auto blurred = std::ranges::find_if(report.spans, is_blurred); blurred != report.spans.end()) {
+    page.paragraph(fmt::format("Warning: that is more than the median of {}, so work may be counted in the wrong span.",
+                               quote(blurred->name)),
+                   Tone::warning);
+  }
 }
 
 TextTable longest_table(const HostSpanReport& report, bool verbose) {

@@ -48,11 +48,12 @@ void add_difference(Stretches work, Stretches stalls, Stretches& busy) {
 std::optional<BusyMeasure> measure_of(std::string_view track) {
   if (track == "function") return BusyMeasure::calls;
   if (track == "region") return BusyMeasure::regions;
-  if (track == "ACTIVE_CORE") return BusyMeasure::active;
+  if (track == "ACTIVE") return BusyMeasure::active;
   return std::nullopt;
 }
 
-bool is_core_stall(std::string_view track) { return track.ends_with("_STALL_CORE"); }
+/// The group of stalls may take in ACTIVE itself.
+bool is_core_stall(std::string_view track) { return track.ends_with("_STALL") && !track.starts_with("GROUP_"); }
 
 /// Listens to the trace as a timeline would, so the report and the picture cannot disagree.
 class BusyCollector final : public timeline::Sink {

@@ -44,6 +44,11 @@ class ErrorMarks final : public timeline::TimelineSource {
       mark.track = track->second;
     }
     outline.add_note("An error stands where it was logged, which may be later than it happened.");
+    if (clocks_ && clocks_->alignment().samples == 1) {
+      outline.add_note(
+          "Errors are placed by one comparison of the log's clock with the tiles', made now, and the nominal rate. "
+          "Drift moves the older ones; 'aieutil record' measures it.");
+    }
   }
 
   void emit(timeline::Sink& sink) override {
