@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "capture/capture_reader.hpp"
 #include "capture/manifest.hpp"
 #include "design/design_file.hpp"
@@ -63,6 +64,9 @@ void add_file(const SharedSource& source, const Parts& wanted, Capture& capture)
                   capture.profile->source->name(), source->name());
     }
     capture.profile = {source};
+  } else if (source->size() > pipe_limit) {
+    throw Error("{}: {} is over the limit of {} for a trace or a log; check that this is the right file, or split it",
+                source->name(), format_bytes(source->size()), format_bytes(pipe_limit));
   } else if (std::optional<ErrorLog> node = errors::read_saved_node(source)) {
     errors::merge(capture.errors ? *capture.errors : capture.errors.emplace(), std::move(*node));
   } else if (trace::looks_like_trace(*source)) {

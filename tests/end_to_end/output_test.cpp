@@ -44,6 +44,23 @@ TEST_CASE("a file of no known kind is refused by name, with what it holds") {
   CHECK(shell.run("aieutil examine -i missing.txt").err == Containing{"cannot open missing.txt"});
 }
 
+TEST_CASE("input past a limit is refused by name before it is read") {
+  const Shell shell;
+  shell.ok("truncate -s 17G huge");
+  shell.write("deep.json", "{\"aie_metadata\":" + std::string(100'000, '['));
+  const std::pair<const char*, const char*> refusals[] = {
+      {"examine -i huge", "over the limit of 16 GiB"},
+      {"examine -i /dev/zero", "limit of 1 MiB"},
+      {"configure --dry-run --board vek280 --ini huge", "over the limit of 1 MiB"},
+      {"configure --dry-run --design deep.json", "limit of 64 levels"},
+      {"sim load huge", "over the limit of 4 MiB"}};
+  for (const auto& [command, cause] : refusals) {
+    const Outcome outcome = shell.run(fmt::format("aieutil {}", command));
+    CHECK(outcome.status == 1);
+    CHECK(outcome.err == Containing{cause});
+  }
+}
+
 TEST_CASE("a name from a file stays text in every format") {
   const PipelineShell shell;
   shell.ok(
