@@ -31,11 +31,11 @@ Scale Axis::scale(Domain domain, double units_per_nanosecond) const {
   if (domain == Domain::host) {
     return {.origin = first_host_time_,
             .units_per_tick = units_per_nanosecond,
-            .offset = std::max(-tile_lag_, 0.0) * units_per_nanosecond};
+            .offset = std::max(0.0, -tile_lag_) * units_per_nanosecond};
   }
   return {.origin = first_cycle_,
           .units_per_tick = nanoseconds_per_cycle() * units_per_nanosecond,
-          .offset = std::max(tile_lag_, 0.0) * units_per_nanosecond};
+          .offset = std::max(0.0, tile_lag_) * units_per_nanosecond};
 }
 
 void Axis::describe(const TimeBase& time_base, bool has_tiles) {
@@ -46,11 +46,11 @@ void Axis::describe(const TimeBase& time_base, bool has_tiles) {
                            : "No clock is known: one cycle is one unit of time, whatever unit the viewer shows. "
                              "Give --clock MHZ for true time.");
     notes_.push_back(fmt::format("Cycle {} of the tile timer is at {:.0f}{}.", first_cycle_.value,
-                                 std::max(tile_lag_, 0.0), rate_ ? " ns" : ""));
+                                 std::max(0.0, tile_lag_), rate_ ? " ns" : ""));
   }
   if (has_host_) {
     notes_.push_back(
-        fmt::format("Host time {} ns is at {:.0f} ns.", first_host_time_.value, std::max(-tile_lag_, 0.0)));
+        fmt::format("Host time {} ns is at {:.0f} ns.", first_host_time_.value, std::max(0.0, -tile_lag_)));
   }
   if (has_tiles && has_host_ && !(time_base.link && rate_)) {
     notes_.emplace_back("Nothing links the host's clock to the tiles': both start at 0 and cannot be compared.");

@@ -90,17 +90,27 @@ class RunRecorder final : public StreamListener {
   std::vector<RecordedRun>& runs_;
 };
 
+bool opens_with_start(const Packet& packet) {
+  return !packet.payload.empty() && packet.payload.front() >> 26 == 0b111100;
+}
+
 }  // namespace
 
 bool looks_like_trace(const Source& source) {
   constexpr std::uint64_t words_judged = 1024;
+  constexpr std::uint64_t packets_that_convince = 4;
   if (source.size() == 0) return false;
   try {
     PacketScanner scanner({.bytes = SharedSource(SharedSource(), &source)});
     scanner.stop_after_words(words_judged);
     std::uint64_t sound_words = 0;
-    for (Packet packet; scanner.next(packet);) sound_words += packet.payload.size();
     const BufferHealth& health = scanner.health();
+    for (Packet packet; scanner.next(packet);) {
+      // A sound beginning is enough: a buffer that nobody cleared holds anything after its last packet.
+      if (health.damaged_places == 0 && (opens_with_start(packet) || health.packets == packets_that_convince))
+        return true;
+      sound_words += packet.payload.size();
+    }
     return health.damaged_places == 0 || (sound_words >= 3 && 3 * sound_words >= health.words_skipped);
   } catch (const Error&) {
     return false;  // It began as UTF-16 does, and is not.

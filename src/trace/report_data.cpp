@@ -108,6 +108,7 @@ Json stream_json(const StreamReport& stream) {
       .set("regions", stream.regions ? regions_json(*stream.regions) : Json())
       .set("functions", json_list(stream.functions, function_json))
       .set("hottest_pcs", json_list(stream.hottest_pcs, hot_json))
+      .set("distinct_pcs", stream.mode == TraceMode::event_time ? Json() : Json(stream.distinct_pcs))
       .set("execution", stream.execution ? execution_json(*stream.execution) : Json());
   return json;
 }

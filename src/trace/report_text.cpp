@@ -135,6 +135,9 @@ void print_hottest_pcs(const StreamReport& stream, Page& page) {
     table.rows.push_back({pc_text(hot.pc), format_count(hot.samples), join(names, ", ")});
   }
   page.blank();
+  if (stream.distinct_pcs > stream.hottest_pcs.size()) {
+    page.line(fmt::format("The hottest {} of {} PCs:", stream.hottest_pcs.size(), format_count(stream.distinct_pcs)));
+  }
   page.table(table);
 }
 

@@ -58,6 +58,7 @@ struct UnitSetup {
   std::array<SlotName, trace_slots> slots;
   /// Nothing unless a device or a design told how the unit was set up.
   std::optional<TraceMode> mode;
+  std::optional<std::uint8_t> packet_id;
   std::optional<std::string> metric_set;
   bool timer_resets_at_start = false;
   std::optional<std::int64_t> timer_offset;
@@ -152,6 +153,8 @@ struct StreamReport {
   std::vector<FunctionTimes> functions;
   /// The most sampled first: Event-PC samples, or the targets of jumps in execution mode.
   std::vector<HotPc> hottest_pcs;
+  /// How many different ones there were.
+  std::size_t distinct_pcs = 0;
   std::optional<ExecutionSummary> execution;
   StreamHealth health;
   UnitSetup setup;

@@ -109,6 +109,7 @@ TEST_CASE("packet ids place a design whose first tile sent nothing") {
   CHECK(report.notes.empty());
   const trace::TraceReport unsure = trace::analyse(recording_of(one_event_from(2, 9)), design_from(two_cores), {}, {});
   CHECK(join(unsure.notes, "") == Containing{"names may be wrong"});
+  CHECK(join(unsure.notes, "") == Containing{"(2,2) core: the packet id is not the one in"});
 }
 
 TEST_CASE("a unit that first speaks late in the trace still places the design") {

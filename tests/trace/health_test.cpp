@@ -56,6 +56,16 @@ TEST_CASE("a missing Stop says that the end may be lost [case 8]") {
   CHECK_FALSE(report.streams.at(0).complete);
 }
 
+TEST_CASE("an execution trace needs no Stop frame if the device says that it was flushed") {
+  TraceRecording recording = recording_of(in_packets(core_header, {0xF2000330, 0x817081E0}));
+  recording.units = {{.unit = traced_core, .mode = TraceMode::execution, .final_state = 1}};
+  CHECK(kinds_in(trace::analyse(recording, std::nullopt, {}, {})) == "no_stop");
+  recording.buffers.at(0).full = false;
+  CHECK(kinds_in(trace::analyse(recording, std::nullopt, {}, {})).empty());
+  recording.units.at(0).final_state = 3;
+  CHECK(kinds_in(trace::analyse(recording, std::nullopt, {}, {})) == "overrun no_stop");
+}
+
 TEST_CASE("a configured unit that sent nothing is listed with its state [case 9]") {
   TraceRecording recording = recording_of(pulses(3));
   recording.units = {{.unit = traced_core}, {.unit = {.tile = tile_at(4, 3)}, .final_state = 0}};

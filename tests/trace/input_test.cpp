@@ -89,6 +89,9 @@ TEST_CASE("a trace is known by its content") {
   CHECK(is_trace(as_bytes(TraceWords(100, 0))));
   CHECK(is_trace(as_bytes(joined({TraceWords(100'000, 0), run}))));
   CHECK(is_trace(as_hex_lines({run.begin() + 3, run.end()})));
+  CHECK(is_trace(as_hex_lines({run.begin(), run.begin() + 3})));
+  CHECK(is_trace(as_bytes(joined({{run.begin(), run.begin() + 8}, noise}))));
+  CHECK(is_trace(as_bytes(joined({{run.begin() + 8, run.begin() + 40}, noise}))));
   CHECK_FALSE(is_trace(""));
   CHECK_FALSE(is_trace("hello, world\n"));
   CHECK_FALSE(is_trace("1\n2\n3\n"));

@@ -71,6 +71,14 @@ class Examiner {
            (first.packets > most_leftover_packets || apart);
   }
 
+  /// Execution mode has no known Stop frame, so only the device can tell that the last run's end arrived.
+  [[nodiscard]] bool was_flushed_without_stop(const StreamReport& stream) const {
+    const RunShape& last = stream.health.last_run;
+    return stream.mode == TraceMode::execution && stream.health.runs != 0 && !last.stopped &&
+           !is_wrapped(stream.health) && stream.setup.final_state.value_or(first_overrun_state) < first_overrun_state &&
+           !evidence_.recording.buffers[last.end.buffer].full.value_or(true);
+  }
+
   [[nodiscard]] bool is_damaged(const StreamReport& stream) const {
     const auto buffers = std::span(evidence_.buffers).subspan(stream.health.first_packet.buffer);
     const std::size_t last = std::max(stream.health.last_run.end.buffer, stream.health.first_packet.buffer);
@@ -107,7 +115,7 @@ class Examiner {
       const Position position{.buffer = buffer, .offset = damage.offset};
       std::string message = fmt::format("at {}: {}", where(position), describe(damage));
       if (damage.words_skipped != 0) {
-        message += fmt::format(". Skipped {}; the stream that lost them runs early from there on",
+        message += fmt::format(". Skipped {}; a stream that lost frames here has its later events too early",
                                count_of(damage.words_skipped, "word"));
       }
       report_.findings.push_back({.kind = FindingKind::bad_packet, .message = message, .position = position});
@@ -157,6 +165,12 @@ class Examiner {
           first.begin)
           .is_loss = first.has_events;
       --without_start;
+    }
+    if (was_flushed_without_stop(stream)) {
+      report_.notes.push_back(fmt::format(
+          "{}: execution mode has no known Stop frame; the unit was stopped and flushed, so its end is taken as whole",
+          to_string(stream.unit)));
+      --without_stop;
     }
     const auto in_runs = [&](std::uint64_t count) {
       return health.runs == 1 ? "" : fmt::format(" in {} of {}", format_count(count), count_of(health.runs, "run"));

@@ -176,7 +176,7 @@ EventFigures StreamSummary::figures_of(unsigned slot, const StreamReport& report
   return event;
 }
 
-std::vector<HotPc> StreamSummary::hottest_pcs() const {
+std::vector<HotPc> StreamSummary::pcs_by_samples() const {
   std::vector<HotPc> pcs;
   for (const Tally::Entry& entry : pcs_.entries()) {
     const ProgramCounter pc{static_cast<std::uint16_t>(entry.key / slot_masks)};
@@ -185,11 +185,15 @@ std::vector<HotPc> StreamSummary::hottest_pcs() const {
     pcs.back().slots |= static_cast<SlotMask>(entry.key % slot_masks);
   }
   std::stable_sort(pcs.begin(), pcs.end(), [](const HotPc& a, const HotPc& b) { return a.samples > b.samples; });
-  return {pcs.begin(), pcs.begin() + static_cast<std::ptrdiff_t>(std::min(pcs.size(), hottest_pcs_kept))};
+  return pcs;
 }
 
 void StreamSummary::fill(StreamReport& report) const {
-  if (report.mode != TraceMode::event_time) report.hottest_pcs = hottest_pcs();
+  if (report.mode != TraceMode::event_time) {
+    const std::vector<HotPc> pcs = pcs_by_samples();
+    report.distinct_pcs = pcs.size();
+    std::copy_n(pcs.begin(), std::min(pcs.size(), hottest_pcs_kept), std::back_inserter(report.hottest_pcs));
+  }
   if (report.mode == TraceMode::execution) {
     report.execution = execution_;
     return;

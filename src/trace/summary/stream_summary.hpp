@@ -53,7 +53,7 @@ class StreamSummary final : public StreamListener {
   void observe_until(Cycles last);
   void lose_calls();
   [[nodiscard]] EventFigures figures_of(unsigned slot, const StreamReport& report) const;
-  [[nodiscard]] std::vector<HotPc> hottest_pcs() const;
+  [[nodiscard]] std::vector<HotPc> pcs_by_samples() const;
 
   MaskCounts by_mask_;
   WordCache cache_;

@@ -82,6 +82,7 @@ UnitDirectory::UnitDirectory(const TraceRecording& recording, const TraceDesign*
     const Unit unit = placed_unit(designed, shift.value);
     configured_.try_emplace(unit, UnitSetup{.slots = name_slots(designed.slots, design->generation),
                                             .mode = designed.mode,
+                                            .packet_id = designed.packet_id,
                                             .metric_set = designed.metric_set,
                                             .timer_resets_at_start = designed.timer_resets_at_start});
     kernels_[unit.tile] = designed.kernel;
