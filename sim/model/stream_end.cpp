@@ -8,6 +8,7 @@ namespace aieutil::sim {
 namespace {
 
 constexpr std::size_t queue_places = 4;
+constexpr unsigned memory_tile_banks = 16;
 /// A chain of empty descriptors that is longer than this is a loop.
 constexpr unsigned most_descriptors_at_once = 64;
 
@@ -216,9 +217,12 @@ void StreamEnd::rewire() {
     signs_.stream_stall.insert(events.stream_stall);
     signs_.memory_stall.insert(events.memory_stall);
   }
-  // Each channel has its conflicts in a bank of its own; in a core tile bank 0 is the core's.
+  // Each channel has its conflicts in banks of its own; in a core tile bank 0 is the core's.
   const unsigned bank = 2U * channel_->number + direction + (kind() == TileKind::core ? 1 : 0);
-  signs_.memory_stall.insert(event_after(causes.first_bank_conflict, bank));
+  const unsigned spare_bank = bank + 2U * dma().channels;
+  const bool has_spare = kind() == TileKind::memory && spare_bank < memory_tile_banks;
+  signs_.banks = {event_after(causes.first_bank_conflict, bank),
+                  event_after(causes.first_bank_conflict, has_spare ? spare_bank : bank)};
   show();
 }
 
@@ -234,8 +238,11 @@ void StreamEnd::show() {
   EventSet high;
   if (state_.activity == Activity::awaiting_lock) high = signs_.lock_stall;
   if (state_.activity == Activity::awaiting_stream) high = signs_.stream_stall;
-  if (state_.activity == Activity::awaiting_memory) high = signs_.memory_stall;
-  around_.network.set_levels(unit_, signs_.lock_stall | signs_.stream_stall | signs_.memory_stall, high);
+  if (state_.activity == Activity::awaiting_memory) {
+    high = signs_.memory_stall | EventSet{signs_.banks[state_.descriptor % 2]};
+  }
+  const EventSet banks{signs_.banks[0], signs_.banks[1]};
+  around_.network.set_levels(unit_, signs_.lock_stall | signs_.stream_stall | signs_.memory_stall | banks, high);
 }
 
 }  // namespace aieutil::sim

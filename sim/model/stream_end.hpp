@@ -92,6 +92,8 @@ class StreamEnd {
   struct Signs {
     EventSet started_task, started_descriptor, finished_descriptor, finished_task;
     EventSet lock_stall, stream_stall, memory_stall;
+    /// Where the conflicts of even and of odd descriptors lie.
+    std::array<EventId, 2> banks;
   };
 
   [[nodiscard]] TileKind kind() const { return around_.array.geometry().kind_of(port_.tile); }

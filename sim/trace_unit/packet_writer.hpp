@@ -20,6 +20,9 @@ class PacketWriter {
   /// Pads the open packet, if there is one, to its end.
   void close_packet();
 
+  /// The whole words that have not been taken away.
+  [[nodiscard]] std::size_t held_words() const { return finished.size() * open_.size() + words_; }
+
   /// Whole payloads, oldest first, for the owner to take away.
   std::vector<TracePayload> finished;
 

@@ -15,7 +15,7 @@ void TraceUnit::stop(Cycles timer, std::uint32_t pc) {
   if (!running_) return;
   running_ = false;
   // A run that ends in an overrun gets one packet more, which tells of the loss. Later runs get none.
-  if (encoder_.writer.finished.size() > held_packets + 1) return;
+  if (encoder_.writer.finished.size() > held_packets) return;
   if (overrun_) encoder_.start(mode(), true, timer, pc);
   encoder_.stop();
 }

@@ -38,7 +38,10 @@ class TraceUnit {
   }
 
  private:
-  [[nodiscard]] bool is_backed_up() const { return encoder_.writer.finished.size() >= held_packets; }
+  /// Silicon gives up two or three words before a packet's end, and pads them.
+  static constexpr std::size_t most_held_words = held_packets * (trace_packet_words - 1) - 3;
+
+  [[nodiscard]] bool is_backed_up() const { return encoder_.writer.held_words() >= most_held_words; }
 
   FrameEncoder encoder_;
   bool running_ = false;

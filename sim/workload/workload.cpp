@@ -10,6 +10,7 @@
 namespace aieutil::sim {
 namespace {
 
+constexpr std::uint64_t workload_version = 1;
 constexpr std::uint64_t most_iterations = 1'000'000'000'000;
 constexpr std::uint64_t most_kernel_cycles = 1'000'000'000'000;
 constexpr std::uint64_t most_edge_words = UINT32_MAX;
@@ -52,6 +53,14 @@ const std::string& read_name(const JsonField& field) {
   return name;
 }
 
+/// It comes first, because a later version's new fields are not the mistake.
+void check_version(const JsonField& root) {
+  const std::uint64_t version = number_or(root, "version", workload_version, 1, UINT32_MAX);
+  if (version <= workload_version) return;
+  root["version"].fail(fmt::format("a workload of version {} needs a later aieutil; this one reads version {}", version,
+                                   workload_version));
+}
+
 const Board& read_board(const JsonField& field) {
   const std::string& name = field.as_string();
   const Board* board = find_board(trim(name));
@@ -73,6 +82,7 @@ class WorkloadReader {
 
   Workload read() && {
     const JsonField root = workload_.root();
+    check_version(root);
     allow_fields(root, {"version", "description", "board", "graph", "clock_mhz", "iterations", "event_trace", "ports",
                         "buffers", "kernels", "edges", "faults"});
     read_settings(root);
@@ -90,9 +100,6 @@ class WorkloadReader {
   [[nodiscard]] std::string_view board_name() const { return workload_.board->name; }
 
   void read_settings(const JsonField& root) {
-    if (const auto version = root.find("version"); version && version->as_unsigned() != 1) {
-      version->fail_expecting("1, the only version that this aieutil reads");
-    }
     if (const auto description = root.find("description")) static_cast<void>(description->as_string());
     workload_.board = &read_board(root["board"]);
     const auto graph = root.find("graph");

@@ -108,10 +108,12 @@ TEST_CASE("an edge's bank conflicts hold up its DMA channels") {
   builder.plio("in", 4).plio("out", 4).buffer("stage", tile_at(4, 1)).edge("in", "stage", 64);
   Probe probe(builder.edge("stage", "out", 64, {{"bank_conflicts", 9}}).load());
   const CounterAt starved = probe.count(memory_tile_at(4), "DMA_MM2S_SEL0_MEMORY_STARVATION");
-  const CounterAt conflicts = probe.count(memory_tile_at(4), "CONFLICT_DM_BANK_1");
+  const CounterAt in_first_buffer = probe.count(memory_tile_at(4), "CONFLICT_DM_BANK_1");
+  const CounterAt in_second_buffer = probe.count(memory_tile_at(4), "CONFLICT_DM_BANK_13");
   probe.simulator().run();
   CHECK(probe[starved] == 5 * 9);
-  CHECK(probe[conflicts] == 5 * 9);
+  CHECK(probe[in_first_buffer] == 3 * 9);
+  CHECK(probe[in_second_buffer] == 2 * 9);
 }
 
 TEST_CASE("a dead sink stalls its circuit all along, and the channel and the core behind it") {

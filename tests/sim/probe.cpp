@@ -62,4 +62,11 @@ std::vector<std::uint32_t> Probe::payload(Unit unit) {
   return words;
 }
 
+std::vector<trace::RecordedRun> Probe::runs(Unit unit) {
+  TraceRecording recording;
+  for (const BufferId id : buffers_)
+    recording.buffers.push_back({.bytes = simulator_->open_buffer(id), .binary = true});
+  return trace::read_runs(recording)[unit];
+}
+
 }  // namespace aieutil::testing

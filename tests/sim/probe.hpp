@@ -8,6 +8,7 @@
 #include "driver/driver.hpp"
 #include "support/checks.hpp"
 #include "support/workloads.hpp"
+#include "trace/decoder.hpp"
 
 namespace aieutil::testing {
 
@@ -41,6 +42,8 @@ class Probe {
   void stop_trace(Unit unit) { driver_.generate(unit, driver_.events(unit).user(1)); }
   /// The payload words of a unit's packets in all buffers.
   [[nodiscard]] std::vector<std::uint32_t> payload(Unit unit);
+  /// What the product's decoder makes of them.
+  [[nodiscard]] std::vector<trace::RecordedRun> runs(Unit unit);
   [[nodiscard]] const std::vector<BufferId>& buffers() const { return buffers_; }
 
  private:
