@@ -111,7 +111,7 @@ Json report_json(const HostSpanReport& report) {
        {"origin_ns", to_json(report.origin)},
        {"alignment", report.alignment ? alignment_json(*report.alignment) : Json()},
        {"busy",
-        basis ? Json::object({{"measures", to_json(basis->measures)}, {"lower_bound", basis->lower_bound}}) : Json()},
+        basis ? Json::object({{"measure", name_of(basis->measure)}, {"lower_bound", basis->lower_bound}}) : Json()},
        {"processes", list_of(report.trace.processes, process_json)},
        {"spans", list_of(report.spans, summary_json)},
        {"longest", list_of(report.longest, [&](const SingleSpan& single) { return single_json(report, single); })},

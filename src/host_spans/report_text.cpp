@@ -95,26 +95,21 @@ TextTable busy_table(const HostSpanReport& report) {
 }
 
 std::string describe_basis(const BusyBasis& basis) {
-  constexpr auto meanings =
-      std::to_array<const char*>({"between a function's call and its return", "between event0 and event1",
-                                  "active and in no traced stall", "between two timestamps of an id"});
-  std::vector<std::string> used;
-  used.reserve(basis.measures.size());
-  for (const BusyMeasure measure : basis.measures) used.emplace_back(meanings.at(static_cast<std::size_t>(measure)));
   return fmt::format(
       "Busy means that at least one traced core was {}. The rest is unexplained: dispatch, transfers and "
       "waiting, and any work that came before the trace's start or after its stop.",
-      join(used, ", or "));
+      basis.measure == BusyMeasure::calls ? "in a function, and in no traced wait for a lock, stream or cascade"
+                                          : "between two timestamps of an id");
 }
 
 void print_busy(const HostSpanReport& report, Page& page) {
   if (!report.basis) {
     page.blank();
-    page.paragraph(report.alignment
-                       ? "The tiles' busy time is not known: it takes a trace of calls, of event0 and event1 or of "
-                         "ACTIVE, or kernel timestamps."
-                       : "The tiles' busy time is not known: no sample relates the host's clock to theirs. "
-                         "'aieutil record -- COMMAND' takes them.");
+    page.paragraph(
+        report.alignment
+            ? "The tiles' busy time is not known: it takes a trace in which a function returns, or kernel timestamps."
+            : "The tiles' busy time is not known: no sample relates the host's clock to theirs. "
+              "'aieutil record -- COMMAND' takes them.");
     return;
   }
   print_table(page, "Where the time went", busy_table(report));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "timestamps/pairing.hpp"
 
@@ -45,35 +44,22 @@ void add_difference(Stretches work, Stretches stalls, Stretches& busy) {
   }
 }
 
-std::optional<BusyMeasure> measure_of(std::string_view track) {
-  if (track == "function") return BusyMeasure::calls;
-  if (track == "region") return BusyMeasure::regions;
-  if (track == "ACTIVE") return BusyMeasure::active;
-  return std::nullopt;
+/// A core that waits for another inside a function is not at work. A memory stall is part of its own work.
+bool is_wait(std::string_view track) {
+  return track == "LOCK_STALL" || track == "STREAM_STALL" || track == "CASCADE_STALL";
 }
-
-/// The group of stalls may take in ACTIVE itself.
-bool is_core_stall(std::string_view track) { return track.ends_with("_STALL") && !track.starts_with("GROUP_"); }
 
 /// Listens to the trace as a timeline would, so the report and the picture cannot disagree.
 class BusyCollector final : public timeline::Sink {
  public:
-  explicit BusyCollector(const timeline::Outline& outline) : destinations_(outline.tracks().size()) {
+  explicit BusyCollector(const timeline::Outline& outline) {
     for (const timeline::Track& track : outline.tracks()) {
       lost_data_ |= track.name == "lost";
-      const std::optional<BusyMeasure> measure = measure_of(track.name);
-      if (!measure) continue;
-      UnitWork& unit = units_.try_emplace(track.group, UnitWork{.measure = *measure}).first->second;
-      unit.measure = std::min(unit.measure, *measure);
+      destinations_.push_back(track.name == "function" ? &units_[track.group].calls : nullptr);
     }
     for (std::size_t index = 0; index < destinations_.size(); ++index) {
       const timeline::Track& track = outline.tracks()[index];
-      const auto found = units_.find(track.group);
-      if (found == units_.end()) continue;
-      UnitWork& unit = found->second;
-      if (measure_of(track.name) == unit.measure) destinations_[index] = &unit.work;
-      // A core counts as active even while it waits.
-      if (unit.measure == BusyMeasure::active && is_core_stall(track.name)) destinations_[index] = &unit.stalls;
+      if (is_wait(track.name) && units_.contains(track.group)) destinations_[index] = &units_[track.group].waits;
     }
   }
 
@@ -91,21 +77,16 @@ class BusyCollector final : public timeline::Sink {
   void counter(timeline::TrackId /*track*/, timeline::Tick /*time*/, double /*value*/) override {}
 
   [[nodiscard]] BusyCycles finish() {
-    BusyCycles busy;
-    std::set<BusyMeasure> measures;
-    for (auto& entry : units_) {
-      add_difference(std::move(entry.second.work), std::move(entry.second.stalls), busy.stretches);
-      measures.insert(entry.second.measure);
-    }
-    busy.basis = {.measures = {measures.begin(), measures.end()}, .lower_bound = lost_data_};
+    BusyCycles busy{.basis = {.measure = BusyMeasure::calls, .lower_bound = lost_data_}};
+    for (auto& entry : units_)
+      add_difference(std::move(entry.second.calls), std::move(entry.second.waits), busy.stretches);
     return busy;
   }
 
  private:
   struct UnitWork {
-    BusyMeasure measure = BusyMeasure::calls;
-    Stretches work;
-    Stretches stalls;
+    Stretches calls;
+    Stretches waits;
   };
 
   std::map<timeline::GroupId, UnitWork> units_;
@@ -123,7 +104,7 @@ std::optional<BusyCycles> busy_by_trace(timeline::TimelineSource& trace) {
 }
 
 std::optional<BusyCycles> busy_by_stamps(const timestamps::StampLog& log, const TileFilter& tiles) {
-  BusyCycles busy{.basis = {.measures = {BusyMeasure::timestamps}}};
+  BusyCycles busy{.basis = {.measure = BusyMeasure::timestamps}};
   for (const timestamps::StampBuffer& buffer : log.buffers) {
     if (!buffer.tile || !buffer.timer_offset || !tiles.admits(*buffer.tile)) continue;
     busy.basis.lower_bound |= buffer.overflowed;
@@ -143,7 +124,7 @@ std::optional<TileActivity> TileActivity::measure(const TimedParts& parts, const
   if (!cycles) return std::nullopt;
   unite(cycles->stretches);
   TileActivity activity;
-  activity.basis_ = std::move(cycles->basis);
+  activity.basis_ = cycles->basis;
   activity.recorded_ = clocks.sampled();
   activity.stretches_.reserve(cycles->stretches.size());
   Nanoseconds earlier;

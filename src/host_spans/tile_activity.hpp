@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "host_spans/clock_map.hpp"
@@ -10,15 +9,12 @@
 
 namespace aieutil::host_spans {
 
-/// What counts as a busy tile, from the most telling to the least.
-enum class BusyMeasure : std::uint8_t { calls, regions, active, timestamps };
-constexpr auto enum_names(BusyMeasure /*tag*/) {
-  return std::to_array<std::string_view>({"calls", "regions", "active", "timestamps"});
-}
+/// What counts as a busy tile.
+enum class BusyMeasure : std::uint8_t { calls, timestamps };
+constexpr auto enum_names(BusyMeasure /*tag*/) { return std::to_array<std::string_view>({"calls", "timestamps"}); }
 
 struct BusyBasis {
-  /// Each once, in order.
-  std::vector<BusyMeasure> measures;
+  BusyMeasure measure = BusyMeasure::calls;
   /// Some of the tiles' record is missing, so they were busy for at least the time given.
   bool lower_bound = false;
 };

@@ -50,7 +50,10 @@ class Cursor {
 
  private:
   void skip_blanks() {
-    while (!rest_.empty() && (rest_.front() == ' ' || rest_.front() == '\t')) rest_.remove_prefix(1);
+    // A log that was pasted into a web page comes back with these.
+    constexpr std::string_view no_break_space = "\xC2\xA0";
+    while (rest_.starts_with(' ') || rest_.starts_with('\t') || rest_.starts_with(no_break_space))
+      rest_.remove_prefix(rest_.starts_with(no_break_space) ? no_break_space.size() : 1);
   }
 
   std::string_view rest_;

@@ -73,6 +73,20 @@ std::string_view unquoted(std::string_view text) {
   return text.size() >= 2 && text.front() == '"' && text.back() == '"' ? text.substr(1, text.size() - 2) : text;
 }
 
+/// In a table the name is one field, and further columns are none of it.
+std::string name_in(std::string_view rest, char separator) {
+  if (!rest.starts_with('"')) {
+    const bool table = separator == ',' || separator == ';' || separator == '\t';
+    return std::string(trim(table ? rest.substr(0, rest.find(separator)) : rest));
+  }
+  std::string name;
+  for (std::size_t at = 1; at < rest.size(); ++at) {
+    if (rest[at] == '"' && !rest.substr(++at).starts_with('"')) break;
+    name += rest[at];
+  }
+  return name;
+}
+
 IdNames names_from_lines(const SharedSource& source) {
   constexpr std::string_view separators = " \t,;=:";
   IdNames names;
@@ -81,10 +95,11 @@ IdNames names_from_lines(const SharedSource& source) {
     const std::string_view line = trim(*raw);
     if (line.find_first_not_of(separators) == std::string_view::npos || line.starts_with('#')) continue;
     const std::string_view id = line.substr(0, line.find_first_of(separators));
-    const std::string_view name = line.substr(std::min(line.find_first_not_of(separators, id.size()), line.size()));
+    const std::size_t start = line.find_first_not_of(separators, id.size());
+    const std::string name = start == std::string_view::npos ? "" : name_in(line.substr(start), line[id.size()]);
     const bool titles = names.from_user.empty() && equal_ignoring_case(unquoted(id), "id");
     if (titles) continue;
-    if (const std::optional<std::string> problem = add_name(names, unquoted(id), unquoted(name))) {
+    if (const std::optional<std::string> problem = add_name(names, unquoted(id), name)) {
       throw Error("{}:{}: {}", source->name(), lines.line_number(), *problem);
     }
   }

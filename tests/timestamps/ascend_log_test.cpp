@@ -31,6 +31,7 @@ TEST_CASE("case, blanks, CRLF and UTF-16 change nothing") {
   for (const char letter : log) wide += {letter, '\0'};
   for (const std::string& form : {log, to_upper(log), wide, "\xEF\xBB\xBF" + log})
     CHECK(records_of(stamp_report(form)) == "AIV-0 3@9;");
+  CHECK(records_of(stamp_report("descId\u00A0is\u00A03, rsv is 0, timeStamp is 9,\u00A0pcPtr is 1.")) == "? 3@9;");
 }
 
 TEST_CASE("a stamp that is cut short or out of range is left out, and its line is named") {

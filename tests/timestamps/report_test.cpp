@@ -43,7 +43,8 @@ TEST_CASE("verbose text has PrintTimeStamp's own line") {
 TEST_CASE("ids take names from lines, from JSON or from the Ascend profiler's file") {
   const ScratchFolder folder;
   for (const char* names :
-       {"# ids\n65577 main loop\n", "id,name\r\n0x10029,\"main loop\"\r\n", R"({"65577": "main loop"})",
+       {"# ids\n65577 main loop\n", "id,name\r\n0x10029,\"main loop\"\r\n", "id;name;checked\n65577;main loop;yes\n",
+        "65577,\"main loop\",\n", R"({"65577": "main loop"})",
         R"({"mc2_trace_config": {"descid_display": {"0x10029": "main loop"}}})"}) {
     StringOutput output;
     CsvWriter csv(output);
