@@ -88,9 +88,11 @@ TEST_CASE("every timeline format puts spans, stamps, tile events and errors on o
     CHECK(std::abs(times[2] - times[0] - 150'000) <= 3);
     CHECK(std::abs(times[2] - times[3] - fault_to_work) <= 3);
   }
-  // The poll at cycle 1,000,000, on the host's axis.
-  CHECK(shell.ok(R"(jq '[.traceEvents[] | select(.name == "LOCK_STALL %" and .ph == "C").ts][1] | round' chrome)") ==
-        "998\n");
+  // A counter ends with the profile's window, which began with the timer.
+  const double window =
+      std::stod(shell.ok("aieutil examine -i c -r profile -f json | jq '.devices[0].profile.tiles[0].cycles'"));
+  const double drawn = std::stod(shell.ok(R"(jq '[.traceEvents[] | select(.ph == "C").ts] | max' chrome)"));
+  CHECK(std::abs(drawn * 1002 - window) <= 3);
 }
 
 TEST_CASE("a core that waits for a stream inside its function is not busy") {

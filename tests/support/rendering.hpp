@@ -13,7 +13,7 @@ void render_in_every_format(const Report& report, const host_spans::TimedParts& 
     Page page(output, {.verbose = verbose});
     print(report, page);
   }
-  write_json(report_json(report), output);
+  output.write(dump_json(report_json(report)));
   CsvWriter csv(output);
   write_csv(report, csv);
   MetricsWriter metrics(std::vector<MetricLabel>{});
