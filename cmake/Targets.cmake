@@ -2,6 +2,10 @@
 
 # A designated initialiser leaves out the members that keep their defaults; -Wextra would flag each of them.
 add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers)
+# When it optimises, GCC 11 takes a std::optional that has been checked for one that may be unset.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+  add_compile_options($<$<CONFIG:Release>:-Wno-maybe-uninitialized>)
+endif()
 if(AIEUTIL_WERROR)
   add_compile_options(-Werror)
 endif()
