@@ -21,6 +21,8 @@ std::string ascii_head(const Source& source) {
   return std::string(trim(head));
 }
 
+bool names_metadata(std::string_view head) { return head.find("\"aie_metadata\"") != std::string_view::npos; }
+
 Design read_metadata_text(const SharedSource& source, std::optional<Partition> placed, std::optional<Geometry> board) {
   if (source->size() > design_metadata_limit) {
     throw Error("{} has {}; design metadata may have {}", source->name(), format_bytes(source->size()),
@@ -50,12 +52,13 @@ Design read_xclbin(const SharedSource& source, std::optional<Partition> placed, 
 bool looks_like_design(const Source& source) {
   if (design::is_xclbin(source)) return true;
   const std::string head = ascii_head(source);
-  return head.starts_with('{') && head.find("\"aie_metadata\"") != std::string::npos;
+  return head.starts_with('{') && names_metadata(head);
 }
 
 Design read_design(const SharedSource& source, std::optional<Partition> placed, std::optional<Geometry> board) {
   if (design::is_xclbin(*source)) return read_xclbin(source, placed, board);
-  if (!ascii_head(*source).starts_with('{')) {
+  // Metadata behind a stray line gets the parser's message, which names the line.
+  if (const std::string head = ascii_head(*source); !head.starts_with('{') && !names_metadata(head)) {
     throw Error("{} is {}; give an xclbin, an aie_control_config.json or an aie_trace_config.json", source->name(),
                 source->size() == 0 ? "empty" : "not a design");
   }

@@ -18,6 +18,11 @@ bool has_channel(const Channels& channels, std::uint8_t channel) {
   return std::ranges::find(channels, channel) != channels.end();
 }
 
+std::string either_of(const Channels& channels) {
+  return channels.front() == channels.back() ? std::to_string(channels.front())
+                                             : fmt::format("{} or {}", channels.front(), channels.back());
+}
+
 class Claimant {
  public:
   Claimant(const Request& request, const Found& found, const Job& job)
@@ -180,13 +185,14 @@ class Claimant {
       const std::string direction = recipe_->direction ? fmt::format("{} ", name_of(*recipe_->direction)) : "";
       const bool filters = !selector_.channels.empty() && !selector_.place.item;
       return fmt::format("it needs {}{}{}, and there {} only {}", direction, needs_dma_port() ? "GMIO ports" : "ports",
-                         filters ? fmt::format(" on channel {}", selector_.channels.front()) : "",
+                         filters ? " on channel " + either_of(selector_.channels) : "",
                          found_.ports.size() == 1 ? "is" : "are", list_ports(found_.ports));
     }
     if (!found_.dma_tiles.empty()) return "the design uses only the DMA there, not the core";
     if (found_.assumed) return "no port there leads anywhere";
-    if (kind == TileKind::memory && job_.design.lacks_tile_mapping) {
-      return "the design does not say which memory tiles it uses; select them by number";
+    if (job_.design.lacks_tile_mapping &&
+        (kind == TileKind::memory || (kind == TileKind::interface && job_.design.ports.empty()))) {
+      return fmt::format("the design does not say which {} tiles it uses; select them by number", name_of(kind));
     }
     std::vector<Tile> used = tiles_of(job_.design);
     std::erase_if(used, [&](Tile tile) { return job_.design.geometry.kind_of(tile) != kind; });

@@ -104,6 +104,12 @@ std::optional<ListedEvent> parse_event(std::string_view word, Generation generat
   return std::nullopt;
 }
 
+std::string written_name(const PlannedEvent& event, Generation generation) {
+  const EventTable& table = events_of(generation, event.source);
+  if (!event.edge) return table.name_of(event.id);
+  return fmt::format("{}@{}", table.name_of(event.edge->event), event.edge->rising ? "rise" : "fall");
+}
+
 void number_edges(std::span<ListedEvent> events, Generation generation) {
   unsigned detector = 0;
   for (ListedEvent& listed : events) {

@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -45,6 +46,9 @@ struct ListedEvent {
 /// An edge's id is that of the first detector.
 [[nodiscard]] std::optional<ListedEvent> parse_event(std::string_view word, Generation generation,
                                                      std::span<const Module> modules);
+
+/// The event's name, or for an edge that of its input with `@rise` or `@fall`.
+[[nodiscard]] std::string written_name(const PlannedEvent& event, Generation generation);
 
 /// Gives each edge a detector of its own, in order.
 void number_edges(std::span<ListedEvent> events, Generation generation);

@@ -44,6 +44,10 @@ void print_sets_of(const settings::Key& key, const MetricList& list, Page& page)
     const std::string only = !says_generation ? "" : set.generations == Generations::first ? "AIE" : "ML";
     if (page.style().verbose) {
       print_in_full(set, only.empty() ? "" : fmt::format(" ({} only)", only), page);
+    } else if (!table.rows.empty() && table.rows.back().front() == set.name &&
+               table.rows.back().back() == set.explanation) {
+      // The generations differ only in their events.
+      table.rows.back()[1].clear();
     } else {
       table.rows.push_back({std::string(set.name), only, std::string(set.explanation)});
     }

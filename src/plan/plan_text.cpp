@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "plan/event_list.hpp"
 #include "plan/plan_report.hpp"
 
 namespace aieutil::plan {
@@ -18,17 +19,11 @@ struct EntryGroup {
   std::vector<const PlanEntry*> entries;
 };
 
-std::string event_text(const PlannedEvent& event, Generation generation) {
-  const EventTable& table = events_of(generation, event.source);
-  if (!event.edge) return table.name_of(event.id);
-  return fmt::format("{}@{}", table.name_of(event.edge->event), event.edge->rising ? "rise" : "fall");
-}
-
 std::vector<EntryGroup> group_entries(std::span<const PlanEntry> entries, Generation generation) {
   std::map<std::tuple<Module, std::uint32_t, std::uint32_t, std::string, std::string>, EntryGroup> by_kind;
   for (const PlanEntry& entry : entries) {
     std::vector<std::string> names;
-    for (const PlannedEvent& event : entry.events) names.push_back(event_text(event, generation));
+    for (const PlannedEvent& event : entry.events) names.push_back(written_name(event, generation));
     const std::string events = join(names, ", ");
     EntryGroup& group = by_kind[{entry.unit.module, entry.origin.line, entry.origin.column,
                                  entry.origin.file + entry.metric_set, events}];
@@ -88,14 +83,24 @@ std::string boxes_text(std::span<const PlanEntry* const> entries) {
   return join(parts, "; ") + " (--verbose lists each)";
 }
 
-std::string tiles_text(std::span<const PlanEntry* const> entries) {
-  std::vector<std::string> parts;
+/// Lines break between tiles, never between a tile and its name.
+void print_tiles(std::string_view label, std::span<const PlanEntry* const> entries, Page& page) {
+  constexpr std::size_t label_width = 22;
+  constexpr std::size_t margins = 4;
+  std::vector<std::string> lines;
   for (const PlanEntry* entry : entries) {
     const std::string channel = channel_text(*entry);
-    parts.push_back(to_string(entry->unit.tile) + (entry->name.empty() ? "" : " " + entry->name) +
-                    (channel.empty() ? "" : " [" + channel + "]"));
+    const std::string tile = to_string(entry->unit.tile) + (entry->name.empty() ? "" : " " + entry->name) +
+                             (channel.empty() ? "" : " [" + channel + "]");
+    if (!lines.empty()) lines.back() += ',';
+    if (lines.empty() || label_width + margins + lines.back().size() + tile.size() >= page.width()) {
+      lines.push_back(tile);
+    } else {
+      lines.back() += ' ' + tile;
+    }
   }
-  return join(parts, ", ");
+  page.field(label, lines.front());
+  for (const std::string& line : std::span(lines).subspan(1)) page.definition("", label_width, line);
 }
 
 std::string origin_text(const Location& origin) {
@@ -111,9 +116,12 @@ void print_entries(std::span<const PlanEntry> entries, Purpose purpose, Generati
     page.blank();
     page.paragraph(fmt::format("{}, from {}", title, origin_text(first.origin)), Tone::strong);
     page.field("  Events", group.events);
-    const bool in_full = page.style().verbose || group.entries.size() <= most_named_tiles;
-    page.field(fmt::format("  Tiles ({})", format_count(group.entries.size())),
-               in_full ? tiles_text(group.entries) : boxes_text(group.entries));
+    const std::string label = fmt::format("  Tiles ({})", format_count(group.entries.size()));
+    if (page.style().verbose || group.entries.size() <= most_named_tiles) {
+      print_tiles(label, group.entries, page);
+    } else {
+      page.field(label, boxes_text(group.entries));
+    }
   }
 }
 

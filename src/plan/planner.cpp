@@ -34,6 +34,11 @@ void plan_profile_start(ProfilePlan& profile, const ProfileSettings& settings, L
   } else if (can_count_iterations(settings.start_at, job)) {
     profile.start_iteration = settings.start_iteration;
     profile.iteration_tile = cores.front();
+    if (profile.latencies.empty()) return;
+    job.diagnostics.warning(
+        settings.start_at,
+        "a latency that starts at an iteration finds the stream flowing, so its ends need not time the same word; "
+        "give the word's number instead, as in GRAPH:IN:GRAPH:OUT:1025");
   }
 }
 
@@ -42,7 +47,7 @@ ProfilePlan plan_profile(const ProfileSettings& settings, Locator& locator, cons
   add_latencies(profile, settings.latencies, locator, job);
   add_watches(profile, settings.watches, locator, job);
   profile.interval = settings.interval.value_or(profile.interval);
-  if (!settings.interval) profile.first_turn = microseconds(1);
+  if (!settings.interval) profile.first_turn = Nanoseconds{100};
   plan_profile_start(profile, settings, locator, job);
   return profile;
 }
@@ -97,7 +102,10 @@ void report_empty_parts(const Plan& plan, const Settings& settings, Diagnostics&
         "no xrt.ini was found; give one with --ini, or a setting such as --set tile_based_aie_metrics=all:heat_map");
   }
   if (!settings.profile && !settings.trace) {
-    report({.file = settings.file.value_or("")}, "neither aie_profile nor aie_trace is true under [Debug]");
+    report({.file = settings.file.value_or("")},
+           settings.file
+               ? "neither aie_profile nor aie_trace is true under [Debug]"
+               : "no setting turns on a profile or a trace, as --set tile_based_aie_metrics=all:heat_map would");
   }
   if (settings.profile && !plan.profile) {
     report(settings.profile->at, why_empty(Purpose::profile, !settings.profile->selectors.empty()));

@@ -95,7 +95,8 @@ class RecipeFinder {
       if (find_metric_set(set.purpose, set.module, generation_, name) == nullptr) home += " (aie-ml, aie2p)";
       if (std::ranges::find(homes, home) == homes.end()) homes.push_back(std::move(home));
     }
-    return join(homes, " and ");
+    if (homes.size() < 2) return join(homes, "");
+    return join(std::span(homes).first(homes.size() - 1), ", ") + " and " + homes.back();
   }
 
   [[nodiscard]] std::string unknown_set_message(std::span<const std::string_view> words) const {
@@ -107,7 +108,14 @@ class RecipeFinder {
                          quote(name));
     }
     const std::vector<std::string> valid = metric_set_names(purpose_, module_, generation_);
-    std::string advice = suggest(name, valid);
+    // A list of all of them is short enough without their second names.
+    std::vector<std::string> offered = valid;
+    if (!nearest(name, valid)) {
+      std::erase_if(offered, [&](const std::string& each) {
+        return find_metric_set(purpose_, module_, generation_, each)->name != each;
+      });
+    }
+    std::string advice = suggest(name, offered);
     if (const std::string homes = other_homes_of(name); !homes.empty()) {
       return fmt::format("{} is no {} set on {}: it is for {}; {}", quote(name), use, name_of(generation_), homes,
                          advice);

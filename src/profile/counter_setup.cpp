@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "plan/event_list.hpp"
 #include "profile/wiring.hpp"
 
 namespace aieutil::profile {
@@ -89,7 +90,7 @@ class Shortfalls {
 
 std::string obstacle_text(const Obstacle& obstacle) { return "not measured, because " + obstacle.reason; }
 
-void list_shortfalls(const PlacedEntry& entry, const ProfileSetup& setup, Shortfalls& shortfalls) {
+void list_shortfalls(const PlacedEntry& entry, const ProfileSetup& setup, Readout readout, Shortfalls& shortfalls) {
   if (entry.obstacle)
     shortfalls.add(entry.plan, Severity::warning, entry.plan.metric_set, obstacle_text(*entry.obstacle));
   const std::optional<std::size_t> unit = setup.find(entry.plan.unit);
@@ -102,24 +103,39 @@ void list_shortfalls(const PlacedEntry& entry, const ProfileSetup& setup, Shortf
     if (placement.obstacle && placement.obstacle->unarmed) continue;
     const PlannedEvent& event = entry.plan.events[index];
     (placement.slot ? waiting : obstructed[obstacle_text(*placement.obstacle)])
-        .push_back(events_of(setup.geometry.generation, event.source).name_of(event.id));
+        .push_back(plan::written_name(event, setup.geometry.generation));
   }
   for (const auto& [why, events] : obstructed) {
     shortfalls.add(entry.plan, Severity::warning, join(events, ", "), why);
   }
   if (waiting.empty()) return;
   const CountingUnit& counting = setup.units[*unit];
-  shortfalls.add(
-      entry.plan, Severity::note, join(waiting, ", "),
-      fmt::format("{} share {}, so record, --duration and --watch rotate them and estimate; in a one-shot reading "
-                  "{} not measured",
-                  count_of(counting.events.size(), "event"), count_of(counting.counters.size(), "free counter"),
-                  waiting.size() == 1 ? "this one is" : "these are"));
+  const std::string sharing = fmt::format("{} share {}", count_of(counting.events.size(), "event"),
+                                          count_of(counting.counters.size(), "free counter"));
+  if (readout == Readout::polled) {
+    shortfalls.add(entry.plan, Severity::note, entry.plan.metric_set,
+                   sharing + ", so they take turns and their counts are estimates");
+  } else {
+    shortfalls.add(
+        entry.plan, Severity::note, join(waiting, ", "),
+        fmt::format("not measured by a one-shot reading, as {}; record, --duration and --watch rotate them", sharing));
+  }
+}
+
+/// One end of a latency is of no use without the other.
+bool measures_anything(const ProfileSetup& setup) {
+  const auto is_set_up = [&](std::size_t entry) { return !setup.entries[entry].obstacle; };
+  return std::ranges::any_of(setup.units, [](const CountingUnit& unit) { return !unit.counters.empty(); }) ||
+         std::ranges::any_of(setup.entries,
+                             [](const PlacedEntry& entry) { return entry.plan.bytes && !entry.obstacle; }) ||
+         std::ranges::any_of(setup.latencies, [&](const LatencyPair& pair) {
+           return is_set_up(pair.source) && is_set_up(pair.destination);
+         });
 }
 
 }  // namespace
 
-ProfileSetup set_up(const ProfilePlan& plan, Staging& staging, Diagnostics& diagnostics) {
+ProfileSetup set_up(const ProfilePlan& plan, Staging& staging, Diagnostics& diagnostics, Readout readout) {
   ProfileSetup setup{.geometry = staging.geometry(),
                      .interval = plan.interval,
                      .first_turn = plan.first_turn,
@@ -151,9 +167,9 @@ ProfileSetup set_up(const ProfilePlan& plan, Staging& staging, Diagnostics& diag
   }
 
   Shortfalls shortfalls;
-  for (const PlacedEntry& entry : setup.entries) list_shortfalls(entry, setup, shortfalls);
+  for (const PlacedEntry& entry : setup.entries) list_shortfalls(entry, setup, readout, shortfalls);
   shortfalls.report(diagnostics);
-  if (setup.units.empty() && !plan.entries.empty()) {
+  if (!measures_anything(setup) && !plan.entries.empty()) {
     diagnostics.error(plan.entries.front().origin, "nothing is left to profile: no event could be given a counter");
   }
   return setup;

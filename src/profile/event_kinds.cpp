@@ -46,9 +46,9 @@ bool shows_rest(std::string_view event) {
 }
 
 bool is_occurrence(std::string_view event) {
-  constexpr auto signs = std::to_array<std::string_view>({"TLAST", "_FINISHED_", "_START_", "INSTR_EVENT_",
-                                                          "INSTR_CALL", "INSTR_RETURN", "USER_EVENT_", "WATCHPOINT",
-                                                          "EDGE_DETECTION", "GROUP_LOCK", "LOCK_SEL", "GROUP_ERRORS"});
+  constexpr auto signs = std::to_array<std::string_view>(
+      {"TLAST", "_FINISHED_", "_START_", "INSTR_EVENT_", "INSTR_CALL", "INSTR_RETURN", "USER_EVENT_", "WATCHPOINT",
+       "EDGE_DETECTION", "@", "GROUP_LOCK", "LOCK_SEL", "GROUP_ERRORS"});
   return std::ranges::any_of(signs, [&](std::string_view sign) { return event.find(sign) != std::string_view::npos; });
 }
 

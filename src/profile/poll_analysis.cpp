@@ -1,6 +1,7 @@
 // From a poll log to a report.
 #include <algorithm>
 
+#include "plan/event_list.hpp"
 #include "profile/derive.hpp"
 #include "profile/event_kinds.hpp"
 #include "profile/poll_log.hpp"
@@ -13,7 +14,7 @@ namespace aieutil::profile {
 namespace {
 
 /// With fewer rounds of rotation than this while the array worked, the report calls its estimates rough.
-constexpr std::uint64_t rounds_for_confidence = 4;
+constexpr std::uint64_t rounds_for_confidence = 8;
 
 /// What the host's clock says of the time between two readings.
 struct HostStep {
@@ -63,7 +64,7 @@ struct UnitTally {
 
 EventCount count_for(const PlannedEvent& event, Generation generation) {
   return {.source = event.source,
-          .event = events_of(generation, event.source).name_of(event.id),
+          .event = plan::written_name(event, generation),
           .id = event.id,
           .port = event.port,
           .channel = event.channel,

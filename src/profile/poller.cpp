@@ -7,8 +7,10 @@ namespace aieutil::profile {
 namespace {
 
 constexpr std::int64_t rounds_in_short_window = 8;
-/// A turn that is still growing lasts this part of the window so far, so a run of any length has some dozens.
-constexpr std::int64_t turns_in_time_so_far = 32;
+/// A turn that is still growing lasts this part of the window so far, so a run of any length has many.
+constexpr std::int64_t turns_in_time_so_far = 64;
+/// On a board, nothing is counted while a counter is switched. A turn this many polls long keeps that loss small.
+constexpr std::int64_t polls_in_shortest_turn = 16;
 
 bool is_in_force(const CountingUnit& unit, bool may_have_rotated, Device& device, Driver& driver) {
   if (device.is_gated(unit.unit.tile)) return false;
@@ -143,7 +145,8 @@ void Poller::poll() {
 Nanoseconds Poller::interval() const {
   if (!setup_.first_turn || !setup_.rotates()) return longest_interval_;
   const Nanoseconds grown{(reading_.began - first_poll_).value / turns_in_time_so_far};
-  return std::min(std::max(grown, *setup_.first_turn), longest_interval_);
+  const Nanoseconds affordable{(reading_.ended - reading_.began).value * polls_in_shortest_turn};
+  return std::min(std::max({grown, affordable, *setup_.first_turn}), longest_interval_);
 }
 
 void Poller::finish() {

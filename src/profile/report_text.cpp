@@ -67,8 +67,10 @@ std::string port_cell(const ProfileEntry& entry) {
 }
 
 std::string event_cell(const EventCount& count, const ProfileEntry& entry) {
-  const bool adds_something = count.label && *count.label != entry.name;
-  return adds_something ? fmt::format("{} ({})", count.event, *count.label) : count.event;
+  if (count.label && *count.label != entry.name) return fmt::format("{} ({})", count.event, *count.label);
+  const auto watches_another = [&](const EventCount& other) { return other.port && other.port != count.port; };
+  const bool row_tells_port = entry.direction && std::ranges::none_of(entry.counters, watches_another);
+  return count.port && !row_tells_port ? fmt::format("{} ({})", count.event, to_string(*count.port)) : count.event;
 }
 
 std::vector<std::string> count_row(const ProfileEntry& entry, const EventCount& count, const ProfileReport& report,
@@ -219,7 +221,8 @@ void print_module(const ProfileReport& report, Module module, Page& page) {
 
 std::string duration_text(const ProfileEntry& entry, Metric cycles, Metric time) {
   if (!entry.metric(cycles)) return "not measured: " + entry.detail;
-  return figure_cell(entry, cycles) + " cycles" + (entry.metric(time) ? " (" + figure_cell(entry, time) + ")" : "");
+  return figure_cell(entry, cycles) + (entry.metric(cycles) == 1 ? " cycle" : " cycles") +
+         (entry.metric(time) ? " (" + figure_cell(entry, time) + ")" : "");
 }
 
 std::string transfer_text(const ProfileEntry& entry) {

@@ -159,9 +159,13 @@ struct ProfileSetup {
   void validate(const JsonField& field) const;
 };
 
+/// Whether the counters may be read just once, as after `configure`, or are sure to be polled, as under `record`.
+enum class Readout : std::uint8_t { any, polled };
+
 /// Takes counters, selectors and broadcast channels for a plan, and stages the writes that start them from zero.
 /// What cannot be counted is kept in the set-up, with its reason, and named in a diagnostic.
-[[nodiscard]] ProfileSetup set_up(const ProfilePlan& plan, Staging& staging, Diagnostics& diagnostics);
+[[nodiscard]] ProfileSetup set_up(const ProfilePlan& plan, Staging& staging, Diagnostics& diagnostics,
+                                  Readout readout = Readout::any);
 
 /// Takes the baseline of timers and counters. Call it right after the writes are applied.
 void mark_start(ProfileSetup& setup, Device& device);

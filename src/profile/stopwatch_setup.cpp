@@ -10,7 +10,6 @@ namespace aieutil::profile {
 namespace {
 
 constexpr unsigned combo_inputs_needed = 4;
-constexpr std::string_view too_few_counters = "too few counters are free in its tile";
 
 class StopwatchSetup {
  public:
@@ -27,7 +26,7 @@ class StopwatchSetup {
       } else if (reserve({.entry = entry, .words = static_cast<std::uint32_t>(words)}, true) &&
                  words * word_bytes != *bytes) {
         diagnostics.note(plan_.entries[entry].origin,
-                         fmt::format("a port moves whole words, so the {} requested are rounded up to {}",
+                         fmt::format("a port moves whole words, so the count of {} is rounded up to {}",
                                      count_of(*bytes, "byte"), format_count(words * word_bytes)));
       }
     }
@@ -76,7 +75,13 @@ class StopwatchSetup {
     if (!running.id) return obstruct(stopwatch.entry, running.reason);
     const std::optional<std::uint8_t> cycles = wiring_.staging.take(entry.unit, ResourceKind::counter);
     if (counts_words) stopwatch.word_counter = wiring_.staging.take(entry.unit, ResourceKind::counter);
-    if (!cycles || (counts_words && !stopwatch.word_counter)) return obstruct(stopwatch.entry, too_few_counters);
+    if (!cycles || (counts_words && !stopwatch.word_counter)) {
+      const bool could_take_fewer = is_latency(stopwatch) && counts_words;
+      return obstruct(
+          stopwatch.entry,
+          fmt::format("too few counters are free in its tile{}",
+                      could_take_fewer ? "; an end takes two, or one if it times the first word from the start" : ""));
+    }
     stopwatch.cycle_counter = *cycles;
     stopwatch.running = *running.id;
     reserved_.push_back(stopwatch);

@@ -41,19 +41,23 @@ struct Latency {
   std::string problem;
 };
 
-Latency latency_between(const Timing& source, const Timing& destination) {
+constexpr std::string_view flowing_stream =
+    "at start_iteration the stream is already flowing, so the two ends of a latency need not time the same word";
+
+Latency latency_between(const Timing& source, const Timing& destination, bool delayed) {
   if (!source.problem.empty()) return {.problem = "at the source, " + source.problem};
   if (!destination.problem.empty()) return {.problem = "at the destination, " + destination.problem};
   // Both began together, so the difference survives any wraps if it is below 2^31 itself.
   const bool wrapped = source.tally->possibly_wrapped() || destination.tally->possibly_wrapped();
   const std::uint64_t difference = (destination.tally->cycles() - source.tally->cycles()).value;
   const std::int64_t cycles = wrapped ? static_cast<std::int32_t>(difference) : static_cast<std::int64_t>(difference);
+  if (cycles < 0 && delayed) return {.problem = fmt::format("the destination came first; {}", flowing_stream)};
   if (cycles < 0) {
     return {.problem =
                 "the word passed the destination before the source; name the source first, and configure "
                 "before the graph starts"};
   }
-  return {.cycles = Cycles{static_cast<std::uint64_t>(cycles)}, .estimated = wrapped};
+  return {.cycles = Cycles{static_cast<std::uint64_t>(cycles)}, .estimated = wrapped || delayed};
 }
 
 void conclude_latency_end(const Latency& latency, const Timing& own, const PlanEntry& peer,
@@ -96,16 +100,22 @@ void conclude_timings(const ProfileSetup& setup, std::span<const StopwatchTally>
     if (!bytes || !shown[entry]) continue;
     conclude_transfer(timing_of(setup, index, entry), *bytes, report.clock, report.tiles[*shown[entry]]);
   }
+  bool any_estimated = false;
   for (const LatencyPair& pair : setup.latencies) {
     const Latency latency =
-        latency_between(timing_of(setup, index, pair.source), timing_of(setup, index, pair.destination));
+        latency_between(timing_of(setup, index, pair.source), timing_of(setup, index, pair.destination), setup.delayed);
     for (const auto& [own, peer] : {std::pair(pair.source, pair.destination), {pair.destination, pair.source}}) {
       if (!shown[own]) continue;
+      any_estimated |= latency.estimated;
       ProfileEntry* entry = &report.tiles[*shown[own]];
       if (!entry->peer.empty()) entry = &report.tiles.emplace_back(ProfileEntry(*entry));
       conclude_latency_end(latency, timing_of(setup, index, own), setup.entries[peer].plan, report.clock, *entry);
     }
   }
+  if (!any_estimated) return;
+  report.notes.push_back(fmt::format(
+      "A latency with ~ is an estimate: {}.",
+      setup.delayed ? flowing_stream : "its counters can have wrapped, so it holds only if it is below 2^31 cycles"));
 }
 
 }  // namespace aieutil::profile

@@ -35,6 +35,8 @@ RoutedEvent Wiring::route(Unit unit, const PlannedEvent& event) {
   } else if (const std::optional<std::uint8_t> group = events.group_index(raised)) {
     // The kernel takes each error out of its group once it has reported it.
     if (!name.starts_with("GROUP_ERRORS")) expect(unit, {layout.group_enable(*group), bits(0, 32)});
+  } else if (event.edge) {
+    expect(unit, layout.edge_event(raised == events.edge(0) ? 0 : 1));
   } else if (event.channel && name.starts_with("DMA_") && name.find("_SEL") != std::string::npos) {
     expect(unit, dma_event_selection(event.channel->direction, name.find("_SEL1") != std::string::npos ? 1 : 0));
   }

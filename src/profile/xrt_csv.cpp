@@ -21,11 +21,23 @@ std::string_view bare(std::string_view text) {
   return text;
 }
 
-std::string_view take_cell(std::string_view& rest) {
-  const auto length = static_cast<std::size_t>(std::ranges::find_if(rest, is_separator) - rest.begin());
+/// `length` may be past the end.
+std::string_view take_cell(std::string_view& rest, std::size_t length) {
   const std::string_view cell = rest.substr(0, length);
-  rest.remove_prefix(std::min(length + 1, rest.size()));
+  rest.remove_prefix(std::min(cell.size() + 1, rest.size()));
   return bare(cell);
+}
+
+std::string_view take_cell(std::string_view& rest) {
+  return take_cell(rest, static_cast<std::size_t>(std::ranges::find_if(rest, is_separator) - rest.begin()));
+}
+
+/// Where commas do not separate cells, a spreadsheet may write one for the decimal point.
+std::optional<double> parse_decimal(std::string_view text) {
+  if (text.find(',') == std::string_view::npos) return parse_real(text);
+  std::string with_point(text);
+  std::ranges::replace(with_point, ',', '.');
+  return parse_real(with_point);
 }
 
 bool is_title_line(std::string_view line) {
@@ -118,6 +130,7 @@ void XrtCsvReader::read_set(std::string_view line) {
 }
 
 void XrtCsvReader::read_titles(std::string_view line) {
+  if (const auto* first = std::ranges::find_if(line, is_separator); first != line.end()) separator_ = *first;
   while (!bare(line).empty()) {
     const std::string title = to_lower(take_cell(line));
     const auto known = std::ranges::find(column_names, title);
@@ -142,7 +155,7 @@ std::optional<XrtRow> XrtCsvReader::next() {
     bool whole = true;
     for (const Column column : columns_) {
       whole = !rest.empty() || (whole && column == Column::other);
-      cells.at(static_cast<std::size_t>(column)) = take_cell(rest);
+      cells.at(static_cast<std::size_t>(column)) = take_cell(rest, rest.find(separator_));
     }
     const bool ends_in_comma = is_separator(trim(*line).back());
     cut_short_ = !lines_.line_ended() && (!whole || (rows_end_in_comma_ && !ends_in_comma));
@@ -163,7 +176,7 @@ XrtRow XrtCsvReader::parse_row(const Cells& cells) const {
     return static_cast<std::uint16_t>(number(cell(column), "an event number", UINT16_MAX));
   };
   XrtRow row;
-  const std::optional<double> time = parse_real(cell(Column::timestamp));
+  const std::optional<double> time = parse_decimal(cell(Column::timestamp));
   if (!time || *time < 0 || *time > 1e12) {
     fail(fmt::format("expected a time in milliseconds, found {}", quote(cell(Column::timestamp))));
   }

@@ -87,6 +87,8 @@ class XrtCsvReader {
   std::optional<Module> listed_module_;
   /// In the file's order.
   std::vector<Column> columns_;
+  /// That of the line that names the columns.
+  char separator_ = ',';
   bool rows_end_in_comma_ = false;
   bool cut_short_ = false;
 };

@@ -150,10 +150,41 @@ TEST_CASE("a latency has no value until the word has arrived, or if its ends are
   CHECK(entry.detail == Containing{"passed the destination before the source"});
 }
 
+TEST_CASE("a latency that waits for an iteration is only an estimate, and says why") {
+  ProfilePlan plan = latency_plan(257);
+  plan.start_iteration = 3;
+  plan.iteration_tile = core_unit.tile;
+  const ProfileReport report = after_run(paced_by_kernel(8), plan);
+  const std::string text = RenderedProfile(report).text;
+  CHECK(text == Containing{"already flowing"});
+  for (const profile::Figure& figure : report.tiles[1].metrics) {
+    if (figure.metric == Metric::latency_cycles) CHECK((figure.estimated || !figure.value));
+  }
+}
+
+TEST_CASE("a latency whose one end finds no counters leaves nothing to measure") {
+  ProfilePlan plan = latency_plan(100);
+  plan.entries[1].unit = input_unit;
+  ProfileRig rig(paced_by_kernel(8));
+  rig.configure(plan);
+  CHECK(rig.messages() == Containing{"one if it times the first word"});
+  CHECK(rig.diagnostics.has_errors());
+}
+
+TEST_CASE("an edge counts stalls and not their cycles, and rows say which edge or port they watch") {
+  PlanEntry core =
+      profile_entry(core_unit, {"EDGE_DETECTION_EVENT_0", "PORT_RUNNING_0"}, master_port(PortKind::dma, 0));
+  core.events[0].edge = EdgeInput{.event = events_of(Generation::aie_ml, Module::core).id_of("LOCK_STALL")};
+  const ProfileReport report = after_run(paced_by_kernel(8), {.entries = {core}});
+  // The kernel waits for its first buffer to fill, and never again.
+  CHECK(report.tiles[0].find("LOCK_STALL@rise")->value == 1);
+  CHECK(RenderedProfile(report).text == Containing{"PORT_RUNNING_0 (master DMA 0)  2,048"});
+}
+
 TEST_CASE("a byte count is rounded up to words, stops there, and gives both figures [case 26]") {
   ProfileRig rig(paced_by_kernel(8));
   rig.configure({.entries = {byte_count(output_entry(), 1'101)}});
-  CHECK(rig.messages() == Containing{"the 1,101 bytes requested are rounded up to 1,104"});
+  CHECK(rig.messages() == Containing{"the count of 1,101 bytes is rounded up to 1,104"});
   rig.device->run();
   const ProfileReport report = rig.read_once();
   const ProfileEntry& entry = report.tiles[0];

@@ -31,9 +31,8 @@ TEST_CASE("the counter that scrubs ECC is left alone, and the event without a co
   rig.configure({.entries = {crowded_core()}});
   CHECK(rig.setup.units[0].counters == std::vector<std::uint8_t>{1, 2, 3});
   CHECK(rig.messages() ==
-        Containing{
-            "xrt.ini:4: note: INSTR_VECTOR on (10,3) core: 4 events share 3 free counters, so "
-            "record, --duration and --watch rotate them and estimate; in a one-shot reading this one is not measured"});
+        Containing{"xrt.ini:4: note: INSTR_VECTOR on (10,3) core: not measured by a one-shot reading, as 4 events "
+                   "share 3 free counters; record, --duration and --watch rotate them"});
   rig.device->run();
   const profile::EventCount waiting = rig.read_once().tiles[0].counters[3];
   CHECK(waiting.standing == Standing::not_measured);
@@ -92,6 +91,14 @@ TEST_CASE("a gated tile is skipped with a warning, and stays in the report as no
   const ProfileEntry gated = rig.read_once().tiles[1];
   CHECK(!gated.cycles);
   CHECK(gated.counters[0].standing == Standing::not_measured);
+}
+
+TEST_CASE("a profile that is sure to be polled is not told of one-shot readings") {
+  Staging staging(find_board("vek280")->geometry);
+  Diagnostics diagnostics;
+  (void)profile::set_up({.entries = {crowded_core()}}, staging, diagnostics, profile::Readout::polled);
+  CHECK(diagnostics.sorted().at(0).message ==
+        "chosen on (10,3) core: 4 events share 3 free counters, so they take turns and their counts are estimates");
 }
 
 TEST_CASE("the same shortage on a whole array is one diagnostic") {

@@ -195,7 +195,9 @@ TEST_CASE("an application whose period is one round of the rotation is still est
   ProfileRig rig = configured(200, {port});
   rig.device->run_exactly(Cycles{10 * period.value});
   const ProfileEntry entry = rig.read_polled(Cycles{period.value / 2}, 80).tiles[0];
-  CHECK(entry.counters[0].value == 40 * 256);
+  // With a fixed order each event would see only one half of the period, and read 0 or double. The last turn is
+  // quiet and is scaled apart, which is worth one turn in eighty.
+  CHECK(static_cast<double>(entry.counters[0].value.value()) == doctest::Approx(40 * 256).epsilon(0.02));
   CHECK(entry.counters[3].value == 40);
 }
 

@@ -149,6 +149,8 @@ TEST_CASE("a spreadsheet's semicolons, tabs, added columns and column order chan
       "Hardware generation: 1\nClock frequency (MHz): 1000\n"
       "value,timer,remark,timestamp,column,row,start,,more\n0,1,,0,3,0,28,,\n400,1001,late,1,3,0,28,,7\n";
   CHECK(profile_of(edited).tiles[0].counters[0].percent == 40);
+  const std::string decimal_commas = "timestamp;column;row;start;value\n0,5;3;0;28;0\n1,75;3;0;28;400\n";
+  CHECK(profile_of(decimal_commas).samples.back().time == microseconds(1'250));
 }
 
 TEST_CASE("a last row that was cut short is left out, and the report says so") {
