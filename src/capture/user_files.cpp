@@ -84,6 +84,17 @@ void require_same_array(const Geometry& known, const Geometry& hinted, std::stri
   throw Error("{} is for an array of {}, but the readings are from one of {}", hint, describe(hinted), describe(known));
 }
 
+Design hinted_design(const SharedSource& file, const Capture& capture) {
+  const Context& context = capture.context;
+  try {
+    return read_design(file, context.design ? std::optional(context.design->partition) : std::nullopt,
+                       context.geometry);
+  } catch (const Error& error) {
+    if (!capture.trace || looks_like_design(*file)) throw;
+    throw Error("{}. For a trace, its MLIR, insts.bin or aie_event_runtime_config.json serves too", error.what());
+  }
+}
+
 }  // namespace
 
 Capture read_inputs(std::span<const std::string> paths, const Parts& wanted) {
@@ -110,8 +121,7 @@ void apply_hints(const Hints& hints, Capture& capture) {
   if (hints.board) context.geometry = hints.board;
   if (hints.design) capture.trace_design = trace::read_trace_design(hints.design, context.geometry);
   if (hints.design && !capture.trace_design) {
-    const std::optional<Partition> placed = context.design ? std::optional(context.design->partition) : std::nullopt;
-    context.design = read_design(hints.design, placed, context.geometry);
+    context.design = hinted_design(hints.design, capture);
     context.geometry = context.design->geometry;
   }
   if (hints.clock) context.clock = hints.clock;
