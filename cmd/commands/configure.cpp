@@ -1,4 +1,5 @@
 #include "backend/machine.hpp"
+#include "base/text.hpp"
 #include "commands/commands.hpp"
 #include "commands/planning.hpp"
 #include "configure/install.hpp"
@@ -56,7 +57,7 @@ class Configuration {
         device, backend_->store(), summary_.diagnostics);
     if (!ledger) return;
     backend_->commit();
-    if (summary_.plan.trace) summary_.timers = trace_setup::traced_units(ledger->trace->setup);
+    if (summary_.plan.trace) summary_.trace = ledger->trace->setup;
     summary_.outcome = Outcome::applied;
   }
 
@@ -82,6 +83,7 @@ class Configuration {
         configure::rehearse(summary_.plan, *summary_.design, configure_options_from(arguments_, backend_.get()), device,
                             ledger, summary_.diagnostics);
     if (summary_.diagnostics.has_errors()) return;
+    if (staged.trace) summary_.trace = std::move(staged.trace->setup);
     if (wants_changes_) summary_.changes = std::move(staged.changes);
     summary_.outcome = Outcome::planned;
   }
@@ -104,7 +106,7 @@ class Configuration {
       summary_.diagnostics.note({}, "the trace has been read, which stopped it; 'configure trace' starts a new one");
     summary_.plan = ledger.plan();
     if (ledger.profile || ledger.trace) summary_.design = ledger.design ? *ledger.design : loaded_design_of(device, {});
-    if (ledger.trace) summary_.timers = trace_setup::traced_units(ledger.trace->setup);
+    if (ledger.trace) summary_.trace = ledger.trace->setup;
     summary_.outcome = Outcome::in_force;
   }
 
@@ -144,6 +146,14 @@ void run_configure(Invocation& invocation) {
   } catch (const Error& error) {
     // So that JSON carries it too.
     summary.diagnostics.error({}, error.what());
+  }
+  if (transaction && summary.trace && !summary.trace->streams.empty()) {
+    summary.diagnostics.note(
+        {},
+        fmt::format("run the transaction as a call of its own, with {} of {}, zeroed, as its buffer arguments; within "
+                    "the application's call, trace would overwrite the application's buffers",
+                    count_of(summary.trace->streams.size(), "trace buffer"),
+                    format_bytes(summary.trace->streams.front().bytes)));
   }
   invocation.tell(summary.diagnostics);
   if (summary.outcome == Outcome::failed) invocation.status = exit_failed;

@@ -35,18 +35,9 @@ class Transition {
   Ledger carry_out(Ledger after, const Geometry& geometry) {
     abandon(after, staged_.profile.has_value(), staged_.trace.has_value());
     std::vector<Leftover> replaced = std::exchange(after.leftovers, {});
-    restore_ = writes_that_restore(replaced, geometry);
-
-    Ledger if_killed = after;
-    if_killed.leftovers = new_leftovers(true);
-    if_killed.leftovers.insert(if_killed.leftovers.end(), replaced.begin(), replaced.end());
-    save_ledger(if_killed, store_);
-
+    if (!replaced.empty()) remove(replaced, after, geometry);
+    save_in_case_of_kill(after, true, replaced);
     written_ = true;
-    for (Leftover& old : replaced) {
-      if (old.trace) trace_setup::retire(*old.trace, device_);
-      apply_writes(old.holdings.undo, device_);
-    }
     for (const Changes& changes : staged_.changes) {
       for (const DescriptorWrite& write : changes.descriptors) {
         device_.write_descriptor(write.tile, write.index, write.descriptor, write.buffer);
@@ -63,7 +54,7 @@ class Transition {
     for (const Changes& changes : staged_.changes)
       replaced.push_back({.holdings = {.resources = changes.holdings.resources}});
     for (const Leftover& old : replaced) {
-      const Holdings rest = without({.resources = old.holdings.resources, .buffers = old.holdings.buffers}, kept);
+      const Holdings rest = without(old.holdings, kept);
       kept.insert(rest.resources.begin(), rest.resources.end());
       if (!rest.resources.empty() || !rest.buffers.empty()) after.leftovers.push_back({.holdings = rest});
     }
@@ -71,15 +62,37 @@ class Transition {
     return after;
   }
 
+  /// A trace that was being replaced cannot be resumed: it has been stopped, and its buffers are spoilt.
+  [[nodiscard]] bool has_ended_trace() const { return restore_ && staged_.trace && before_.trace; }
+
   void roll_back() {
     Ledger back = before_;
     back.leftovers = new_leftovers(written_);
-    if (written_) back.leftovers.push_back({.holdings = {.undo = restore_}});
+    if (restore_) back.leftovers.push_back({.holdings = {.undo = *restore_}});
     if (back.leftovers.empty()) save_ledger(back, store_);
     clear_leftovers(back, device_, store_);
+    if (has_ended_trace()) take_off(Purpose::trace, device_, store_);
   }
 
  private:
+  /// Takes the replaced parts out of the registers. They keep their reservations and buffers.
+  void remove(std::vector<Leftover>& replaced, const Ledger& staying, const Geometry& geometry) {
+    std::vector<RegisterWrite> restore = writes_that_restore(replaced, geometry);
+    save_in_case_of_kill(staying, false, replaced);
+    restore_ = std::move(restore);
+    for (Leftover& old : replaced) {
+      if (old.trace) trace_setup::retire(*old.trace, device_);
+      apply_writes(old.holdings.undo, device_);
+      old = {.holdings = {.resources = old.holdings.resources, .buffers = old.holdings.buffers}};
+    }
+  }
+
+  void save_in_case_of_kill(Ledger staying, bool with_new_writes, const std::vector<Leftover>& replaced) {
+    staying.leftovers = new_leftovers(with_new_writes);
+    staying.leftovers.insert(staying.leftovers.end(), replaced.begin(), replaced.end());
+    save_ledger(staying, store_);
+  }
+
   /// What the staged changes hold that the earlier ledger does not, last first.
   [[nodiscard]] std::vector<Leftover> new_leftovers(bool with_writes) const {
     const std::set<Resource> earlier = resources_of(before_);
@@ -108,7 +121,8 @@ class Transition {
   Device& device_;
   LedgerStore& store_;
   Staged staged_;
-  std::vector<RegisterWrite> restore_;
+  /// Set once the replaced parts have been touched.
+  std::optional<std::vector<RegisterWrite>> restore_;
   bool written_ = false;
 };
 
@@ -148,6 +162,8 @@ std::optional<Ledger> install(const Plan& plan, const Design& design, bool keep_
     } catch (const Error& second) {
       throw Error("{}; and {}; run 'aieutil configure --off'", failure.what(), second.what());
     }
+    if (transition.has_ended_trace())
+      throw Error("{}; the earlier trace had already been ended, and is now off", failure.what());
     throw;
   }
   if (diagnostics.has_errors()) {

@@ -56,10 +56,12 @@ struct Ledger {
   Purpose newest = Purpose::profile;
   /// In the order in which to take them off.
   std::vector<Leftover> leftovers;
+  /// Buffers that a DMA may still write to. Only a new design frees them.
+  std::vector<HeldBuffer> pinned;
   /// The process of the `record` that is using the configuration.
   std::optional<std::int32_t> recorder;
 
-  [[nodiscard]] bool is_empty() const { return !profile && !trace && leftovers.empty(); }
+  [[nodiscard]] bool is_empty() const { return !profile && !trace && leftovers.empty() && pinned.empty(); }
   [[nodiscard]] Plan plan() const;
   /// Throws `Error` if a `record` in another process is using the configuration.
   void require_no_recorder() const;
@@ -72,6 +74,7 @@ struct Ledger {
     field("trace", self.trace);
     field("newest", self.newest);
     field("leftovers", self.leftovers);
+    field("pinned", self.pinned);
     field("recorder", self.recorder);
   }
 };

@@ -1,6 +1,9 @@
 #include "configure/removal.hpp"
 
+#include <algorithm>
 #include <functional>
+#include <iterator>
+#include <utility>
 
 #include "base/stop_signals.hpp"
 #include "staging/event_routing.hpp"
@@ -34,11 +37,13 @@ class Persistence {
 };
 
 /// False if the array could not be reached at all, so that a later command may do better.
-bool restore_array(std::vector<Leftover>& leftovers, Device& device, Persistence& persistence) {
+bool restore_array(Ledger& ledger, Device& device, Persistence& persistence) {
   std::optional<DeviceStep> step;
   if (!persistence.attempt([&] { step.emplace(device); })) return false;
-  for (Leftover& leftover : leftovers) {
-    if (leftover.trace) persistence.attempt([&] { trace_setup::retire(*leftover.trace, device); });
+  for (Leftover& leftover : ledger.leftovers) {
+    if (leftover.trace && !persistence.attempt([&] { trace_setup::retire(*leftover.trace, device); })) {
+      std::ranges::copy(std::exchange(leftover.holdings.buffers, {}), std::back_inserter(ledger.pinned));
+    }
     for (const RegisterWrite& write : leftover.holdings.undo)
       persistence.attempt([&] { apply_writes({&write, 1}, device); });
     for (const Resource resource : leftover.holdings.resources) persistence.attempt([&] { device.free(resource); });
@@ -68,17 +73,20 @@ void apply_writes(std::span<const RegisterWrite> writes, Device& device) {
 }
 
 void clear_leftovers(Ledger& ledger, Device& device, LedgerStore& store) {
-  if (ledger.leftovers.empty()) return;
+  if (ledger.leftovers.empty() && ledger.pinned.empty()) return;
   const StopSignals undisturbed;
   Persistence persistence;
   bool gone = false;
   bool cleared = persistence.attempt([&] { gone = is_stale(ledger, device.loaded_design()); });
   try {
-    if (cleared && !gone) cleared = restore_array(ledger.leftovers, device, persistence);
+    if (cleared && !gone) cleared = restore_array(ledger, device, persistence);
   } catch (const DesignGone&) {
     gone = true;
   }
-  if (gone) release_buffers(ledger.leftovers, device, persistence);
+  if (gone) {
+    ledger.leftovers.push_back({.holdings = {.buffers = std::exchange(ledger.pinned, {})}});
+    release_buffers(ledger.leftovers, device, persistence);
+  }
   if (cleared) ledger.leftovers.clear();
   persistence.attempt([&] { save_ledger(ledger, store); });
   persistence.report();

@@ -1,9 +1,9 @@
 #include "configure/summary.hpp"
 
-#include <algorithm>
-
 #include "base/json_mapping.hpp"
 #include "boards/transaction.hpp"
+#include "configure/register_names.hpp"
+#include "configure/trace_outline.hpp"
 #include "plan/plan_report.hpp"
 
 namespace aieutil::configure {
@@ -33,17 +33,19 @@ std::string headline(const Summary& summary) {
   return "";
 }
 
-void print_changes(const std::vector<Changes>& all, Page& page) {
-  TextTable table{.columns = {{"Tile"}, {"Register"}, {"Mask"}, {"Value"}}};
+void print_changes(const std::vector<Changes>& all, const Geometry& geometry, Page& page) {
+  const RegisterNames names(geometry);
+  TextTable table{.columns = {{"Tile"}, {"Offset"}, {"Mask"}, {"Value"}, {"Register"}}};
   for (const Changes& changes : all) {
     for (const DescriptorWrite& write : changes.descriptors) {
-      table.rows.push_back({to_string(write.tile), fmt::format("DMA_BD{}", write.index), "",
-                            fmt::format("{} words at byte {} of a trace buffer", write.descriptor.words,
-                                        write.descriptor.byte_address)});
+      table.rows.push_back({to_string(write.tile), "", "", "",
+                            fmt::format("DMA_BD{}: {} words at byte {} of a trace buffer", write.index,
+                                        write.descriptor.words, write.descriptor.byte_address)});
     }
     for (const RegisterWrite& write : changes.writes) {
       table.rows.push_back({to_string(write.tile), fmt::format("0x{:05X}", write.offset.value),
-                            fmt::format("0x{:08X}", write.mask), fmt::format("0x{:08X}", write.value)});
+                            fmt::format("0x{:08X}", write.mask), fmt::format("0x{:08X}", write.value),
+                            names.of(write.tile, write.offset)});
     }
   }
   page.end_block();
@@ -51,15 +53,16 @@ void print_changes(const std::vector<Changes>& all, Page& page) {
   page.table(table);
 }
 
-void print_timer_spread(const std::vector<TracedUnit>& units, Page& page) {
-  std::vector<std::int64_t> offsets;
-  for (const TracedUnit& unit : units) {
-    if (unit.timer_offset) offsets.push_back(*unit.timer_offset);
+Json writes_json(const std::vector<Changes>& all, const Geometry& geometry) {
+  const RegisterNames names(geometry);
+  Json writes = Json::array();
+  for (const Changes& changes : all) {
+    for (const RegisterWrite& write : changes.writes) {
+      Json entry = to_json(write);
+      writes.push(std::move(entry.set("register", names.of(write.tile, write.offset))));
+    }
   }
-  if (offsets.size() < 2) return;
-  const auto [least, most] = std::ranges::minmax(offsets);
-  page.field("Tile timers",
-             least == most ? "agree" : fmt::format("up to {} cycles apart, which timelines allow for", most - least));
+  return writes;
 }
 
 }  // namespace
@@ -72,10 +75,10 @@ void print(const Summary& summary, Page& page) {
   const Geometry& geometry = summary.design->geometry;
   page.field("Design", fmt::format("{} ({}, {} x {})", summary.design->source, name_of(geometry.generation),
                                    geometry.columns, geometry.rows));
-  print_timer_spread(summary.timers, page);
   page.blank();
   print(summary.plan, geometry.generation, page);
-  if (summary.changes) print_changes(*summary.changes, page);
+  if (summary.trace) print(outline_of(*summary.plan.trace, *summary.trace), page);
+  if (summary.changes) print_changes(*summary.changes, geometry, page);
 }
 
 Json report_json(const Summary& summary) {
@@ -86,12 +89,9 @@ Json report_json(const Summary& summary) {
   // With no design the plan is empty, and no event needs a generation.
   json.set("plan", plan_json(summary.plan, summary.design ? summary.design->geometry.generation : Generation{}));
   json.set("diagnostics", diagnostics_json(summary.diagnostics));
-  if (!summary.changes) return json;
-  Json writes = Json::array();
-  for (const Changes& changes : *summary.changes) {
-    for (const RegisterWrite& write : changes.writes) writes.push(to_json(write));
-  }
-  return json.set("writes", std::move(writes));
+  if (summary.trace) json.set("trace_setup", to_json(outline_of(*summary.plan.trace, *summary.trace)));
+  if (summary.changes) json.set("writes", writes_json(*summary.changes, summary.design->geometry));
+  return json;
 }
 
 std::string transaction_of(const std::vector<Changes>& changes, const Design& design) {

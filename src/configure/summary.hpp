@@ -27,8 +27,8 @@ struct Summary {
   Plan removed;
   /// A dry run's, when they were asked for.
   std::optional<std::vector<Changes>> changes;
-  /// Of the traced units.
-  std::vector<TracedUnit> timers;
+  /// What became of the plan's trace.
+  std::optional<trace_setup::TraceSetup> trace;
   Diagnostics diagnostics;
 };
 

@@ -12,11 +12,14 @@ Staging::Staging(Device& device, Geometry geometry, Mode mode) : device_(&device
 
 Staging::~Staging() {
   if (!reserves()) return;
-  // An error is already on its way to the user, or the design is gone and took these with it.
+  // What fails twice is left: the device is then failing in ways that the user hears of, or the design is gone.
   const auto attempt = [](auto&& action) noexcept {
-    try {
-      action();
-    } catch (const Error&) {
+    for (int tries = 2; tries > 0; --tries) {
+      try {
+        return action();
+      } catch (const Error&) {
+        continue;
+      }
     }
   };
   for (const Resource resource : reserved_) attempt([&] { device_->free(resource); });

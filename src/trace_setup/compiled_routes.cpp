@@ -28,9 +28,8 @@ CompiledRoute judge_end(const RouteEnd& end, Sinks& sinks, Staging& staging) {
   const std::optional<Sink> sink = sink_behind(end.at, sinks, staging);
   if (!sink) {
     return {.problem = fmt::format("the compiled trace route ends in a debug IP in the PL, below column {}, which only "
-                                   "XRT can read; let XRT capture the trace (aie_trace = true) and decode its "
-                                   "aie_trace_*.txt with 'examine -r trace -i FILE', or {}",
-                                   end.at.tile.column.value, recompile)};
+                                   "XRT can read; {}, or {}",
+                                   end.at.tile.column.value, let_xrt_capture, recompile)};
   }
   if (end.drops_header) {
     return {.problem = "the compiled trace route drops the packet headers, without which nothing can be decoded"};

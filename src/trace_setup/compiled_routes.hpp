@@ -11,6 +11,10 @@ namespace aieutil::trace_setup {
 
 [[nodiscard]] constexpr TilePort trace_port_of(Unit unit) { return {unit.tile, trace_port_of(unit.module)}; }
 
+/// What to do about routes that end in the PL.
+constexpr std::string_view let_xrt_capture =
+    "let XRT capture the trace (aie_trace = true) and decode its aie_trace_*.txt with 'examine -r trace -i FILE'";
+
 struct CompiledRoute {
   /// Empty if the route is of no use.
   std::optional<Sink> sink;

@@ -7,20 +7,16 @@
 #include "base/text.hpp"
 
 namespace aieutil::trace_setup {
-namespace {
 
-constexpr std::size_t most_units_named = 3;
-
-std::string list_units(const std::vector<Unit>& units) {
+std::string list_units(const std::vector<Unit>& units, std::size_t most_named) {
   std::vector<std::string> names;
-  for (std::size_t at = 0; at < std::min(units.size(), most_units_named); ++at) names.push_back(to_string(units[at]));
-  if (units.size() > most_units_named) names.push_back(count_of(units.size() - most_units_named, "more unit"));
+  for (std::size_t at = 0; at < std::min(units.size(), most_named); ++at) names.push_back(to_string(units[at]));
+  if (units.size() > most_named) names.push_back(count_of(units.size() - most_named, "more unit"));
+  if (names.size() < 2) return join(names, "");
   const std::string last = names.back();
   names.pop_back();
-  return names.empty() ? last : join(names, ", ") + " and " + last;
+  return join(names, ", ") + " and " + last;
 }
-
-}  // namespace
 
 void Remarks::add(Severity severity, const PlanEntry& entry, std::string text) {
   const auto same = std::ranges::find_if(remarks_, [&](const Remark& remark) {

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "base/json_field.hpp"
+#include "base/text.hpp"
 #include "driver/packet_header.hpp"
 #include "trace_setup/packet_buffer.hpp"
 #include "trace_setup/sinks.hpp"
@@ -38,6 +39,8 @@ void flush_stream(TraceSetup& setup, TraceStream& stream, Device& device) {
 
 /// Packets that found the buffer full still wait in the switches, and would turn up in the next trace.
 void drain_backlog(const TraceSetup& setup, const TraceStream& stream, Device& device) {
+  // An idle channel that wrote nothing was never started, and may have no route by which to end a transfer.
+  if (PacketBuffer(device.open_buffer(stream.buffer)).level(0, trace_packet_bytes) == 0) return;
   for (unsigned attempt = 0; attempt < most_attempts; ++attempt) {
     if (settled_tasks(device, setup.geometry.generation, stream.sink) != 0) return;
     Driver(device, setup.geometry).queue_descriptor(stream.sink.tile, stream.sink.channel, stream.descriptors.front());
@@ -45,8 +48,8 @@ void drain_backlog(const TraceSetup& setup, const TraceStream& stream, Device& d
 }
 
 /// An interface channel has no reset. The first generation's can be disabled; a later one can be told to finish with
-/// the next packet, and is then sent one.
-void end_transfers(TraceSetup& setup, Sink sink, Device& device) {
+/// the next packet, and is then sent one. False if it goes on all the same.
+bool end_transfers(TraceSetup& setup, Sink sink, Device& device) {
   const Generation generation = setup.geometry.generation;
   const DmaRegisters& dma = dma_of(generation, TileKind::interface);
   if (generation == Generation::aie) {
@@ -58,10 +61,7 @@ void end_transfers(TraceSetup& setup, Sink sink, Device& device) {
     }
     device.write_field(sink.tile, finish_on_last_word(generation, sink), 0);
   }
-  if (settled_tasks(device, generation, sink) != 0) {
-    throw Error("the trace has been stopped, but {} does not let go of its buffer; load the design again to reset it",
-                to_string(sink));
-  }
+  return settled_tasks(device, generation, sink) == 0;
 }
 
 bool holds_descriptors(const TraceStream& stream, Driver& driver) {
@@ -141,15 +141,24 @@ void retire(TraceSetup& setup, Device& device) {
   const DeviceStep step(device);
   if (!setup.stopped) stop_units(setup, device);
   Driver driver(device, setup.geometry);
+  std::vector<std::string> stuck;
   for (const TraceStream& stream : setup.streams) {
     // Descriptors that hold something else have passed to another program, and the channel with them.
     if (!holds_descriptors(stream, driver)) continue;
     drain_backlog(setup, stream, device);
-    end_transfers(setup, stream.sink, device);
+    if (!end_transfers(setup, stream.sink, device)) {
+      stuck.push_back(to_string(stream.sink));
+      continue;
+    }
     for (const std::uint8_t index : stream.descriptors) {
       device.write_descriptor(stream.sink.tile, index, {.words = trace_packet_words, .valid = false}, stream.buffer);
     }
   }
+  if (stuck.empty()) return;
+  throw Error(
+      "the trace has been stopped, but the transfer on {} does not end; its buffer is kept until the design is loaded "
+      "again",
+      join(stuck, ", "));
 }
 
 }  // namespace aieutil::trace_setup

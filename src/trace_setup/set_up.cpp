@@ -1,6 +1,7 @@
 // From a plan to staged writes: which units, by which routes, into which buffers, and what starts them.
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "base/text.hpp"
 #include "trace_setup/compiled_routes.hpp"
@@ -33,6 +34,20 @@ bool reuses_buffers(const TracePlan& plan, const TraceOptions& options, Diagnost
                                       plan.periodic_offload ? "only 'record' empties buffers during the run"
                                                             : "it needs periodic_offload"));
   return false;
+}
+
+/// All that a design file lets one say.
+std::string outlook_for_routes(const Design& design) {
+  if (!design.trace_channels.empty()) {
+    return "each unit is taken to reach one of the design's trace channels with packet id 0, as in XRT";
+  }
+  const std::string no_buffer = "the design names no trace channel, so no buffer is set up";
+  if (design.geometry.platform != Platform::versal)
+    return no_buffer + ": the design must bring its own route and transfer";
+  return fmt::format(
+      "{}, and a board will need --route. If it was compiled with --event-trace-port=plio, its routes end in a debug "
+      "IP in the PL: {}",
+      no_buffer, let_xrt_capture);
 }
 
 class Builder {
@@ -127,12 +142,16 @@ class Builder {
     RouteLayer layer(design_.partition, switches_, sinks_, staging_);
     for (Candidate* candidate : unrouted) {
       candidate->sink = layer.lay(candidate->entry->unit);
-      if (candidate->sink) continue;
-      remarks_.add(Severity::error, *candidate->entry,
-                   fmt::format("no trace route can be laid: the design leaves no {}; {}",
-                               layer.has_sinks() ? "way through unused ports to a free interface DMA channel"
-                                                 : "S2MM channel of an interface DMA free",
-                               counters_instead));
+      if (candidate->sink) {
+        laid_.insert(*candidate->sink);
+        continue;
+      }
+      remarks_.add(
+          Severity::error, *candidate->entry,
+          fmt::format("no trace route can be laid: the design leaves no {}; {}",
+                      layer.has_sinks() ? "way through unused ports of clocked tiles to a free interface DMA channel"
+                                        : "S2MM channel of an interface DMA free",
+                      counters_instead));
     }
   }
 
@@ -147,11 +166,7 @@ class Builder {
                              fmt::format("the design's trace channel {} is left out: {}", to_string(sink), obstacle));
       }
     }
-    diagnostics_.note({}, sinks_.taken_count() == 0
-                              ? "without a device, trace routes cannot be checked or laid; the design names no trace "
-                                "channel, so no buffer is set up, and a board will need --route"
-                              : "without a device, trace routes cannot be checked; each unit is taken to reach one of "
-                                "the design's trace channels with packet id 0, as in XRT");
+    diagnostics_.note({}, "without a device, trace routes cannot be checked; " + outlook_for_routes(design_));
   }
 
   TraceSetup program() {
@@ -171,7 +186,10 @@ class Builder {
       setup.units.push_back(candidate.left_alone ? adopt(candidate.entry->unit, *candidate.sink)
                                                  : program_unit(candidate, starter));
     }
-    for (const TraceStream& stream : setup.streams) adopt_other_senders(stream.sink, setup.units);
+    for (TraceStream& stream : setup.streams) {
+      stream.laid = laid_.contains(stream.sink);
+      adopt_other_senders(stream.sink, setup.units);
+    }
     std::ranges::sort(setup.units, {}, [](const StreamUnit& unit) { return unit.traced.unit; });
     starter.fire();
     stop_on_undo(host_events);
@@ -185,7 +203,7 @@ class Builder {
     if (is_set_up(unit)) take_over(candidate);
     TracedUnit traced{.unit = unit,
                       .mode = entry.mode,
-                      .slots = fill_slots(entry, plan_.keep_alive, router_, staging_, remarks_),
+                      .slots = fill_slots(entry, plan_.keep_alive, design_.ports, router_, staging_, remarks_),
                       .metric_set = entry.metric_set};
     driver_.set_trace_packet(unit, {candidate.packet_id, packet_types.at(static_cast<std::size_t>(unit.module))});
     driver_.set_trace_control(unit, starter.start_of(unit), starter.stop_of(unit), entry.mode);
@@ -255,6 +273,7 @@ class Builder {
   Sinks sinks_;
   Remarks remarks_;
   std::vector<Candidate> candidates_;
+  std::set<Sink> laid_;
 };
 
 }  // namespace

@@ -20,6 +20,13 @@ std::string port_label(TileKind kind, SwitchPort port) {
   return channel ? to_string(*channel) : to_string(port);
 }
 
+std::optional<std::string> name_in_design(TilePort watched, std::span<const DesignPort> ports) {
+  for (const DesignPort& port : ports) {
+    if (TilePort{port.tile, port.stream} == watched && !port.name.empty()) return port.name;
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> label_of(const PlannedEvent& event, Generation generation) {
   std::optional<std::string> label = event.label;
   if (!label && event.channel) label = to_string(*event.channel);
@@ -130,10 +137,13 @@ bool is_keep_alive(Tile tile, const TraceSlot& slot, RegisterAccess& registers, 
 
 }  // namespace
 
-std::vector<TraceSlot> fill_slots(const PlanEntry& entry, KeepAlive keep_alive, EventRouter& router, Staging& staging,
-                                  Remarks& remarks) {
+std::vector<TraceSlot> fill_slots(const PlanEntry& entry, KeepAlive keep_alive, std::span<const DesignPort> ports,
+                                  EventRouter& router, Staging& staging, Remarks& remarks) {
   SlotFiller filler(entry, staging, remarks);
-  for (const PlannedEvent& event : entry.events) filler.add_event(event, router);
+  for (PlannedEvent event : entry.events) {
+    if (!event.label && event.port) event.label = name_in_design({entry.unit.tile, *event.port}, ports);
+    filler.add_event(event, router);
+  }
   if (staging.geometry().generation == Generation::aie && tile_kind_of(entry.unit.module) == TileKind::core &&
       entry.mode != TraceMode::execution) {
     for (const std::uint32_t period : periods_of(keep_alive)) filler.add_keep_alive(period);

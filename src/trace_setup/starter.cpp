@@ -140,8 +140,8 @@ std::optional<EventId> Starter::count_up_to(Unit unit, EventId start, EventId st
   const std::optional<std::uint8_t> index = staging_.take(unit, ResourceKind::counter);
   if (!index) {
     refuse(
-        fmt::format("start_type = {} needs a counter of {}, and none is free; configure the trace before the "
-                    "profile, or profile fewer events there",
+        fmt::format("start_type = {} needs a counter of {}, and none is free; the application or another "
+                    "program holds them, so start at once or with kernel_event0",
                     name_of(plan_.start), to_string(unit)));
     return std::nullopt;
   }

@@ -30,6 +30,8 @@ struct TraceStream {
   std::vector<std::uint8_t> descriptors;
   BufferId buffer;
   std::uint64_t bytes = 0;
+  /// The routes to it are not the compiler's.
+  bool laid = false;
   /// How much of the buffer is trace, and whether the DMA ran out of room. Settled when the trace is stopped.
   std::uint64_t filled = 0;
   bool full = false;
@@ -42,6 +44,7 @@ struct TraceStream {
     field("descriptors", self.descriptors);
     field("buffer", self.buffer);
     field("bytes", self.bytes);
+    field("laid", self.laid);
     field("filled", self.filled);
     field("full", self.full);
   }
@@ -121,7 +124,8 @@ void measure_timer_offsets(TraceSetup& setup, Device& device);
 [[nodiscard]] TraceRecording stop_and_read(TraceSetup& setup, Device& device);
 
 /// Ends the transfers and frees the descriptors, so that the buffers may be released and the channels used again. Call
-/// it before the set-up's writes are undone. It spoils the buffers' contents.
+/// it before the set-up's writes are undone. It spoils the buffers' contents. Throws `Error` if a transfer does not
+/// end.
 void retire(TraceSetup& setup, Device& device);
 
 }  // namespace aieutil::trace_setup

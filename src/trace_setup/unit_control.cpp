@@ -29,7 +29,9 @@ void run_empty(const StreamUnit& unit, RegisterAccess& registers, const Geometry
   const ModuleRegisters& layout = driver.layout(unit.traced.unit);
   registers.write(tile, layout.trace_slot(0).offset, 0);
   registers.write(tile, layout.trace_slot(4).offset, 0);
-  registers.write_field(tile, layout.trace_packet_type(), padding_packet_type);
+  // The id too, which picks the route: a set-up that was cut short may not have got as far as writing it.
+  const auto id = static_cast<std::uint8_t>(layout.trace_packet_id().field.get(unit.registers[1]));
+  driver.set_trace_packet(unit.traced.unit, {id, padding_packet_type});
   start_by_host(driver, unit, TraceMode::event_time);
   stop_by_host(driver, unit, TraceMode::event_time);
 }
@@ -56,7 +58,7 @@ void stop_units(TraceSetup& setup, RegisterAccess& registers) {
   for (StreamUnit& unit : setup.units) {
     if (unit.left_alone || !unit.host_event) continue;
     driver.set_trace_control(unit.traced.unit, event_none, *unit.host_event, unit.traced.mode);
-    unit.registers = read_unit_registers(unit.traced.unit, registers, setup.geometry);
+    unit.registers[0] = registers.read(unit.traced.unit.tile, driver.layout(unit.traced.unit).trace_start().offset);
   }
   for (StreamUnit& unit : setup.units) {
     const TraceState state = driver.trace_state(unit.traced.unit);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -14,6 +15,8 @@ class CountingDevice final : public Device {
 
   std::uint64_t reads = 0;
   std::uint64_t writes = 0;
+  /// It may throw, and the write is then not made.
+  std::function<void(Tile, Offset)> before_write = [](Tile /*tile*/, Offset /*offset*/) {};
 
   std::uint32_t read(Tile tile, Offset offset) override {
     ++reads;
@@ -21,10 +24,12 @@ class CountingDevice final : public Device {
   }
   void write(Tile tile, Offset offset, std::uint32_t value) override {
     ++writes;
+    before_write(tile, offset);
     inner_.write(tile, offset, value);
   }
   void mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) override {
     ++writes;
+    before_write(tile, offset);
     inner_.mask_write(tile, offset, mask, value);
   }
 

@@ -157,7 +157,7 @@ TEST_CASE("a kept stream whose numbers do not fit is refused") {
 TEST_CASE("offloading gives the buffer's own bytes, and what it has written decodes at any time") {
   const Chain chain("vek280", 200);
   Rig rig(chain.workload(true));
-  REQUIRE(rig.configure({first_tile_calls}, {.offloaded = true}));
+  REQUIRE(rig.configure({first_tile_calls}, {.recording = true}));
   CHECK(rig.setup.offload_interval == microseconds(100));
   Recorder recorder(rig);
   recorder.run(Cycles{10'000});
@@ -177,7 +177,7 @@ TEST_CASE("a reused buffer carries a trace many times its size, whole") {
     const Chain chain(board, 1500);
     Rig rig(chain.workload(false));
     REQUIRE(rig.configure({first_tile_calls, "buffer_size=8K", "reuse_buffer=true"},
-                          {.may_route = true, .offloaded = true}));
+                          {.may_route = true, .recording = true}));
     Recorder recorder(rig);
     recorder.run(Cycles{20'000});
     recorder.offloader.finish();
@@ -195,7 +195,7 @@ TEST_CASE("a reused buffer carries a trace many times its size, whole") {
 TEST_CASE("a host that falls behind a reused buffer causes overruns, never stale packets") {
   const Chain chain("npu1", 1500);
   Rig rig(chain.workload(true));
-  REQUIRE(rig.configure({first_tile_calls, "buffer_size=8K", "reuse_buffer=true"}, {.offloaded = true}));
+  REQUIRE(rig.configure({first_tile_calls, "buffer_size=8K", "reuse_buffer=true"}, {.recording = true}));
   Recorder recorder(rig);
   recorder.run(Cycles{300'000});
   recorder.offloader.finish();
@@ -215,7 +215,7 @@ TEST_CASE("reuse_buffer says why it is off") {
 
 TEST_CASE("a full buffer is reported as full after offloading too") {
   Rig rig(Chain("npu2", 800).workload(true));
-  REQUIRE(rig.configure({first_tile_calls, "buffer_size=8K"}, {.offloaded = true}));
+  REQUIRE(rig.configure({first_tile_calls, "buffer_size=8K"}, {.recording = true}));
   Recorder recorder(rig);
   recorder.run(Cycles{20'000});
   recorder.offloader.finish();

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "base/json_mapping.hpp"
+#include "configure/install.hpp"
+#include "configure/removal.hpp"
 #include "design/design_file.hpp"
 #include "plan/planner.hpp"
 
@@ -76,56 +77,39 @@ WorkloadBuilder Chain::workload(bool compiled_routes) const {
   return builder.edge("first", "second", words).edge("second", "out", words);
 }
 
-Rig::Rig(std::unique_ptr<sim::Simulator> loaded) : device(std::move(loaded)) {
+Rig::Rig(std::unique_ptr<sim::Simulator> loaded) : device(std::move(loaded)), watched(*device) {
   const LoadedDesign running = *device->loaded_design();
   design = parse_design_metadata(running.metadata, "the device", running.partition, device->info().geometry);
 }
 
-bool Rig::configure(const Settings& settings, trace_setup::TraceOptions options) {
-  const DeviceStep step(*device);
-  Staging staging(*device, design.geometry, Staging::Mode::apply);
-  staging.replace(held_);
-  options.replaces = &setup;
+bool Rig::configure(const Settings& settings, configure::Options options) {
+  return install(plan_of(Purpose::trace, settings, design), options);
+}
+
+bool Rig::install(const Plan& plan, configure::Options options) {
+  keep_setup();
   Diagnostics diagnostics;
-  trace_setup::TraceSetup next =
-      trace_setup::set_up(plan_trace(settings, design), design, options, staging, diagnostics);
+  const bool done = configure::install(plan, design, false, options, watched, store, diagnostics).has_value();
   said = lines_of(diagnostics);
-  if (diagnostics.has_errors()) return false;
-
-  const Changes changes = staging.finish();
-  if (!setup.streams.empty()) trace_setup::retire(setup, *device);
-  write_all(held_.undo);
-  for (const DescriptorWrite& write : changes.descriptors) {
-    device->write_descriptor(write.tile, write.index, write.descriptor, write.buffer);
-  }
-  write_all(changes.writes);
-  trace_setup::measure_timer_offsets(next, *device);
-  release_all_but(changes.holdings);
-  held_ = changes.holdings;
-  // Between commands it is kept as JSON.
-  const Json kept = to_json(next);
-  setup = from_json<trace_setup::TraceSetup>(JsonField(kept, "state"));
-  return true;
+  fetch_setup();
+  return done;
 }
 
-void Rig::take_off() {
-  const DeviceStep step(*device);
-  trace_setup::retire(setup, *device);
-  write_all(held_.undo);
-  release_all_but({});
-  held_ = {};
-  setup = {};
+void Rig::take_off(std::optional<Purpose> part) {
+  keep_setup();
+  configure::take_off(part, watched, store);
+  fetch_setup();
 }
 
-void Rig::write_all(const std::vector<RegisterWrite>& writes) const {
-  for (const RegisterWrite& write : writes) device->mask_write(write.tile, write.offset, write.mask, write.value);
+void Rig::keep_setup() {
+  configure::Ledger ledger = configure::load_ledger(store);
+  if (ledger.trace && setup.stopped) ledger.trace->setup = setup;
+  configure::save_ledger(ledger, store);
 }
 
-void Rig::release_all_but(const Holdings& kept) const {
-  for (const Resource resource : held_.resources) {
-    if (std::ranges::count(kept.resources, resource) == 0) device->free(resource);
-  }
-  for (const HeldBuffer buffer : held_.buffers) device->release_buffer(buffer.id);
+void Rig::fetch_setup() {
+  const configure::Ledger ledger = configure::load_ledger(store);
+  setup = ledger.trace ? ledger.trace->setup : trace_setup::TraceSetup{};
 }
 
 const Rig::Runs& Rig::read() {
@@ -181,12 +165,12 @@ std::vector<std::uint32_t> Rig::settings_registers() const {
   return values;
 }
 
-TracePlan plan_trace(const Rig::Settings& settings, const Design& design) {
+Plan plan_of(Purpose purpose, const Rig::Settings& settings, const Design& design) {
   Diagnostics diagnostics;
-  const Plan plan = make_plan(read_settings(nullptr, {.overrides = settings, .purpose = Purpose::trace}, diagnostics),
-                              design, {}, diagnostics);
-  if (diagnostics.has_errors() || !plan.trace) throw Error("no plan: {}", lines_of(diagnostics));
-  return *plan.trace;
+  Plan plan = make_plan(read_settings(nullptr, {.overrides = settings, .purpose = purpose}, diagnostics), design, {},
+                        diagnostics);
+  if (diagnostics.has_errors()) throw Error("no plan: {}", lines_of(diagnostics));
+  return plan;
 }
 
 std::string lines_of(const Diagnostics& diagnostics) {

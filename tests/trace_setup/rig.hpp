@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "configure/stage.hpp"
 #include "support/checks.hpp"
+#include "support/counting_device.hpp"
 #include "support/workloads.hpp"
 #include "trace/decoder.hpp"
 #include "trace_setup/trace_setup.hpp"
@@ -31,7 +33,18 @@ struct Chain {
   Unit second_memory;
 };
 
-/// A simulator, and the steps of `configure trace` on it.
+class MemoryStore final : public LedgerStore {
+ public:
+  void lock() override {}
+  void unlock() override {}
+  std::optional<std::string> load() override { return text_; }
+  void save(std::optional<std::string> text) override { text_ = std::move(text); }
+
+ private:
+  std::optional<std::string> text_;
+};
+
+/// A simulator, and `configure` on it. As on a board, each write takes effect at once.
 class Rig {
  public:
   using Settings = std::vector<std::string>;
@@ -41,8 +54,9 @@ class Rig {
   explicit Rig(const WorkloadBuilder& workload) : Rig(workload.load()) {}
 
   /// Replaces what is in force. False, with nothing changed, after an error diagnostic.
-  bool configure(const Settings& settings, trace_setup::TraceOptions options = {.may_route = true});
-  void take_off();
+  bool configure(const Settings& settings, configure::Options options = {.may_route = true});
+  bool install(const Plan& plan, configure::Options options = {.may_route = true});
+  void take_off(std::optional<Purpose> part = std::nullopt);
   /// Stops the trace and decodes it.
   const Runs& read();
 
@@ -55,6 +69,9 @@ class Rig {
   [[nodiscard]] std::vector<std::uint32_t> settings_registers() const;
 
   std::unique_ptr<sim::Simulator> device;
+  /// `configure` reaches the simulator through this.
+  CountingDevice watched;
+  MemoryStore store;
   Design design;
   trace_setup::TraceSetup setup;
   /// The diagnostics of the last `configure`, a line each.
@@ -64,14 +81,12 @@ class Rig {
 
  private:
   [[nodiscard]] unsigned slots_of(Unit unit, std::string_view event) const;
-  void write_all(const std::vector<RegisterWrite>& writes) const;
-  void release_all_but(const Holdings& kept) const;
-
-  Holdings held_;
+  void keep_setup();
+  void fetch_setup();
 };
 
-/// The trace plan for `--set` values; it must have no errors.
-[[nodiscard]] TracePlan plan_trace(const Rig::Settings& settings, const Design& design);
+/// The plan for `--set` values; it must have no errors.
+[[nodiscard]] Plan plan_of(Purpose purpose, const Rig::Settings& settings, const Design& design);
 [[nodiscard]] std::string lines_of(const Diagnostics& diagnostics);
 /// Settings that trace every unit that the design uses.
 [[nodiscard]] Rig::Settings trace_everything(const Geometry& geometry);

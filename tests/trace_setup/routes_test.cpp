@@ -1,3 +1,4 @@
+#include "configure/install.hpp"
 #include "driver/driver.hpp"
 #include "rig.hpp"
 #include "staging/switch_map.hpp"
@@ -77,6 +78,8 @@ TEST_CASE("routes go round a design that uses both channels of its column and ev
     const std::string port = "out" + std::to_string(index);
     busy.kernel(kernel, tile_at(1, 2 + index), 300).gmio(port, 1 + index / 2).edge(kernel, port, 64);
   }
+  CHECK_FALSE(Rig(busy).configure(trace_functions));  // The columns on both sides are clock-gated.
+  busy.kernel("beside", tile_at(2, 5), 300);
   const Cycles untraced = busy.load()->run().cycles;
   Rig rig(busy);
   const std::vector<std::uint32_t> before = rig.settings_registers();
@@ -132,13 +135,21 @@ TEST_CASE("all 800 units of a full VCK190 get a route, spread over its channels"
   CHECK(rig.setup.streams.size() > 8);
 }
 
+TEST_CASE("without a device, a Versal design that has no trace channel may have its routes end in the PL") {
+  const Rig rig(Chain("vck190").workload(false));
+  Diagnostics diagnostics;
+  static_cast<void>(configure::rehearse(plan_of(Purpose::trace, trace_functions, rig.design), rig.design, {}, nullptr,
+                                        {}, diagnostics));
+  CHECK(lines_of(diagnostics) == Containing{"debug IP in the PL: let XRT capture the trace"});
+}
+
 TEST_CASE("without a device the units and the design's trace channels are still planned, with a note") {
   for (const bool compiled : {true, false}) {
     const Rig rig(Chain("npu2").workload(compiled));
     Staging staging(rig.design.geometry);
     Diagnostics diagnostics;
-    const trace_setup::TraceSetup setup =
-        trace_setup::set_up(plan_trace(trace_functions, rig.design), rig.design, {}, staging, diagnostics);
+    const trace_setup::TraceSetup setup = trace_setup::set_up(
+        *plan_of(Purpose::trace, trace_functions, rig.design).trace, rig.design, {}, staging, diagnostics);
     CHECK_FALSE(diagnostics.has_errors());
     CHECK(lines_of(diagnostics) == Containing{"note: without a device, trace routes cannot be checked"});
     CHECK(setup.units.size() == 4);

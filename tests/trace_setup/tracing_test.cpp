@@ -11,7 +11,7 @@ void check_every_unit_is_whole(Rig& rig) {
   REQUIRE(rig.read().size() == rig.setup.units.size());
   for (const auto& [unit, runs] : rig.runs) {
     REQUIRE(runs.size() == 1);
-    CHECK(runs[0].stopped);
+    CHECK((runs[0].stopped || runs[0].start.mode == TraceMode::execution));  // That mode has no known Stop frame.
     CHECK(runs[0].gaps.empty());
   }
 }
@@ -37,6 +37,8 @@ TEST_CASE(
       check_every_unit_is_whole(rig);
       CHECK(rig.cycles_high(chain.input, "PORT_RUNNING_0") == 16384);
       CHECK(rig.cycles_high(chain.output, "PORT_RUNNING_0") == 16384);
+      CHECK(rig.unit(chain.output).traced.slots.at(0).label == "out");
+      CHECK(rig.setup.streams.at(0).laid != compiled);
       CHECK(rig.cycles_high(chain.first_core, "INSTR_CALL") == 64);
       CHECK(rig.cycles_high(chain.first_memory, "INSTR_CALL") == 64);
       CHECK(rig.cycles_high(chain.second_memory, "INSTR_RETURN") == 64);
@@ -52,7 +54,7 @@ TEST_CASE("every trace set can be had in full, and leaves timing and registers a
     for (const MetricSet& set : metric_sets()) {
       if (set.purpose != Purpose::trace || !set.exists_on(board.geometry.generation)) continue;
       if (set.module == Module::memory_tile && board.geometry.memory_rows == 0) continue;
-      INFO(board.name << ' ' << set.name);
+      INFO(board.name << " " << set.name);
       Rig rig(chain.workload(false));
       const std::vector<std::uint32_t> before = rig.settings_registers();
       REQUIRE(rig.configure({selector_key(set.module) + "=all:" + std::string(set.name)}));
@@ -155,7 +157,8 @@ TEST_CASE("an event or a keep-alive that cannot be had is named, and the other s
 TEST_CASE("a unit that is gated or reserved is an error if it is named, and a warning if not") {
   const Chain chain("vek280");
   Rig rig(chain.workload(true));
-  CHECK_FALSE(rig.configure({"tile_based_aie_tile_metrics={20,0}:functions"}));
+  const Design bare = bare_design(rig.design.geometry, rig.design.partition);
+  CHECK_FALSE(rig.install(plan_of(Purpose::trace, {"tile_based_aie_tile_metrics={20,0}:functions"}, bare)));
   CHECK(rig.said == Containing{"error: (20,3) core and (20,3) memory: cannot be traced: the tile is clock-gated"});
   {
     const DeviceStep step(*rig.device);
