@@ -8,7 +8,7 @@ namespace aieutil::sim {
 using CycleNumber = std::uint64_t;
 
 constexpr CycleNumber never = UINT64_MAX;
-/// Three months at 1250 MHz. Sums of times cannot overflow below it.
-constexpr CycleNumber last_cycle = 10'000'000'000'000'000;
+/// Nine days at 1250 MHz. Below it no sum of times overflows, nor a time in nanoseconds at the slowest clock.
+constexpr CycleNumber last_cycle = 1'000'000'000'000'000;
 
 }  // namespace aieutil::sim

@@ -68,6 +68,10 @@ void Dataflow::lay_circuit(EndIndex source) {
     circuit.is_broken |= !sink;
     if (sink) circuit.ends.push_back(*sink);
   }
+  add_circuit(std::move(circuit));
+}
+
+void Dataflow::add_circuit(Circuit circuit) {
   for (const EndIndex end : circuit.ends) circuit_of_[end] = static_cast<CircuitIndex>(circuits_.size());
   circuits_.push_back(std::move(circuit));
 }
@@ -83,13 +87,18 @@ void Dataflow::rewire() {
     const bool sends = end.port().port.role == PortRole::slave && !end.is_out_of_tasks();
     if (sends && end_at(end.port()) == index) lay_circuit(index);
   }
+  for (EndIndex index = 0; index < ends_.size(); ++index) {
+    if (circuit_of_[index]) continue;
+    // A sink whose source has finished or is cut off has nothing moving, but may still have a wait for memory to end.
+    if (ends_[index].feed() != nullptr) {
+      add_circuit({.ends = {index}, .is_broken = true});
+    } else if (ends_[index].is_open()) {
+      ends_[index].set_moving(false);
+    }
+  }
   agenda_ = Agenda(cores_.size() + circuits_.size());
   locks_.woken.clear();
   for (std::uint32_t actor = 0; actor < cores_.size() + ends_.size(); ++actor) locks_.woken.emplace_back(actor);
-  // An end whose source has finished is in no circuit now, and has nothing moving.
-  for (EndIndex index = 0; index < ends_.size(); ++index) {
-    if (!circuit_of_[index] && ends_[index].is_open()) ends_[index].set_moving(false);
-  }
 }
 
 void Dataflow::catch_up() {

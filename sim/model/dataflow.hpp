@@ -65,6 +65,7 @@ class Dataflow {
   [[nodiscard]] StreamEnd& channel(Tile tile, DmaChannel which);
   [[nodiscard]] std::optional<EndIndex> end_at(TilePort port) const;
   void lay_circuit(EndIndex source);
+  void add_circuit(Circuit circuit);
 
   void advance(ActorId actor);
   void touch(CircuitIndex index);

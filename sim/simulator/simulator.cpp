@@ -103,6 +103,9 @@ void Simulator::adopt(std::string_view bytes) {
 RunResult Simulator::run(Cycles at_most) {
   const Cycles start = elapsed();
   machine_->run(start.value + std::min(at_most.value, last_cycle - start.value), Machine::Until::limit_or_end);
+  if (state() == RunState::running && elapsed() - start < at_most) {
+    throw Error("the workload does not end within the {} cycles that the simulator counts", format_count(last_cycle));
+  }
   return result_since(start);
 }
 

@@ -50,6 +50,7 @@ const std::string& read_name(const JsonField& field) {
       printable(name) != name) {
     field.fail_expecting(fmt::format("a name of 1 to {} characters without '.', ':' or ';'", longest_name));
   }
+  if (trim(name) != name) field.fail_expecting("a name without blanks at either end");
   return name;
 }
 

@@ -116,6 +116,17 @@ TEST_CASE("an edge's bank conflicts hold up its DMA channels") {
   CHECK(probe[in_second_buffer] == 2 * 9);
 }
 
+TEST_CASE("a wait for memory ends on time, even if the run is resumed after the channel's source has finished") {
+  WorkloadBuilder builder("vck190", 1);
+  Probe probe(builder.plio("in", 2).kernel("k", tile_at(2, 1), 50).edge("in", "k", 1, {{"bank_conflicts", 9}}).load());
+  const CounterAt conflicts = probe.count(memory_at(2, 1), "GROUP_MEMORY_CONFLICT");
+  probe.simulator().run(Cycles{12});
+  probe.simulator().adopt(probe.simulator().save());
+  probe.simulator().run();
+  // The channel also opens its second buffer, for which no words come.
+  CHECK(probe[conflicts] == 2 * 9);
+}
+
 TEST_CASE("a dead sink stalls its circuit all along, and the channel and the core behind it") {
   WorkloadBuilder builder("vek280", 10);
   builder.plio("out", 4, {{"words_per_cycle", 0}}).kernel("k", tile_at(4, 3), 50).edge("k", "out", 8);

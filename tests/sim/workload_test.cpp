@@ -48,6 +48,7 @@ TEST_CASE("a mistake in a workload is named with its line and field") {
       {"[12, 3]", "[10, 3]", "6: kernels[1].tile", "already runs 'fir'"},
       {R"("name": "gain")", R"("name": "in")", "6: kernels[1].name", "used twice"},
       {R"("name": "gain")", R"("name": "a:b")", "6: kernels[1].name", "without '.', ':' or ';'"},
+      {R"("name": "gain")", R"("name": "gain ")", "6: kernels[1].name", "without blanks"},
       {"2000", "1.5", "5: kernels[0].cycles", "whole number"},
       {"[1]", "[1, 1]", "6: kernels[1].timestamps[1]", "list it once"},
       {R"("to": "fir")", R"("to": "fit")", "8: edges[1].to", "did you mean 'fir'"},
@@ -81,7 +82,9 @@ TEST_CASE("a workload runs alike with or without its version, and however it was
   }
 }
 
-TEST_CASE("a workload past the size limit, or one that does not exist, is refused") {
+TEST_CASE("a workload past a limit, or one that does not exist, is refused") {
+  const auto endless = WorkloadBuilder("npu1", 2000).kernel("k", tile_at(1, 2), 1'000'000'000'000).load();
+  CHECK(error_from([&] { return endless->run(); }) == Containing{"does not end within"});
   CHECK(error_from([] { return load_text(std::string(sim::workload_limit + 1, ' ')); }) == Containing{"4 MiB"});
   CHECK(error_from([] { return sim::open_workload("pipline"); }) == Containing{"did you mean 'pipeline'"});
 }
