@@ -1,4 +1,6 @@
-target_link_libraries(bench_host_trace PRIVATE aieutil::host_trace)
+# It links what an application would, and none of the product.
+set_property(TARGET bench_host_trace PROPERTY LINK_LIBRARIES aieutil::host_trace fmt_library)
+target_include_directories(bench_host_trace PRIVATE .)
 
 find_path(LTTNG_UST_INCLUDE_DIR lttng/tracepoint.h)
 find_library(LTTNG_UST_LIBRARY lttng-ust)

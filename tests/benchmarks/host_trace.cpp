@@ -2,14 +2,14 @@
 // LTTng is measured only inside a session, which with-lttng.sh provides. Exits with 1 if a target is missed.
 #define AIEUTIL_TRACE
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <aieutil/host_trace.hpp>
 #include <algorithm>
+#include <array>
 #include <ctime>
+#include <filesystem>
 #include <vector>
-
-#include "base/source.hpp"
-#include "support/files.hpp"
 
 #ifdef AIEUTIL_HAVE_LTTNG
 #define LTTNG_UST_TRACEPOINT_CREATE_PROBES
@@ -87,8 +87,8 @@ bool verdict(bool met, std::string_view target) {
 }  // namespace
 
 int main() {
-  const aieutil::testing::ScratchFolder folder;
-  if (!AIEUTIL_TRACE_INIT({.path = folder.path_of("bench.spans"), .channels = trace::channel_mask(0)})) return 1;
+  const std::string path = std::filesystem::temp_directory_path() / fmt::format("aieutil-bench-{}.spans", ::getpid());
+  if (!AIEUTIL_TRACE_INIT({.path = path, .channels = trace::channel_mask(0)})) return 1;
   std::vector<Case> cases{{"floor", floor_spans}, {"aieutil", our_spans<0>}, {"aieutil, channel off", our_spans<1>}};
 #ifdef AIEUTIL_HAVE_LTTNG
   if (lttng_ust_tracepoint_enabled(aieutil_bench, begin)) cases.push_back({"LTTng-UST", lttng_spans});
@@ -105,8 +105,9 @@ int main() {
                median(each.process));
   }
   const trace::Statistics statistics = trace::statistics();
-  fmt::print("{} events written in {} bytes, {} lost\n", statistics.written_events,
-             aieutil::open_source(folder.path_of("bench.spans"))->size(), statistics.lost_events);
+  fmt::print("{} events written in {} bytes, {} lost\n", statistics.written_events, std::filesystem::file_size(path),
+             statistics.lost_events);
+  std::filesystem::remove(path);
   bool met = verdict(statistics.lost_events == 0, "no event is lost");
   met &= verdict(median(cases[1].thread) <= 1.5 * floor, "a span costs at most 1.5 times the floor");
   met &= verdict(median(cases[2].thread) < 2, "a channel that is off costs under 2 ns");

@@ -12,7 +12,8 @@ mount -t tmpfs none /run
 mount -t tmpfs none /dev/shm
 export LTTNG_HOME=/run
 
-lttng-sessiond --no-kernel --quiet &
+# Only root is mapped into the namespace, so the usual group "tracing" cannot own its sockets.
+lttng-sessiond --no-kernel --group root --quiet &
 daemon=$!
 trap 'kill "$daemon"; wait "$daemon" || true' EXIT
 
