@@ -285,7 +285,11 @@ class TraceSource final : public timeline::TimelineSource {
       return std::ranges::any_of(lanes_, [&](const Lane& lane) { return applies(*lane.stream); });
     };
     if (any_lane([](const StreamReport& stream) { return stream.health.runs > 1 || !stream.health.first_timer; })) {
-      outline.add_note("A run that has no Start frame, or whose timer went back, follows the run before it directly.");
+      outline.add_note(
+          "A run that has no Start frame, or whose timer went back, is drawn end to end with its neighbour.");
+    }
+    if (std::ranges::count(report_.findings, FindingKind::wrapped, &Finding::kind) != 0) {
+      outline.add_note("Runs are drawn in the buffer's order, so the end of a wrapped run comes before its beginning.");
     }
     if (lanes_.size() > 1 && any_lane([](const StreamReport& stream) { return !stream.setup.timer_offset; })) {
       outline.add_note("Units are placed by their own timers, whose offsets were not measured.");
