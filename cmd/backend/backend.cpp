@@ -49,6 +49,7 @@ class SimulatorBackend final : public Backend {
   boards::Readiness readiness() override { return {.driver = "simulator"}; }
   void reopen() override { stored_ = std::make_unique<sim::StoredSimulator>(StateFolder(StateScope::user)); }
   [[nodiscard]] bool is_driven_by_application() const override { return false; }
+  [[nodiscard]] bool has_finished() override { return stored_->simulator().state() == sim::RunState::finished; }
   void begin_keeping_pace() override { paced_until_ = host_monotonic_time(); }
 
   void run_beside_application(Nanoseconds time) override {

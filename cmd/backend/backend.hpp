@@ -21,6 +21,8 @@ class Backend {
   virtual void reopen() = 0;
   /// Whether an application loads the design and starts its graph. The simulator's runs whenever time passes.
   [[nodiscard]] virtual bool is_driven_by_application() const = 0;
+  /// Whether the design's work is known to be over, which on a board it never is.
+  [[nodiscard]] virtual bool has_finished() { return false; }
   /// An application is about to start.
   virtual void begin_keeping_pace() {}
   /// Lets about `time` pass while an application runs. The simulator keeps pace with the host's clock, and is free for

@@ -7,8 +7,12 @@ namespace {
 constexpr Nanoseconds longest_turn = milliseconds(1);
 /// Reading the configuration back costs as much as several polls.
 constexpr Nanoseconds read_back_interval = milliseconds(50);
+/// zocl can free a partition's file under a process that has it open during a load, so a design that was there before
+/// the application is not polled while the application may be replacing it. A counter wraps in 3.4 s.
+constexpr Nanoseconds time_to_load = milliseconds(2000);
 constexpr std::string_view configuration_wiped =
     "the configuration was wiped during the recording, as by loading the design again";
+constexpr std::string_view design_replaced = "the design was replaced or removed during the recording";
 
 }  // namespace
 
@@ -21,12 +25,17 @@ bool DesignFollower::start(Beginning beginning) {
   if (!measured_) return false;
   invocation_.tell(std::exchange(unsaid_, {}));
   beginning_ = beginning;
+  hands_off_until_ = {};
   cut_short_ = false;
   manifest_.notes.clear();
   if (beginning == Beginning::after_load) {
     manifest_.notes.push_back(
         fmt::format("the start of the graph may have been missed, because the application did not wait for us; {}",
                     handshake_advice));
+  }
+  if (backend_.has_finished()) {
+    manifest_.notes.emplace_back(
+        "the workload had finished before the recording began; 'aieutil sim load' starts it anew");
   }
   next_read_back_ = backend_.device().uptime() + read_back_interval;
   return true;
@@ -38,7 +47,12 @@ bool DesignFollower::prepare_for_application() {
   if (!loaded) return true;
   // A Versal board skips the load of a design that it has already. What an NPU has belongs to another process.
   const std::optional<Geometry> geometry = backend_.device().info().geometry;
-  if (geometry && geometry->platform == Platform::versal) start_at_once();
+  if (geometry && geometry->platform == Platform::versal && start_at_once()) {
+    hands_off_until_ = backend_.device().uptime() + time_to_load;
+    manifest_.notes.push_back(fmt::format(
+        "nothing was polled in the application's first {:g} s, because it might have been loading a design; {}",
+        to_seconds(time_to_load), handshake_advice));
+  }
   tried_design_ = loaded->identity;
   return true;
 }
@@ -48,13 +62,14 @@ void DesignFollower::attend(record::Handshake& handshake) {
     if (handshake.is_awaited()) return answer(handshake);
     recorder_.is_measuring() ? poll() : look_for_design();
   } catch (const DesignGone&) {
-    lose_design("the design was replaced or removed during the recording");
+    lose_design(design_replaced);
   }
 }
 
 void DesignFollower::poll() {
   const std::optional<Nanoseconds> wait = recorder_.next_wait();
   if (!wait) return stop(false);
+  if (backend_.device().uptime() < hands_off_until_) return watch_for_load();
   backend_.run_beside_application(std::min(*wait, longest_turn));
   recorder_.recording().poll();
   if (beginning_ == Beginning::at_handshake || backend_.device().uptime() < next_read_back_) return;
@@ -63,6 +78,12 @@ void DesignFollower::poll() {
   // Perhaps we came in the middle of the load. Nothing measured so far can be trusted, so it is no loss to begin again.
   beginning_ = Beginning::before_application;
   lose_design(configuration_wiped);
+}
+
+void DesignFollower::watch_for_load() {
+  backend_.run_beside_application(longest_turn);
+  const std::optional<LoadedDesign> loaded = backend_.device().loaded_design();
+  if (!loaded || loaded->identity != tried_design_) lose_design(design_replaced);
 }
 
 void DesignFollower::answer(record::Handshake& handshake) {

@@ -39,6 +39,7 @@ class DesignFollower {
 
   bool start(Beginning beginning);
   void poll();
+  void watch_for_load();
   void answer(record::Handshake& handshake);
   void look_for_design();
   void drop_recording();
@@ -55,6 +56,7 @@ class DesignFollower {
   std::string tried_design_;
   Diagnostics unsaid_;
   Nanoseconds next_read_back_;
+  Nanoseconds hands_off_until_;
   bool measured_ = false;
   bool cut_short_ = false;
   /// No further design is to be looked for.

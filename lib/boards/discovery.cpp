@@ -51,9 +51,12 @@ bool is_ryzen_npu(Kernel& kernel, const std::string& folder) {
 /// From the link to the PCI device, or in a copied tree that has lost its links, from `uevent`.
 std::string pci_address(Kernel& kernel, const std::string& folder) {
   std::string target;
-  if (kernel.read_link(folder, target)) target.erase(0, target.rfind('/') + 1);
+  const SystemResult link = kernel.read_link(folder, target);
+  // The address names the device's state, so a failure must not give it another name.
+  if (!link && link.error != EINVAL) throw Error("{}", cannot(kernel, "read", folder, link.error));
+  target.erase(0, target.rfind('/') + 1);
   if (is_bdf(target)) return target;
-  const std::string variables = read_node(kernel, folder + "/uevent").text;
+  const std::string variables = node_text(kernel, folder + "/uevent").value_or("");
   for (const std::string_view line : split(variables, '\n')) {
     const std::string_view slot = trim(scan(line, "pci_slot_name=").value_or(""));
     if (is_bdf(slot)) return std::string(slot);

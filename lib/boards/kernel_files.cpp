@@ -34,6 +34,18 @@ NodeText read_node(Kernel& kernel, const std::string& path, std::size_t limit) {
   return {.error = EFBIG};
 }
 
+std::optional<std::string> node_text(Kernel& kernel, const std::string& path, std::size_t limit) {
+  NodeText node = read_node(kernel, path, limit);
+  // A node that is removed while it is open gives ENODEV.
+  if (node.is_absent() || node.error == ENODEV) return std::nullopt;
+  if (!node) throw Error("{}", cannot(kernel, "read", path, node.error));
+  return std::move(node.text);
+}
+
+std::string boot_id(Kernel& kernel) {
+  return std::string(trim(node_text(kernel, "/proc/sys/kernel/random/boot_id").value_or("")));
+}
+
 std::optional<std::string> first_line_of(Kernel& kernel, const std::string& path) {
   const std::string text = read_node(kernel, path).text;
   // The device tree ends its strings with a zero.

@@ -64,7 +64,12 @@ constexpr std::size_t node_limit = 1 << 20;
 
 /// Reads to the end, because sysfs gives short reads and misleading sizes. More than `limit` bytes is EFBIG.
 [[nodiscard]] NodeText read_node(Kernel& kernel, const std::string& path, std::size_t limit = node_limit);
-/// The first line without its blanks; nothing if it is empty or cannot be read.
+/// Nothing if it is absent; throws `Error` if it is there and cannot be read.
+[[nodiscard]] std::optional<std::string> node_text(Kernel& kernel, const std::string& path,
+                                                   std::size_t limit = node_limit);
+/// Part of a design's identity, because pids and inodes repeat after a reboot.
+[[nodiscard]] std::string boot_id(Kernel& kernel);
+/// For labels only: the first line without its blanks; nothing if it is empty or cannot be read.
 [[nodiscard]] std::optional<std::string> first_line_of(Kernel& kernel, const std::string& path);
 /// This and `entries_of` throw `Error` if the look itself fails.
 [[nodiscard]] bool node_exists(Kernel& kernel, const std::string& path);

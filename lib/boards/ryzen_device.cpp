@@ -111,8 +111,11 @@ class RyzenDevice final : public BoardDevice {
     if (--steps_ == 0) status_.reset();
   }
 
+  [[nodiscard]] std::string attribute_path(std::string_view name) const {
+    return fmt::format("/sys/class/accel/{}/device/{}", accel_node_, name);
+  }
   [[nodiscard]] std::optional<std::string> attribute(std::string_view name) const {
-    return first_line_of(kernel(), fmt::format("/sys/class/accel/{}/device/{}", accel_node_, name));
+    return first_line_of(kernel(), attribute_path(name));
   }
   const RyzenPart* part();
   std::optional<Geometry> geometry() {
@@ -152,7 +155,8 @@ class RyzenDevice final : public BoardDevice {
 
 const RyzenPart* RyzenDevice::part() {
   if (part_ != nullptr) return part_;
-  const std::optional<std::uint64_t> device = parse_unsigned(attribute("device").value_or(""));
+  const std::optional<std::uint64_t> device =
+      parse_unsigned(trim(node_text(kernel(), attribute_path("device")).value_or("")));
   for (const RyzenPart& known : ryzen_parts) {
     if (known.pci_device == device) part_ = &known;
   }
@@ -186,9 +190,8 @@ std::optional<LoadedDesign> RyzenDevice::loaded_design() {
   const std::vector<HardwareContext> contexts = candidates();
   if (contexts.empty()) return std::nullopt;
   const HardwareContext& context = contexts.front();
-  const std::string boot = first_line_of(kernel(), "/proc/sys/kernel/random/boot_id").value_or("");
   return LoadedDesign{
-      .identity = fmt::format("{}/{}/{}/{}", boot, context.pid, context.id, context.partition.first.value),
+      .identity = fmt::format("{}/{}/{}/{}", boot_id(kernel()), context.pid, context.id, context.partition.first.value),
       .partition = context.partition};
 }
 

@@ -1,6 +1,7 @@
 // A Versal board: sysfs for all that can be read there, and the partition's file for one step at a time.
 #include <array>
 #include <bit>
+#include <random>
 #include <set>
 
 #include "base/text.hpp"
@@ -112,6 +113,7 @@ class VersalDevice final : public BoardDevice {
   [[nodiscard]] std::optional<Present> present() const;
   void require_same_design(const std::optional<Present>& now) const;
   TraceBuffer held_buffer(BufferId buffer);
+  void clear_orphaned_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor);
   void add_register_obstacles(Readiness& readiness);
 
   /// A failure that a reload explains is reported as the reload.
@@ -198,10 +200,8 @@ void VersalDevice::begin_step() {
 BufferId VersalDevice::create_buffer(std::uint64_t bytes) {
   return in_step([&](const PartitionFile& file) {
     const TraceBuffer buffer = allocate_buffer(open_zocl(kernel(), sysfs_.render_node()), bytes);
-    BufferId id{fingerprint(met_->identity) << 32U};
-    for (const BufferId taken : held_.all()) {
-      if (taken.value >> 32U == id.value >> 32U) id.value = std::max(id.value, taken.value + 1);
-    }
+    // Not a count: a saved ledger may still name a buffer that went with its holder.
+    const BufferId id{fingerprint(met_->identity) << 32U | std::random_device{}()};
     // The holder has it first: an attachment whose descriptor is lost pins the memory until the next load.
     held_.keep(id, buffer);
     try {
@@ -234,6 +234,7 @@ void VersalDevice::release_buffer(BufferId buffer) {
 }
 
 void VersalDevice::write_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor, BufferId buffer) {
+  if (!descriptor.valid && !held_.fetch(buffer)) return clear_orphaned_descriptor(tile, index, descriptor);
   const TraceBuffer held = held_buffer(buffer);
   const std::uint64_t length = std::uint64_t{descriptor.words} * 4;
   if (descriptor.byte_address > held.bytes || length > held.bytes - descriptor.byte_address) {
@@ -241,6 +242,20 @@ void VersalDevice::write_descriptor(Tile tile, std::uint8_t index, const Descrip
                 descriptor.byte_address, format_bytes(held.bytes));
   }
   in_step([&](const PartitionFile& file) { file.write_descriptor(tile, index, descriptor, held.file); });
+}
+
+// The kernel takes no descriptor without an attached buffer, so a page stands in for one whose holder was killed.
+void VersalDevice::clear_orphaned_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor) {
+  constexpr std::uint64_t page = 4096;
+  const BufferId stand_in = create_buffer(page);
+  try {
+    in_step(
+        [&](const PartitionFile& file) { file.write_descriptor(tile, index, descriptor, held_buffer(stand_in).file); });
+  } catch (const Error&) {
+    release_buffer(stand_in);
+    throw;
+  }
+  release_buffer(stand_in);
 }
 
 void VersalDevice::add_register_obstacles(Readiness& readiness) {

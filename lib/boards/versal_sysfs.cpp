@@ -104,21 +104,12 @@ std::string VersalSysfs::zocl_path(std::string_view node) const {
   return fmt::format("/sys/class/drm/{}/device/{}", render_node_, node);
 }
 
-std::optional<std::string> VersalSysfs::node_text(const std::string& path, std::size_t limit) const {
-  NodeText node = read_node(kernel_, path, limit);
-  // A node that is removed while it is open gives ENODEV.
-  if (node.is_absent() || node.error == ENODEV) return std::nullopt;
-  if (!node) throw Error("{}", cannot(kernel_, "read", path, node.error));
-  return std::move(node.text);
-}
-
 std::optional<Geometry> VersalSysfs::geometry() const {
   for (const std::string& aperture : entries_of(kernel_, aie_class, "aieaperture_")) {
-    const NodeText info = read_node(kernel_, fmt::format("{}/{}/hardware_info", aie_class, aperture));
-    if (info) return parse_hardware_info(info.text);
+    const std::optional<std::string> info = node_text(kernel_, fmt::format("{}/{}/hardware_info", aie_class, aperture));
+    if (info) return parse_hardware_info(*info);
   }
-  if (render_node_.empty()) return std::nullopt;
-  const std::string text = read_node(kernel_, zocl_path("aie_metadata"), metadata_limit).text;
+  const std::string text = metadata();
   return text.empty() ? std::nullopt : geometry_in_metadata(text);
 }
 
@@ -147,7 +138,7 @@ std::optional<PartitionFolder> VersalSysfs::partition() const {
 }
 
 std::optional<std::string> VersalSysfs::xclbin_uuid() const {
-  const std::string slots = render_node_.empty() ? "" : node_text(zocl_path("xclbinid"), node_limit).value_or("");
+  const std::string slots = render_node_.empty() ? "" : node_text(kernel_, zocl_path("xclbinid")).value_or("");
   const std::string_view uuid = split(trim(split(slots, '\n').front()), ' ').back();
   return uuid.find_first_not_of("0-") == uuid.npos ? std::nullopt : std::optional<std::string>(uuid);
 }
@@ -160,13 +151,13 @@ std::optional<std::string> VersalSysfs::identity(const PartitionFolder& folder) 
   const std::optional<std::string> uuid = xclbin_uuid();
   // zocl takes the metadata, makes the partition, and names the xclbin last.
   if (!uuid && kernel_.is_live() && !metadata().empty()) return std::nullopt;
-  const std::string boot = node_text("/proc/sys/kernel/random/boot_id", node_limit).value_or("");
-  return fmt::format("{}/{}/{}/{}", trim(boot), uuid.value_or(""), folder.path.substr(folder.path.rfind('/') + 1),
+  return fmt::format("{}/{}/{}/{}", boot_id(kernel_), uuid.value_or(""), folder.path.substr(folder.path.rfind('/') + 1),
                      inode);
 }
 
 std::string VersalSysfs::metadata() const {
-  std::string text = render_node_.empty() ? "" : node_text(zocl_path("aie_metadata"), metadata_limit).value_or("");
+  std::string text =
+      render_node_.empty() ? "" : node_text(kernel_, zocl_path("aie_metadata"), metadata_limit).value_or("");
   text.erase(text.find_last_not_of(std::string_view("\0\n ", 3)) + 1);
   return text;
 }
@@ -175,7 +166,7 @@ std::optional<Megahertz> VersalSysfs::clock() const {
   const std::optional<PartitionFolder> folder = partition();
   if (!folder) return std::nullopt;
   for (const std::string_view node : {"/current_freq", "/running_freq"}) {
-    const std::string text = node_text(folder->path + std::string(node), node_limit).value_or("");
+    const std::string text = node_text(kernel_, folder->path + std::string(node)).value_or("");
     const std::uint64_t hertz = parse_unsigned(trim(text)).value_or(0);
     if (hertz != 0) return Megahertz{static_cast<double>(hertz) / 1e6};
   }
@@ -184,7 +175,7 @@ std::optional<Megahertz> VersalSysfs::clock() const {
 
 std::optional<bool> VersalSysfs::is_gated(const PartitionFolder& folder, Tile tile) const {
   const std::optional<std::string> events =
-      node_text(fmt::format("{}/{}_{}/event", folder.path, tile.column.value, tile.row.value), node_limit);
+      node_text(kernel_, fmt::format("{}/{}_{}/event", folder.path, tile.column.value, tile.row.value));
   return events ? std::optional(mentions(*events, "clock_gated")) : std::nullopt;
 }
 

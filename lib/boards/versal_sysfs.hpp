@@ -41,8 +41,6 @@ class VersalSysfs {
  private:
   [[nodiscard]] std::vector<PartitionFolder> partitions() const;
   [[nodiscard]] std::string zocl_path(std::string_view node) const;
-  /// Nothing if it is absent; throws `Error` if it is there and cannot be read.
-  [[nodiscard]] std::optional<std::string> node_text(const std::string& path, std::size_t limit) const;
 
   Kernel& kernel_;
   std::string render_node_;

@@ -4,6 +4,7 @@
 
 #include "base/spool.hpp"
 #include "base/stop_signals.hpp"
+#include "boards/readiness.hpp"
 #include "design/design_file.hpp"
 #include "diagnosis/observe.hpp"
 #include "profile/poller.hpp"
@@ -60,6 +61,9 @@ class DeviceReader {
     if (!request_.wanted.contains(part)) return;
     try {
       (this->*reader)();
+    } catch (const boards::Blocked& blocked) {
+      // What this machine cannot do is no failure of `-r all`.
+      capture_.absent[part] = {.reason = blocked.what()};
     } catch (const Error& error) {
       capture_.absent[part] = {.reason = error.what(), .failed = true};
     }

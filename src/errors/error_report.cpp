@@ -61,6 +61,12 @@ void add_notes(ErrorReport& report, const Context& context, bool knows_boot_time
     note("The boot time is not known, so {} timed from boot could not be placed among those with dates.",
          [](const ErrorRecord& error) { return error.uptime && !error.wall_time && !error.later_boots; });
   }
+  const auto tells_of_tiles = [](const ErrorSource& source) { return !source.problem && source.name != "zocl"; };
+  if (std::ranges::none_of(report.sources, tells_of_tiles) &&
+      std::ranges::count(report.sources, "zocl", &ErrorSource::name) != 0) {
+    report.notes.emplace_back(
+        "zocl keeps only its last AI Engine error, and from XRT 2024.2 none; the kernel log has them all.");
+  }
   note("The log's times name no zone for {}, kept in the log's order; plain 'dmesg' gives exact times.",
        [](const ErrorRecord& error) { return error.local_time && !error.uptime; });
 }

@@ -15,6 +15,37 @@ namespace {
 /// An application may fill a console for a long time before the kernel says anything.
 constexpr std::size_t recognition_window = 1 << 20;
 
+/// Gives lines as the kernel wrote them: without the colours of dmesg and journalctl, or a web page's no-break spaces.
+class PlainLines {
+ public:
+  explicit PlainLines(SharedSource source) : lines_(std::move(source)) {}
+
+  [[nodiscard]] std::optional<std::string_view> next() {
+    const std::optional<std::string_view> line = lines_.next();
+    if (!line || (line->find('\x1b') == std::string_view::npos && line->find('\xA0') == std::string_view::npos))
+      return line;
+    plain_.clear();
+    for (std::string_view rest = *line; !rest.empty();) {
+      if (rest.starts_with("\x1b[")) {
+        rest.remove_prefix(std::min(rest.find_first_not_of("0123456789;?", 2), rest.size() - 1) + 1);
+      } else if (rest.starts_with(no_break_space)) {
+        plain_ += ' ';
+        rest.remove_prefix(no_break_space.size());
+      } else {
+        plain_ += rest.front();
+        rest.remove_prefix(1);
+      }
+    }
+    return plain_;
+  }
+
+ private:
+  static constexpr std::string_view no_break_space = "\xC2\xA0";
+
+  LineReader lines_;
+  std::string plain_;
+};
+
 bool is_kernel_line(std::string_view line) {
   const boards::LineTime time = boards::time_of_line(line);
   if (time.uptime) return true;
@@ -53,7 +84,7 @@ bool looks_like_kernel_log(const Source& source) {
   std::string head = source.head(recognition_window);
   const Encoding encoding = detect_encoding(head);
   if (encoding == Encoding::utf16_little || encoding == Encoding::utf16_big) head.resize(head.size() / 2 * 2);
-  LineReader lines(memory_source(source.name(), std::move(head)));
+  PlainLines lines(memory_source(source.name(), std::move(head)));
   while (const std::optional<std::string_view> line = lines.next()) {
     if (is_kernel_line(*line)) return true;
   }
@@ -62,7 +93,7 @@ bool looks_like_kernel_log(const Source& source) {
 
 ErrorLog read_kernel_log(const SharedSource& source) {
   boards::KernelLogParser parser(source->name());
-  LineReader lines(source);
+  PlainLines lines(source);
   while (const std::optional<std::string_view> line = lines.next()) parser.add_line(*line);
   return std::move(parser).finish();
 }

@@ -39,6 +39,13 @@ TEST_CASE("record passes on its program's status, and keeps no capture if that c
         Containing{"not a capture"});
 }
 
+TEST_CASE("a recording of a workload that has finished says so") {
+  const PipelineShell shell;
+  CHECK(shell.run("aieutil record -o a").err.find("warning") == std::string::npos);
+  CHECK(shell.run("aieutil record -o b").err == Containing{"warning: the workload had finished"});
+  CHECK(shell.ok("aieutil examine -i b -r error") == Containing{"the workload had finished"});
+}
+
 TEST_CASE("a program that calls the handshake goes on once it is being measured") {
   const PipelineShell shell;
   shell.write("app.c", "#include <aieutil/handshake.h>\nint main(void) { return 40 + aieutil_wait_until_ready(); }\n");

@@ -111,6 +111,14 @@ TEST_CASE("a node that cannot be understood is a failure, not an absence of erro
   }
 }
 
+TEST_CASE("an empty zocl node alone is not taken for proof that there are no errors") {
+  const ScratchFolder root;
+  root.write(zocl_node, "");
+  CHECK(text_of(report_of_tree(root)) == Containing{"from XRT 2024.2 none"});
+  root.write("dev/kmsg", "");
+  CHECK(text_of(report_of_tree(root)) == "Asynchronous Errors\n  No errors in: kernel log, zocl.\n");
+}
+
 TEST_CASE("what can be read of a damaged node is shown, with the damage") {
   const ScratchFolder root;
   root.write(zocl_node, std::string(core_access) + "22119\n");

@@ -123,7 +123,7 @@ TEST_CASE("CSV has a row for each error, and the metrics count them") {
   write_csv(four_errors(), csv);
   CHECK(split(output.text(), '\n').size() == 6);
   CHECK(output.text() == Containing{"AIE_ACCESS,2,3,60,DM_ADDRESS_OUT_OF_RANGE,,1,log,\n"});
-  MetricsWriter metrics({{"device", "d"}});
+  MetricsWriter metrics(std::vector<MetricLabel>{{"device", "d"}});
   add_metrics(four_errors(), metrics);
   metrics.write(output);
   CHECK(output.text() == Containing{"\naieutil_errors{device=\"d\"} 4\n"});

@@ -38,6 +38,8 @@ TEST_CASE("the time of a line is read in the form of every tool that prints the 
                          {"1667916688.500000 board kernel: ", {}, november_8 + milliseconds(500)},
                          {"Nov  8 14:11:28 board kernel: [   18.462615] ", uptime, {}, "Nov  8 14:11:28"},
                          {"[Tue Nov  8 14:11:28 2022] ", {}, {}, "Tue Nov  8 14:11:28 2022"},
+                         {"\x1b[32m[   18.462615] \x1b[0m\x1b[33m", uptime},
+                         {"[\u00A0\u00A0 18.462615]\u00A0", uptime},
                          {""}}) {
     CAPTURE(form.prefix);
     const std::string line = asserted(form.prefix, 60, 25, 1);
@@ -54,7 +56,9 @@ TEST_CASE("a log is the same in another case, spacing, line end or encoding") {
   const std::string line = "[ 1.5]  AIE aie0:  ASSERTED  tile error EVENT 60\tat col 25 row 1 \r\n";
   std::string wide = "\xFF\xFE";
   for (const char letter : line) wide += {letter, '\0'};
-  for (const std::string& text : {line, "\xEF\xBB\xBF" + line, wide}) {
+  for (const std::string& text :
+       {line, "\xEF\xBB\xBF" + line, wide,
+        std::string("[ 1.5] Asserted\u00A0tile \x1b[01;31m\x1b[Kerror\x1b[m event 60 at col 25 row 1\x1b[")}) {
     CHECK(is_log(text));
     CHECK(summary_of(report_of_log(text)) == Lines{"(25,1) DM_ADDRESS_OUT_OF_RANGE AIE_ACCESS"});
   }
