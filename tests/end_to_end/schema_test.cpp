@@ -37,7 +37,7 @@ TEST_CASE("every report is as the schema says") {
     shell.keep(fmt::format("aieutil examine -r all -i {} --tile 0,0:14,4", workload));
   }
   shell.keep("aieutil examine -r all");
-  shell.keep("aieutil examine -r trace profile");
+  shell.keep("aieutil examine -r error trace");
   shell.keep("aieutil examine -r trace bottleneck -i faults/trace-0.bin");
   shell.keep("aieutil examine -i " + shell_word(source_path("tests/stored/capture-1")));
   CHECK(shell.faults_against("examine") == "");
