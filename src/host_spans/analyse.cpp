@@ -143,6 +143,8 @@ HostSpanReport analyse(const TimedParts& parts, const Context& context, const Re
   summariser.conclude(report);
   if (clocks) report.alignment = clocks->alignment();
   if (activity) report.basis = activity->basis();
+  // The trace was read only within that range.
+  if (options.cycles && report.basis && report.basis->measure == BusyMeasure::calls) report.basis->lower_bound = true;
   note_unmatched(report);
   return report;
 }

@@ -136,6 +136,8 @@ void add_metrics(const HostSpanReport& report, MetricsWriter& metrics) {
   constexpr MetricFamily time{"host_span_seconds_total", Type::counter, "Time inside host spans."};
   constexpr MetricFamily busy{"host_span_busy_seconds_total", Type::counter,
                               "Time inside host spans with a tile busy."};
+  constexpr MetricFamily complete{"host_trace_complete", Type::gauge, "0 if events were lost or a file is incomplete."};
+  metrics.add(complete, {}, has_findings(report) ? 0 : 1);
   metrics.add(lost, {}, static_cast<double>(report.sum_of(&HostProcess::lost_events)));
   for (const SpanSummary& span : report.spans) {
     const std::vector<MetricLabel> labels{{"name", span.name}, {"kind", std::string(name_of(span.kind))}};

@@ -96,7 +96,7 @@ TextTable busy_table(const HostSpanReport& report) {
 
 std::string describe_basis(const BusyBasis& basis) {
   return fmt::format(
-      "Busy means that at least one traced core was {}. The rest is unexplained: dispatch, transfers and "
+      "Busy means that at least one core was {}. The rest is unexplained: dispatch, transfers and "
       "waiting, and any work that came before the trace's start or after its stop.",
       basis.measure == BusyMeasure::calls ? "in a function, and in no traced wait for a lock, stream or cascade"
                                           : "between two timestamps of an id");
@@ -119,7 +119,7 @@ void print_busy(const HostSpanReport& report, Page& page) {
   }
   page.paragraph(describe_basis(*report.basis));
   if (report.basis->lower_bound) {
-    page.paragraph("Warning: part of the tiles' record was lost, so they were busy for at least this long.",
+    page.paragraph("Warning: part of the tiles' record was lost or left out, so they were busy for at least this long.",
                    Tone::warning);
   }
   page.paragraph(describe(*report.alignment));

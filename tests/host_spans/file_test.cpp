@@ -29,6 +29,8 @@ TEST_CASE("a rotated host trace of version 1 opens in any order, and its loss is
   CHECK(shell.spans(parts, "[.complete, .lost_events, .findings[].kind, .marks[].count]") ==
         R"([false,68,"lost",481,32,1])");
   CHECK(shell.run("aieutil examine --check -i " + parts).status == 3);
+  CHECK(shell.ok("aieutil examine -f prometheus -i " + parts + " | grep '^aieutil_host_trace_complete'")
+            .ends_with(" 0\n"));
 }
 
 TEST_CASE("a host trace of a later version is refused, with both versions named") {

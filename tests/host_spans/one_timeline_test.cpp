@@ -95,6 +95,16 @@ TEST_CASE("every timeline format puts spans, stamps, tile events and errors on o
   CHECK(std::abs(drawn * 1002 - window) <= 3);
 }
 
+TEST_CASE("busy time from part of a trace is called a lower bound") {
+  const SpansShell shell;
+  shell.ok(fmt::format(
+      "aieutil sim load {} && aieutil record -o c {} --set trace.buffer_size=16K --set trace.periodic_offload=false",
+      shell_word(source_path("examples/workload.json")), traced_and_counted));
+  shell.write("c/host-77.spans", host_trace_of({{500, 50'000}}));
+  CHECK(shell.spans("c", ".busy") == R"({"measure":"calls","lower_bound":true})");
+  CHECK(DriftingShell(traced_and_counted).text("c --cycles 0:3000000") == Containing{"busy for at least this long"});
+}
+
 TEST_CASE("a core that waits for a stream inside its function is not busy") {
   const SpansShell shell;
   shell.write("w.json", WorkloadBuilder("vek280", 1)

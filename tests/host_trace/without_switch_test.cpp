@@ -9,7 +9,7 @@ TEST_CASE("without the switch no macro evaluates its arguments") {
   AIEUTIL_TRACE_SCOPE(++evaluated, "scope", ++evaluated);
   AIEUTIL_TRACE_MARK(++evaluated, AIEUTIL_TRACE_TAG("a", "b"), AIEUTIL_TRACE_PAYLOAD(++evaluated));
   AIEUTIL_TRACE_ASYNC_BEGIN(0, "async", ++evaluated);
-  AIEUTIL_TRACE_FLUSH(++evaluated);
+  if (evaluated == 0) AIEUTIL_TRACE_FLUSH(++evaluated);
   CHECK(evaluated == 0);
   CHECK_FALSE(aieutil::host_trace::is_on(0));
 }

@@ -15,7 +15,8 @@
 #ifdef AIEUTIL_TRACE
 #define AIEUTIL_TRACE_DETAIL_CODE(...) __VA_ARGS__
 #else
-#define AIEUTIL_TRACE_DETAIL_CODE(...)
+// Not nothing at all, because compilers warn of an `if` with an empty body.
+#define AIEUTIL_TRACE_DETAIL_CODE(...) static_cast<void>(0)
 #endif
 
 /// (config), or () for the defaults.
