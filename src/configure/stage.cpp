@@ -63,7 +63,8 @@ void stage(const Plan& plan, const Design& design, const Options& options, const
     staged.trace = {*plan.trace, std::move(setup), staged.changes.emplace_back(staging.finish()).holdings};
   }
   if (plan.profile) {
-    profile::ProfileSetup setup = profile::set_up(*plan.profile, staging, diagnostics);
+    const profile::Readout readout = options.recording ? profile::Readout::polled : profile::Readout::any;
+    profile::ProfileSetup setup = profile::set_up(*plan.profile, staging, diagnostics, readout);
     staged.profile = {*plan.profile, std::move(setup), staged.changes.emplace_back(staging.finish()).holdings};
   }
 }
