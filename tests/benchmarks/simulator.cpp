@@ -6,7 +6,7 @@
 
 #include "base/json_field.hpp"
 #include "driver/driver.hpp"
-#include "support/workloads.hpp"
+#include "simulator/simulator.hpp"
 #include "workload/bundled.hpp"
 
 using namespace aieutil;

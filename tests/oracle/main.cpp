@@ -69,13 +69,12 @@ struct Recorder {
   }
 };
 
-Behaviour our_behaviour(const JsonField& line, const Behaviour& recorded) {
+Behaviour our_behaviour(const JsonField& line, const std::string& board, const Behaviour& recorded) {
   Recorder recorder{.recorded = recorded};
   const aieutil_register_io io{&recorder, Recorder::read, Recorder::write, Recorder::mask_write};
   const auto columns = line["args"].find("partition_columns");
   const std::unique_ptr<XAie_DevInst, void (*)(XAie_DevInst*)> device(
-      aieutil_open_array(line["device"].as_string().c_str(), columns ? static_cast<u8>(number_in(*columns)) : 0, &io),
-      aieutil_close_array);
+      aieutil_open_array(board.c_str(), columns ? static_cast<u8>(number_in(*columns)) : 0, &io), aieutil_close_array);
   if (!device) line["device"].fail_expecting("a known board");
   CallResult result = make_call(device.get(), line);
   return {.code = result.code, .operations = std::move(recorder.operations), .out = std::move(result.out)};
@@ -96,9 +95,9 @@ bool correct(const std::string& quirk, const JsonField& line, Behaviour& behavio
     behaviour.operations.clear();
   } else if (quirk == "group_bit_6") {
     for (Operation& operation : behaviour.operations) operation.value &= ~0x40U;
-  } else if (quirk == "npu1_broadcast_15" && line["call"].as_string() != "XAie_SyncTimer") {
-    // What AMD's driver does with the last channel on every other board: EVENT_BROADCAST15 is at 0x3404C.
-    behaviour = {.operations = {{.kind = "write", .address = number_in(line["column"]) << 25 | 0x3404C}}};
+  } else if (quirk == "npu1_broadcast_15") {
+    // A recorded refusal has no operations. NPU2 has the same tiles without the defect, and its own lines to check it.
+    behaviour = our_behaviour(line, "npu2", behaviour);
   } else {
     return false;
   }
@@ -108,14 +107,11 @@ bool correct(const std::string& quirk, const JsonField& line, Behaviour& behavio
 /// What is wrong with our answer to a line, if anything.
 std::optional<std::string> replay(const JsonField& line) {
   Behaviour expected = recorded_behaviour(line);
-  const Behaviour ours = our_behaviour(line, expected);
+  const Behaviour ours = our_behaviour(line, line["device"].as_string(), expected);
   const bool refused = ours.code != XAIE_OK && ours.operations.empty();
   for (const std::string& quirk : quirks_of(line, expected)) {
     if (refused) return std::nullopt;
     if (!correct(quirk, line, expected)) return fmt::format("expected a refusal ({}), got {}", quirk, describe(ours));
-    // The recording of a refusal has no hardware number for the event; the other lines check those.
-    if (quirk == "npu1_broadcast_15" && ours.operations.size() == 1)
-      expected.operations[0].value = ours.operations[0].value;
   }
   if (describe(ours) == describe(expected)) return std::nullopt;
   return fmt::format("expected {}\n  got {}", describe(expected), describe(ours));
