@@ -20,7 +20,7 @@ struct Shade {
 
 constexpr auto shades = std::to_array<Shade>({
     {.up_to = 0, .label = "0", .unicode = "_", .ascii = "_", .colour = 244},
-    {.up_to = 25, .label = "to 25", .unicode = "▂", .ascii = "-", .colour = 33},
+    {.up_to = 25, .label = "to 25", .unicode = "▂", .ascii = ":", .colour = 33},
     {.up_to = 50, .label = "to 50", .unicode = "▃", .ascii = "=", .colour = 37},
     {.up_to = 75, .label = "to 75", .unicode = "▅", .ascii = "*", .colour = 70},
     {.up_to = 90, .label = "to 90", .unicode = "▆", .ascii = "%", .colour = 178},
@@ -65,6 +65,7 @@ class MapPainter {
   [[nodiscard]] std::string legend() const {
     std::string line = " ";
     for (const Shade& shade : shades) line += fmt::format(" {} {} ", painted(shade, 1), shade.label);
+    line.pop_back();
     return line;
   }
   [[nodiscard]] std::string marks() const {

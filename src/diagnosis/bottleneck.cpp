@@ -73,15 +73,22 @@ void take_judgement(BottleneckReport& report, const Demands& demands, const Run&
   report.verdict = judgement.verdict;
   report.summary = std::move(judgement.sentence);
   report.advice = std::move(judgement.advice);
-  if (!judgement.stage) return;
-  report.cause = run.flow[*judgement.stage];
-  report.chain = spread_from(*judgement.stage, run.flow);
-  const double demand = std::ranges::find(demands.stages, *judgement.stage, &Demand::stage)->likely;
+  if (judgement.verdict == Verdict::unknown) return;
+  if (judgement.stage) {
+    report.cause = run.flow[*judgement.stage];
+    report.chain = spread_from(*judgement.stage, demands, run.flow);
+  }
+  const double demand = std::ranges::max(demands.stages, {}, &Demand::likely).likely;
   if (100 * demand < modest_percent * static_cast<double>(run.measures.run.value)) {
     report.notes.emplace_back(
         "Much of the run went on filling and draining the pipeline, on idle time, or on stages that cannot overlap "
         "(single buffers, streams, cascades, feedback).");
   }
+}
+
+bool is_blank(const ArrayMap& map) {
+  return map.errors.empty() &&
+         std::ranges::none_of(map.percents, [](const auto& tile) { return tile.second.has_value(); });
 }
 
 void take_waiting(BottleneckReport& report, const Liveness& liveness) {
@@ -120,6 +127,7 @@ BottleneckReport analyse(const Evidence& evidence, const Context& context, const
   if (options.map_metric || (was_measured && report.state != GraphState::stuck)) {
     report.map = map_array(evidence, context, options);
   }
+  if (report.map && !options.map_metric && is_blank(*report.map)) report.map.reset();
   return report;
 }
 

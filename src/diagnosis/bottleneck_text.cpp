@@ -73,20 +73,28 @@ void print_ports(const BottleneckReport& report, Page& page) {
   page.table(table);
 }
 
-/// The longest run of steps that follow one another, as "in > stage > fir" in the direction of the data.
+/// The longest run of steps that follow one another, as "in -> stage -> fir" in the direction of the data.
 void print_spread(std::string_view label, const BottleneckReport& report, bool held_back, Page& page) {
-  std::vector<std::string> path;
-  std::size_t stages = 0;
+  const WaitStep* last = nullptr;
+  std::string path;
+  std::size_t others = 0;
+  bool has_guess = false;
   for (const WaitStep& step : report.chain) {
     if (step.held_back != held_back) continue;
-    ++stages;
-    if (path.empty()) path.push_back(step.name);
-    if (path.back() == step.name) path.push_back(step.waits_for);
+    if (last != nullptr && last->waits_for != step.name) {
+      ++others;
+      continue;
+    }
+    if (last == nullptr) path = step.name;
+    const std::string_view arrow = step.is_inferred ? " ~> " : " -> ";
+    path = held_back ? fmt::format("{}{}{}", path, arrow, step.waits_for)
+                     : fmt::format("{}{}{}", step.waits_for, arrow, path);
+    has_guess = has_guess || step.is_inferred;
+    last = &step;
   }
-  if (path.empty()) return;
-  if (!held_back) std::ranges::reverse(path);
-  const std::size_t others = stages + 1 - path.size();
-  page.field(label, join(path, " -> ") + (others > 0 ? ", and " + count_of(others, "more stage") : ""));
+  if (last == nullptr) return;
+  page.field(label, path + (others > 0 ? ", and " + count_of(others, "more stage") : "") +
+                        (has_guess ? " (~> is inferred)" : ""));
 }
 
 std::string stamp_text(const timestamps::LastStamp& stamp) {

@@ -28,6 +28,12 @@ std::string kernel_name(const Design& design, Tile tile) {
   return name.empty() ? place_name("core", tile) : name;
 }
 
+std::array<Tile, 4> tiles_around(Tile tile) {
+  const unsigned column = tile.column.value;
+  const unsigned row = tile.row.value;
+  return {tile_at(column, row - 1), tile_at(column - 1, row), tile_at(column, row + 1), tile_at(column + 1, row)};
+}
+
 Stage unnamed_port(TilePort end) {
   const StageKind kind = end.port.role == PortRole::slave ? StageKind::input : StageKind::output;
   return {.kind = kind,
@@ -106,12 +112,8 @@ std::optional<StageIndex> Dataflow::kernel_at(Tile tile) const { return stage_fo
 std::optional<StageIndex> Dataflow::owner_of(TilePort end) const { return stage_for(owners_, end); }
 
 std::vector<StageIndex> Dataflow::neighbours_of(StageIndex kernel) const {
-  const unsigned column = stages_.at(kernel).tile.column.value;
-  const unsigned row = stages_.at(kernel).tile.row.value;
   std::vector<StageIndex> neighbours;
-  // A step off the array's edge wraps to a tile that no array has.
-  for (const Tile tile :
-       {tile_at(column, row - 1), tile_at(column - 1, row), tile_at(column, row + 1), tile_at(column + 1, row)}) {
+  for (const Tile tile : tiles_around(stages_.at(kernel).tile)) {
     if (const std::optional<StageIndex> found = kernel_at(tile)) neighbours.push_back(*found);
   }
   return neighbours;

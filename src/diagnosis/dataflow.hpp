@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -33,6 +34,9 @@ struct Stage {
 [[nodiscard]] std::string to_string(const Stage& stage);
 /// The name of a core that the design may not know.
 [[nodiscard]] std::string kernel_name(const Design& design, Tile tile);
+
+/// The four tiles beside one. A step off the array's edge wraps to a tile that no array has.
+[[nodiscard]] std::array<Tile, 4> tiles_around(Tile tile);
 
 /// A port that the design does not name: "input3(10,0)".
 [[nodiscard]] Stage unnamed_port(TilePort end);

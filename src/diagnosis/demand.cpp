@@ -3,41 +3,20 @@
 #include <algorithm>
 #include <cmath>
 
-#include "status/activity.hpp"
+#include "diagnosis/source_demand.hpp"
 
 namespace aieutil::diagnosis {
 namespace {
 
 /// Where iterations cannot be counted, a run this long is taken to have filled its pipeline.
 constexpr double steady_cycles = 1'000'000;
-/// The buffers behind a stream's end where no descriptor tells.
-constexpr double usual_depth = 2;
 /// The iterations that the buffers behind a kernel commonly hold: two in its tile, two in a memory tile.
 constexpr double usual_backlog = 4;
-/// A source that stalled for less than this part of an iteration was never held back.
-constexpr double negligible_stall = 0.05;
-
-double real(std::optional<Cycles> cycles) { return static_cast<double>(cycles.value_or(Cycles{}).value); }
-
-/// The buffers behind one end of a stream.
-struct Buffering {
-  double words = 0;
-  double depth = 0;
-};
-
-/// The first kernel that a source's words reach.
-struct Consumer {
-  StageIndex kernel = 0;
-  /// Of all buffers on the way.
-  double depth = 0;
-  /// The memory-tile buffers on the way.
-  double hops = 0;
-};
 
 class DemandModel {
  public:
   DemandModel(const Measures& measures, Extent extent, const Dataflow& flow, const status::ArraySnapshot* snapshot)
-      : measures_(measures), extent_(extent), flow_(flow), snapshot_(snapshot), run_(real(measures.run)) {
+      : measures_(measures), extent_(extent), flow_(flow), paths_(flow, snapshot), run_(real(measures.run)) {
     for (StageIndex stage = 0; stage < flow.stages().size(); ++stage)
       demands_.push_back({.stage = stage, .most = run_});
     for (const KernelTime& kernel : measures.kernels) demands_.at(*flow.kernel_at(kernel.tile)).kernel = &kernel;
@@ -56,10 +35,15 @@ class DemandModel {
       if (demand.port != nullptr && flow_[demand.stage].kind == StageKind::output) settle_sink(demand);
       slowest_known_ = std::max(slowest_known_, demand.likely);
     }
+    const StageOrder ends = kernel_ends();
+    const EndedRun ended{.flow = flow_, .paths = paths_, .demands = demands_, .ends = ends, .slowest = slowest_known_};
+    const Iterations iterations{.count = iterations_ > 0 ? iterations_ : least_iterations(ended),
+                                .is_exact = iterations_ > 0};
     for (Demand& demand : demands_) {
-      if (flow_[demand.stage].kind == StageKind::input) settle_source(demand);
+      if (flow_[demand.stage].kind == StageKind::input) settle_source(demand, ended, iterations);
     }
     Demands result{.fullest = fullest_stream(), .too_early = is_too_early()};
+    if (extent_ == Extent::finished) result.ends = ends;
     if (std::ranges::none_of(flow_.stages(), &Stage::is_port)) result.unseen = longest_possible();
     for (Demand demand : demands_) {
       // Mid-run, a later stage has yet to handle what is on its way.
@@ -82,25 +66,20 @@ class DemandModel {
     return std::nullopt;
   }
 
-  /// Nothing for an end without a DMA, or whose descriptors are not known.
-  [[nodiscard]] std::optional<Buffering> buffering_at(TilePort end) const {
-    const status::TileState* state = snapshot_ != nullptr ? snapshot_->find(end.tile) : nullptr;
-    if (state == nullptr || end.port.kind != PortKind::dma) return std::nullopt;
-    for (const status::ChannelState& channel : state->channels) {
-      if (port_of(snapshot_->geometry.kind_of(end.tile), channel.channel) != end.port) continue;
-      std::vector<Descriptor> ring = descriptors_of(snapshot_->geometry, end.tile, channel);
-      std::erase_if(ring, [](const Descriptor& descriptor) { return descriptor.words == 0; });
-      if (ring.empty()) break;
-      return Buffering{.words = static_cast<double>(ring.front().words), .depth = static_cast<double>(ring.size())};
+  [[nodiscard]] StageOrder kernel_ends() const {
+    StageOrder ends(demands_.size());
+    for (const Demand& demand : demands_) {
+      if (demand.kernel != nullptr && demand.kernel->active) ends[demand.stage] = real(demand.kernel->active);
     }
-    return std::nullopt;
+    return ends;
   }
 
   /// The words of one iteration, from the buffer at the port's other end.
   [[nodiscard]] std::optional<double> words_per_iteration(StageIndex port) const {
     const bool is_input = flow_[port].kind == StageKind::input;
     for (const Link& link : is_input ? flow_.links_from(port) : flow_.links_to(port)) {
-      if (const auto buffering = buffering_at(is_input ? link.stream.to : link.stream.from)) return buffering->words;
+      if (const auto buffering = paths_.buffering_at(is_input ? link.stream.to : link.stream.from))
+        return buffering->words;
     }
     return std::nullopt;
   }
@@ -161,55 +140,17 @@ class DemandModel {
     if (demand.port->stalled && (words > 0 || demand.port->running)) demand.most = demand.likely;
   }
 
-  [[nodiscard]] std::vector<Consumer> consumers_of(StageIndex source) const {
-    std::vector<Consumer> kernels;
-    std::vector<Consumer> open{{.kernel = source}};
-    std::set<StageIndex> seen;
-    while (!open.empty()) {
-      const Consumer here = open.back();
-      open.pop_back();
-      for (const Link& link : flow_.links_from(here.kernel)) {
-        if (!seen.insert(link.to).second) continue;
-
-        const std::optional<Buffering> buffering = buffering_at(link.stream.to);
-        const bool is_buffer = flow_[link.to].kind == StageKind::buffer;
-        const Consumer next{.kernel = link.to,
-                            .depth = here.depth + (buffering ? buffering->depth : usual_depth),
-                            .hops = here.hops + (is_buffer ? 1 : 0)};
-        if (is_buffer) open.push_back(next);
-        const KernelTime* kernel = demands_[link.to].kernel;
-        if (kernel != nullptr && kernel->active) kernels.push_back(next);
-      }
-    }
-    return kernels;
-  }
-
-  /// An input is idle both between its words and after its last one, and no counter tells the two apart. But its last
-  /// word came shortly before its consumer ended, and up to then it was either stalled or taking its own time.
-  void settle_source(Demand& demand) const {
+  void settle_source(Demand& demand, const EndedRun& ended, Iterations of_graph) const {
     const double words = words_of(demand);
     const bool stall_is_known = demand.port != nullptr && demand.port->stalled;
     const double stalled = stall_is_known ? real(demand.port->stalled) : 0;
-    const double iterations = iterations_of(demand).value_or(iterations_);
-    const double per_iteration = iterations >= 1 ? 1 / iterations : 0;
-    const bool was_held = stalled > negligible_stall * slowest_known_ * std::max(per_iteration, 0.01);
-    const std::vector<Consumer> consumers = consumers_of(demand.stage);
-
-    demand.most = run_ - stalled;
-    demand.likely = consumers.empty() && extent_ != Extent::under_way ? 0 : demand.most;
-    for (const Consumer& consumer : extent_ == Extent::under_way ? std::vector<Consumer>{} : consumers) {
-      const Demand& kernel = demands_[consumer.kernel];
-      const double end = real(kernel.kernel->active);
-      const double last_iteration = (kernel.likely + consumer.hops * words) * per_iteration;
-      demand.most = std::min(demand.most, end - stalled - last_iteration);
-      // A consumer waits at least for the source's first buffer.
-      if (iterations >= 1) demand.most = std::min(demand.most, iterations * (end - kernel.likely));
-      if (iterations < 1) demand.likely = std::min(demand.likely, end - stalled - kernel.likely / 2);
-      // A source that was held back had filled the buffers, and its consumer had to work through them all.
-      if (was_held && iterations > 1) {
-        const double drain = consumer.depth * std::max(end, slowest_known_) * per_iteration;
-        demand.likely = std::min(demand.likely, (end - stalled - drain) * iterations / (iterations - 1));
-      }
+    const std::optional<double> own = iterations_of(demand);
+    demand.likely = demand.most = run_ - stalled;
+    if (extent_ != Extent::under_way) {
+      const std::optional<SourceBounds> bounds =
+          bound_source(ended, demand.stage, words, own ? Iterations{.count = *own, .is_exact = true} : of_graph);
+      demand.likely = bounds ? bounds->likely : 0;
+      if (bounds) demand.most = std::min(demand.most, bounds->most);
     }
     demand.likely = std::min(demand.likely, demand.most) - real(idle_doubt(measures_, extent_));
     if (!stall_is_known) demand.likely = 0;
@@ -226,7 +167,7 @@ class DemandModel {
     std::optional<FullStream> fullest;
     for (const Demand& demand : demands_) {
       for (const Link& link : flow_.links_from(demand.stage)) {
-        const std::optional<Buffering> buffering = buffering_at(link.stream.from);
+        const std::optional<Buffering> buffering = paths_.buffering_at(link.stream.from);
         if (!buffering || flow_[link.to].is_port()) continue;
         const double words =
             std::min(run_, buffering->words * (fewest_iterations_ > 0 ? fewest_iterations_ : iterations_));
@@ -239,7 +180,7 @@ class DemandModel {
   const Measures& measures_;
   Extent extent_;
   const Dataflow& flow_;
-  const status::ArraySnapshot* snapshot_;
+  Paths paths_;
   double run_;
   /// By stage.
   std::vector<Demand> demands_;

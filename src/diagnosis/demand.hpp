@@ -5,11 +5,17 @@
 
 #include "diagnosis/dataflow.hpp"
 #include "diagnosis/measures.hpp"
+#include "diagnosis/paths.hpp"
 
 namespace aieutil::diagnosis {
 
 /// Stages whose demands are closer than this ratio count as equally slow.
 constexpr double clear_margin = 1.12;
+
+/// 0 for what was not measured.
+[[nodiscard]] inline double real(std::optional<Cycles> cycles) {
+  return static_cast<double>(cycles.value_or(Cycles{}).value);
+}
 
 /// The cycles that a stage would need for the run's data if nothing held it up. The largest demand limits the graph.
 /// Unlike a share of the window, it does not depend on idle time, nor on how long the pipeline took to fill.
@@ -32,6 +38,8 @@ struct FullStream {
 struct Demands {
   /// Of every kernel and port, in the order of the stages.
   std::vector<Demand> stages;
+  /// When each kernel ended, if they all have: one that feeds another ends first.
+  std::optional<StageOrder> ends;
   /// The stream within the array that carried most.
   std::optional<FullStream> fullest;
   /// The most that a stage may need of which nothing is known, where the design does not rule one out.

@@ -35,6 +35,8 @@ struct WaitStep {
   std::vector<std::string> alternatives;
   /// On the way to a bottleneck: it waits for room and not for data.
   bool held_back = false;
+  /// The two are neighbours with no stream between them, so no register shows that they are joined.
+  bool is_inferred = false;
 };
 
 struct Liveness {

@@ -5,11 +5,10 @@
 namespace aieutil::diagnosis {
 namespace {
 
-enum class Way : std::uint8_t { upstream, downstream };
-
 struct Hop {
   StageIndex to = 0;
-  std::string through;
+  /// Nothing between neighbours that have no stream.
+  std::optional<status::Connection> stream;
 };
 
 std::string end_name(TilePort end) {
@@ -24,36 +23,66 @@ std::string stream_name(const status::Connection& stream) {
   return "the stream" + (from.empty() ? "" : " from " + from) + (to.empty() ? "" : " to " + to);
 }
 
-/// No register shows a shared buffer or a cascade. One is likely where a kernel has no stream in that direction and
-/// a neighbour has none in the other.
-std::vector<Hop> hops_from(StageIndex stage, Way way, const Dataflow& flow) {
-  const auto links = [&](StageIndex index, bool onward) -> const std::vector<Link>& {
-    return onward == (way == Way::downstream) ? flow.links_from(index) : flow.links_to(index);
+/// The steps from an input to each stage, where a kernel that no stream feeds is one step from its neighbours.
+StageOrder steps_from_inputs(const Dataflow& flow) {
+  StageOrder order(flow.stages().size());
+  std::vector<StageIndex> reached;
+  const auto reach = [&](StageIndex stage, double steps) {
+    if (order[stage]) return;
+    order[stage] = steps;
+    reached.push_back(stage);
   };
-  std::vector<Hop> hops;
-  for (const Link& link : links(stage, true)) {
-    hops.push_back({.to = way == Way::downstream ? link.to : link.from, .through = stream_name(link.stream)});
+  for (StageIndex stage = 0; stage < order.size(); ++stage) {
+    if (flow[stage].kind == StageKind::input) reach(stage, 0);
   }
-  if (!hops.empty() || flow[stage].kind != StageKind::kernel) return hops;
-  for (const StageIndex neighbour : flow.neighbours_of(stage)) {
-    if (links(neighbour, false).empty())
-      hops.push_back({.to = neighbour, .through = "probably a shared buffer or a cascade"});
+  for (std::size_t at = 0; at < reached.size(); ++at) {
+    const StageIndex stage = reached[at];
+    for (const Link& link : flow.links_from(stage)) reach(link.to, *order[stage] + 1);
+    if (flow[stage].kind != StageKind::kernel) continue;
+    for (const StageIndex neighbour : flow.neighbours_of(stage)) {
+      if (flow.links_to(neighbour).empty()) reach(neighbour, *order[stage] + 1);
+    }
+  }
+  return order;
+}
+
+/// By stage, the streams that way and the likely shared buffers and cascades: a kernel that has no stream on one side
+/// has one of those.
+std::vector<std::vector<Hop>> hops_of(const Dataflow& flow, const StageOrder& order, Way way) {
+  std::vector<std::vector<Hop>> hops(order.size());
+  std::vector<bool> has_output(order.size());
+  const auto join = [&](StageIndex from, StageIndex to, std::optional<status::Connection> stream) {
+    has_output[from] = true;
+    way == Way::downstream ? hops[from].push_back({to, stream}) : hops[to].push_back({from, stream});
+  };
+  for (StageIndex stage = 0; stage < order.size(); ++stage) {
+    for (const Link& link : flow.links_from(stage)) join(stage, link.to, link.stream);
+    if (flow[stage].kind != StageKind::kernel || !flow.links_to(stage).empty()) continue;
+    if (const auto feeder = next_neighbour(flow, order, stage, Way::upstream)) join(*feeder, stage, std::nullopt);
+  }
+  for (StageIndex stage = 0; stage < order.size(); ++stage) {
+    if (flow[stage].kind != StageKind::kernel || has_output[stage]) continue;
+    if (const auto reader = next_neighbour(flow, order, stage, Way::downstream)) join(stage, *reader, std::nullopt);
   }
   return hops;
 }
 
 /// Each stage that lies `way` of `limit`, furthest first, with the next one towards it. It keeps off `seen`.
-std::vector<WaitStep> waiters(StageIndex limit, Way way, const Dataflow& flow, std::set<StageIndex>& seen) {
+std::vector<WaitStep> waiters(StageIndex limit, Way way, const Dataflow& flow, const StageOrder& stage_order,
+                              std::set<StageIndex>& seen) {
+  const std::vector<std::vector<Hop>> hops = hops_of(flow, stage_order, way);
   std::vector<StageIndex> order{limit};
   std::vector<WaitStep> steps;
   for (std::size_t at = 0; at < order.size(); ++at) {
-    for (const Hop& hop : hops_from(order[at], way, flow)) {
+    for (const Hop& hop : hops[order[at]]) {
       if (!seen.insert(hop.to).second) continue;
       order.push_back(hop.to);
       steps.push_back({.name = flow[hop.to].name,
                        .tile = flow[hop.to].tile,
                        .waits_for = flow[order[at]].name,
-                       .through = {hop.through}});
+                       .through = {hop.stream ? stream_name(*hop.stream) : "probably a shared buffer or a cascade"},
+                       .held_back = way == Way::upstream,
+                       .is_inferred = !hop.stream});
     }
   }
   std::ranges::reverse(steps);
@@ -62,11 +91,11 @@ std::vector<WaitStep> waiters(StageIndex limit, Way way, const Dataflow& flow, s
 
 }  // namespace
 
-std::vector<WaitStep> spread_from(StageIndex limit, const Dataflow& flow) {
+std::vector<WaitStep> spread_from(StageIndex limit, const Demands& demands, const Dataflow& flow) {
+  const StageOrder order = demands.ends ? *demands.ends : steps_from_inputs(flow);
   std::set<StageIndex> seen{limit};
-  std::vector<WaitStep> steps = waiters(limit, Way::upstream, flow, seen);
-  for (WaitStep& step : steps) step.held_back = true;
-  const std::vector<WaitStep> starved = waiters(limit, Way::downstream, flow, seen);
+  std::vector<WaitStep> steps = waiters(limit, Way::upstream, flow, order, seen);
+  const std::vector<WaitStep> starved = waiters(limit, Way::downstream, flow, order, seen);
   steps.insert(steps.end(), starved.begin(), starved.end());
   return steps;
 }

@@ -15,6 +15,9 @@ constexpr double doubt_margin = 1.17;
 /// Bank conflicts are the verdict from this part of a kernel's busy time.
 constexpr double heavy_conflicts = 0.15;
 constexpr std::size_t most_names = 4;
+/// By `Stall`.
+constexpr auto awaited_things =
+    std::to_array<std::string_view>({"a buffer's lock", "a memory bank", "a stream", "its cascade"});
 
 constexpr std::string_view kernel_setting =
     "in [AIE_profile_settings], tile_based_aie_metrics = all:ACTIVE,GROUP_CORE_STALL,MEMORY_STALL";
@@ -41,36 +44,50 @@ class Judge {
   [[nodiscard]] Judgement decide() const {
     if (measures_.kernels.empty() && measures_.ports.empty())
       return open("No kernel's or port's time was measured.", {});
-    if (ranked_.empty() || top().likely <= 0) {
-      const bool has_work =
-          std::ranges::any_of(measures_.kernels, [](const KernelTime& kernel) { return kernel.work().has_value(); });
-      return open(has_work ? "No kernel did any work in the window."
-                           : "The events measured do not split any kernel's time into work and stalls.",
-                  ranked_);
-    }
+    const auto is_split = [](const KernelTime& kernel) { return kernel.work().has_value(); };
+    const bool has_work = std::ranges::any_of(measures_.kernels, is_split);
+    const bool has_port = std::ranges::any_of(ranked_, [](const Demand& demand) { return demand.port != nullptr; });
+    if (!has_work && !has_port)
+      return open(longest_wait() + " The events do not tell work from the other stalls.", ranked_);
+    if (ranked_.empty() || top().likely <= 0)
+      return open(has_work ? "No kernel did any work in the window." : "No port moved a word in the window.", ranked_);
     if (demands_.too_early) {
       return {.sentence = "The graph is still filling its pipeline, so its later stages have not shown their pace.",
               .advice = {"measure for longer, or to the end of the run"}};
     }
     if (demands_.fullest && demands_.fullest->words > clear_margin * top().likely)
       return full_stream(*demands_.fullest);
+    const std::string busiest = fmt::format("The busiest stage measured is {}, at {} of the run",
+                                            to_string(flow_[top().stage]), share_of_run(top().likely));
     if (const std::vector<Demand> doubtful = doubtful_stages(); !doubtful.empty()) {
-      return open(fmt::format("The busiest stage measured is {}, at {} of the run, but {} may need more.",
-                              to_string(flow_[top().stage]), share_of_run(top().likely), list_of(doubtful)),
-                  doubtful);
+      const bool is_itself = doubtful.size() == 1 && doubtful.front().stage == top().stage;
+      return open(fmt::format("{}, but {} may need more.", busiest, is_itself ? "it" : list_of(doubtful)), doubtful);
     }
-    if (demands_.unseen && *demands_.unseen > doubt_margin * top().likely) {
-      return open(
-          fmt::format("The busiest stage measured is {}, at {} of the run; one that was not measured may need more.",
-                      to_string(flow_[top().stage]), share_of_run(top().likely)),
-          {});
-    }
-    return ranked_.size() > 1 && top().likely < clear_margin * ranked_[1].likely ? balanced() : limited();
+    if (demands_.unseen && *demands_.unseen > doubt_margin * top().likely)
+      return open(fmt::format("{}; one that was not measured may need more. {}", busiest, longest_wait()), {});
+    return is_tied() ? balanced() : limited();
   }
 
  private:
   [[nodiscard]] const Demand& top() const { return ranked_.front(); }
   [[nodiscard]] double next_demand() const { return ranked_.size() > 1 ? ranked_[1].likely : 0; }
+
+  [[nodiscard]] bool is_tied() const { return top().likely < clear_margin * next_demand(); }
+
+  /// The largest stall of any kernel, as a sentence.
+  [[nodiscard]] std::string longest_wait() const {
+    std::string sentence = "No stall was measured.";
+    std::optional<Cycles> longest;
+    for (const KernelTime& kernel : measures_.kernels) {
+      for (const Stall stall : all_stalls) {
+        if (kernel.stall(stall) <= longest) continue;
+        longest = kernel.stall(stall);
+        sentence = fmt::format("The largest stall is in {}, which waits for {} for {} of the run.", kernel.name,
+                               awaited_things.at(static_cast<std::size_t>(stall)), share_of_run(real(longest)));
+      }
+    }
+    return sentence;
+  }
 
   [[nodiscard]] std::string share_of_run(double cycles) const {
     return format_percent(std::min(100.0, 100 * cycles / std::max(1.0, static_cast<double>(measures_.run.value))));
@@ -90,9 +107,8 @@ class Judge {
   [[nodiscard]] std::vector<Demand> doubtful_stages() const {
     std::vector<Demand> doubtful;
     for (const Demand& demand : ranked_) {
-      // More time for the slowest stage changes nothing, unless it is a kernel's and may be memory stalls.
-      const bool is_settled =
-          &demand == &top() && top().likely > 0 && (demand.kernel == nullptr || demand.kernel->busy());
+      // More time for the slowest stage changes nothing, unless it breaks a tie or may be memory stalls.
+      const bool is_settled = &demand == &top() && !is_tied() && (demand.kernel == nullptr || demand.kernel->busy());
       if (!is_settled && demand.most > doubt_margin * top().likely) doubtful.push_back(demand);
     }
     return doubtful;
@@ -109,8 +125,8 @@ class Judge {
     }
     Judgement judgement{.sentence = std::move(sentence)};
     std::vector<std::string>& advice = judgement.advice;
-    if (measures_.origin == Origin::trace && (lacks_kernel || demands_.unseen)) advice.emplace_back(trace_setting);
-    if (lacks_kernel) advice.emplace_back(kernel_setting);
+    const bool is_trace = measures_.origin == Origin::trace;
+    if (lacks_kernel || (is_trace && demands_.unseen)) advice.emplace_back(is_trace ? trace_setting : kernel_setting);
     if (lacks_port) advice.emplace_back(port_setting);
     if (!advice.empty()) advice.emplace_back(record_advice);
     if (advice.empty()) advice.emplace_back(longer_run_advice);
@@ -147,7 +163,7 @@ class Judge {
     const std::string name = to_string(stage);
     const std::string need =
         fmt::format("{} cycles, {} of the run", cycles_text(top().likely), share_of_run(top().likely));
-    const std::string next = next_demand() > 0 ? fmt::format("; next is {} with {}", flow_[ranked_[1].stage].name,
+    const std::string next = next_demand() > 0 ? fmt::format("; next is {} with {}", to_string(flow_[ranked_[1].stage]),
                                                              cycles_text(next_demand()))
                                                : "";
     const auto verdict = [&](Verdict kind, const std::string& reason) {

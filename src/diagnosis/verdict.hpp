@@ -28,6 +28,6 @@ struct Judgement {
 
 /// How the other stages come to wait for `limit`: back-pressure from the furthest upstream, then starvation from the
 /// furthest downstream.
-[[nodiscard]] std::vector<WaitStep> spread_from(StageIndex limit, const Dataflow& flow);
+[[nodiscard]] std::vector<WaitStep> spread_from(StageIndex limit, const Demands& demands, const Dataflow& flow);
 
 }  // namespace aieutil::diagnosis

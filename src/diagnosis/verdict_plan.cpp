@@ -10,16 +10,27 @@
 namespace aieutil::diagnosis {
 namespace {
 
+/// A core's events in the order in which they get counters.
+struct KernelEvents {
+  std::vector<std::string_view> names{"ACTIVE", "LOCK_STALL", "MEMORY_STALL"};
+  /// The last ones are stalls that this core cannot have, which its sticky event bits confirm. They give way to ports.
+  std::size_t dispensable = 0;
+};
+
 class VerdictPlanner {
  public:
-  explicit VerdictPlanner(const Design& design) : design_(design) {}
+  VerdictPlanner(const Design& design, std::map<Tile, KernelEvents> kernels)
+      : design_(design), kernels_(std::move(kernels)) {}
 
-  /// What the core's own counters cannot take goes to the memory module's.
-  void watch_kernel(Tile tile) {
-    for (const std::string_view name : {"ACTIVE", "LOCK_STALL", "MEMORY_STALL", "STREAM_STALL", "CASCADE_STALL"}) {
-      const Unit unit{tile, has_room({tile, Module::core}) ? Module::core : Module::memory};
-      add({.unit = unit, .name = name_at(design_, tile)},
-          {.source = Module::core, .id = events_of(design_.geometry.generation, Module::core).id_of(name)});
+  /// What a core's own counters cannot take goes to the memory module's.
+  void watch_kernels() {
+    for (const auto& [tile, events] : kernels_) {
+      for (const std::string_view name : events.names) {
+        const Unit unit{tile, room_in({tile, Module::core}) > 0 ? Module::core : Module::memory};
+        if (room_in(unit) == 0) break;
+        add({.unit = unit, .name = name_at(design_, tile)},
+            {.source = Module::core, .id = events_of(design_.geometry.generation, Module::core).id_of(name)});
+      }
     }
   }
 
@@ -27,7 +38,7 @@ class VerdictPlanner {
   void watch_port(const Stage& port, const std::vector<TilePort>& places, PortState state) {
     for (const TilePort place : places) {
       const Unit unit{place.tile, switch_module_of(design_.geometry.kind_of(place.tile))};
-      if (!has_room(unit)) continue;
+      if (!has_room_for_port(unit)) continue;
       add({.unit = unit,
            .name = port.name,
            .direction = port.kind == StageKind::input ? Direction::input : Direction::output,
@@ -49,9 +60,16 @@ class VerdictPlanner {
     return port.stream.number;
   }
 
-  [[nodiscard]] bool has_room(Unit unit) {
+  [[nodiscard]] unsigned room_in(Unit unit) {
     const unsigned scrubbing = always_taken(design_.geometry, {.unit = unit, .kind = ResourceKind::counter}) ? 1 : 0;
-    return used_[unit] + scrubbing < registers_of(design_.geometry.generation, unit.module).counters;
+    return registers_of(design_.geometry.generation, unit.module).counters - scrubbing - used_[unit];
+  }
+
+  [[nodiscard]] bool has_room_for_port(Unit unit) {
+    const auto kernel = kernels_.find(unit.tile);
+    if (room_in(unit) == 0 || kernel == kernels_.end()) return room_in(unit) > 0;
+    return room_in(unit) + room_in({unit.tile, Module::memory}) >
+           kernel->second.names.size() - kernel->second.dispensable;
   }
 
   void add(PlanEntry entry, PlannedEvent event) {
@@ -63,6 +81,7 @@ class VerdictPlanner {
   }
 
   const Design& design_;
+  std::map<Tile, KernelEvents> kernels_;
   ProfilePlan plan_;
   std::map<Unit, unsigned> used_;
   std::map<std::pair<Unit, std::optional<SwitchPort>>, std::size_t> entry_of_;
@@ -81,6 +100,26 @@ std::set<Tile> cores_to_watch(const Design& design) {
   return cores;
 }
 
+std::map<Tile, KernelEvents> events_to_watch(const Design& design, const status::Wiring& wiring) {
+  const std::set<Tile> cores = cores_to_watch(design);
+  std::set<Tile> streaming;
+  for (const status::Connection& connection : wiring.connections) {
+    for (const TilePort end : {connection.from, connection.to}) {
+      if (end.port.kind == PortKind::core) streaming.insert(end.tile);
+    }
+  }
+  std::map<Tile, KernelEvents> kernels;
+  for (const Tile tile : cores) {
+    KernelEvents& events = kernels[tile];
+    const auto is_core = [&](Tile other) { return cores.contains(other); };
+    const bool has_stream = streaming.contains(tile);
+    events.dispensable = (has_stream ? 0U : 1U) + (std::ranges::any_of(tiles_around(tile), is_core) ? 0U : 1U);
+    events.names.insert(events.names.end(), {"CASCADE_STALL", "STREAM_STALL"});
+    if (has_stream) std::swap(events.names.at(3), events.names.at(4));
+  }
+  return kernels;
+}
+
 std::vector<TilePort> places_to_watch(const Stage& port, const status::Wiring& wiring) {
   std::vector<TilePort> places{{port.tile, port.stream}};
   const auto route = std::ranges::find(wiring.port_routes, places.front(), &status::PortRoute::port);
@@ -91,13 +130,13 @@ std::vector<TilePort> places_to_watch(const Stage& port, const status::Wiring& w
 }  // namespace
 
 ProfilePlan verdict_plan(const Design& design, const status::Wiring& wiring) {
-  VerdictPlanner planner(design);
-  for (const Tile tile : cores_to_watch(design)) planner.watch_kernel(tile);
+  VerdictPlanner planner(design, events_to_watch(design, wiring));
   const std::vector<Stage> ports = port_stages(design, wiring);
   // Stalls decide the verdict, so they come first. A port's own tile serves it before it serves a passing stream.
   for (const PortState state : {PortState::stalled, PortState::running}) {
     for (const Stage& port : ports) planner.watch_port(port, places_to_watch(port, wiring), state);
   }
+  planner.watch_kernels();
   return planner.take_plan();
 }
 

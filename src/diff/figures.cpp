@@ -17,8 +17,7 @@ namespace {
 using diagnosis::Extent;
 using diagnosis::KernelTime;
 using diagnosis::PortTime;
-
-double as_real(Cycles cycles) { return static_cast<double>(cycles.value); }
+using diagnosis::real;
 
 class FigureCollector {
  public:
@@ -55,14 +54,14 @@ class FigureCollector {
 
   void add_total(Subject subject, const std::string& name, std::string_view metric, std::optional<Cycles> cycles,
                  Sense rise = Sense::neutral) {
-    if (cycles) add(subject, name, metric, {.value = as_real(*cycles), .rise = rise, .is_total = true});
+    if (cycles) add(subject, name, metric, {.value = real(*cycles), .rise = rise, .is_total = true});
   }
 
   /// Only the median is judged, so that one outlier fails no build.
   void add_spread(const std::string& name, std::string_view prefix, const timestamps::Spread& spread) {
     const auto one = [&](std::string_view what, std::uint64_t cycles, Sense rise) {
       add(Subject::region, name, fmt::format("{}{}_cycles", prefix, what),
-          {.value = as_real(Cycles{cycles}), .rise = rise});
+          {.value = real(Cycles{cycles}), .rise = rise});
     };
     one("min", spread.min, Sense::neutral);
     one("median", spread.median, Sense::worse);
@@ -97,11 +96,11 @@ class FigureCollector {
     result_.names.insert(port.name);
     add_total(Subject::event, port.name, "PORT_STALLED", port.stalled);
     if (!port.running) return;
-    result_.words[port.name] += as_real(*port.running);
+    result_.words[port.name] += real(*port.running);
     add_total(Subject::event, port.name, "PORT_RUNNING", port.running);
     if (run.value > 0) {
       add(Subject::port, port.name, "words_per_cycle",
-          {.value = as_real(*port.running) / run.value, .rise = Sense::better, .doubt = run.doubt});
+          {.value = real(*port.running) / run.value, .rise = Sense::better, .doubt = run.doubt});
     }
     if (port.direction == Direction::output && port.stalled) {
       add_total(Subject::port, port.name, "busy_cycles", *port.running + *port.stalled, Sense::worse);
@@ -112,11 +111,11 @@ class FigureCollector {
     const diagnosis::Measures& measures = run.measures;
     if (measures.origin == diagnosis::Origin::none) return;
     const Cycles certain = diagnosis::minus(measures.run, diagnosis::idle_doubt(measures, run.extent));
-    const Figure length{.value = as_real(measures.run),
-                        .rise = Sense::worse,
-                        .is_total = true,
-                        .doubt = certain > Cycles{} ? as_real(measures.run) / as_real(certain)
-                                                    : std::numeric_limits<double>::infinity()};
+    const Figure length{
+        .value = real(measures.run),
+        .rise = Sense::worse,
+        .is_total = true,
+        .doubt = certain > Cycles{} ? real(measures.run) / real(certain) : std::numeric_limits<double>::infinity()};
     if (length.value > 0) add(Subject::graph, "graph", "run_cycles", length);
     for (const KernelTime& kernel : measures.kernels) add_kernel(kernel);
     for (const PortTime& port : measures.ports) add_port(port, length);

@@ -32,7 +32,7 @@ TEST_CASE("0, not measured, unused and an error all look different in plain ASCI
       .title = "work",
       .percents = {{tile_at(4, 0), 0.0}, {tile_at(4, 1), 100.0}, {tile_at(5, 1), std::nullopt}, {tile_at(6, 1), 0.2}},
       .errors = {tile_at(4, 1)}};
-  CHECK(drawn(map) == Containing{"   1  ##100!?     --<1\n"
+  CHECK(drawn(map) == Containing{"   1  ##100!?     ::<1\n"
                                  "   0  __0   .     .\n"
                                  "      4     5     6\n"});
 }

@@ -143,10 +143,12 @@ TEST_CASE("kernels that loop forever and have drained their data are idle, not s
 }
 
 TEST_CASE("a graph whose cores have not been started is no deadlock") {
-  DiagnosisRig rig(TwoKernels{});
-  diagnosis::Evidence evidence = waiting_for_more(rig);
+  DiagnosisRig rig(TwoKernels{.input_rate = 0});
+  diagnosis::Evidence evidence = rig.run().evidence();
   for (status::ArraySnapshot& snapshot : evidence.snapshots) state_in(snapshot, tile_at(2, 3)).core->status = 0x2;
-  CHECK(diagnosis::analyse(evidence, rig.context, {}).state == GraphState::not_started);
+  const BottleneckReport report = diagnosis::analyse(evidence, rig.context, {});
+  INFO(report.summary);
+  CHECK(report.state == GraphState::not_started);
 }
 
 TEST_CASE("a kernel that an error has halted is where the chain ends") {

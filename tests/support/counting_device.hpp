@@ -9,7 +9,7 @@
 namespace aieutil::testing {
 
 /// Counts the register accesses that pass through it to another device.
-class CountingDevice final : public Device {
+class CountingDevice : public Device {
  public:
   explicit CountingDevice(Device& inner) : inner_(inner) {}
 

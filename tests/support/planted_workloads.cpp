@@ -31,7 +31,7 @@ constexpr auto planting_sites = std::to_array<Site>({
     {.board = "npu2", .column = 1, .row = 2, .longest_chain = 6},
 });
 
-enum class GraphShape : std::uint8_t { chain, fan_in, fan_out, fork_and_join };
+enum class GraphShape : std::uint8_t { chain, fan_in, fan_out, fork_and_join, broadcast, feedback };
 
 /// A kernel or a port, and the cycles that it needs for one iteration.
 struct Part {
@@ -48,11 +48,11 @@ class Planter {
         cause_(planted_causes.at(index % planted_causes.size())),
         site_(planting_sites.at(between(0, 3))),
         builder_(site_.board, draw_iterations()),
-        period_(between(400, 4000)),
-        words_(4 * between(4, std::min(64U, period_ / 8))) {}
+        period_(chance(85) ? between(400, 4000) : between(4000, 400'000)),
+        words_(draw_words()) {}
 
   PlantedWorkload plant() {
-    lay_out(static_cast<GraphShape>(between(0, 3)));
+    lay_out(static_cast<GraphShape>(between(0, cause_ == Verdict::deadlock ? 3 : 5)));
     std::vector<std::string> culprits = plant_cause();
     for (const Part& kernel : kernels_) {
       builder_.kernel(kernel.name, kernel.tile, static_cast<std::uint64_t>(kernel.cycles),
@@ -79,8 +79,10 @@ class Planter {
   }
   Part& any_of(std::vector<Part>& parts) { return parts[between(0, parts.size() - 1)]; }
 
+  unsigned draw_words() { return 4 * between(4, std::min(64U, period_ / 14)); }
+
   unsigned draw_iterations() {
-    if (chance(35)) return between(3, 8);
+    if (chance(35)) return between(2, 8);
     return chance(60) ? between(9, 64) : between(65, 600);
   }
 
@@ -107,11 +109,9 @@ class Planter {
       if (taken_[from + " writes " + via] || taken_[to + " reads " + via]) via = "dma";
       taken_[from + " writes " + via] = taken_[to + " reads " + via] = true;
     }
-    if (via == "stream" || via == "cascade") {
-      builder_.edge(from, to, words_, {{"via", via}});
-    } else {
-      builder_.edge(from, to, words_, {{"via", via}, {"depth", chance(80) ? 2 : between(1, 3)}});
-    }
+    const bool joins_kernels = from.starts_with('k') && to.starts_with('k');
+    const unsigned words = joins_kernels && chance(50) ? draw_words() : words_;
+    builder_.edge(from, to, words, {{"via", via}, {"depth", chance(75) ? 2 : between(1, 4)}});
   }
 
   std::string any_edge_kind() { return std::to_array({"dma", "dma", "shared", "stream", "cascade"}).at(between(0, 4)); }
@@ -127,14 +127,26 @@ class Planter {
   }
 
   void lay_out(GraphShape shape) {
-    const bool needs_two = cause_ == Verdict::balanced || cause_ == Verdict::deadlock;
+    const bool needs_two = cause_ == Verdict::balanced || cause_ == Verdict::deadlock || shape == GraphShape::feedback;
     length_ = between(shape == GraphShape::fork_and_join ? 3 : needs_two ? 2 : 1, site_.longest_chain);
     for (unsigned position = 0; position < length_; ++position) add_kernel(position, 0);
     connect_port(add_port(inputs_, "in"), kernels_.front().name);
     for (unsigned at = 1; at < length_; ++at) connect(kernels_[at - 1].name, kernels_[at].name, any_edge_kind());
     connect_port(kernels_.back().name, add_port(outputs_, "out"));
-    if (shape == GraphShape::chain) return;
+    if (shape == GraphShape::broadcast) {
+      connect(inputs_.front().name, add_kernel(0, 1));
+      connect_port(kernels_.back().name, add_port(outputs_, "out"));
+    } else if (shape == GraphShape::feedback) {
+      const unsigned first = between(0, length_ - 2);
+      const unsigned last = between(first + 1, length_ - 1);
+      const unsigned initial = between(1, last - first + 2);
+      builder_.edge(kernels_[last].name, kernels_[first].name, words_, {{"initial", initial}});
+    } else if (shape != GraphShape::chain) {
+      add_branch(shape);
+    }
+  }
 
+  void add_branch(GraphShape shape) {
     branch_ =
         between(shape == GraphShape::fork_and_join ? 1 : 0, length_ - (shape == GraphShape::fork_and_join ? 2 : 1));
     const std::string trunk = kernels_[*branch_].name;
