@@ -69,11 +69,11 @@ TEST_CASE("every timeline format puts spans, stamps, tile events and errors on o
     std::string_view script;
     std::array<const char*, 4> names;
   };
-  for (const auto& [format, script, names] :
-       {Reader{"chrome", in_chrome, {"call", "function", "stamp 1", "DM_ADDRESS_OUT_OF_RANGE"}},
-        Reader{"vcd", in_vcd, {"call_on", "function", "stamp_1", "errors"}},
-        Reader{"perfetto", in_perfetto, {"t 77", "function", "stamp 1", "errors (10,3) fir"}}}) {
-    CAPTURE(format);
+  for (const Reader& reader : {Reader{"chrome", in_chrome, {"call", "function", "stamp 1", "DM_ADDRESS_OUT_OF_RANGE"}},
+                               Reader{"vcd", in_vcd, {"call_on", "function", "stamp_1", "errors"}},
+                               Reader{"perfetto", in_perfetto, {"t 77", "function", "stamp 1", "errors (10,3) fir"}}}) {
+    CAPTURE(std::string(reader.format));
+    const auto& [format, script, names] = reader;
     if (script == in_perfetto && !shell.has_tools("protoc")) continue;
     shell.ok(fmt::format("aieutil examine -i c -f {0} > {0}", format));
     CHECK(shell.run(fmt::format("grep -qa 'alignment error of host and tile clocks is at most 20. ns' {}", format))

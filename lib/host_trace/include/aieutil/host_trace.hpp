@@ -80,10 +80,10 @@
 
 // Each place that records has a cell of its own for the number of its name.
 #define AIEUTIL_TRACE_DETAIL_SITE                            \
-  []() -> ::aieutil::host_trace::detail::Site& {             \
+  ([]() -> ::aieutil::host_trace::detail::Site& {            \
     static ::aieutil::host_trace::detail::Site aieutil_site; \
     return aieutil_site;                                     \
-  }()
+  }())
 #define AIEUTIL_TRACE_DETAIL_CALL(function, channel, ...)                                             \
   AIEUTIL_TRACE_DETAIL_CODE(                                                                          \
       (::aieutil::host_trace::is_on(channel)                                                          \
