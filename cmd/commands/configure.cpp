@@ -25,6 +25,7 @@ class Configuration {
 
   void run() {
     hints_ = hints_from(arguments_);
+    summary_.part = request_.purpose;
     if (arguments_.has("off")) return take_off();
     if (arguments_.has("show")) return show();
     const Settings settings = read_settings(request_, summary_.diagnostics);

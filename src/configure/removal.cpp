@@ -117,12 +117,12 @@ void hand_over(Ledger& ledger, Purpose leaving, Device& device) {
 
 Plan take_off(std::optional<Purpose> part, Device& device, LedgerStore& store) {
   Ledger ledger = load_ledger(store);
-  if (part && is_stale(ledger, device.loaded_design())) part.reset();
   Plan removed = ledger.plan();
-  if (part == Purpose::profile) removed.trace.reset();
-  if (part == Purpose::trace) removed.profile.reset();
-
-  if (part) hand_over(ledger, *part, device);
+  if (part && !is_stale(ledger, device.loaded_design())) {
+    if (*part == Purpose::profile) removed.trace.reset();
+    if (*part == Purpose::trace) removed.profile.reset();
+    hand_over(ledger, *part, device);
+  }
   abandon(ledger, removed.profile.has_value(), removed.trace.has_value());
   ledger.recorder.reset();
   // Even an empty ledger is saved, which gives back any buffer of a command that was killed before it could save.

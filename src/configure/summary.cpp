@@ -19,15 +19,16 @@ std::string headline(const Summary& summary) {
   const std::string device =
       summary.device ? fmt::format("device {}{}", summary.device->id, summary.device->simulated ? " (simulated)" : "")
                      : "";
+  const std::string none = summary.part ? fmt::format("No {}", name_of(*summary.part)) : "Nothing";
   switch (summary.outcome) {
     case Outcome::failed: return "Nothing was changed.";
     case Outcome::planned: return "Dry run: nothing was changed.";
     case Outcome::applied: return fmt::format("Configured the {} on {}.", parts_in(summary.plan), device);
     case Outcome::in_force:
-      return fmt::format("{} on {}{}", nothing ? "Nothing is configured" : "In force", device, nothing ? "." : ":");
+      return nothing ? fmt::format("{} is configured on {}.", none, device) : fmt::format("In force on {}:", device);
     case Outcome::removed:
       if (!summary.removed.profile && !summary.removed.trace)
-        return fmt::format("Nothing was configured on {}.", device);
+        return fmt::format("{} was configured on {}.", none, device);
       return fmt::format("Took the {} off {}, and restored its registers.", parts_in(summary.removed), device);
   }
   return "";

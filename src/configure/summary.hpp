@@ -17,6 +17,8 @@ constexpr auto enum_names(Outcome /*tag*/) {
 /// What a `configure` did, or would do.
 struct Summary {
   Outcome outcome = Outcome::failed;
+  /// The word after `configure`.
+  std::optional<Purpose> part;
   std::optional<DeviceInfo> device;
   /// The ini that was read.
   std::optional<std::string> ini;

@@ -130,16 +130,19 @@ Broadcast EventRouter::broadcast(Unit origin, EventId event, std::span<const Uni
   if (!in_row.id) return {.reason = in_row.reason};
   const auto seen_by = [&](Unit interface) { return interface == foot ? *at_foot.id : *in_row.id; };
 
-  const std::optional<std::uint8_t> channel = climbed.empty() ? std::nullopt : take_channel(climbed);
-  if (!climbed.empty() && !channel) return {.reason = std::string(no_channel)};
+  Broadcast result;
+  for (const Unit unit : units) {
+    if (unit.module == Module::interface) result.events[unit] = seen_by(unit);
+  }
+  if (climbed.empty()) return result;
+
+  const std::optional<std::uint8_t> channel = take_channel(climbed);
+  if (!channel) return {.reason = std::string(no_channel)};
   for (const std::vector<Unit>& column : columns) {
     open_column(column, *channel, Side::north);
     driver_.broadcast(column.front(), *channel, seen_by(column.front()));
   }
-  Broadcast result;
-  for (const Unit unit : units) {
-    result.events[unit] = unit.module == Module::interface ? seen_by(unit) : driver_.events(unit).broadcast(*channel);
-  }
+  for (const Unit unit : units) result.events.emplace(unit, driver_.events(unit).broadcast(*channel));
   return result;
 }
 

@@ -63,6 +63,10 @@ bool always_taken(const Geometry& geometry, Resource resource) {
   return resource.index < error_channels || (scrubs_ecc && resource.index == 6);
 }
 
+bool is_last_resort(Resource resource) {
+  return resource.kind == ResourceKind::user_event && resource.unit.module == Module::core && resource.index < 2;
+}
+
 bool registers_show_use(RegisterAccess& registers, const Geometry& geometry, Resource resource) {
   const Tile tile = resource.unit.tile;
   const ModuleRegisters& layout = registers_of(geometry.generation, resource.unit.module);

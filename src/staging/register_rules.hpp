@@ -30,6 +30,9 @@ struct WriteRule {
 /// AMD's driver takes these for errors and ECC scrubbing, and need not tell the resource manager.
 [[nodiscard]] bool always_taken(const Geometry& geometry, Resource resource);
 
+/// The profile set `events` counts a core's first two user events, and would count our raising them.
+[[nodiscard]] bool is_last_resort(Resource resource);
+
 /// Reservations are advisory, so an application may use a resource without one.
 [[nodiscard]] bool registers_show_use(RegisterAccess& registers, const Geometry& geometry, Resource resource);
 

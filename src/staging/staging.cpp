@@ -77,7 +77,8 @@ bool Staging::in_use(Resource resource) {
 }
 
 bool Staging::is_available(Resource resource) {
-  return !taken_.contains(resource) && (!reserves() || inherited_.contains(resource)) && !in_use(resource);
+  const bool at_hand = !reserves() || inherited_.contains(resource) || reserved_.contains(resource);
+  return at_hand && !taken_.contains(resource) && !in_use(resource);
 }
 
 void Staging::hold(Resource resource) {
@@ -87,20 +88,23 @@ void Staging::hold(Resource resource) {
 
 std::optional<std::uint8_t> Staging::take(Unit unit, ResourceKind kind) {
   const unsigned count = resource_count(geometry_.generation, unit.module, kind);
-  for (Resource resource{.unit = unit, .kind = kind}; resource.index < count; ++resource.index) {
-    if (!is_available(resource)) continue;
-    hold(resource);
-    return resource.index;
-  }
-  // One that proves to be in use stays reserved until the end, so that the next request gets another.
-  while (const std::optional<Resource> resource =
-             reserves() && count != 0 ? device_->reserve(unit, kind) : std::nullopt) {
+  const auto take_at_hand = [&](bool last_resort) -> std::optional<std::uint8_t> {
+    for (Resource resource{.unit = unit, .kind = kind}; resource.index < count; ++resource.index) {
+      if (is_last_resort(resource) != last_resort || !is_available(resource)) continue;
+      hold(resource);
+      return resource.index;
+    }
+    return std::nullopt;
+  };
+  // One that is passed over stays reserved until the end, so that the next request gets another.
+  while (true) {
+    if (const std::optional<std::uint8_t> index = take_at_hand(false)) return index;
+    if (!reserves() || count == 0) break;
+    const std::optional<Resource> resource = device_->reserve(unit, kind);
+    if (!resource) break;
     reserved_.insert(*resource);
-    if (in_use(*resource)) continue;
-    hold(*resource);
-    return resource->index;
   }
-  return std::nullopt;
+  return take_at_hand(true);
 }
 
 std::optional<std::uint8_t> Staging::take_broadcast(std::span<const Unit> units) {

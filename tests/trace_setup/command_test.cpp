@@ -36,6 +36,7 @@ TEST_CASE("an execution trace that was stopped and flushed is complete") {
   const Shell shell;
   shell.ok("aieutil sim load pipeline && aieutil configure trace --set tile_based_aie_tile_metrics=all:execution");
   CHECK(shell.run("aieutil sim run && aieutil examine -r trace --check").status == 0);
+  CHECK(shell.ok("aieutil configure profile --off") == Containing{"No profile was configured"});
 }
 
 TEST_CASE("a transaction comes with the buffers that it needs") {

@@ -112,6 +112,19 @@ TEST_CASE("a profile and a trace go on and come off in any order, and leave the 
   }
 }
 
+TEST_CASE("a trace is stopped by no event that a kernel raises or the profile set 'events' counts [case 13]") {
+  const Chain chain("npu2");
+  Rig rig(chain.workload(true));
+  REQUIRE(rig.configure({"tile_based_aie_tile_metrics=all:functions"}));
+  CHECK(events_of(Generation::aie2p, Module::core).name_of(*rig.unit(chain.first_core).host_event) == "USER_EVENT_2");
+  rig.device->run();
+  rig.read();
+  // The kernels call event0() and event1() in every iteration.
+  CHECK(rig.cycles_high(chain.first_core, "INSTR_RETURN") == chain.iterations);
+  const DeviceStep step(*rig.device);
+  CHECK(rig.device->reserve(chain.first_core, ResourceKind::user_event).value().index == 0);
+}
+
 TEST_CASE("a first-generation trace gets its keep-alive counters from a profile that holds them all") {
   const Chain chain("vck190");
   Rig rig(chain.workload(true));

@@ -112,9 +112,10 @@ TEST_CASE_FIXTURE(BareEvents, "a core event reaches the memory module by a chann
 }
 
 TEST_CASE_FIXTURE(BareEvents, "user events and channels that the application relies on are passed over") {
-  driver.broadcast(core, 15, driver.events(core).user(0));
+  driver.broadcast(core, 15, driver.events(core).user(2));
   driver.set_trace_start(memory, driver.events(memory).broadcast(1));
-  CHECK(name(core, router.take_user_event(core)) == "USER_EVENT_1");
+  CHECK(name(core, router.take_user_event(core)) == "USER_EVENT_3");
+  CHECK(name(core, router.take_user_event(core)) == "USER_EVENT_0");
   CHECK(name(memory, router.route(memory, event(core, "ACTIVE"))) == "BROADCAST_2");
 }
 
