@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "plan/entries.hpp"
 #include "plan/latencies.hpp"
@@ -46,8 +47,9 @@ ProfilePlan plan_profile(const ProfileSettings& settings, Locator& locator, cons
   ProfilePlan profile{.entries = entries_of(Settlement(settings.selectors, locator, job).held(), job)};
   add_latencies(profile, settings.latencies, locator, job);
   add_watches(profile, settings.watches, locator, job);
-  profile.interval = settings.interval.value_or(profile.interval);
-  if (!settings.interval) profile.first_turn = Nanoseconds{100};
+  // Most files spell out the default, which is no choice.
+  const Nanoseconds usual = std::exchange(profile.interval, settings.interval.value_or(profile.interval));
+  if (profile.interval == usual) profile.first_turn = Nanoseconds{100};
   plan_profile_start(profile, settings, locator, job);
   return profile;
 }

@@ -83,10 +83,6 @@ void add_general_notes(ProfileReport& report) {
                                         "host's clock"
                                       : "the window's length is unknown"));
   }
-  if (report.samples.size() < report.samples_taken) {
-    notes.push_back(fmt::format("Of {}, {} are kept, evenly spaced; -f csv gives all. The counts use all.",
-                                count_of(report.samples_taken, "sample"), format_count(report.samples.size())));
-  }
 }
 
 }  // namespace

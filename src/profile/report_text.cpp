@@ -58,7 +58,10 @@ void print_fitted(TextTable table, std::initializer_list<std::size_t> spare, Pag
   page.table(table);
 }
 
-std::string marked(bool estimated, const std::string& text) { return estimated ? "~" + text : text; }
+/// "<0.1%" and ">99.9%" are loose enough as they are.
+std::string marked(bool estimated, const std::string& text) {
+  return estimated && !text.starts_with('<') && !text.starts_with('>') ? "~" + text : text;
+}
 
 std::string port_cell(const ProfileEntry& entry) {
   if (!entry.direction) return "";
@@ -198,6 +201,7 @@ void print_figures(const ProfileReport& report, Module module, Page& page) {
     }
   }
   if (table.rows.empty()) return;
+  if (table.rows.size() > table.most_rows) table.most_rows = rows_below_spread;
   page.blank();
   print_fitted(std::move(table), {peak_column}, page);
 }
@@ -256,6 +260,10 @@ void print_samples(const ProfileReport& report, Page& page) {
   if (report.window.kind == WindowKind::since_configure || report.window.polls < 2 || report.samples.empty()) return;
   page.blank();
   page.line("Samples: running counts, oldest first", Tone::strong);
+  if (report.samples.size() < report.samples_taken) {
+    page.paragraph(fmt::format("Of {}, {} are kept, evenly spaced; -f csv gives all. The counts use all.",
+                               count_of(report.samples_taken, "sample"), format_count(report.samples.size())));
+  }
   TextTable table{.columns = {{"Tile"},
                               {"Name"},
                               {"Module"},

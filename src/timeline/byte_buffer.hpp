@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -25,6 +28,18 @@ class ByteBuffer {
   }
   void keep(const char* end) { used_ = static_cast<std::size_t>(end - bytes_.data()); }
   void append(std::string_view text);
+  /// Calls `put_item(out, item)`, which may use `room_each` bytes and returns the end of what it wrote.
+  template <typename Item, typename PutItem>
+  void append_each(std::span<const Item> items, std::size_t room_each, PutItem put_item) {
+    constexpr std::size_t items_per_check = 64;
+    while (!items.empty()) {
+      const std::span<const Item> some = items.first(std::min(items.size(), items_per_check));
+      char* out = room(some.size() * room_each);
+      for (const Item& item : some) out = put_item(out, item);
+      keep(out);
+      items = items.subspan(some.size());
+    }
+  }
   void flush() {
     output_.write({bytes_.data(), used_});
     used_ = 0;
@@ -81,5 +96,28 @@ inline char* put_decimal(char* out, std::uint64_t number) {
   out = put_decimal(out, number / group);
   return put_digits(out, eight_digits(static_cast<std::uint32_t>(number % group)), 0);
 }
+
+/// Remembers the text of the last number. The leading digits of a time seldom differ from those of the one before.
+template <char* (*PutNumber)(char*, std::uint64_t)>
+class RememberedNumber {
+ public:
+  /// Needs `decimal_room`.
+  char* put(char* out, std::uint64_t number) {
+    if (number != number_) [[unlikely]]
+      remember(number);
+    std::memcpy(out, text_.data(), text_.size());
+    return out + length_;
+  }
+
+ private:
+  [[gnu::noinline]] void remember(std::uint64_t number) {
+    number_ = number;
+    length_ = static_cast<std::size_t>(PutNumber(text_.data(), number) - text_.data());
+  }
+
+  std::uint64_t number_ = UINT64_MAX;
+  std::size_t length_ = 0;
+  std::array<char, decimal_room> text_{};
+};
 
 }  // namespace aieutil::timeline

@@ -19,6 +19,45 @@ constexpr auto thousandths = [] {
   return table;
 }();
 
+/// Prints numbers that mostly have the same thousands as the one before.
+class NearbyNumbers {
+ public:
+  char* put_thousandths(char* out, std::uint64_t number) {
+    return put(thousands_.put(out, number / 1000), {thousandths[number % 1000].data(), 4});
+  }
+  char* put_whole(char* out, std::uint64_t number) {
+    if (number >= 1000) return put(thousands_.put(out, number / 1000), {thousandths[number % 1000].data() + 1, 3});
+    const unsigned zeros = (number < 100 ? 1U : 0U) + (number < 10 ? 1U : 0U);
+    const std::uint32_t digits = std::bit_cast<std::uint32_t>(thousandths[number]) >> (8 + 8 * zeros);
+    std::memcpy(out, &digits, sizeof digits);
+    return out + 3 - zeros;
+  }
+
+ private:
+  RememberedNumber<put_decimal> thousands_;
+};
+
+/// Text that is copied in whole blocks, which is quicker than calling `memcpy` for its exact length.
+class BlockText {
+ public:
+  explicit BlockText(std::string text) : length_(text.size()), text_(std::move(text)) {
+    text_.resize((length_ / block + 1) * block);
+  }
+
+  [[nodiscard]] std::size_t room() const { return text_.size(); }
+  char* put(char* out) const {
+    std::memcpy(out, text_.data(), block);
+    if (length_ > block) std::memcpy(out, text_.data(), length_);
+    return out + length_;
+  }
+
+ private:
+  static constexpr std::size_t block = 80;
+
+  std::size_t length_;
+  std::string text_;
+};
+
 class ChromeWriter final : public Writer {
  public:
   explicit ChromeWriter(const Document& document) : document_(document), counts_cycles_(document.axis.counts_cycles()) {
@@ -34,25 +73,29 @@ class ChromeWriter final : public Writer {
       const std::string place = fmt::format(R"("pid":{},"tid":{})", track.group.value + 1, rows_.size() + 1);
       if (track.kind != TrackKind::counter) describe("thread", place, track.title(), rows_.size());
       rows_.push_back({.place = place,
-                       .interval_opening = fmt::format(",\n"
-                                                       R"({{"ph":"X",{},"name":{},"ts":)",
-                                                       place, json_string(track.name)),
+                       .interval_opening = BlockText(fmt::format(",\n"
+                                                                 R"({{"ph":"X",{},"name":{},"ts":)",
+                                                                 place, json_string(track.name))),
                        .scale = document.scale(track.group, 1)});
+      interval_room_ = std::max(interval_room_, rows_.back().interval_opening.room() + 8 * decimal_room);
     }
   }
 
-  void intervals(std::span<const Interval> intervals) override {
-    for (const Interval& interval : intervals) {
+  [[gnu::flatten]] void intervals(std::span<const Interval> intervals) override {
+    NearbyNumbers times;
+    NearbyNumbers durations;
+    NearbyNumbers cycles;
+    NearbyNumbers lengths;
+    document_.bytes.append_each(intervals, interval_room_, [&](char* out, const Interval interval) {
       const Row& row = rows_[interval.track.value];
       const std::uint64_t begin = row.scale(interval.stretch.begin);
       const std::uint64_t end = row.scale(interval.stretch.end);
-      char* out = document_.bytes.room(row.interval_opening.size() + 8 * decimal_room);
-      out = put_time(put(out, row.interval_opening), begin);
-      out = put_time(put(out, R"(,"dur":)"), end - begin);
-      out = put_decimal(put(out, R"(,"args":{"cycle":)"), interval.cycle.value);
-      out = put_decimal(put(out, R"(,"cycles":)"), length_of(interval.stretch));
-      document_.bytes.keep(put(out, "}}"));
-    }
+      out = put_time(row.interval_opening.put(out), begin, times);
+      out = put_time(put(out, R"(,"dur":)"), end - begin, durations);
+      out = cycles.put_whole(put(out, R"(,"args":{"cycle":)"), interval.cycle.value);
+      out = lengths.put_whole(put(out, R"(,"cycles":)"), length_of(interval.stretch));
+      return put(out, "}}");
+    });
   }
 
   void span(TrackId track, Stretch stretch, std::string_view name, Arguments arguments) override {
@@ -82,7 +125,7 @@ class ChromeWriter final : public Writer {
  private:
   struct Row {
     std::string place;
-    std::string interval_opening;
+    BlockText interval_opening;
     Scale scale;
   };
 
@@ -105,14 +148,14 @@ class ChromeWriter final : public Writer {
   }
 
   /// The format's unit is the microsecond; it stands for a cycle when there is no clock.
-  char* put_time(char* out, std::uint64_t time) const {
-    if (counts_cycles_) return put_decimal(out, time);
-    return put(put_decimal(out, time / 1000), {thousandths[time % 1000].data(), 4});
+  char* put_time(char* out, std::uint64_t time, NearbyNumbers& numbers) const {
+    return counts_cycles_ ? numbers.put_whole(out, time) : numbers.put_thousandths(out, time);
   }
 
   [[nodiscard]] std::string time_text(std::uint64_t time) const {
     std::array<char, 2 * decimal_room> text{};
-    return {text.data(), put_time(text.data(), time)};
+    NearbyNumbers numbers;
+    return {text.data(), put_time(text.data(), time, numbers)};
   }
 
   static std::string arguments_text(Arguments arguments) {
@@ -134,6 +177,7 @@ class ChromeWriter final : public Writer {
   bool counts_cycles_;
   bool is_first_ = true;
   std::vector<Row> rows_;
+  std::size_t interval_room_ = 0;
 };
 
 }  // namespace

@@ -43,29 +43,69 @@ inline char* put_number(char* out, unsigned field, std::uint64_t number) {
   return put_varint(put_varint(out, field << 3 | varint_wire), number);
 }
 
-/// Starts a nested message of under 128 bytes, and returns its body. `close_short` fills in the length.
-inline char* open_short(char* out, unsigned field) { return put_varint(out, field << 3 | bytes_wire) + 1; }
-inline void close_short(char* body, const char* end) { body[-1] = static_cast<char>(end - body); }
+/// Writes numbers that mostly share all but their last 14 bits with the one before.
+class NearbyVarints {
+ public:
+  char* put(char* out, std::uint64_t number) {
+    if (number >> 14 == 0) return put_varint(out, number);
+    const auto low = static_cast<std::uint16_t>((number & 0x7F) | (number << 1 & 0x7F00) | 0x8080);
+    std::memcpy(out, &low, sizeof low);
+    return high_.put(out + sizeof low, number >> 14);
+  }
 
-inline char* put_annotation(char* out, AnnotationName name, std::uint64_t value) {
-  char* const body = open_short(out, event_field::annotation);
-  out = put_number(put_number(body, annotation_field::name_id, name), annotation_field::unsigned_value, value);
-  close_short(body, out);
-  return out;
+ private:
+  RememberedNumber<put_varint> high_;
+};
+
+constexpr char key_of(unsigned field, WireType wire = varint_wire) { return static_cast<char>(field << 3 | wire); }
+
+template <std::size_t Count>
+char* put_bytes(char* out, const std::array<char, Count>& bytes) {
+  return put(out, {bytes.data(), Count});
 }
 
-/// A packet with one event, whose fields after the type and the track are written by `put_rest`.
-template <typename PutRest>
-inline char* put_event(char* out, std::uint64_t time, EventType type, std::uint64_t track, PutRest put_rest) {
-  char* const packet = open_short(out, trace_field::packet);
-  out = put_number(put_number(packet, packet_field::timestamp, time), packet_field::sequence_id, only_sequence);
-  if (type == slice_begin) out = put_number(out, packet_field::flags, needs_state);
-  char* const event = open_short(out, packet_field::event);
-  out = put_rest(put_number(put_number(event, event_field::type, type), event_field::track, track));
-  close_short(event, out);
-  close_short(packet, out);
-  return out;
+/// Fills in the length of a nested message of under 128 bytes, whose key is at `start`.
+inline char* close_short(char* start, char* end) {
+  start[1] = static_cast<char>(end - start - 2);
+  return end;
 }
+
+/// Writes the two packets of an interval from fixed pieces, in which a 0 stands for a length.
+class IntervalEncoder {
+ public:
+  static constexpr std::size_t room = 192;
+
+  char* put(char* out, const Interval& interval, const Scale& scale, std::uint64_t track) {
+    char* packet = out;
+    out = times_.put(put_bytes(out, packet_opening), scale(interval.stretch.begin));
+    char* event = put_bytes(out, std::to_array<char>({key_of(packet_field::sequence_id), only_sequence,
+                                                      key_of(packet_field::flags), needs_state}));
+    out = put_number(put_varint(put_bytes(event, event_opening(slice_begin)), track), event_field::name_id, track);
+    out = close_short(out, cycles_.put(put_bytes(out, annotation_opening(cycle_annotation)), interval.cycle.value));
+    out = close_short(out,
+                      put_varint(put_bytes(out, annotation_opening(cycles_annotation)), length_of(interval.stretch)));
+    packet = close_short(packet, close_short(event, out));
+
+    out = times_.put(put_bytes(packet, packet_opening), scale(interval.stretch.end));
+    event = put_bytes(out, std::to_array<char>({key_of(packet_field::sequence_id), only_sequence}));
+    return close_short(packet, close_short(event, put_varint(put_bytes(event, event_opening(slice_end)), track)));
+  }
+
+ private:
+  static constexpr std::array<char, 3> packet_opening{key_of(trace_field::packet, bytes_wire), 0,
+                                                      key_of(packet_field::timestamp)};
+  static constexpr std::array<char, 5> event_opening(EventType type) {
+    return {key_of(packet_field::event, bytes_wire), 0, key_of(event_field::type), static_cast<char>(type),
+            key_of(event_field::track)};
+  }
+  static constexpr std::array<char, 5> annotation_opening(AnnotationName name) {
+    return {key_of(event_field::annotation, bytes_wire), 0, key_of(annotation_field::name_id), static_cast<char>(name),
+            key_of(annotation_field::unsigned_value)};
+  }
+
+  NearbyVarints times_;
+  NearbyVarints cycles_;
+};
 
 /// A message of any length.
 class Message {
@@ -114,19 +154,11 @@ class PerfettoWriter final : public Writer {
     }
   }
 
-  void intervals(std::span<const Interval> intervals) override {
-    constexpr std::size_t room_for_two_packets = 256;
-    for (const Interval& interval : intervals) {
-      const Scale scale = scales_[interval.track.value];
-      const std::uint64_t track = uuid_of(interval.track);
-      char* out = document_.bytes.room(room_for_two_packets);
-      out = put_event(out, scale(interval.stretch.begin), slice_begin, track, [&](char* rest) {
-        rest = put_annotation(put_number(rest, event_field::name_id, track), cycle_annotation, interval.cycle.value);
-        return put_annotation(rest, cycles_annotation, length_of(interval.stretch));
-      });
-      document_.bytes.keep(
-          put_event(out, scale(interval.stretch.end), slice_end, track, [](char* rest) { return rest; }));
-    }
+  [[gnu::flatten]] void intervals(std::span<const Interval> intervals) override {
+    IntervalEncoder encoder;
+    document_.bytes.append_each(intervals, IntervalEncoder::room, [&](char* out, const Interval interval) {
+      return encoder.put(out, interval, Scale(scales_[interval.track.value]), uuid_of(interval.track));
+    });
   }
 
   void span(TrackId track, Stretch stretch, std::string_view name, Arguments arguments) override {

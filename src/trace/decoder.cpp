@@ -22,9 +22,21 @@ class Demultiplexer {
                                      static_cast<std::size_t>(packet.unit.module)];
     if (number == 0) number = add(packet, buffer);
     Stream& stream = streams_[number - 1U];
+    route_of(packet.header) = {
+        .header = packet.header, .stream = stream.decoder.get(), .damaged_places = damaged_places};
     if (!stream.decoder) return;
     if (std::exchange(stream.damaged_places, damaged_places) != damaged_places) stream.decoder->doubt();
-    stream.decoder->decode(packet, buffer);
+    stream.decoder->add(packet, buffer);
+  }
+
+  /// Sends on the packets ahead for as long as each has a header that has been delivered since the last damage.
+  void deliver_usual(PacketScanner& scanner, std::size_t buffer, std::uint64_t damaged_places) {
+    scanner.take_usual_packets([=, this](std::uint32_t header, WholePayload payload, ByteOffset offset) {
+      const Route& route = route_of(header);
+      if (route.header != header || route.damaged_places != damaged_places) return false;
+      if (route.stream != nullptr) route.stream->add(payload, {.buffer = buffer, .offset = offset});
+      return true;
+    });
   }
 
   [[nodiscard]] std::vector<StreamHealth> finish() {
@@ -41,6 +53,16 @@ class Demultiplexer {
     std::uint64_t damaged_places = 0;
   };
 
+  /// Where a header was last sent.
+  struct Route {
+    std::uint32_t header = 0;
+    StreamDecoder* stream = nullptr;
+    std::uint64_t damaged_places = 0;
+  };
+  static constexpr unsigned route_bits = 12;
+
+  Route& route_of(std::uint32_t header) { return routes_[header * 0x9E3779B1 >> (32 - route_bits)]; }
+
   std::uint16_t add(const Packet& first, std::size_t buffer) {
     if (streams_.size() == most_streams) {
       throw Error(
@@ -56,6 +78,7 @@ class Demultiplexer {
   /// By unit: one more than its index in `streams_`, or 0.
   std::vector<std::uint16_t> numbers_;
   std::vector<Stream> streams_;
+  std::vector<Route> routes_ = std::vector<Route>(std::size_t{1} << route_bits);
 };
 
 class RunRecorder final : public StreamListener {
@@ -130,9 +153,12 @@ Decoded decode(std::span<const TraceBuffer> buffers, const StreamFactory& set_up
     PacketScanner scanner(buffer);
     const BufferHealth& health = scanner.health();
     const std::size_t index = decoded.buffers.size();
+    std::uint64_t reported = 0;
     for (Packet packet; scanner.next(packet);) {
       streams.deliver(packet, index, damage_before + health.damaged_places);
-      if (health.packets % packets_per_report != 0 || !progress) continue;
+      streams.deliver_usual(scanner, index, damage_before + health.damaged_places);
+      if (health.packets - reported < packets_per_report || !progress) continue;
+      reported = health.packets;
       const double done = scanner.fraction_read() * static_cast<double>(buffer.bytes->size());
       progress(bytes_before + static_cast<std::uint64_t>(done), total_bytes);
     }

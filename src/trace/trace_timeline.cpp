@@ -20,12 +20,17 @@ Tick ticks(Cycles cycles) {
   return Tick{static_cast<std::int64_t>(std::min<std::uint64_t>(cycles.value, farthest_tick))};
 }
 
+constexpr SlotMask no_slot = 1U << trace_slots;
+
+std::size_t lowest_slot(SlotMask slots) { return static_cast<std::size_t>(std::countr_zero(slots | no_slot)); }
+
 /// Where one stream is drawn.
 struct Lane {
   const StreamReport* stream = nullptr;
   timeline::GroupId group;
   SlotMask drawn_slots = 0;
-  std::array<TrackId, trace_slots> slot_tracks;
+  /// One more than there are slots, for `no_slot`.
+  std::array<TrackId, trace_slots + 1> slot_tracks;
   std::optional<TrackId> regions;
   std::optional<TrackId> functions;
   std::optional<TrackId> lost;
@@ -43,12 +48,20 @@ struct Lane {
 /// Gathers the intervals of all streams. Another thread formats each batch while the next is decoded.
 class IntervalBatch {
  public:
-  explicit IntervalBatch(timeline::Sink& sink) : sink_(sink), filling_(batch_size), handed_over_(batch_size) {}
+  static constexpr std::size_t spare = trace_slots;
 
-  void add(const timeline::Interval& interval) {
-    filling_[count_] = interval;
-    if (++count_ == batch_size) hand_over();
+  explicit IntervalBatch(timeline::Sink& sink)
+      : sink_(sink), filling_(batch_size + spare), handed_over_(batch_size + spare) {}
+
+  /// Where up to `spare` intervals may be put. `keep` then says how far they went.
+  [[nodiscard]] timeline::Interval* room() { return filling_.data() + count_; }
+  void keep(const timeline::Interval* end) {
+    count_ = static_cast<std::size_t>(end - filling_.data());
+    if (count_ >= batch_size) hand_over();
   }
+  /// While `room` is before this, there is no need to call `keep`.
+  [[nodiscard]] const timeline::Interval* limit() const { return filling_.data() + batch_size; }
+
   /// The sink, for other events, once it has taken all intervals that were handed over.
   timeline::Sink& idle_sink() {
     if (writing_.valid()) writing_.get();
@@ -62,9 +75,9 @@ class IntervalBatch {
   void hand_over() {
     idle_sink();
     filling_.swap(handed_over_);
-    count_ = 0;
+    const std::span<const timeline::Interval> full(handed_over_.data(), std::exchange(count_, 0));
     // Deferred only if no thread can be had.
-    writing_ = std::async(std::launch::async | std::launch::deferred, [this] { sink_.intervals(handed_over_); });
+    writing_ = std::async(std::launch::async | std::launch::deferred, [this, full] { sink_.intervals(full); });
   }
 
   timeline::Sink& sink_;
@@ -93,14 +106,10 @@ class LaneWriter final : public StreamListener {
   }
 
   void timed(const TimedFrames& frames) override {
-    const SlotMask paired_slots = regions_.slots() | calls_.slots();
-    frames.for_each([&](const Burst& burst) {
-      if (burst.count == 0) return;
-      add_burst(burst);
-      if ((burst.mask & paired_slots) != 0) [[unlikely]] {
-        pair(burst);
-      }
-    });
+    if (range_.begin != CycleRange{}.begin || range_.end != CycleRange{}.end) {
+      return frames.for_each([this](const Burst& burst) { add_burst(burst); });
+    }
+    add_whole_frames(frames);
   }
 
   void gap(const Gap& gap) override {
@@ -135,21 +144,65 @@ class LaneWriter final : public StreamListener {
   void add_interval(TrackId track, std::uint64_t begin, std::uint64_t end) {
     const Cycles first = std::max(Cycles{begin}, range_.begin);
     const Cycles last = std::min(Cycles{end}, range_.end);
-    if (first < last) batch_.add({.track = track, .stretch = {.begin = at(first), .end = at(last)}, .cycle = first});
+    if (first >= last) return;
+    timeline::Interval* const out = batch_.room();
+    *out = {.track = track, .stretch = {.begin = at(first), .end = at(last)}, .cycle = first};
+    batch_.keep(out + 1);
   }
 
   void end_intervals(SlotMask slots) {
     for (; slots != 0; slots &= slots - 1) {
-      const auto slot = static_cast<std::size_t>(std::countr_zero(slots));
+      const std::size_t slot = lowest_slot(slots);
       add_interval(lane_.slot_tracks[slot], begins_[slot], last_high_ + 1);
     }
   }
 
   void begin_intervals(SlotMask slots, std::uint64_t cycle) {
-    for (; slots != 0; slots &= slots - 1) begins_[static_cast<std::size_t>(std::countr_zero(slots))] = cycle;
+    for (; slots != 0; slots &= slots - 1) begins_[lowest_slot(slots)] = cycle;
   }
 
-  void add_burst(const Burst& burst) {
+  /// What `add_burst` does, for frames that no range cuts. Whether a frame ends an interval or begins one cannot be
+  /// foreseen, so the first of each is written anyway, to a place where it does no harm.
+  void add_whole_frames(const TimedFrames& frames) {
+    const SlotMask paired_slots = regions_.slots() | calls_.slots();
+    const SlotMask drawn_slots = lane_.drawn_slots;
+    const auto origin = static_cast<std::uint64_t>(origin_.value);
+    SlotMask open = open_;
+    timeline::Interval* out = batch_.room();
+    const timeline::Interval* limit = batch_.limit();
+    frames.for_each([&](const Burst& burst) {
+      const bool pulses = (burst.count - 1) * burst.idle != 0 || burst.count == 0;
+      if (pulses || (burst.mask & paired_slots) != 0 || out >= limit) [[unlikely]] {
+        batch_.keep(out);
+        open_ = open;
+        add_burst(Burst(burst));
+        open = open_;
+        out = batch_.room();
+        limit = batch_.limit();
+        return;
+      }
+      SlotMask ended = open & ~burst.continued;
+      const Tick end{static_cast<std::int64_t>(origin + last_high_ + 1)};
+      do {
+        const std::size_t slot = lowest_slot(ended);
+        const Tick begin{static_cast<std::int64_t>(origin + begins_[slot])};
+        *out = {
+            .track = lane_.slot_tracks[slot], .stretch = {.begin = begin, .end = end}, .cycle = Cycles{begins_[slot]}};
+        out += 1 - slot / trace_slots;
+      } while ((ended &= ended - 1) != 0);
+      const SlotMask high = burst.mask & drawn_slots;
+      SlotMask begun = high & ~(std::exchange(open, high) & burst.continued);
+      do {
+        begins_[lowest_slot(begun)] = burst.first_high();
+      } while ((begun &= begun - 1) != 0);
+      last_high_ = burst.last_high();
+    });
+    open_ = open;
+    batch_.keep(out);
+  }
+
+  [[gnu::noinline]] void add_burst(const Burst& burst) {
+    if (burst.count == 0) return;
     const SlotMask high = burst.mask & lane_.drawn_slots;
     end_intervals(open_ & ~burst.continued);
     if (burst.idle == 0) {
@@ -164,9 +217,10 @@ class LaneWriter final : public StreamListener {
     }
     open_ = high;
     last_high_ = burst.last_high();
+    if ((burst.mask & (regions_.slots() | calls_.slots())) != 0) pair(burst);
   }
 
-  void pair(Burst burst) {
+  void pair(const Burst& burst) {
     const auto draw_on = [this](const std::optional<TrackId>& track) {
       return [this, &track](const PairedSpans& all) {
         const PairedSpans spans = all.within(range_);
@@ -203,7 +257,7 @@ class LaneWriter final : public StreamListener {
   Tick free_from_;
   Tick unseen_from_{-4 * farthest_tick};
   SlotMask open_ = 0;
-  std::array<std::uint64_t, trace_slots> begins_{};
+  std::array<std::uint64_t, trace_slots + 1> begins_{};
   std::uint64_t last_high_ = 0;
 };
 

@@ -1,4 +1,8 @@
 // Whole commands through the Linux back ends. The workloads move 64 iterations of 256 words: 16,384 in all.
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "boards/console.hpp"
 
 namespace aieutil::testing {
@@ -120,6 +124,27 @@ TEST_CASE("the application's own counters are left to it") {
   CHECK(console.pick("examine -r profile", "profile.tiles.metrics") == Containing{R"("bytes":65536)"});
   console.ok("configure --off");
   CHECK(board.partition().reservations == std::set{its_own});
+}
+
+TEST_CASE("another user may read what is configured, and cannot change it") {
+  if (::geteuid() != 0) return fmt::print("skipped: only root can play another user\n");
+  FakeVersal board;
+  board.load(one_kernel("vek280").load());
+  const Console console(board.kernel);
+  configure_main_job(console);
+  for (const std::string& folder : {board.kernel.state_folder().path_of(""), console.path()})
+    ::chmod(folder.c_str(), 0755);
+  const auto status_for_nobody = [&](const std::string& line) {
+    const pid_t child = ::fork();
+    if (child == 0) ::_exit(::setuid(65534) == 0 ? console.run(line).status : 99);
+    int outcome = 0;
+    ::waitpid(child, &outcome, 0);
+    return WEXITSTATUS(outcome);
+  };
+  CHECK(status_for_nobody("configure --show") == 0);
+  for (const char* line : {"configure --off", "configure profile --ini ~/job.ini", "examine -r trace"})
+    CHECK_MESSAGE(status_for_nobody(line) == 1, line);
+  CHECK(console.ok("configure --show") == Containing{"heat_map"});
 }
 
 TEST_CASE("Strix with AMD's driver counts a context's words") {

@@ -1,4 +1,4 @@
-// Each system call of a command fails in turn.
+// Each system call of a command fails in turn, or meets a new design.
 #include <cstdlib>
 #include <filesystem>
 
@@ -11,12 +11,13 @@ constexpr std::string_view small_job =
     "--set profile.tile_based_aie_metrics=all:stalls --set trace.tile_based_aie_tile_metrics=all:functions "
     "--set buffer_size=64K";
 
-/// Runs `line` once for each of its system calls, with that call failing, and `check` after each run. To save time a
-/// `stride` passes over some, unless AIEUTIL_TEST_EVERY_CALL is set.
+/// To save time the longer commands have only some of their calls tried, unless AIEUTIL_TEST_EVERY_CALL is set.
+std::size_t stride_of(std::size_t usual) { return std::getenv("AIEUTIL_TEST_EVERY_CALL") == nullptr ? usual : 1; }
+
+/// Runs `line` once for each of its system calls, with that call failing, and `check` after each run.
 void fail_each_call(FakeKernel& kernel, const Console& console, const std::string& line, std::size_t stride,
                     const std::function<void(const Outcome&)>& check) {
-  if (std::getenv("AIEUTIL_TEST_EVERY_CALL") != nullptr) stride = 1;
-  for (std::size_t call = 0;; call += stride) {
+  for (std::size_t call = 0;; call += stride_of(stride)) {
     kernel.before_call(call, [] { return EIO; });
     const Outcome outcome = console.run(line);
     const std::string hit = kernel.interrupted_call();
@@ -70,6 +71,31 @@ TEST_CASE("a configure that fails keeps the configuration that it was to replace
                    if (outcome.status != 0) check_failure_is_clear(outcome);
                    REQUIRE(traces_left_on(board) == before);
                  });
+}
+
+TEST_CASE("a load at any point of a configure leaves the new design untouched, or wholly configured") {
+  FakeVersal board;
+  const auto load = [&] { return board.load(one_kernel("vek280").load()), 0; };
+  const Console console(board.kernel);
+  const std::string configure = fmt::format("configure {}", small_job);
+  load();
+  const std::size_t start = board.kernel.calls();
+  console.ok(configure);
+  const std::size_t calls = board.kernel.calls() - start;
+  const std::vector<std::string> whole_job = board.partition().changed_registers();
+  console.ok("configure --off");
+  for (std::size_t call = 0; call < calls; call += stride_of(19)) {
+    board.kernel.before_call(call, load);
+    const Outcome outcome = console.run(configure);
+    INFO("call ", call, ": ", outcome.err);
+    if (board.partition().changed_registers() != whole_job) {
+      REQUIRE(board.partition().changed_registers().empty());
+      REQUIRE(console.run("examine -r profile").status == 1);
+    }
+    console.ok("configure --off");
+    REQUIRE(traces_left_on(board) == "");
+    std::erase(board.kernel.violations, "the partition was held while its design was replaced");
+  }
 }
 
 TEST_CASE("an --off whose system call fails can be repeated") {

@@ -259,7 +259,7 @@ TEST_CASE("many samples are thinned evenly in the report, and all are streamed")
   CHECK(report.samples_taken == 2 * 12'346);
   CHECK(report.samples.size() == 2 * (6'173 + 1));
   CHECK(report.samples.back().cycle == Cycles{123'450});
-  CHECK(report.notes.back() == Containing{"Of 24,692 samples"});
+  CHECK(RenderedProfile(report).text == Containing{"Of 24,692 samples"});
   std::uint64_t streamed = 0;
   std::uint64_t running = 0;
   for_each_sample(report, [&](const profile::Sample& sample) {

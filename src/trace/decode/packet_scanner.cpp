@@ -71,7 +71,7 @@ std::size_t PacketScanner::sound_payload_words() const {
     while (ahead(count) == 0) --count;
   }
   count = std::min(count, words_ahead() - 1);
-  if (reader_.unreadable().empty() && !reader_ended_) return count;
+  if (reader_.unreadable().empty() && words_ahead() > trace_packet_words) return count;
   const std::uint32_t* const payload = &words_[position_ + 1];
   return static_cast<std::size_t>(std::find(payload, payload + count, unreadable_word) - payload);
 }
@@ -104,6 +104,7 @@ bool PacketScanner::next(Packet& packet) {
     const std::uint32_t header = ahead(0);
     const std::optional<Module> module = module_in_header(header);
     if (module && !lacks_words()) {
+      packet.header = header;
       packet.unit = {.tile = tile_at(PacketHeader::column_field.get(header), PacketHeader::row_field.get(header)),
                      .module = *module};
       packet.id = static_cast<std::uint8_t>(PacketHeader::id_field.get(header));

@@ -18,7 +18,10 @@ constexpr unsigned payload_words = trace_packet_words - 1;
 /// mlir-aie's host code may fill a buffer with this.
 constexpr std::uint32_t host_padding_word = 0xA5A5A5A5;
 
+using WholePayload = std::span<const std::uint32_t, payload_words>;
+
 struct Packet {
+  std::uint32_t header = 0;
   Unit unit;
   std::uint8_t id = 0;
   ByteOffset offset;
@@ -60,12 +63,31 @@ class PacketScanner {
 
   /// False at the end, and once the scanner has passed `limit` words that are not padding.
   [[nodiscard]] bool next(Packet& packet);
+  /// A shortcut past `next`, for whole packets that another follows. Calls `take(header, payload, offset)` until that
+  /// returns false, which it must for any header that `next` has not yet returned.
+  template <typename Take>
+  void take_usual_packets(Take take) {
+    if (cut_length_ != 0 || !reader_.unreadable().empty() || !may_be_header(ahead(0))) return;
+    const std::uint32_t* const first = &words_[position_];
+    const ByteOffset start = offset();
+    std::size_t taken = 0;
+    // The zeros past the last word end the loop.
+    while (may_be_header(first[taken + trace_packet_words]) &&
+           take(first[taken], WholePayload(first + taken + 1, payload_words), ByteOffset{start.value + 4 * taken})) {
+      taken += trace_packet_words;
+    }
+    position_ += taken;
+    health_.packets += taken / trace_packet_words;
+    if (taken != 0) health_.end_of_packets = offset();
+  }
   void stop_after_words(std::uint64_t limit) { word_limit_ = limit; }
 
   [[nodiscard]] const BufferHealth& health() const { return health_; }
   [[nodiscard]] double fraction_read() const { return reader_.fraction_read(); }
 
  private:
+  static bool may_be_header(std::uint32_t word) { return word != 0 && (word & PacketHeader::reserved_bits) == 0; }
+
   /// Tops up the words ahead; false if there are none.
   bool look_ahead();
   [[nodiscard]] std::size_t words_ahead() const { return filled_ - position_; }

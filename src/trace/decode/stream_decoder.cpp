@@ -62,37 +62,49 @@ StreamDecoder::StreamDecoder(const Packet& first, std::size_t buffer, const Stre
   health_.first_packet = {.buffer = buffer, .offset = first.offset};
 }
 
-void StreamDecoder::decode(const Packet& packet, std::size_t buffer) {
-  ++health_.packets;
-  const std::span<const std::uint32_t> payload = packet.payload;
-  for (std::size_t at = 0; at < payload.size(); ++at) {
-    if (repeatable_ == Repeatable::event && health_.mode == TraceMode::event_time) {
-      if (queued_ == 0) at += listener_.take_words(payload.subspan(at), state_);
-      if (at < payload.size()) at += queue_plain_words(payload.subspan(at));
-      if (at == payload.size()) break;
-    }
-    position_ = {.buffer = buffer, .offset = ByteOffset{packet.offset.value + 4 * (at + 1)}};
-    decode_word(payload.subspan(at));
-  }
-  if (in_run_) health_.last_run.end = {.buffer = buffer, .offset = ByteOffset{packet.offset.value + 4 * payload_words}};
-  if (queued_ >= frames_per_batch) flush();
-  if (payload.size() < payload_words) forget_last_frame();
+void StreamDecoder::add(const Packet& packet, std::size_t buffer) {
+  const Position header{.buffer = buffer, .offset = packet.offset};
+  if (packet.payload.size() == payload_words) return add(packet.payload.first<payload_words>(), header);
+  std::ranges::copy(packet.payload, &words_.at(waiting_ * payload_words));
+  headers_.at(waiting_++) = header;
+  decode_waiting(payload_words - packet.payload.size());
+  forget_last_frame();
 }
 
-std::size_t StreamDecoder::queue_plain_words(std::span<const std::uint32_t> words) {
-  std::uint32_t* frames = queue_.data() + queued_;
-  std::size_t taken = 0;
+void StreamDecoder::decode_waiting(std::size_t missing) {
+  const std::span<const std::uint32_t> words(words_.data(), waiting_ * payload_words - missing);
+  const std::uint64_t packets_before = health_.packets;
+  std::size_t packet = 0;
+  for (std::size_t at = 0; (at += decode_plain_words(words.subspan(at))) < words.size(); ++at) {
+    if (std::exchange(packet, at / payload_words) != at / payload_words) pass_packets(packet);
+    health_.packets = packets_before + packet + 1;
+    position_ = headers_[packet];
+    position_.offset.value += 4 * (1 + at % payload_words);
+    decode_word(words.subspan(at, std::min<std::size_t>(payload_words - at % payload_words, words.size() - at)));
+  }
+  health_.packets = packets_before + waiting_;
+  pass_packets(std::exchange(waiting_, 0));
+}
+
+void StreamDecoder::pass_packets(std::size_t count) {
+  if (!in_run_ || count == 0) return;
+  health_.last_run.end = headers_[count - 1];
+  health_.last_run.end.offset.value += std::uint64_t{4} * payload_words;
+}
+
+std::size_t StreamDecoder::decode_plain_words(std::span<const std::uint32_t> words) {
+  if (repeatable_ != Repeatable::event || health_.mode != TraceMode::event_time) return 0;
+  std::size_t taken = listener_.take_words(words, state_);
+  std::array<std::uint32_t, 4 * words_per_batch>
+      frames;  // NOLINT(*-member-init): clearing it would cost more than filling.
+  std::uint32_t* end = frames.data();
   for (; taken < words.size(); ++taken) {
-    const std::uint64_t count = word_splitter.split(words[taken], frames);
+    const std::uint64_t count = word_splitter.split(words[taken], end);
     if (count == WordSplitter::not_plain) break;
-    frames += count;
+    end += count;
   }
-  queued_ = static_cast<std::size_t>(frames - queue_.data());
+  if (end != frames.data()) listener_.timed(TimedFrames({frames.data(), end}, state_));
   return taken;
-}
-
-void StreamDecoder::flush() {
-  if (queued_ != 0) listener_.timed(TimedFrames({queue_.data(), std::exchange(queued_, 0)}, state_));
 }
 
 bool StreamDecoder::is_start(std::uint32_t word, bool opens_packet) const {
@@ -150,10 +162,7 @@ void StreamDecoder::decode_frames(std::uint32_t word) {
 void StreamDecoder::decode_event(std::uint32_t frame) {
   repeatable_ = Repeatable::event;
   health_.last_run.has_events = true;
-  if (health_.mode == TraceMode::event_time) {
-    queue_.at(queued_++) = frame;
-    return;
-  }
+  if (health_.mode == TraceMode::event_time) return listener_.timed(TimedFrames({&frame, 1}, state_));
   last_sample_ = {
       .mask = sample_mask.get(frame), .pc = ProgramCounter{static_cast<std::uint16_t>(low_pc.get(frame))}, .count = 1};
   listener_.sampled(last_sample_);
@@ -165,7 +174,7 @@ void StreamDecoder::decode_repeat(std::uint32_t frame) {
     ++health_.repeated_syncs;
     decode_sync(count);
   } else if (health_.mode == TraceMode::event_time) {
-    queue_.at(queued_++) = frame;
+    listener_.timed(TimedFrames({&frame, 1}, state_));
   } else if (count != 0) {
     last_sample_.count = count;
     listener_.sampled(last_sample_);
@@ -205,18 +214,21 @@ void StreamDecoder::undecoded(std::uint32_t word) {
     health_.first_undecoded = {.position = position_, .word = word, .mode = health_.mode};
   }
   forget_last_frame();
-  doubt();
+  note_damage();
 }
 
 void StreamDecoder::forget_last_frame() {
-  flush();
   state_.mask = 0;
   repeatable_ = Repeatable::nothing;
   last_frame_is_lost_ = true;
 }
 
 void StreamDecoder::doubt() {
-  flush();
+  decode_waiting();
+  note_damage();
+}
+
+void StreamDecoder::note_damage() {
   half_start_.reset();
   const Cycles now{state_.cycle};
   if (in_run_) listener_.gap({.cause = Gap::Cause::damage, .last_seen = now, .last_lost = now});
@@ -296,6 +308,7 @@ void StreamDecoder::end_run(std::optional<std::uint32_t> stop_idle) {
 }
 
 const StreamHealth& StreamDecoder::finish() {
+  decode_waiting();
   if (half_start_) undecoded(*half_start_);
   if (in_run_) end_run(std::nullopt);
   return health_;

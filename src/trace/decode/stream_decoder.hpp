@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 
 #include "trace/decode/packet_scanner.hpp"
@@ -75,7 +76,14 @@ class StreamDecoder {
  public:
   StreamDecoder(const Packet& first, std::size_t buffer, const StreamSetup& setup);
 
-  void decode(const Packet& packet, std::size_t buffer);
+  /// Packets are gathered and decoded in batches, which spares most of the work for each.
+  void add(WholePayload payload, Position header) {
+    std::memcpy(&words_[waiting_ * payload_words], payload.data(), payload.size_bytes());
+    headers_[waiting_] = header;
+    if (++waiting_ == packets_per_batch) decode_waiting();
+  }
+  /// The same for a packet that may have been cut.
+  void add(const Packet& packet, std::size_t buffer);
   /// Words were skipped, which may have been this unit's.
   void doubt();
   /// Ends the last run.
@@ -84,11 +92,15 @@ class StreamDecoder {
  private:
   /// What a repeat frame would repeat.
   enum class Repeatable : std::uint8_t { nothing, event, sync };
-  static constexpr std::size_t frames_per_batch = 512;
+  static constexpr std::size_t packets_per_batch = 32;
+  static constexpr std::size_t words_per_batch = packets_per_batch * payload_words;
 
+  /// `missing` words were cut from the last packet.
+  void decode_waiting(std::size_t missing = 0);
+  /// The first `count` of the waiting packets are done.
+  void pass_packets(std::size_t count);
   /// Returns how many words it took: those that hold only events, repeats and fillers.
-  std::size_t queue_plain_words(std::span<const std::uint32_t> words);
-  void flush();
+  std::size_t decode_plain_words(std::span<const std::uint32_t> words);
 
   /// `rest` is the word and all that follow it in the packet.
   void decode_word(std::span<const std::uint32_t> rest);
@@ -99,6 +111,7 @@ class StreamDecoder {
   void decode_sync(std::uint64_t count);
   void decode_execution(std::uint32_t word);
   void undecoded(std::uint32_t word);
+  void note_damage();
 
   void start(std::uint32_t high, std::uint32_t low);
   void restart(std::optional<Cycles> timer);
@@ -123,8 +136,9 @@ class StreamDecoder {
   bool last_frame_is_lost_ = true;
   FrameState state_;
   PcSamples last_sample_;
-  std::size_t queued_ = 0;
-  std::array<std::uint32_t, frames_per_batch + 4 * payload_words> queue_{};
+  std::size_t waiting_ = 0;
+  std::array<std::uint32_t, words_per_batch> words_{};
+  std::array<Position, packets_per_batch> headers_{};
 };
 
 }  // namespace aieutil::trace

@@ -6,7 +6,7 @@ namespace {
 /// A new word costs about three times what it would without the cache, so most must recur.
 constexpr std::uint64_t new_words_per_review = 2048;
 constexpr std::uint64_t least_words_per_new_word = 4;
-/// Words are offered once for each batch of frames while the cache rests.
+/// Words are offered once for each batch of packets while the cache rests.
 constexpr std::uint64_t offers_per_rest = 2048;
 
 }  // namespace
