@@ -106,6 +106,8 @@ class RyzenDevice final : public BoardDevice {
   }
 
  private:
+  /// Keeps to the first context that was reported or stepped into.
+  void meet(const std::vector<HardwareContext>& contexts);
   void begin_step() override;
   void end_step() noexcept override {
     if (--steps_ == 0) status_.reset();
@@ -189,10 +191,17 @@ std::optional<LoadedDesign> RyzenDevice::loaded_design() {
   if (!kernel().is_live()) return std::nullopt;
   const std::vector<HardwareContext> contexts = candidates();
   if (contexts.empty()) return std::nullopt;
+  meet(contexts);
   const HardwareContext& context = contexts.front();
   return LoadedDesign{
       .identity = fmt::format("{}/{}/{}/{}", boot_id(kernel()), context.pid, context.id, context.partition.first.value),
       .partition = context.partition};
+}
+
+void RyzenDevice::meet(const std::vector<HardwareContext>& contexts) {
+  if (met_) return;
+  met_ = contexts.front();
+  is_shared_ = contexts.back().pid != met_->pid;
 }
 
 void RyzenDevice::begin_step() {
@@ -207,10 +216,7 @@ void RyzenDevice::begin_step() {
                        met_->pid);
     }
     if (contexts.empty()) throw Blocked(no_ryzen_context());
-    if (!met_) {
-      met_ = contexts.front();
-      is_shared_ = contexts.back().pid != met_->pid;
-    }
+    meet(contexts);
   }
   ++steps_;
 }

@@ -132,7 +132,7 @@ class VersalDevice final : public BoardDevice {
   HeldBuffers held_;
   std::optional<Geometry> geometry_;
   std::optional<LoadedDesign> design_;
-  /// The design that the first step met.
+  /// The first design that was reported or stepped into.
   std::optional<Present> met_;
   std::optional<PartitionFile> file_;
   unsigned steps_ = 0;
@@ -159,6 +159,7 @@ std::optional<LoadedDesign> VersalDevice::loaded_design() {
   std::string metadata = sysfs_.metadata();
   // A load that began meanwhile may have changed the metadata under us.
   if (sysfs_.identity(now->folder) != now->identity) return std::nullopt;
+  if (!met_) met_ = now;
   design_ = {.identity = now->identity, .partition = now->folder.partition, .metadata = std::move(metadata)};
   return design_;
 }
@@ -218,7 +219,8 @@ BufferId VersalDevice::create_buffer(std::uint64_t bytes) {
 TraceBuffer VersalDevice::held_buffer(BufferId buffer) {
   std::optional<TraceBuffer> held = held_.fetch(buffer);
   if (held) return std::move(*held);
-  throw Error("the trace is lost, because the process that held its buffer was ended; run 'configure trace' again");
+  throw BufferGone(
+      "the trace is lost, because the process that held its buffer was ended; run 'configure trace' again");
 }
 
 void VersalDevice::release_buffer(BufferId buffer) {

@@ -82,6 +82,12 @@ class DesignGone : public Error {
   using Error::Error;
 };
 
+/// A trace buffer can no longer be read, though the array may still reach it.
+class BufferGone : public Error {
+ public:
+  using Error::Error;
+};
+
 /// A board or the simulator. It offers what Linux offers and no more. What a device cannot do throws an `Error` that
 /// names what is missing and the way that works.
 ///
@@ -122,7 +128,8 @@ class Device : public RegisterAccess {
 
  protected:
   friend class DeviceStep;
-  /// Throws `DesignGone` if the design is not the one that an earlier step met. Steps may nest.
+  /// Throws `DesignGone` if the design is not the first that `loaded_design` gave or a step met, for which the caller
+  /// made its plan. Steps may nest.
   virtual void begin_step() = 0;
   virtual void end_step() noexcept = 0;
 };

@@ -37,10 +37,18 @@ void flush_stream(TraceSetup& setup, TraceStream& stream, Device& device) {
   stream.full = stream.filled == stream.bytes;
 }
 
+bool may_hold_packets(const TraceStream& stream, Device& device) {
+  try {
+    return PacketBuffer(device.open_buffer(stream.buffer)).level(0, trace_packet_bytes) != 0;
+  } catch (const BufferGone&) {
+    return true;
+  }
+}
+
 /// Packets that found the buffer full still wait in the switches, and would turn up in the next trace.
 void drain_backlog(const TraceSetup& setup, const TraceStream& stream, Device& device) {
   // An idle channel that wrote nothing was never started, and may have no route by which to end a transfer.
-  if (PacketBuffer(device.open_buffer(stream.buffer)).level(0, trace_packet_bytes) == 0) return;
+  if (!may_hold_packets(stream, device)) return;
   for (unsigned attempt = 0; attempt < most_attempts; ++attempt) {
     if (settled_tasks(device, setup.geometry.generation, stream.sink) != 0) return;
     Driver(device, setup.geometry).queue_descriptor(stream.sink.tile, stream.sink.channel, stream.descriptors.front());

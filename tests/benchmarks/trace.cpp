@@ -1,17 +1,13 @@
-// Runs the built program on dense traces of 128 MiB beside md5sum. Times are CPU time, the best of three runs.
-#include <fcntl.h>
+// Runs the built program on dense traces of 128 MiB beside md5sum. Each figure is the median of five runs.
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <algorithm>
 #include <random>
 
 #include "base/error.hpp"
 #include "base/json_field.hpp"
 #include "base/output.hpp"
 #include "base/text.hpp"
+#include "support/process_cost.hpp"
 #include "support/shell.hpp"
 #include "support/trace_words.hpp"
 
@@ -20,39 +16,11 @@ using namespace aieutil::testing;
 
 namespace {
 
+constexpr std::size_t runs = 5;
 constexpr std::size_t trace_bytes = 128 << 20;
 constexpr const char* slot_names =
     "INSTR_EVENT_0,INSTR_EVENT_1,INSTR_VECTOR,MEMORY_STALL,STREAM_STALL,LOCK_STALL,"
     "PORT_RUNNING_0,PORT_RUNNING_1";
-
-struct Cost {
-  double seconds = 0;
-  double peak_mib = 0;
-};
-
-Cost run_once(std::vector<std::string> command) {
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  const pid_t child = ::fork();
-  if (child == 0) {
-    ::dup2(::open("/dev/null", O_WRONLY), STDOUT_FILENO);
-    ::execvp(arguments[0], arguments.data());
-    ::_exit(127);
-  }
-  int status = 0;
-  rusage usage{};
-  if (::wait4(child, &status, 0, &usage) < 0 || status != 0) throw Error("`{}` failed", join(command, " "));
-  const auto seconds = [](timeval time) { return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) / 1e6; };
-  return {.seconds = seconds(usage.ru_utime) + seconds(usage.ru_stime),
-          .peak_mib = static_cast<double>(usage.ru_maxrss) / 1024};
-}
-
-Cost best_cost(const std::vector<std::string>& command) {
-  return std::min({run_once(command), run_once(command), run_once(command)},
-                  [](const Cost& left, const Cost& right) { return left.seconds < right.seconds; });
-}
 
 /// Four cores, packet by packet, whose frames are random, so that no branch predictor or cache can learn them.
 TraceWords generated_runs() {
@@ -112,10 +80,10 @@ std::vector<std::string> examine(const std::string& file, const std::string& for
 }
 
 void measure_summary(std::string_view form, const std::string& file) {
-  const Cost hashing = best_cost({"md5sum", file});
-  const Cost cost = best_cost(examine(file, "text"));
-  fmt::print("  summary, {:<7} {:6.3f} s  {:5.2f} times md5sum's {:.3f} s  {:5.1f} MiB\n", form, cost.seconds,
-             cost.seconds / hashing.seconds, hashing.seconds, cost.peak_mib);
+  const ProcessCost hashing = median_cost(runs, {"md5sum", file});
+  const ProcessCost cost = median_cost(runs, examine(file, "text"));
+  fmt::print("  summary, {:<7} {:6.3f} s  {:5.2f} times md5sum's {:.3f} s  {:5.1f} MiB\n", form, cost.cpu_seconds,
+             cost.cpu_seconds / hashing.cpu_seconds, hashing.cpu_seconds, cost.peak_mib);
 }
 
 void measure(std::string_view title, const TraceWords& words) {
@@ -132,9 +100,10 @@ void measure(std::string_view title, const TraceWords& words) {
   measure_summary("binary", binary);
   measure_summary("text", write_repeated(shell.path_of("trace.txt"), as_hex_lines(words), copies));
   for (const char* format : {"perfetto", "chrome"}) {
-    const Cost cost = best_cost(examine(binary, format));
-    fmt::print("  {:<16} {:6.3f} s  {:5.1f} million intervals a second  {:5.1f} MiB\n", format, cost.seconds,
-               static_cast<double>(intervals) / cost.seconds / 1e6, cost.peak_mib);
+    const ProcessCost cost = median_cost(runs, examine(binary, format));
+    fmt::print("  {:<16} {:6.3f} s  {:5.1f} million intervals a second ({:.1f} of processor time)  {:5.1f} MiB\n",
+               format, cost.wall_seconds, static_cast<double>(intervals) / cost.wall_seconds / 1e6,
+               static_cast<double>(intervals) / cost.cpu_seconds / 1e6, cost.peak_mib);
   }
 }
 

@@ -74,7 +74,6 @@ TEST_CASE("on Ryzen AI a transaction sets up a trace, and -i decodes the buffer 
     for (const BufferId buffer : buffers) {
       examine += " " + console.write(std::to_string(buffer.value), silicon.open_buffer(buffer)->head(buffer_bytes));
     }
-    MESSAGE(console.run(examine).out);
     CHECK(console.pick(examine, "trace.streams.events.name") == Containing{R"(["INSTR_CALL","INSTR_RETURN")"});
   }
 }

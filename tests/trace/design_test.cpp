@@ -71,7 +71,11 @@ TEST_CASE("every version of the transaction format is read, as text or binary") 
   const TraceWords optimised{0x06030001, 0x101, 2, 52, 1, 0x2340E0, 20, 0x2221, 0, 3, 0x2340E0, 0x1A0000, 0x7F0000};
   const TraceWords early = joined({{0x11, 0x01000405, 0x01000100}, TraceWords(14, 1), {0x02000200, 0x340E0, 0x1A2221}});
   CHECK(units_in(design_sample("insts.txt")) == expected);
-  for (const TraceWords& words : {optimised, early}) {
+  // A mask write as AMD's driver pads it, then one as mlir-aie writes it.
+  const TraceWords both_sizes = joined({{0x06030100, 0x101, 2, 76},
+                                        {3, 0, 0x2340E0, 0, 0x2221, 0xFFFF, 32, 0},
+                                        {3, 0, 0x2340E0, 0, 0x1A0000, 0x7F0000, 28}});
+  for (const TraceWords& words : {optimised, early, both_sizes}) {
     CHECK(units_in(as_bytes(words)) == expected);
     CHECK(units_in(as_hex_lines(words)) == expected);
   }

@@ -28,10 +28,17 @@ struct TransactionVersion {
   std::size_t address = 0;
   std::size_t value = 0;
   std::size_t write_length = 0;
+  /// A masked operation ends in its size, which is 28 bytes from mlir-aie and 32 from AMD's driver.
+  bool states_sizes = false;
   bool has_preempt_and_load = false;
 };
 constexpr std::array transaction_versions{
-    TransactionVersion{.number = 0x0100, .address = 2, .value = 4, .write_length = 6, .has_preempt_and_load = true},
+    TransactionVersion{.number = 0x0100,
+                       .address = 2,
+                       .value = 4,
+                       .write_length = 6,
+                       .states_sizes = true,
+                       .has_preempt_and_load = true},
     TransactionVersion{.number = 0x0001, .address = 1, .value = 2, .write_length = 3},
 };
 constexpr std::size_t transaction_header_words = 4;
@@ -120,7 +127,8 @@ class TransactionReader {
       return version.write_length;
     }
     if (code == mask_write_code) registers.write(word(version.address), word(version.value), word(version.value + 1));
-    if (code == mask_write_code || code == mask_poll_code) return version.write_length + 1;
+    if (code == mask_write_code || code == mask_poll_code)
+      return version.states_sizes ? stated_length(version.write_length) : version.write_length + 1;
     if (code == block_write_code) {
       const std::size_t length = stated_length(version.address + 1);
       std::uint32_t address = word(version.address);
