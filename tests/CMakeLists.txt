@@ -60,6 +60,7 @@ endforeach()
 
 # benchmarks/<name>.cpp is the program bench_<name>; a <name>.cmake beside it adds what else it needs.
 add_custom_target(benchmarks)
+add_dependencies(benchmarks aieutil)
 file(GLOB benchmark_files CONFIGURE_DEPENDS benchmarks/*.cpp)
 foreach(file IN LISTS benchmark_files)
   get_filename_component(name ${file} NAME_WE)

@@ -12,6 +12,8 @@ namespace {
 constexpr double steady_cycles = 1'000'000;
 /// The iterations that the buffers behind a kernel commonly hold: two in its tile, two in a memory tile.
 constexpr double usual_backlog = 4;
+/// Below this many iterations, that backlog is more than the margin between two stages.
+constexpr double enough_iterations = usual_backlog / (clear_margin - 1);
 
 class DemandModel {
  public:
@@ -159,6 +161,7 @@ class DemandModel {
         stalled > slowest_known_ * (1 - 1 / clear_margin)) {
       demand.most = std::min(demand.most, slowest_known_ - stalled);
     }
+    demand.is_rough = demand.likely > clear_margin * words && own.value_or(of_graph.count) < enough_iterations;
     demand.likely = std::max(demand.likely, words);
     demand.most = std::max(demand.most, demand.likely);
   }

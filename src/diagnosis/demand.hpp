@@ -24,6 +24,8 @@ struct Demand {
   /// What the counts support, and the most that they allow.
   double likely = 0;
   double most = 0;
+  /// An input's estimate from a run so short that buffers hide much of its pace.
+  bool is_rough = false;
   /// Null for a stage that was not measured.
   const KernelTime* kernel = nullptr;
   const PortTime* port = nullptr;

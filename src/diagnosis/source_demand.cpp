@@ -88,7 +88,8 @@ class Consumer {
       // A single buffer holds even a slow source back.
       if (run_.flow[path.peer].is_port()) return !was_held(run_, path.peer, iterations_) || path.first_depth == 1;
       const std::optional<double> end = run_.ends[path.peer];
-      if (!end) return true;
+      // A feeder that ends later closes a loop, whose round trip may be all that the consumer waited for.
+      if (!end || *end > end_) return true;
       const double backlog = (std::min(iterations_, depth) - 1) * std::max(0.0, own - iteration_of(path.peer));
       return end_ - *end >= own - 1 && end_ - *end <= path.transfer + own + backlog + close_enough * period_;
     });

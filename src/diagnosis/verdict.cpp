@@ -109,7 +109,9 @@ class Judge {
     for (const Demand& demand : ranked_) {
       // More time for the slowest stage changes nothing, unless it breaks a tie or may be memory stalls.
       const bool is_settled = &demand == &top() && !is_tied() && (demand.kernel == nullptr || demand.kernel->busy());
-      if (!is_settled && demand.most > doubt_margin * top().likely) doubtful.push_back(demand);
+      const bool lacks_words = &demand == &top() && demand.port != nullptr && !demand.port->running;
+      const double harmless = lacks_words ? clear_margin * next_demand() : doubt_margin * top().likely;
+      if (!is_settled && demand.most > harmless) doubtful.push_back(demand);
     }
     return doubtful;
   }
@@ -146,6 +148,11 @@ class Judge {
     std::vector<Demand> tied;
     for (const Demand& demand : ranked_) {
       if (clear_margin * demand.likely > top().likely) tied.push_back(demand);
+    }
+    if (std::ranges::count(tied, false, &Demand::is_rough) < 2) {
+      return open(fmt::format("{} seem to need about the same time, but the run is too short to show an input's pace.",
+                              list_of(tied)),
+                  tied);
     }
     return {
         .verdict = Verdict::balanced,

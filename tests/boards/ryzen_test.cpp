@@ -135,7 +135,7 @@ TEST_CASE("AIEUTIL_NPU_PID chooses among several processes") {
   CHECK(device->loaded_design()->partition == Partition{ArrayColumn{4}, 2});
   CHECK(device->readiness().can(Ability::counters));
   ::setenv("AIEUTIL_NPU_PID", "6000", 1);
-  CHECK(error_from([&] { DeviceStep{*device}; }) == Containing{"AIEUTIL_NPU_PID is '6000'"});
+  CHECK(error_from([&] { DeviceStep{*only_device(laptop.kernel)}; }) == Containing{"AIEUTIL_NPU_PID is '6000'"});
   ::unsetenv("AIEUTIL_NPU_PID");
 }
 

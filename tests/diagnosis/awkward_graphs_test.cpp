@@ -1,4 +1,4 @@
-// Graphs that were written by hand to mislead the verdict.
+// Graphs that are made to mislead the verdict.
 
 #include "outcomes.hpp"
 
@@ -56,6 +56,39 @@ TEST_CASE("a source is not blamed for kernels that take turns on a single buffer
                                                      .edge("second", "out", 64)));
   INFO(verdict);
   CHECK((verdict == "compute second" || verdict == "unknown"));
+}
+
+TEST_CASE("a source is not blamed for the round trip of a feedback loop") {
+  const std::string verdict = outcome(verdict_on(WorkloadBuilder("npu2", 3)
+                                                     .gmio("in", 0)
+                                                     .gmio("out", 1)
+                                                     .kernel("first", tile_at(0, 2), 1000)
+                                                     .kernel("second", tile_at(2, 2), 1000)
+                                                     .kernel("third", tile_at(4, 2), 1000)
+                                                     .edge("in", "first", 64, {{"depth", 3}})
+                                                     .edge("first", "second", 64)
+                                                     .edge("second", "third", 64)
+                                                     .edge("third", "first", 64, {{"initial", 1}})
+                                                     .edge("third", "out", 64)));
+  INFO(verdict);
+  CHECK((verdict == "balanced" || verdict == "unknown"));
+}
+
+TEST_CASE("a short run is not called balanced on the estimate of an input that needs half as long") {
+  const std::string verdict = outcome(verdict_on(WorkloadBuilder("npu2", 8)
+                                                     .gmio("in", 2, {{"words_per_cycle", 0.033}})
+                                                     .gmio("taps", 2, {{"words_per_cycle", 0.029}})
+                                                     .gmio("out", 1)
+                                                     .buffer("stage", tile_at(1, 1))
+                                                     .kernel("join", tile_at(1, 2), 1083)
+                                                     .kernel("side", tile_at(1, 3), 681)
+                                                     .edge("in", "stage", 16, {{"depth", 4}})
+                                                     .edge("stage", "join", 16)
+                                                     .edge("taps", "side", 16, {{"depth", 3}})
+                                                     .edge("side", "join", 16)
+                                                     .edge("join", "out", 16, {{"depth", 4}})));
+  INFO(verdict);
+  CHECK((verdict == "compute join" || verdict == "unknown"));
 }
 
 TEST_CASE("a slow source is found where only streams touch the ports, so that no descriptor counts iterations") {

@@ -57,6 +57,11 @@ TEST_CASE("planted causes are found, and no innocent is named") {
   CHECK(right >= 57);
 }
 
+TEST_CASE("an output whose words got no counter is not tied with a kernel on its stalls alone") {
+  const PlantedWorkload workload = planted_workload(2027, 1190);
+  CHECK(grade(workload, DiagnosisRig(workload.builder).watch_for_verdict().run().verdict()) <= Grade::undecided);
+}
+
 TEST_CASE("the evidence splits a kernel's time and counts a port's words, as the workload's arithmetic has them") {
   const BottleneckReport report = recorded({.second_cycles = 1000, .second_conflicts = 40});
   const diagnosis::KernelTime& kernel = *row_of(report, "second").kernel;

@@ -21,6 +21,7 @@ ProcessCost cost_of_one_run(std::vector<std::string> command, const std::string&
   const pid_t child = ::fork();
   if (child == 0) {
     ::dup2(::open(output.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600), STDOUT_FILENO);
+    ::dup2(STDOUT_FILENO, STDERR_FILENO);
     ::execvp(words.front(), words.data());
     ::_exit(127);
   }

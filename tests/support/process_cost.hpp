@@ -13,7 +13,8 @@ struct ProcessCost {
   double peak_mib = 0;
 };
 
-/// Runs a command, which must succeed, `runs` times, and gives the run of the median processor time.
+/// Runs a command, which must succeed, `runs` times, and gives the run of the median processor time. All
+/// that it prints goes to `output`.
 [[nodiscard]] ProcessCost median_cost(std::size_t runs, const std::vector<std::string>& command,
                                       const std::string& output = "/dev/null");
 

@@ -1,1 +1,0 @@
-add_dependencies(bench_errors aieutil)
