@@ -18,8 +18,11 @@ std::set<Tile> cores_seen(const Evidence& evidence, const Measures& measures) {
   return cores;
 }
 
-/// The design, with the ports that were counted and that it does not name.
-Design with_counted_ports(Design design, const Measures& measures) {
+/// The design, with the kernels and ports that were measured and that it does not name.
+Design with_measured_stages(Design design, const Measures& measures) {
+  for (const KernelTime& kernel : measures.kernels) {
+    if (name_at(design, kernel.tile).empty()) design.kernels.push_back({.name = kernel.name, .tile = kernel.tile});
+  }
   for (const PortTime& port : measures.ports) {
     if (!port.place) continue;
     design.ports.push_back({.name = port.name,
@@ -48,7 +51,7 @@ Extent extent_of(const Evidence& evidence, const Measures& measures, const Dataf
 
 Run study_run(const Evidence& evidence, const Context& context) {
   Measures measures = measure(evidence, context);
-  Design design = with_counted_ports(context.design.value_or(Design{}), measures);
+  Design design = with_measured_stages(context.design.value_or(Design{}), measures);
   if (!evidence.snapshots.empty()) design.geometry = evidence.snapshots.front().geometry;
   Dataflow flow(design, evidence.wiring, cores_seen(evidence, measures));
   Liveness liveness = assess_liveness(evidence.snapshots, evidence.wiring, design, flow);

@@ -109,9 +109,9 @@ Measures measure_trace(const trace::TraceReport& report, const Design& design) {
   for (const auto& [tile, core] : cores) {
     measures.kernels.push_back(kernel_time(tile, core, !design.has_metadata));
     if (core.regions && cores.size() == 1) {
-      measures.notes.push_back(fmt::format("{} spends {} in {} from event0 to event1.", kernel_name(design, tile),
-                                           count_of(core.regions->total.value, "cycle"),
-                                           count_of(core.regions->count, "region")));
+      measures.notes.push_back(fmt::format(
+          "{} spends {} in {} from event0 to event1.", core.name.empty() ? kernel_name(design, tile) : core.name,
+          count_of(core.regions->total.value, "cycle"), count_of(core.regions->count, "region")));
     }
   }
   for (const StreamReport& stream : report.streams) {

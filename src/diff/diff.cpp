@@ -23,12 +23,12 @@ std::vector<std::string> names_only_in(const Figures& one, const Figures& other)
   return names;
 }
 
-std::string some_names(const Figures& figures) {
+std::string some_names(const std::set<std::string>& all) {
   std::vector<std::string> names;
-  for (const std::string& name : figures.names) {
+  for (const std::string& name : all) {
     if (names.size() < most_names_in_a_message) names.push_back(quote(name));
   }
-  if (figures.names.size() > names.size()) names.emplace_back("...");
+  if (all.size() > names.size()) names.emplace_back("...");
   return names.empty() ? "none" : join(names, ", ");
 }
 
@@ -66,7 +66,12 @@ class Comparison {
     if (blurred_)
       report_.notes.emplace_back(
           "The cores wait on when the data ends, so the run's length is known only to the nearest poll.");
-    if (judged_ > 0) return;
+    if (!idle_.empty()) {
+      report_.problems.push_back(
+          fmt::format("{} shows no work by {}; check that the graph ran, and that the recording began before it",
+                      report_.new_label, some_names(idle_)));
+    }
+    if (judged_ > 0 || !idle_.empty()) return;
     report_.problems.emplace_back(
         scale_ ? "the two have no time or throughput in common; record both with the same settings"
                : "a run was measured only in part, and no port's words tell how much it did");
@@ -97,7 +102,10 @@ class Comparison {
                   .new_value = after.is_total ? std::round(after.value * scale_.value_or(1)) : after.value};
     if (before.value > 0) change.percent = 100 * (change.new_value - before.value) / before.value;
     const Sense rise = std::max(before.rise, after.rise);
-    if (rise != Sense::neutral && change.percent && (scale_ || !after.is_total)) {
+    // Doing nothing takes no time, and is no improvement.
+    if (before.is_work && before.value > 0 && after.value == 0) {
+      idle_.insert(key.name);
+    } else if (rise != Sense::neutral && change.percent && (scale_ || !after.is_total)) {
       change.effect = effect_of({.rise = rise, .doubt = before.doubt}, after, change.new_value / before.value);
     }
     report_.regressed = report_.regressed || change.effect == Effect::worse;
@@ -111,6 +119,8 @@ class Comparison {
   std::optional<double> scale_;
   std::size_t judged_ = 0;
   bool blurred_ = false;
+  /// The kernels and ports that worked only in the old run.
+  std::set<std::string> idle_;
 };
 
 void add_remarks(const Side& old, const Side& now, const Figures& before, const Figures& after, DiffReport& report) {
@@ -138,7 +148,7 @@ DiffReport compare(const Side& old, const Side& now, double threshold_percent) {
                     .gone = names_only_in(before, after)};
   if (report.gone.size() == before.names.size()) {
     throw Error("{} and {} share no kernel or port, so they cannot be compared: the first has {}, the second {}",
-                quote(old.label), quote(now.label), some_names(before), some_names(after));
+                quote(old.label), quote(now.label), some_names(before.names), some_names(after.names));
   }
   add_remarks(old, now, before, after, report);
   // A graph that stopped early has done less, and none of its figures mean what they seem to.

@@ -54,7 +54,9 @@ class FigureCollector {
 
   void add_total(Subject subject, const std::string& name, std::string_view metric, std::optional<Cycles> cycles,
                  Sense rise = Sense::neutral) {
-    if (cycles) add(subject, name, metric, {.value = real(*cycles), .rise = rise, .is_total = true});
+    const bool is_work = subject != Subject::event || metric == "PORT_RUNNING";
+    if (cycles)
+      add(subject, name, metric, {.value = real(*cycles), .rise = rise, .is_total = true, .is_work = is_work});
   }
 
   /// Only the median is judged, so that one outlier fails no build.

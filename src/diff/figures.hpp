@@ -25,6 +25,8 @@ struct Figure {
   Sense rise = Sense::neutral;
   /// A sum over the run, which grows with the amount of data.
   bool is_total = false;
+  /// It is 0 only if its kernel or port did nothing.
+  bool is_work = false;
   /// Idle time may have made it worse than it is by up to this ratio.
   double doubt = 1;
 };

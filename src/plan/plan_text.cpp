@@ -113,8 +113,9 @@ void print_entries(std::span<const PlanEntry> entries, Purpose purpose, Generati
     std::string title = fmt::format("{} {}", name_of(first.unit.module), first.metric_set);
     if (first.bytes) title += " of " + count_of(*first.bytes, "byte");
     if (purpose == Purpose::trace) title += fmt::format(" ({})", name_of(first.mode));
+    if (!first.origin.file.empty()) title += ", from " + origin_text(first.origin);
     page.blank();
-    page.paragraph(fmt::format("{}, from {}", title, origin_text(first.origin)), Tone::strong);
+    page.paragraph(title, Tone::strong);
     page.field("  Events", group.events);
     const std::string label = fmt::format("  Tiles ({})", format_count(group.entries.size()));
     if (page.style().verbose || group.entries.size() <= most_named_tiles) {

@@ -53,6 +53,16 @@ trace::TraceReport regions_of(std::uint64_t cycles) {
 
 }  // namespace
 
+TEST_CASE("a run in which the graph did nothing is not an improvement") {
+  DiagnosisRig before(TwoKernels{});
+  DiagnosisRig after(TwoKernels{});
+  const DiffReport report =
+      compare(before.watch_for_verdict().run().side("old"), after.run().watch_for_verdict().run(1000).side("new"), 5);
+  CHECK(has_findings(report));
+  CHECK(report.problems.at(0) == Containing{"new shows no work by 'first', 'in', 'out', 'second'"});
+  CHECK(change_in(report, "first", "busy_cycles").effect != diff::Effect::better);
+}
+
 TEST_CASE("the same build is no regression and has no changes") {
   const DiffReport report = diff_of({}, {});
   CHECK(!has_findings(report));
