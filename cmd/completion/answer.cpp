@@ -24,12 +24,10 @@ bool is_plain(char letter) {
 std::string quoted_for_bash(std::string_view text, char open_quote) {
   std::string typed;
   for (const char letter : text) {
-    if (is_plain(letter)) {
-      typed += letter;
-    } else if (open_quote == '\0') {
+    const bool expands = open_quote == '"' && std::string_view("$`\\!").find(letter) != std::string_view::npos;
+    if (open_quote == '\0' && !is_plain(letter)) {
       typed += {'\\', letter};
-    } else if (letter == open_quote ||
-               (open_quote == '"' && std::string_view("$`\\!").find(letter) != std::string_view::npos)) {
+    } else if (letter == open_quote || expands) {
       typed += {open_quote, '\\', letter, open_quote};
     } else {
       typed += letter;

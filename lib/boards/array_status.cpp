@@ -56,8 +56,8 @@ void ArrayStatus::take_tile(Tile tile, const abi::XdnaTileShape& shape, std::str
     }
   }
   const std::span<const Module> modules = modules_of(kind);
-  for (auto module = modules.rbegin(); module != modules.rend(); ++module) {  // The core's come first.
-    const ModuleRegisters& layout = registers_of(geometry_.generation, *module);
+  for (std::size_t left = modules.size(); left > 0; --left) {  // The core's come first.
+    const ModuleRegisters& layout = registers_of(geometry_.generation, modules[left - 1]);
     for (unsigned word = 0; word < shape.event_words; ++word) {
       keep(word < layout.event_status_words, layout.event_status(word), take_number<std::uint32_t>(block));
     }

@@ -40,8 +40,10 @@ class Ring {
     use.buffers.first_slot = static_cast<std::uint8_t>(writes ? initial_ % buffers_.depth : 0);
     const auto other_lock = static_cast<std::uint8_t>(first_lock_ + 1);
     if (buffers_.lock_per_slot) {
-      use.acquire = {.lock = first_lock_, .value = !writes};
-      use.release = {.lock = first_lock_, .value = writes};
+      constexpr std::int8_t empty = 0;
+      constexpr std::int8_t full = 1;
+      use.acquire = {.lock = first_lock_, .value = writes ? empty : full};
+      use.release = {.lock = first_lock_, .value = writes ? full : empty};
     } else {
       use.acquire = {.lock = writes ? first_lock_ : other_lock, .value = -1};
       use.release = {.lock = writes ? other_lock : first_lock_, .value = 1};

@@ -40,7 +40,7 @@ bool Locks::acquire(Tile tile, LockStep step, ActorId actor) {
   const bool granted = binary
                            ? !lock_held.is_set(value) && (step.value < 0 || lock_bit.is_set(value) == (step.value != 0))
                        : step.value < 0 ? value >= -step.value
-                                        : value == step.value;
+                                        : value == static_cast<std::uint8_t>(step.value);
   if (!granted) {
     if (std::ranges::find(locks.waiting, actor) == locks.waiting.end()) locks.waiting.push_back(actor);
     return false;

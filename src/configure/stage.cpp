@@ -72,7 +72,7 @@ void stage(const Plan& plan, const Design& design, const Options& options, const
 Plan with_room_for_trace(const Plan& plan, const Design& design, const Options& options, const Ledger& ledger,
                          Device& device, Diagnostics& diagnostics) {
   if (!plan.trace || plan.profile || !ledger.profile) return plan;
-  const Plan both{.profile = ledger.profile->plan, .trace = plan.trace};
+  Plan both{.profile = ledger.profile->plan, .trace = plan.trace};
   const std::ptrdiff_t wanted = counters_of_trace(both, design, options, ledger, device);
   if (wanted <= 0 || wanted <= counters_of_trace(plan, design, options, ledger, device)) return plan;
   diagnostics.warning({}, "the trace needs counters that the profile held, so the profile starts again with fewer");

@@ -35,8 +35,8 @@ StageOrder steps_from_inputs(const Dataflow& flow) {
   for (StageIndex stage = 0; stage < order.size(); ++stage) {
     if (flow[stage].kind == StageKind::input) reach(stage, 0);
   }
-  for (std::size_t at = 0; at < reached.size(); ++at) {
-    const StageIndex stage = reached[at];
+  for (std::size_t at = 0; at < reached.size();) {  // The list grows meanwhile.
+    const StageIndex stage = reached[at++];
     for (const Link& link : flow.links_from(stage)) reach(link.to, *order[stage] + 1);
     if (flow[stage].kind != StageKind::kernel) continue;
     for (const StageIndex neighbour : flow.neighbours_of(stage)) {

@@ -39,7 +39,8 @@ std::vector<DesignPort> possible_ports(const Design& design) {
     const Tile tile{.column = design.partition.place(PartitionColumn{column})};
     for (const Direction direction : {Direction::input, Direction::output}) {
       const PortRole role = direction == Direction::input ? PortRole::slave : PortRole::master;
-      for (std::uint8_t number = 0; number < interface_switch.count(role, PortKind::south); ++number) {
+      const auto count = static_cast<std::uint8_t>(interface_switch.count(role, PortKind::south));
+      for (std::uint8_t number = 0; number < count; ++number) {
         DesignPort port{.direction = direction, .tile = tile, .stream = {role, PortKind::south, number}};
         if (geometry.reaches_memory(tile.column) &&
             number < dma_of(geometry.generation, TileKind::interface).channels) {

@@ -117,8 +117,9 @@ std::optional<std::uint8_t> Staging::take_broadcast(std::span<const Unit> units)
     for (const Unit unit : units) hold({unit, ResourceKind::broadcast, channel});
     return channel;
   };
-  for (std::uint8_t channel = 0; channel < resource_count(geometry_.generation, Module::core, ResourceKind::broadcast);
-       ++channel) {
+  const auto channels =
+      static_cast<std::uint8_t>(resource_count(geometry_.generation, Module::core, ResourceKind::broadcast));
+  for (std::uint8_t channel = 0; channel < channels; ++channel) {
     if (in_all_units(channel, [&](Resource resource) { return is_available(resource); })) return hold_channel(channel);
   }
   while (const std::optional<std::uint8_t> channel = reserves() ? device_->reserve_broadcast(units) : std::nullopt) {

@@ -43,6 +43,7 @@ std::string linux_module_name(Module module) {
 
 std::vector<NamedText> lock_texts(Generation generation, const std::vector<std::uint8_t>& locks) {
   std::vector<NamedText> texts;
+  texts.reserve(locks.size());
   for (const std::uint8_t value : locks) {
     texts.push_back({.name = std::to_string(texts.size()),
                      .value = generation == Generation::aie ? std::string(first_generation_lock_words.at(value % 4U))

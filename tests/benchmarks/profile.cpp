@@ -44,7 +44,7 @@ std::string xrt_file(unsigned polls) {
       "timestamp,column,row,start,end,reset,value,timer,payload,\n";
   for (std::uint64_t poll = 1; poll <= polls; ++poll) {
     for (unsigned tile = 0; tile < columns * core_rows; ++tile) {
-      for (const unsigned event : {28, 22, 37}) {
+      for (const unsigned event : {28U, 22U, 37U}) {
         text += fmt::format("{0},{1},{2},{3},{3},0,{4},{5},0,\n", poll, tile / core_rows, tile % core_rows, event,
                             poll * 20'000 * event, poll * 1'250'000);
       }

@@ -31,7 +31,8 @@ std::vector<std::string> figures_at(const Console& console) {
 TEST_CASE("the main job gives the same figures through each release's kernel as on the simulator") {
   for (const auto& [release, name] : {std::pair{release_2022_1, "vck190"}, std::pair{release_2023_2, "vek280"},
                                       std::pair{release_2024_2, "vek280"}, std::pair{release_2025_2, "vek280"}}) {
-    INFO(release.kernel);
+    const std::string version(release.kernel);
+    INFO(version);
     const WorkloadBuilder workload = one_kernel(name).fault(5000, fir_tile(name), "DM_ADDRESS_OUT_OF_RANGE");
     FakeKernel bare;
     const Console desk(bare);

@@ -209,7 +209,7 @@ TEST_CASE("a buffer that cannot be mapped or allocated names the limit and the r
 TEST_CASE("after a reload, even of the same xclbin, every step says that the design is gone") {
   LoadedVersal versal;
   const std::string identity = versal.device->loaded_design()->identity;
-  DeviceStep{*versal.device};
+  { const DeviceStep first(*versal.device); }
   versal.board.load(one_kernel("vek280").load());
   CHECK(versal.device->loaded_design()->identity != identity);
   CHECK_THROWS_AS(DeviceStep{*versal.device}, DesignGone);
@@ -244,7 +244,7 @@ TEST_CASE("a reload at any point of a step's start never leaves the step on the 
   for (std::size_t call = 0;; ++call) {
     board.load(one_kernel("vek280").load());
     const auto device = only_device(board.kernel);
-    DeviceStep{*device};
+    { const DeviceStep step(*device); }
     board.kernel.before_call(call, [&] { return board.load(one_kernel("vek280").load()), 0; });
     try {
       const DeviceStep step(*device);

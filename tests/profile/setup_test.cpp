@@ -52,7 +52,7 @@ TEST_CASE("a counter that the application uses is kept off, reserved or not") {
 TEST_CASE("with no counter left, nothing is measured and that is an error") {
   ProfileRig rig(paced_by_kernel(4));
   with_driver(rig, [](Driver& driver) {
-    for (const unsigned counter : {0, 1}) driver.set_counter_events(input_unit, counter, event_true, event_true);
+    for (const unsigned counter : {0U, 1U}) driver.set_counter_events(input_unit, counter, event_true, event_true);
   });
   rig.configure({.entries = {input_entry()}});
   CHECK(rig.diagnostics.has_errors());

@@ -91,7 +91,7 @@ TEST_CASE("an overfull buffer ends the transfer, is reported with the overrun, a
 
 TEST_CASE("a second configure starts a new trace on the same channel, however the first one ended") {
   for (const Board& board : all_boards()) {
-    for (const std::uint64_t cycles : {0, 2'000, 300'000}) {
+    for (const std::uint64_t cycles : {0U, 2'000U, 300'000U}) {
       for (const bool was_read : {false, true}) {
         INFO(board.name << " after " << cycles << " cycles, read " << was_read);
         const Chain chain(board, 800);

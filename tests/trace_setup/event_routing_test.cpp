@@ -105,7 +105,7 @@ TEST_CASE_FIXTURE(BareEvents, "a core event reaches the memory module by a chann
   CHECK(name(memory, router.route(memory, event(core, "LOCK_STALL"))) == "BROADCAST_1");
   CHECK(name(memory, router.route(memory, event(core, "LOCK_STALL"))) == "BROADCAST_1");
   CHECK(staging.read(core.tile, Offset{0x34014}) == 26);
-  for (const std::uint32_t blocks : {0x34058, 0x34068, 0x34078, 0x14088}) {
+  for (const std::uint32_t blocks : {0x34058U, 0x34068U, 0x34078U, 0x14088U}) {
     CHECK(staging.read(core.tile, Offset{blocks}) == 1U << 1);
   }
   CHECK(staging.read(core.tile, Offset{0x34088}) == 0);

@@ -19,7 +19,7 @@ struct Chain {
   static constexpr std::uint64_t words = 256;
   static constexpr std::uint64_t kernel_cycles = 500;
 
-  explicit Chain(const Board& board, std::uint64_t count = 8);
+  explicit Chain(const Board& of, std::uint64_t count = 8);
   explicit Chain(std::string_view board, std::uint64_t count = 8) : Chain(*find_board(board), count) {}
   [[nodiscard]] WorkloadBuilder workload(bool compiled_routes) const;
 
@@ -61,9 +61,9 @@ class Rig {
   const Runs& read();
 
   /// The cycles in which a named event was high, over all runs and slots of the trace last read.
-  [[nodiscard]] std::uint64_t cycles_high(Unit unit, std::string_view event) const;
+  [[nodiscard]] std::uint64_t cycles_high(Unit wanted, std::string_view event) const;
   /// The first cycle of the first run in which it was.
-  [[nodiscard]] std::uint64_t first_high(Unit unit, std::string_view event) const;
+  [[nodiscard]] std::uint64_t first_high(Unit wanted, std::string_view event) const;
   [[nodiscard]] const trace_setup::StreamUnit& unit(Unit wanted) const;
   /// Every register that a trace could have a reason to set, in the westmost columns.
   [[nodiscard]] std::vector<std::uint32_t> settings_registers() const;
@@ -80,7 +80,7 @@ class Rig {
   Runs runs;
 
  private:
-  [[nodiscard]] unsigned slots_of(Unit unit, std::string_view event) const;
+  [[nodiscard]] unsigned slots_of(Unit wanted, std::string_view event) const;
   void keep_setup();
   void fetch_setup();
 };
