@@ -138,8 +138,6 @@ std::span<const Command> commands() {
   return table;
 }
 
-std::span<const Flag> common_flags() { return flags_for_all; }
-
 std::vector<Flag> flags_of(const Command* command) {
   std::vector<Flag> flags = command == nullptr ? std::vector<Flag>{} : command->flags;
   for (const Flag& flag : flags_for_all) flags.push_back(flag);

@@ -71,8 +71,6 @@ struct Command {
 };
 
 [[nodiscard]] std::span<const Command> commands();
-/// The flags that every command takes, before or after its name.
-[[nodiscard]] std::span<const Flag> common_flags();
 /// A command's own flags and then the common ones; only the latter for null.
 [[nodiscard]] std::vector<Flag> flags_of(const Command* command);
 [[nodiscard]] const Command* find_command(std::string_view name);

@@ -21,7 +21,6 @@ class ArrayStatus {
   /// `bytes` has a block for each bit of `columns`. Throws `Error` if it does not fit `shape`, or `shape` the array.
   ArrayStatus(Geometry geometry, const abi::XdnaGeometry& shape, std::uint32_t columns, std::string_view bytes);
 
-  [[nodiscard]] bool has_column(ArrayColumn column) const { return columns_.contains(column); }
   /// Nothing for a register that the snapshot lacks.
   [[nodiscard]] std::optional<std::uint32_t> read(Tile tile, Offset offset) const;
   /// The fatal error events that are set. They have no time.

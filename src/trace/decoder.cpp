@@ -1,7 +1,6 @@
 #include "trace/decoder.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <memory>
 
 #include "base/error.hpp"
@@ -81,38 +80,6 @@ class Demultiplexer {
   std::vector<Route> routes_ = std::vector<Route>(std::size_t{1} << route_bits);
 };
 
-class RunRecorder final : public StreamListener {
- public:
-  explicit RunRecorder(std::vector<RecordedRun>& runs) : runs_(runs) {}
-
-  void run_begins(const RunStart& start) override { runs_.push_back({.start = start}); }
-  void timed(const TimedFrames& frames) override {
-    frames.for_each([this](const Burst& burst) {
-      for (std::uint64_t cycle = burst.first_high(); cycle <= burst.last_high(); cycle += burst.period()) {
-        add(static_cast<std::uint8_t>(burst.mask), Cycles{cycle});
-      }
-    });
-  }
-  void sampled(const PcSamples& samples) override { runs_.back().samples.push_back(samples); }
-  void executed(ExecutionStep step) override { runs_.back().steps.push_back(step); }
-  void gap(const Gap& gap) override { runs_.back().gaps.push_back(gap); }
-  void run_ends(Cycles last, bool stopped) override {
-    runs_.back().last_cycle = last;
-    runs_.back().stopped = stopped;
-  }
-
- private:
-  void add(std::uint8_t mask, Cycles cycle) {
-    std::vector<SlotRecord>& records = runs_.back().records;
-    if (records.empty() || records.back().mask != mask || records.back().end != cycle) {
-      records.push_back({.mask = mask, .begin = cycle});
-    }
-    records.back().end = cycle + Cycles{1};
-  }
-
-  std::vector<RecordedRun>& runs_;
-};
-
 bool opens_with_start(const Packet& packet) {
   return !packet.payload.empty() && packet.payload.front() >> 26 == 0b111100;
 }
@@ -169,21 +136,6 @@ Decoded decode(std::span<const TraceBuffer> buffers, const StreamFactory& set_up
   decoded.streams = streams.finish();
   if (progress) progress(total_bytes, total_bytes);
   return decoded;
-}
-
-std::map<Unit, std::vector<RecordedRun>> read_runs(const TraceRecording& recording) {
-  std::map<Unit, std::vector<RecordedRun>> runs;
-  std::deque<RunRecorder> recorders;
-  decode(recording.buffers, [&](const Packet& first) {
-    StreamSetup setup{.listener = &recorders.emplace_back(runs[first.unit])};
-    const auto known = std::ranges::find(recording.units, first.unit, &TracedUnit::unit);
-    if (known != recording.units.end()) {
-      setup.mode = known->mode;
-      setup.timer_resets_at_start = known->timer_resets_at_start;
-    }
-    return setup;
-  });
-  return runs;
 }
 
 }  // namespace aieutil::trace

@@ -3,15 +3,18 @@
 #include <fmt/core.h>
 
 #include <bit>
-#include <future>
 
+#include "timeline/interval_batch.hpp"
 #include "trace/summary/pairer.hpp"
 
 namespace aieutil::trace {
 namespace {
 
+using timeline::IntervalBatch;
 using timeline::Tick;
 using timeline::TrackId;
+
+static_assert(IntervalBatch::spare >= trace_slots, "one frame may end an interval in every slot");
 
 /// Keeps sums of ticks from overflowing, whatever a damaged trace or capture claims.
 constexpr std::int64_t farthest_tick = std::int64_t{1} << 60;
@@ -43,49 +46,6 @@ struct Lane {
     const std::int64_t offset = std::clamp(stream->setup.timer_offset.value_or(0), -farthest_tick, farthest_tick);
     return (starts_at_zero ? Tick{0} : ticks(start_timer)) - Tick{offset};
   }
-};
-
-/// Gathers the intervals of all streams. Another thread formats each batch while the next is decoded.
-class IntervalBatch {
- public:
-  static constexpr std::size_t spare = trace_slots;
-
-  explicit IntervalBatch(timeline::Sink& sink)
-      : sink_(sink), filling_(batch_size + spare), handed_over_(batch_size + spare) {}
-
-  /// Where up to `spare` intervals may be put. `keep` then says how far they went.
-  [[nodiscard]] timeline::Interval* room() { return filling_.data() + count_; }
-  void keep(const timeline::Interval* end) {
-    count_ = static_cast<std::size_t>(end - filling_.data());
-    if (count_ >= batch_size) hand_over();
-  }
-  /// While `room` is before this, there is no need to call `keep`.
-  [[nodiscard]] const timeline::Interval* limit() const { return filling_.data() + batch_size; }
-
-  /// The sink, for other events, once it has taken all intervals that were handed over.
-  timeline::Sink& idle_sink() {
-    if (writing_.valid()) writing_.get();
-    return sink_;
-  }
-  void finish() { idle_sink().intervals({filling_.data(), std::exchange(count_, 0)}); }
-
- private:
-  static constexpr std::size_t batch_size = 1 << 15;
-
-  void hand_over() {
-    idle_sink();
-    filling_.swap(handed_over_);
-    const std::span<const timeline::Interval> full(handed_over_.data(), std::exchange(count_, 0));
-    // Deferred only if no thread can be had.
-    writing_ = std::async(std::launch::async | std::launch::deferred, [this, full] { sink_.intervals(full); });
-  }
-
-  timeline::Sink& sink_;
-  std::vector<timeline::Interval> filling_;
-  std::vector<timeline::Interval> handed_over_;
-  std::size_t count_ = 0;
-  /// Last, so that it is waited for before the batches go.
-  std::future<void> writing_;
 };
 
 /// Turns one stream's frames into intervals.

@@ -7,8 +7,8 @@
 
 #include "driver/driver.hpp"
 #include "support/checks.hpp"
+#include "support/recorded_runs.hpp"
 #include "support/workloads.hpp"
-#include "trace/decoder.hpp"
 
 namespace aieutil::testing {
 

@@ -1,5 +1,6 @@
 #include <random>
 
+#include "support/recorded_runs.hpp"
 #include "traces.hpp"
 
 namespace aieutil::testing {

@@ -8,8 +8,8 @@
 #include "configure/stage.hpp"
 #include "support/checks.hpp"
 #include "support/counting_device.hpp"
+#include "support/recorded_runs.hpp"
 #include "support/workloads.hpp"
-#include "trace/decoder.hpp"
 #include "trace_setup/trace_setup.hpp"
 
 namespace aieutil::testing {

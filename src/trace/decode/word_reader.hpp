@@ -29,7 +29,6 @@ class WordReader {
   /// Fills `words` and returns the count, which is short only at the end.
   std::size_t read(std::span<std::uint32_t> words);
 
-  [[nodiscard]] bool is_text() const { return is_text_; }
   /// How much has been read, from 0 to 1.
   [[nodiscard]] double fraction_read() const;
   /// The first few.
