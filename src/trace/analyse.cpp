@@ -53,21 +53,24 @@ class Analysis {
     if (!options_.tiles.admits(first.unit.tile)) return {};
     const UnitSetup& setup = units_.setup_of(first.unit);
     auto& summary = summaries_[first.unit];
-    summary = std::make_unique<StreamSummary>(setup, options_.cycles, matcher_for(first.unit, setup), memory_);
+    summary = std::make_unique<StreamSummary>(setup, options_.cycles, matchers_for(first.unit), memory_);
     return {.listener = summary.get(), .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
   }
 
-  /// A tile's two modules share one, unless the core times its own calls or does not trace them.
-  CallMatcher* matcher_for(Unit unit, const UnitSetup& setup) {
-    if (tile_kind_of(unit.module) != TileKind::core || Pairer::of_calls(setup).slots() == 0) return nullptr;
+  /// Each unit times its calls by itself. A core that samples them gives their addresses to its memory module.
+  CallMatchers matchers_for(Unit unit) {
+    if (tile_kind_of(unit.module) != TileKind::core || !traces_calls(unit)) return {};
     const Unit core{.tile = unit.tile, .module = Module::core};
-    const UnitSetup& core_setup = units_.setup_of(core);
-    const bool core_samples = core_setup.mode.value_or(TraceMode::event_pc) == TraceMode::event_pc &&
-                              Pairer::of_calls(core_setup).slots() != 0;
-    CallMatcher& matcher = matchers_.try_emplace(core_samples ? core : unit, memory_.figures).first->second;
-    if (!core_samples) matcher.lose_sites();
-    return &matcher;
+    const Unit memory{.tile = unit.tile, .module = Module::memory};
+    const bool core_samples =
+        traces_calls(core) && units_.setup_of(core).mode.value_or(TraceMode::event_pc) == TraceMode::event_pc;
+    CallMatcher& own = matcher_of(unit);
+    if (unit == core || !core_samples) own.lose_sites();
+    return {.times = &own, .sites = unit == core && traces_calls(memory) ? &matcher_of(memory) : nullptr};
   }
+
+  [[nodiscard]] bool traces_calls(Unit unit) const { return Pairer::of_calls(units_.setup_of(unit)).slots() != 0; }
+  CallMatcher& matcher_of(Unit unit) { return matchers_.try_emplace(unit, memory_.figures).first->second; }
 
   void add_stream(TraceReport& report, const StreamHealth& health) {
     StreamReport& stream = report.streams.emplace_back(StreamReport{.unit = health.unit,

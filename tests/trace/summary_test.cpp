@@ -69,6 +69,16 @@ TEST_CASE("calls are timed in the memory module and placed by the core's samples
   CHECK(functions_given(joined({round, {0xDC000000}})) == "? 4: 30 30 100 100");
 }
 
+TEST_CASE("a core that times its own calls is not added to its memory module") {
+  const TraceWords core = core_packets(FrameWriter().start(1).event(1, 0).event(2, 6).stop());
+  const ReportOptions options{.slot_names = {"INSTR_CALL", "INSTR_RETURN"}};
+  for (const TraceWords& words : {joined({core, timed_calls()}), joined({timed_calls(), core})}) {
+    const trace::TraceReport report = report_of(words, options);
+    CHECK(lengths_in(report.streams.at(0).functions.at(0).durations) == "1: 7 7 7 7");
+    CHECK(lengths_in(report.streams.at(1).functions.at(0).durations) == "4: 30 30 100 100");
+  }
+}
+
 TEST_CASE("percentiles stay within their stated error when memory runs out") {
   trace::Allowance allowance(1 << 16);
   trace::Distribution lengths(allowance);

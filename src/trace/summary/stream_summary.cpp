@@ -10,15 +10,15 @@ constexpr SlotMask all_slots = slot_masks - 1;
 
 }  // namespace
 
-StreamSummary::StreamSummary(const UnitSetup& setup, std::optional<CycleRange> range, CallMatcher* calls,
+StreamSummary::StreamSummary(const UnitSetup& setup, std::optional<CycleRange> range, CallMatchers matchers,
                              SummaryMemory& memory)
     : cache_(by_mask_, memory.caches),
       has_range_(range.has_value()),
       range_(range.value_or(CycleRange{})),
       regions_(Pairer::of_regions(setup)),
       region_lengths_(memory.figures),
-      calls_(Pairer::of_calls(calls != nullptr ? setup : UnitSetup{})),
-      matcher_(calls),
+      calls_(Pairer::of_calls(matchers.times != nullptr ? setup : UnitSetup{})),
+      matchers_(matchers),
       pcs_(memory.figures) {}
 
 void StreamSummary::run_begins(const RunStart& start) {
@@ -26,6 +26,7 @@ void StreamSummary::run_begins(const RunStart& start) {
   unseen_ = all_slots;
   observed_from_ = Cycles{1};
   if (!start.timer) lose_calls();
+  if (matchers_.sites != nullptr && mode_ != TraceMode::event_pc) matchers_.sites->lose_sites();
 }
 
 void StreamSummary::timed(const TimedFrames& frames) {
@@ -91,8 +92,8 @@ void StreamSummary::add_within_range(const Burst& burst) {
   });
   calls_.add(burst, [this](const PairedSpans& spans) {
     const std::uint64_t counted = spans.within(range_).count;
-    matcher_->add_times(spans.length, counted, true);
-    matcher_->add_times(spans.length, spans.count - counted, false);
+    matchers_.times->add_times(spans.length, counted, true);
+    matchers_.times->add_times(spans.length, spans.count - counted, false);
   });
 }
 
@@ -108,7 +109,8 @@ void StreamSummary::sampled(const PcSamples& samples) {
     slot.last_pc = samples.pc;
   }
   count_pc(samples.pc, samples.mask, samples.count);
-  calls_.add(samples, [this](CallSite site, std::uint64_t count) { matcher_->add_sites(site, count); });
+  if (matchers_.sites == nullptr) return;
+  calls_.add(samples, [this](CallSite site, std::uint64_t count) { matchers_.sites->add_sites(site, count); });
 }
 
 void StreamSummary::executed(ExecutionStep step) {
@@ -138,9 +140,8 @@ void StreamSummary::observe_until(Cycles last) {
 }
 
 void StreamSummary::lose_calls() {
-  if (matcher_ == nullptr) return;
-  if (mode_ == TraceMode::event_time) matcher_->lose_times();
-  if (mode_ == TraceMode::event_pc) matcher_->lose_sites();
+  if (matchers_.times != nullptr && mode_ == TraceMode::event_time) matchers_.times->lose_times();
+  if (matchers_.sites != nullptr) matchers_.sites->lose_sites();
 }
 
 void StreamSummary::gap(const Gap& gap) {
@@ -205,7 +206,7 @@ void StreamSummary::fill(StreamReport& report) const {
   }
   if (report.mode != TraceMode::event_time) return;
   report.cycles = observed_;
-  if (calls_.slots() != 0) report.functions = matcher_->finish();
+  if (calls_.slots() != 0) report.functions = matchers_.times->finish();
   if (regions_.slots() == 0) return;
   report.regions = {.durations = region_lengths_.durations()};
   const auto unpaired = [&](SlotMask slots) {

@@ -15,11 +15,18 @@ struct SummaryMemory {
   Allowance caches{4 << 20};
 };
 
+/// Where a unit's calls go. Both are null for a unit that does not trace calls.
+struct CallMatchers {
+  /// The unit's own.
+  CallMatcher* times = nullptr;
+  /// For a core, that of its memory module.
+  CallMatcher* sites = nullptr;
+};
+
 /// Adds up one stream as it is decoded.
 class StreamSummary final : public StreamListener {
  public:
-  /// `calls` is the tile's, and is null for a unit that takes no part in timing functions.
-  StreamSummary(const UnitSetup& setup, std::optional<CycleRange> range, CallMatcher* calls, SummaryMemory& memory);
+  StreamSummary(const UnitSetup& setup, std::optional<CycleRange> range, CallMatchers matchers, SummaryMemory& memory);
 
   void run_begins(const RunStart& start) override;
   void timed(const TimedFrames& frames) override;
@@ -68,7 +75,7 @@ class StreamSummary final : public StreamListener {
   Pairer regions_;
   Distribution region_lengths_;
   Pairer calls_;
-  CallMatcher* matcher_;
+  CallMatchers matchers_;
   Tally pcs_;
   bool counted_every_pc_ = true;
   ExecutionSummary execution_;
