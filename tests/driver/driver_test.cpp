@@ -88,7 +88,7 @@ TEST_CASE("a wire ends at the facing port of the neighbour, if it has one") {
 }
 
 std::string replay_command(const std::string& path) {
-  return fmt::format("${{AIEUTIL_EMULATOR:-}} {} {}", shell_word(build_path("tests/driver_oracle")), shell_word(path));
+  return fmt::format("{} {}", shell_word(build_path("tests/driver_oracle")), shell_word(path));
 }
 
 TEST_CASE("every recorded call to AMD's driver is matched") {

@@ -36,7 +36,7 @@ TEST_CASE("record passes on its program's status, and keeps no capture if that c
   CHECK(shell.run("mkdir mine && touch mine/file && aieutil record -o mine --force").err ==
         Containing{"not a capture"});
   // Under qemu, posix_spawn cannot tell a program that did not start from one that ended with status 127.
-  if (build_path("aieutil").ends_with("/emulated/aieutil")) return;
+  if (is_emulated()) return;
   CHECK(shell.run("aieutil record -o c --force -- ./missing").err == Containing{"cannot run './missing'"});
   CHECK(shell.ok("jq .command_status c/capture.json; ls -d c*") == "7\nc\n");
 }

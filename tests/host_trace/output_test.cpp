@@ -141,7 +141,7 @@ TEST_CASE("a wrong setting or path is refused, and nothing is traced") {
   CHECK_FALSE(host_trace::is_on(0));
 }
 
-// ThreadSanitizer cannot follow a thread that starts after a fork.
+// Neither ThreadSanitizer nor qemu 7 can follow a thread that starts after a fork.
 #if defined(__SANITIZE_THREAD__)
 constexpr bool under_thread_sanitizer = true;
 #elif defined(__has_feature)
@@ -151,7 +151,7 @@ constexpr bool under_thread_sanitizer = false;
 #endif
 
 TEST_CASE("a forked child writes its own file, which opens after its sudden end" *
-          doctest::skip(under_thread_sanitizer)) {
+          doctest::skip(under_thread_sanitizer || is_emulated())) {
   const Tracing tracing;
   AIEUTIL_TRACE_MARK(0, "parent");
   const pid_t child = ::fork();

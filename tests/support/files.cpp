@@ -41,6 +41,8 @@ std::string build_path(std::string_view name) {
   return (build / name).string();
 }
 
+bool is_emulated() { return build_path("aieutil").ends_with("/emulated/aieutil"); }
+
 std::optional<std::string> data_path(std::string_view name) {
   const char* chosen = std::getenv("AIEUTIL_TEST_DATA");
   const std::string path = fmt::format("{}/{}", chosen != nullptr ? chosen : source_path("../shared/data"), name);

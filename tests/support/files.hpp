@@ -29,6 +29,8 @@ class ScratchFolder {
 [[nodiscard]] std::string source_path(std::string_view name);
 /// A path within the build: "aieutil" is the program.
 [[nodiscard]] std::string build_path(std::string_view name);
+/// Whether this is a cross build, whose programs run under qemu.
+[[nodiscard]] bool is_emulated();
 /// A path within $AIEUTIL_TEST_DATA, the files that belong to others. If it is absent, says that the test is skipped.
 [[nodiscard]] std::optional<std::string> data_path(std::string_view name);
 
