@@ -70,8 +70,9 @@ class Comparison {
       report_.problems.push_back(
           fmt::format("{} shows no work by {}; check that the graph ran, and that the recording began before it",
                       report_.new_label, some_names(idle_)));
+      return;
     }
-    if (judged_ > 0 || !idle_.empty()) return;
+    if (judged_ > 0) return;
     report_.problems.emplace_back(
         scale_ ? "the two have no time or throughput in common; record both with the same settings"
                : "a run was measured only in part, and no port's words tell how much it did");

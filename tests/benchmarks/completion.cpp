@@ -1,5 +1,5 @@
-// How long a Tab takes with a full VCK190 on the simulator, beside starting a program that does nothing. Fails at 20
-// ms.
+// How long a Tab takes with a full VCK190 on the simulator, beside starting a program that does nothing.
+// Fails at 20 ms.
 #include <fmt/core.h>
 
 #include <cstdlib>
