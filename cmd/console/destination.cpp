@@ -59,9 +59,4 @@ void Destination::deliver(const Section& section) {
                     }});
 }
 
-void write_json(const Json& json, Output& output) {
-  output.write(dump_json(json, JsonLayout::indented));
-  output.write("\n");
-}
-
 }  // namespace aieutil::cmd

@@ -36,7 +36,4 @@ class Destination {
   bool replaces_file_ = false;
 };
 
-/// Indented, with a final newline.
-void write_json(const Json& json, Output& output);
-
 }  // namespace aieutil::cmd

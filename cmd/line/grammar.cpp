@@ -64,6 +64,8 @@ std::vector<Command> command_table() {
             .help = "Draw the array shaded by a metric, with errors marked"},
            {.name = "names", .arity = Arity::one, .value_name = "FILE", .kind = ValueKind::file,
             .help = "Names for timestamp ids"},
+           {.name = "between", .arity = Arity::repeated, .value_name = "A,B", .kind = ValueKind::text,
+            .help = "Timestamp spans from id A to id B, instead of from an id to itself"},
            design_flag, board_flag, events_flag, clock_flag, sysroot_flag},
        .formats = {"text", "json", "JSON-2020.2", "csv", "prometheus", "perfetto", "chrome", "vcd"},
        .examples = {"aieutil examine -r error trace profile -d 0",

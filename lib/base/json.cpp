@@ -19,6 +19,7 @@ Json::Json(std::string text) : value_(std::move(text)) {}
 Json::Json(Array elements) : value_(std::move(elements)) {}
 Json::Json(Object members) : value_(std::move(members)) {}
 
+Json::Json(LongList list) : value_(std::move(list)) {}
 Json::Json(const Json& other) = default;
 Json::Json(Json&& other) noexcept = default;
 Json& Json::operator=(const Json& other) = default;

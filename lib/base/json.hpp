@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -10,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/output.hpp"
 #include "base/source.hpp"
 
 namespace aieutil {
@@ -21,7 +23,13 @@ class Json {
   using Array = std::vector<Json>;
   using Member = std::pair<std::string, Json>;
   using Object = std::vector<Member>;
-  using Value = std::variant<std::nullptr_t, bool, std::int64_t, std::uint64_t, double, std::string, Array, Object>;
+  /// An array whose elements are made one at a time while it is printed, so that a long one takes no memory.
+  struct LongList {
+    std::size_t size = 0;
+    std::function<Json(std::size_t index)> element;
+  };
+  using Value =
+      std::variant<std::nullptr_t, bool, std::int64_t, std::uint64_t, double, std::string, Array, Object, LongList>;
 
   Json();
   Json(std::nullptr_t);
@@ -37,6 +45,7 @@ class Json {
   Json(std::string text);
   Json(Array elements);
   Json(Object members);
+  Json(LongList list);
   template <typename T>
   Json(const std::optional<T>& maybe) : Json(maybe ? Json(*maybe) : Json()) {}
 
@@ -75,7 +84,11 @@ constexpr std::size_t json_depth_limit = 64;
 /// Parses a user's file in any of its encodings, unless it is over `limit` bytes. `kind` is as for `read_all`.
 [[nodiscard]] Json read_json(const SharedSource& source, std::uint64_t limit, std::string_view kind);
 
-enum class JsonLayout : std::uint8_t { indented, one_line };
+/// The value is the indentation of one level.
+enum class JsonLayout : std::uint8_t { one_line = 0, indented = 2, as_xbutil = 4 };
+
+/// The text of `dump_json` and a newline, written as it is made.
+void write_json(const Json& json, Output& output, JsonLayout layout = JsonLayout::indented);
 /// Valid UTF-8 with no raw control character and no final newline.
 [[nodiscard]] std::string dump_json(const Json& json, JsonLayout layout = JsonLayout::one_line);
 

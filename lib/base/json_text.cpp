@@ -125,11 +125,11 @@ class JsonBuilder final : public nlohmann::json::json_sax_t {
 /// Walks the value and leaves each scalar to nlohmann_json, which saves building a second tree.
 class JsonPrinter {
  public:
-  explicit JsonPrinter(JsonLayout layout) : indented_(layout == JsonLayout::indented) {}
+  JsonPrinter(JsonLayout layout, Output& output) : indent_(static_cast<std::size_t>(layout)), output_(output) {}
 
-  std::string print(const Json& json) {
+  void print(const Json& json) {
     std::visit(*this, json.value());
-    return std::move(text_);
+    output_.write(text_);
   }
 
   void operator()(std::int64_t number) { text_ += std::to_string(number); }
@@ -146,13 +146,18 @@ class JsonPrinter {
   }
 
   void operator()(const Json::Array& elements) {
-    print_container('[', elements, ']', [&](const Json& element) { std::visit(*this, element.value()); });
+    print_container('[', elements.size(), ']', [&](std::size_t index) { std::visit(*this, elements[index].value()); });
+  }
+
+  void operator()(const Json::LongList& list) {
+    print_container('[', list.size, ']', [&](std::size_t index) { std::visit(*this, list.element(index).value()); });
   }
 
   void operator()(const Json::Object& members) {
-    print_container('{', members, '}', [&](const Json::Member& member) {
+    print_container('{', members.size(), '}', [&](std::size_t index) {
+      const Json::Member& member = members[index];
       (*this)(member.first);
-      text_ += indented_ ? ": " : ":";
+      text_ += indent_ != 0 ? ": " : ":";
       std::visit(*this, member.second.value());
     });
   }
@@ -160,25 +165,29 @@ class JsonPrinter {
   void operator()(const auto& scalar) { text_ += nlohmann::json(scalar).dump(); }
 
  private:
-  template <typename Items, typename PrintItem>
-  void print_container(char opening, const Items& items, char closing, PrintItem print_item) {
+  template <typename PrintItem>
+  void print_container(char opening, std::size_t size, char closing, PrintItem print_item) {
     text_ += opening;
     ++depth_;
-    for (const auto& item : items) {
-      if (&item != items.data()) text_ += ',';
+    for (std::size_t index = 0; index < size; ++index) {
+      if (index != 0) text_ += ',';
       break_line();
-      print_item(item);
+      print_item(index);
+      if (text_.size() < 1 << 16) continue;
+      output_.write(text_);
+      text_.clear();
     }
     --depth_;
-    if (!items.empty()) break_line();
+    if (size != 0) break_line();
     text_ += closing;
   }
 
   void break_line() {
-    if (indented_) text_.append(1, '\n').append(2 * depth_, ' ');
+    if (indent_ != 0) text_.append(1, '\n').append(indent_ * depth_, ' ');
   }
 
-  bool indented_;
+  std::size_t indent_;
+  Output& output_;
   std::size_t depth_ = 0;
   std::string text_;
 };
@@ -195,6 +204,15 @@ Json read_json(const SharedSource& source, std::uint64_t limit, std::string_view
   return parse_json(text->head(text->size()), source->name());
 }
 
-std::string dump_json(const Json& json, JsonLayout layout) { return JsonPrinter(layout).print(json); }
+void write_json(const Json& json, Output& output, JsonLayout layout) {
+  JsonPrinter(layout, output).print(json);
+  output.write("\n");
+}
+
+std::string dump_json(const Json& json, JsonLayout layout) {
+  StringOutput output;
+  JsonPrinter(layout, output).print(json);
+  return output.text();
+}
 
 }  // namespace aieutil

@@ -84,7 +84,7 @@ void print(const Document& document, Page& page) {
 Json document_json(const Document& document) { return envelope(document, Dialect::ours); }
 
 void write_xbutil_json(const Document& document, Output& output) {
-  output.write(dump_as_xbutil(envelope(document, Dialect::xbutil)));
+  write_as_xbutil(envelope(document, Dialect::xbutil), output);
 }
 
 void write_csv(const Document& document, Output& output) {

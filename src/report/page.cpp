@@ -74,14 +74,19 @@ void Page::definition(std::string_view term, std::size_t term_width, std::string
 }
 
 void Page::table(const TextTable& table) {
-  const std::size_t shown = style_.verbose ? table.rows.size() : std::min(table.rows.size(), table.most_rows);
-  std::vector<Cells> rows(shown);
+  const std::size_t count = table.row_at ? table.row_count : table.rows.size();
+  const std::size_t shown = style_.verbose ? count : std::min(count, table.most_rows);
   std::vector<std::size_t> widths(table.columns.size());
-  for (std::size_t row = 0; row < shown; ++row) {
-    for (std::size_t column = 0; column < std::min(widths.size(), table.rows[row].size()); ++column) {
-      rows[row].push_back(printable(table.rows[row][column]));
-      widths[column] = std::max(widths[column], display_width(rows[row].back()));
-    }
+  const auto cells_of = [&](std::size_t index) {
+    Cells cells = table.row_at ? table.row_at(index) : table.rows[index];
+    cells.resize(std::min(cells.size(), widths.size()));
+    for (std::string& cell : cells) cell = printable(cell);
+    return cells;
+  };
+  for (std::size_t index = 0; index < shown; ++index) {
+    const Cells row = cells_of(index);
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], display_width(row[column]));
   }
   Cells titles;
   for (std::size_t column = 0; column < widths.size(); ++column) {
@@ -90,7 +95,8 @@ void Page::table(const TextTable& table) {
   }
   const std::string header = lay_out_row(titles, table.columns, widths);
   if (!header.empty()) emit(body_indent, header, Tone::strong);
-  for (const Cells& row : rows) {
+  for (std::size_t index = 0; index < shown; ++index) {
+    const Cells row = cells_of(index);
     const std::string text = lay_out_row(row, table.columns, widths);
     if (!table.wraps_last_column || !text.ends_with(row.back())) {
       emit(body_indent, text, Tone::plain);
@@ -99,9 +105,7 @@ void Page::table(const TextTable& table) {
     const std::string prefix = text.substr(0, text.size() - row.back().size());
     wrap(prefix, display_width(prefix), row.back(), Tone::plain);
   }
-  if (shown < table.rows.size()) {
-    line(fmt::format("... and {} more; --verbose or -f json shows all", format_count(table.rows.size() - shown)));
-  }
+  if (shown < count) line(fmt::format("... and {} more; --verbose or -f json shows all", format_count(count - shown)));
 }
 
 void Page::blank() { emit(0, "", Tone::plain); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,6 +31,9 @@ struct TableColumn {
 struct TextTable {
   std::vector<TableColumn> columns;
   std::vector<std::vector<std::string>> rows;
+  /// In place of `rows`, for a long table: each row is made when it is needed, and none is kept.
+  std::size_t row_count = 0;
+  std::function<std::vector<std::string>(std::size_t index)> row_at;
   /// Unless the page is verbose, rows past this many give way to a line that says how to see them.
   std::size_t most_rows = 40;
   /// The last column is prose, which goes on in further lines rather than past the edge.

@@ -36,6 +36,8 @@ struct ReportOptions {
   std::vector<std::string> slot_names;
   /// `--names`: a file that names timestamp ids.
   std::optional<std::string> id_names;
+  /// Each `--between`, as typed.
+  std::vector<std::string> between;
   /// `--map`: the metric that shades the picture of the array.
   std::optional<std::string> map_metric;
   bool verbose = false;
