@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <list>
 #include <string>
 #include <string_view>
@@ -10,28 +11,43 @@
 
 namespace aieutil::capture {
 
-/// Fills a capture's folder so that whatever has been written opens, wherever the writing stops.
+/// Whether a `record` is writing to this capture, or to the one that it is a later design of.
+[[nodiscard]] bool is_being_recorded(const std::string& folder);
+
+/// Fills a capture's folder so that whatever has been written opens, wherever the writing stops. It never removes or
+/// replaces a file that `record` did not write.
 class CaptureWriter {
  public:
+  /// The readings of one design.
+  struct Folder {
+    std::string path;
+    Manifest manifest;
+  };
+
   /// Creates the folder. With `overwrite` it may take the place of an earlier capture, and of nothing else.
   CaptureWriter(std::string path, bool overwrite, Manifest manifest);
   CaptureWriter(const CaptureWriter&) = delete;
   CaptureWriter& operator=(const CaptureWriter&) = delete;
-  /// Without `keep`, removes the folder and brings back the capture that it replaced.
+  /// Without `keep`, removes what it wrote and brings back the capture that it replaced.
   ~CaptureWriter();
 
-  [[nodiscard]] const std::string& path() const { return path_; }
-  [[nodiscard]] Manifest& manifest() { return manifest_; }
+  [[nodiscard]] const std::string& path() const { return folders_.front().path; }
+  /// In the order of their designs. The files below are those of the last.
+  [[nodiscard]] std::deque<Folder>& folders() { return folders_; }
+  [[nodiscard]] Manifest& manifest() { return folders_.back().manifest; }
   /// Atomic.
-  void save_manifest() const;
+  void save_manifest() const { save(folders_.back()); }
+  static void save(const Folder& folder);
   void replace(std::string_view file, const Json& contents);
-  /// A new, empty file to append to. It lasts until `discard_readings`.
+  /// A new, empty file to append to. It lasts until `discard_readings` or `add_design`.
   [[nodiscard]] Output& open(std::string_view file);
   void flush();
   /// Of a file that has been flushed.
   [[nodiscard]] std::uint64_t size_of(std::string_view file) const;
   /// Removes what was read so far, in order to begin again.
   void discard_readings();
+  /// Leaves what was read so far as it is, and goes on in a new folder.
+  void add_design();
   /// There is now something worth more than the capture that it replaces.
   void keep();
 
@@ -43,14 +59,18 @@ class CaptureWriter {
     DescriptorOutput output;
   };
 
+  void claim_folder(bool overwrite);
+  void undo() noexcept;
   [[nodiscard]] std::string path_of(std::string_view file) const;
   void note_file(std::string_view file);
 
-  std::string path_;
+  std::deque<Folder> folders_;
+  /// The capture's own folder, locked for as long as it is being recorded.
+  FileDescriptor lock_;
   /// Where the earlier capture waits; empty if there was none.
   std::string set_aside_;
-  Manifest manifest_;
   std::list<OpenFile> open_files_;
+  bool made_folder_ = false;
   bool kept_ = false;
 };
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -24,7 +25,11 @@ constexpr std::string_view timestamps_file = "timestamps.json";
 constexpr std::string_view snapshots_file = "snapshots.json";
 constexpr std::string_view wiring_file = "wiring.json";
 constexpr std::string_view platform_file = "platform.json";
+constexpr std::array fixed_files{manifest_file,   errors_file,    profile_file, clocks_file,
+                                 timestamps_file, snapshots_file, wiring_file,  platform_file};
 [[nodiscard]] inline std::string trace_file(std::size_t stream) { return fmt::format("trace-{}.bin", stream); }
+/// The first design's readings are in the capture itself. Each later one, from `number` 2 on, is a capture within it.
+[[nodiscard]] inline std::string later_design_folder(std::size_t number) { return fmt::format("design-{}", number); }
 
 constexpr std::string_view format_name = "aieutil-capture";
 constexpr std::uint32_t format_version = 1;
@@ -66,6 +71,8 @@ struct Manifest {
   /// The files that belong to it besides this one, so that a missing one is noticed.
   std::vector<std::string> files;
   std::optional<StoredTrace> trace;
+  /// The folders in this one that hold the designs which the application loaded afterwards.
+  std::vector<std::string> later_designs;
 
   static void fields(auto& self, auto& field) {
     field("format", self.format);
@@ -79,6 +86,7 @@ struct Manifest {
     field("design", self.design);
     field("files", self.files);
     field("trace", self.trace);
+    field("later_designs", self.later_designs);
   }
 };
 

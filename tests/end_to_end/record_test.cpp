@@ -5,7 +5,7 @@ namespace {
 
 /// Starts a recording that goes on until it gets `signal`.
 std::string record_until(std::string_view signal) {
-  return fmt::format(R"(aieutil record -o c --ini job.ini -- sh -c 'echo $$ > app; exec sleep 60' & pid=$!
+  return fmt::format(R"(aieutil record -o c --force --ini job.ini -- sh -c 'echo $$ > app; exec sleep 60' & pid=$!
       until [ -s app ] && [ $(cat c/profile.txt | wc -l) -gt 4 ]; do sleep 0.01; done
       kill -{} $pid; wait $pid; status=$?; kill $(cat app); exit $status)",
                      signal);
@@ -41,6 +41,39 @@ TEST_CASE("record passes on its program's status, and keeps no capture if that c
   CHECK(shell.ok("jq .command_status c/capture.json; ls -d c*") == "7\nc\n");
 }
 
+TEST_CASE("--force replaces what record wrote, and leaves the user's files where they are") {
+  const PipelineShell shell;
+  shell.ok("aieutil record -o c --ini job.ini && cp job.ini c && mkdir c/plots && touch c/host-7.spans");
+  shell.ok("echo mine | tee c/notes.txt c/plots/profile.txt c/host-7.spans.bak");
+  const std::string again = "aieutil sim load pipeline && aieutil record -o c --force ";
+  shell.ok(again + "--ini c/job.ini --set aie_trace=false -- cat c/notes.txt");
+  CHECK(shell.ok("cmp job.ini c/job.ini && cat c/notes.txt c/plots/profile.txt c/host-7.spans.bak") ==
+        "mine\nmine\nmine\n");
+  CHECK(shell.run("ls -A c | grep -e trace -e '^[.]' -e 'spans$'").out == "");
+
+  // This capture has no trace, so the file is the user's.
+  shell.ok("echo mine > c/trace-0.bin");
+  CHECK(shell.run(again).err == Containing{"c/trace-0.bin is not part of the capture"});
+  shell.write("other/capture.json", R"({"files": ["data"]})");
+  CHECK(shell.run("aieutil record -o other --force").err == Containing{"not a capture"});
+}
+
+TEST_CASE("a record that keeps nothing brings back the earlier capture, and leaves what its program wrote") {
+  const PipelineShell shell;
+  shell.ok("aieutil record -o c --ini job.ini && cp -r c before");
+  CHECK(shell.run("aieutil record -o c --force --set tile_based_aie_metrics={37,7}:stalls").status == 1);
+  CHECK(shell.run("diff -r before c").out == "");
+  CHECK(shell.run("mkdir e && aieutil record -o e --set tile_based_aie_metrics={37,7}:stalls; rmdir e").status == 0);
+}
+
+TEST_CASE("a capture that is being recorded is not replaced") {
+  const PipelineShell shell;
+  const Outcome outcome = shell.run("aieutil record -o c -- aieutil record -o c --force");
+  CHECK(outcome.status == 1);
+  CHECK(outcome.err == Containing{"another 'aieutil record' is writing c"});
+  CHECK(shell.pick("aieutil examine -i c", ".capture.complete") == "true");
+}
+
 TEST_CASE("a recording of a workload that has finished says so") {
   const PipelineShell shell;
   CHECK(shell.run("aieutil record -o a").err.find("warning") == std::string::npos);
@@ -60,7 +93,9 @@ TEST_CASE("a program that calls the handshake goes on once it is being measured"
 
 TEST_CASE("an interrupted recording opens, is marked, and has restored the device") {
   const PipelineShell shell;
-  CHECK(shell.run(record_until("INT")).status == 130);
+  shell.ok("aieutil record -o c && aieutil sim load pipeline && mkdir scratch && rm c/profile.txt");
+  CHECK(shell.run("export TMPDIR=$PWD/scratch; " + record_until("INT")).status == 130);
+  CHECK(shell.ok("find scratch c* -name '.*' -o -name 'aieutil-*' -o -name '*replaced*'") == "");
   CHECK(shell.ok("aieutil examine -i c") == Containing{"INCOMPLETE"});
   CHECK(shell.ok("aieutil configure --show") == Containing{"Nothing is configured"});
 }
