@@ -1,5 +1,7 @@
 #include "run.hpp"
 
+#include <filesystem>
+
 #include <algorithm>
 #include <array>
 #include <new>
@@ -37,6 +39,17 @@ void dispatch(const std::vector<std::string>& words, Invocation& invocation) {
 }
 
 }  // namespace
+
+std::optional<std::string> Environment::preload_library() const {
+  std::error_code missing;
+  const std::filesystem::path folder = std::filesystem::canonical(program, missing).parent_path();
+  if (missing) return std::nullopt;
+  for (const char* place : {".", AIEUTIL_LIBRARY_FOLDER}) {
+    const std::filesystem::path library = std::filesystem::canonical(folder / place / "libaieutil-preload.so", missing);
+    if (!missing) return library;
+  }
+  return std::nullopt;
+}
 
 int run(const std::vector<std::string>& arguments, Environment& environment) {
   Invocation invocation{.environment = environment};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,11 @@ struct Environment {
   /// What standard output can show.
   TextStyle screen;
   bool err_is_terminal = false;
+  /// This program's own file.
+  std::string program = "/proc/self/exe";
+
+  /// The library that `record` preloads: beside the program in a build, or where it was installed along with it.
+  [[nodiscard]] std::optional<std::string> preload_library() const;
 };
 
 /// Runs one command line, given without the program's name, and returns its exit status.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "boards/discovery.hpp"
+#include "design/xclbin.hpp"
 #include "store/stored_simulator.hpp"
 
 namespace aieutil::cmd {
@@ -11,8 +11,7 @@ namespace {
 
 class BoardBackend final : public Backend {
  public:
-  BoardBackend(boards::Kernel& kernel, std::unique_ptr<boards::BoardDevice> board)
-      : kernel_(kernel), board_(std::move(board)) {}
+  explicit BoardBackend(boards::BoardDevice& board) : board_(&board) {}
 
   Device& device() override { return *board_; }
   LedgerStore& store() override { return board_->ledger_store(); }
@@ -21,13 +20,13 @@ class BoardBackend final : public Backend {
   [[nodiscard]] bool is_driven_by_application() const override { return true; }
   void run_beside_application(Nanoseconds time) override { board_->wait(time); }
 
-  void reopen() override {
-    for (std::unique_ptr<boards::BoardDevice>& board : boards::discover(kernel_)) {
-      if (board->id() != board_->id()) continue;
-      board_ = std::move(board);
-      return;
-    }
-    throw Error("device {} is gone", board_->id());
+  void turn_to(boards::DesignChoice choice) override { board_->choose(std::move(choice)); }
+  [[nodiscard]] boards::DesignChoice choice() const override { return board_->choice(); }
+  void let_go() noexcept override { board_->let_go(); }
+  std::unique_ptr<boards::DriverCalls> application_calls() override {
+    return board_->application_calls([](const SharedSource& xclbin, std::uint32_t kind) {
+      return design::Xclbin(xclbin).section(static_cast<design::SectionKind>(kind));
+    });
   }
 
   bool run_unattended(Nanoseconds time) override {
@@ -36,18 +35,19 @@ class BoardBackend final : public Backend {
   }
 
  private:
-  boards::Kernel& kernel_;
-  std::unique_ptr<boards::BoardDevice> board_;
+  boards::BoardDevice* board_;
 };
 
 class SimulatorBackend final : public Backend {
  public:
-  SimulatorBackend() { SimulatorBackend::reopen(); }
+  SimulatorBackend() { SimulatorBackend::turn_to({}); }
 
   Device& device() override { return stored_->simulator(); }
   LedgerStore& store() override { return *stored_; }
   boards::Readiness readiness() override { return {.driver = "simulator"}; }
-  void reopen() override { stored_ = std::make_unique<sim::StoredSimulator>(StateFolder(StateScope::user)); }
+  void turn_to(boards::DesignChoice /*choice*/) override {
+    stored_ = std::make_unique<sim::StoredSimulator>(StateFolder(StateScope::user));
+  }
   [[nodiscard]] bool is_driven_by_application() const override { return false; }
   [[nodiscard]] bool has_finished() override { return stored_->simulator().state() == sim::RunState::finished; }
   void begin_keeping_pace() override { paced_until_ = host_monotonic_time(); }
@@ -80,9 +80,7 @@ class SimulatorBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> board_backend(boards::Kernel& kernel, std::unique_ptr<boards::BoardDevice> board) {
-  return std::make_unique<BoardBackend>(kernel, std::move(board));
-}
+std::unique_ptr<Backend> board_backend(boards::BoardDevice& board) { return std::make_unique<BoardBackend>(board); }
 
 std::unique_ptr<Backend> simulator_backend() { return std::make_unique<SimulatorBackend>(); }
 

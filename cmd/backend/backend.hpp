@@ -17,8 +17,14 @@ class Backend {
   [[nodiscard]] virtual boards::Readiness readiness() = 0;
   /// Keeps what was done to the device. On a board it is done already.
   virtual void commit() = 0;
-  /// After `DesignGone`: makes `device` and `store` those of the design that is there now.
-  virtual void reopen() = 0;
+  /// Forgets the design that was met, and makes `device` and `store` those of the chosen one as it is now.
+  virtual void turn_to(boards::DesignChoice choice) = 0;
+  /// What was chosen and, once a design has been met, what singles that one out.
+  [[nodiscard]] virtual boards::DesignChoice choice() const { return {}; }
+  /// Lets others load designs again, until the next step.
+  virtual void let_go() noexcept {}
+  /// Null if no application loads designs through a driver.
+  [[nodiscard]] virtual std::unique_ptr<boards::DriverCalls> application_calls() { return nullptr; }
   /// Whether an application loads the design and starts its graph. The simulator's runs whenever time passes.
   [[nodiscard]] virtual bool is_driven_by_application() const = 0;
   /// Whether the design's work is known to be over, which on a board it never is.
@@ -45,8 +51,8 @@ class Exclusive {
   Backend& backend_;
 };
 
-[[nodiscard]] std::unique_ptr<Backend> board_backend(boards::Kernel& kernel,
-                                                     std::unique_ptr<boards::BoardDevice> board);
+/// `board` must outlive it.
+[[nodiscard]] std::unique_ptr<Backend> board_backend(boards::BoardDevice& board);
 /// Throws `Error` if none has been loaded.
 [[nodiscard]] std::unique_ptr<Backend> simulator_backend();
 [[nodiscard]] bool simulator_exists();

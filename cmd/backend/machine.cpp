@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "boards/discovery.hpp"
+#include "line/values.hpp"
 
 namespace aieutil::cmd {
 namespace {
@@ -22,9 +23,14 @@ std::string describe_devices(const std::vector<std::string>& ids) {
 Machine::Machine(boards::Kernel& kernel, const std::optional<std::string>& sysroot)
     : kernel_(kernel), saved_(sysroot ? boards::sysroot_kernel(*sysroot) : nullptr) {}
 
+const std::vector<std::unique_ptr<boards::BoardDevice>>& Machine::found_boards() {
+  if (!boards_) boards_ = boards::discover(kernel());
+  return *boards_;
+}
+
 std::vector<std::string> Machine::device_ids() {
   std::vector<std::string> ids;
-  for (const auto& board : boards::discover(kernel())) ids.push_back(board->id());
+  for (const auto& board : found_boards()) ids.push_back(board->id());
   if (!saved_ && simulator_exists()) ids.emplace_back(simulator_id);
   return ids;
 }
@@ -56,18 +62,23 @@ std::string Machine::choose(const std::string& choice) {
   return *named;
 }
 
-std::unique_ptr<Backend> Machine::open(const std::optional<std::string>& choice) {
-  const std::string id = choose(to_lower(choice.value_or("")));
+std::unique_ptr<Backend> Machine::open(const Arguments& arguments) {
+  const std::optional<ArrayColumn> partition = partition_from(arguments);
+  const std::string id = choose(to_lower(arguments.value("device").value_or("")));
+  if (id == simulator_id && partition) throw UsageError("--partition is for boards; the simulator has one design");
   if (id == simulator_id) return simulator_backend();
-  for (std::unique_ptr<boards::BoardDevice>& board : boards::discover(kernel())) {
-    if (board->id() == id) return board_backend(kernel(), std::move(board));
-  }
-  throw Error("device {} is gone", id);
+  boards::BoardDevice& board = **std::ranges::find(found_boards(), id, &boards::BoardDevice::id);
+  board.choose({.first_column = partition});
+  opened_ = &board;
+  return board_backend(board);
 }
 
 std::vector<status::HostDevice> Machine::devices() {
   std::vector<status::HostDevice> found;
-  for (const auto& board : boards::discover(kernel())) found.push_back({board->info(), board->readiness()});
+  for (const auto& board : found_boards()) {
+    if (board.get() != opened_) board->choose({});
+    found.push_back({board->info(), board->readiness()});
+  }
   if (saved_ || !simulator_exists()) return found;
   try {
     const std::unique_ptr<Backend> simulator = simulator_backend();

@@ -36,7 +36,7 @@ class Configuration {
 
  private:
   Device& open_device() {
-    backend_ = machine_.open(arguments_.value("device"));
+    backend_ = machine_.open(arguments_);
     summary_.device = backend_->device().info();
     return backend_->device();
   }
@@ -68,7 +68,7 @@ class Configuration {
   }
 
   void rehearse(const Settings& settings) {
-    const bool described = hints_.design || hints_.board;
+    const bool described = (hints_.design || hints_.board) && !arguments_.has("partition");
     if (!described && !arguments_.has("device") && machine_.device_ids().empty()) {
       throw Error(
           "a dry run needs to know the array: give --design FILE or --board NAME, or load a design on a device");

@@ -2,68 +2,81 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "commands/recorder.hpp"
-#include "record/handshake.hpp"
 
 namespace aieutil::cmd {
 
-/// Decides when a `Recorder` measures, while an application loads, reloads and unloads its design. It keeps the
-/// manifest's notes true to what became of the measurement.
+/// Gives each design that comes a capture of its own, and keeps that capture's notes true to what became of it.
 class DesignFollower {
  public:
+  /// When a measurement began, which decides what it can have missed.
+  enum class Beginning : std::uint8_t { before_application, at_load, after_load, at_handshake };
+
   /// All must outlive this.
-  DesignFollower(const Invocation& invocation, Recorder& recorder, Backend& backend, capture::Manifest& manifest)
-      : invocation_(invocation), recorder_(recorder), backend_(backend), manifest_(manifest) {}
+  DesignFollower(const Invocation& invocation, Recorder& recorder, Backend& backend, capture::CaptureWriter& writer)
+      : invocation_(invocation), recorder_(recorder), backend_(backend), writer_(writer) {}
 
-  /// Measures the design that is loaded now. False if the settings do not fit it.
-  bool start_at_once() { return start(Beginning::before_application); }
-  /// Measures the design that is loaded now if the application may go on to use it. False if there is no hope of
-  /// measuring anything.
-  [[nodiscard]] bool prepare_for_application();
-  /// One short turn while the application runs.
-  void attend(record::Handshake& handshake);
-  /// Takes the last readings or, after a failure, keeps what it can. No further design is looked for.
-  void stop(bool after_failure);
+  /// Measures the design that the back end is turned to. False if the settings do not fit it.
+  bool start(Beginning beginning);
+  /// Takes the readings that are due. If it finds the configuration wiped, it begins again.
+  void poll();
+  /// Takes the last readings and our configuration off.
+  void finish();
+  /// For a design that has gone: keeps what was read, and lets go of the array.
+  void lose(std::string_view reason);
+  /// Stops, so that the next start takes the place of these readings.
+  void discard();
+  /// Keeps what an application has left on the array, where nothing could be measured.
+  void read_remains(std::string reason);
+  /// Keeps what it can after a failure.
+  void salvage();
+
+  /// About the design that was measured last.
+  void note(std::string text);
   void mark_incomplete(std::string reason);
+  /// About a design that has no capture.
+  void note_left_out(std::string text);
+  /// Brings the manifests up to date.
+  void save();
 
-  /// Whether the capture holds readings of the design that was met last.
-  [[nodiscard]] bool has_measured() const { return measured_; }
-  [[nodiscard]] bool is_complete() const { return !cut_short_; }
-  /// Why the last start failed. It is held back because the settings may yet fit the next design.
+  [[nodiscard]] bool is_measuring() const { return recorder_.is_measuring(); }
+  [[nodiscard]] Beginning beginning() const { return beginning_; }
+  /// Whether the design that a start was last tried on is the one that the device has.
+  [[nodiscard]] bool is_on_same_design();
+  /// The present design is not to be taken for a new one.
+  void pass_over_design();
+  /// Whether the capture holds readings that are worth keeping.
+  [[nodiscard]] bool has_measured() const { return has_readings_ || writer_.folders().size() > 1; }
+  /// Why the last start failed, if no design has been measured.
   [[nodiscard]] const Diagnostics& unsaid() const { return unsaid_; }
+  [[nodiscard]] const std::vector<std::string>& left_out() const { return left_out_; }
 
  private:
-  /// When a measurement began, which decides what it can have missed and whether a reload ends it.
-  enum class Beginning : std::uint8_t { before_application, after_load, at_handshake };
-
-  bool start(Beginning beginning);
-  void poll();
-  void watch_for_load();
-  void answer(record::Handshake& handshake);
-  void look_for_design();
-  void drop_recording();
-  void lose_design(std::string_view reason);
-  void mark_lost(std::string_view reason);
+  void take_off();
 
   const Invocation& invocation_;
   Recorder& recorder_;
   Backend& backend_;
-  capture::Manifest& manifest_;
+  capture::CaptureWriter& writer_;
 
   Beginning beginning_ = Beginning::before_application;
   /// The identity of the design that a start was last tried on.
   std::string tried_design_;
   Diagnostics unsaid_;
+  std::vector<std::string> left_out_;
+  Nanoseconds began_;
   Nanoseconds next_read_back_;
-  Nanoseconds hands_off_until_;
-  bool measured_ = false;
+  // These two are about the capture's last folder.
+  bool has_readings_ = false;
   bool cut_short_ = false;
-  /// No further design is to be looked for.
-  bool settled_ = false;
 };
 
-/// How an application makes sure that nothing is missed.
+constexpr std::string_view design_replaced = "the design was replaced or removed during the recording";
+constexpr std::string_view configuration_wiped =
+    "the configuration was wiped during the recording, as by loading the design again";
+/// How an application that cannot be paused makes sure that nothing is missed.
 constexpr std::string_view handshake_advice =
     "call aieutil_wait_until_ready() from <aieutil/handshake.h> after loading the design";
 

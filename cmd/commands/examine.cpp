@@ -49,8 +49,9 @@ class Examination {
       throw UsageError("--watch gives text or JSON, not {}", name_of(format));
     if (watch_ && selection_.includes("trace"))
       throw UsageError("reading a trace ends it, so it cannot be watched; name the other reports with -r");
-    if (!arguments_.has("input") && (selection_.needs_capture() || arguments_.has("device")))
-      backend_ = machine_.open(arguments_.value("device"));
+    if (!arguments_.has("input") &&
+        (selection_.needs_capture() || arguments_.has("device") || arguments_.has("partition")))
+      backend_ = machine_.open(arguments_);
   }
 
   void run() {
@@ -175,7 +176,7 @@ class Examination {
 }  // namespace
 
 void run_examine(Invocation& invocation) {
-  invocation.arguments.forbid_with("input", {"device", "watch", "duration", "sysroot"});
+  invocation.arguments.forbid_with("input", {"device", "partition", "watch", "duration", "sysroot"});
   invocation.arguments.forbid_with("watch", {"output"});
   Examination(invocation).run();
 }

@@ -1,11 +1,15 @@
+#include <algorithm>
+
 #include "backend/machine.hpp"
 #include "base/stop_signals.hpp"
+#include "base/text.hpp"
+#include "commands/application_follower.hpp"
 #include "commands/commands.hpp"
-#include "commands/design_follower.hpp"
 #include "commands/planning.hpp"
 #include "host_spans/capture_files.hpp"
 #include "line/values.hpp"
 #include "record/application.hpp"
+#include "record/xrt_switches.hpp"
 
 namespace aieutil::cmd {
 namespace {
@@ -18,26 +22,36 @@ class RecordCommand {
       : invocation_(invocation),
         arguments_(invocation.arguments),
         kernel_(machine.kernel()),
-        backend_(machine.open(arguments_.value("device"))),
+        ini_(settings.file),
+        backend_(machine.open(arguments_)),
         writer_(*arguments_.value("output"), arguments_.has("force"),
                 {.command = arguments_.program, .device = backend_->device().info()}),
         recorder_(invocation, std::move(settings), hints_from(arguments_), seconds_from(arguments_, "duration"),
                   *backend_, writer_),
-        follower_(invocation, recorder_, *backend_, writer_.manifest()) {}
+        designs_(invocation, recorder_, *backend_, writer_) {}
 
   void run() {
     guarded([&] { arguments_.program.empty() ? measure_unattended() : measure_application(); });
-    guarded([&] { follower_.stop(invocation_.status == exit_failed); });
+    if (application_ && follower_->must_keep_off()) {
+      backend_->let_go();
+      follower_->release();
+      wait_for_application();
+      if (!failed_ && application_->status()) guarded([&] { follower_->see_what_is_left(); });
+    }
+    if (!failed_) guarded([&] { designs_.finish(); });
+    if (failed_) guarded([&] { designs_.salvage(); });
     guarded([&] {
       const Exclusive lock(*backend_);
-      recorder_.restore();
+      recorder_.take_off();
+      recorder_.put_back();
       backend_->commit();
     });
-    handshake_.reset();
+    backend_->let_go();
+    if (follower_) follower_->release();
     if (!has_capture()) invocation_.status = exit_failed;
     if (stop_.received() != 0)
-      follower_.mark_incomplete(fmt::format("the recording was interrupted by signal {}", stop_.received()));
-    guarded([&] { save_manifest(); });
+      designs_.mark_incomplete(fmt::format("the recording was interrupted by signal {}", stop_.received()));
+    if (has_capture()) guarded([&] { designs_.save(); });
     wait_for_application();
     guarded([&] { conclude(); });
   }
@@ -49,18 +63,18 @@ class RecordCommand {
       action();
     } catch (const std::exception& error) {
       invocation_.fail(error.what());
-      follower_.mark_incomplete(error.what());
+      designs_.mark_incomplete(error.what());
       failed_ = true;
     }
   }
 
   /// Until the program has started, its capture is worth nothing.
   [[nodiscard]] bool has_capture() const {
-    return follower_.has_measured() && (arguments_.program.empty() || application_);
+    return designs_.has_measured() && (arguments_.program.empty() || application_);
   }
 
   void measure_unattended() {
-    if (!follower_.start_at_once()) return;
+    if (!designs_.start(DesignFollower::Beginning::before_application)) return;
     writer_.keep();
     const bool timed = arguments_.has("duration");
     if (!timed && backend_->is_driven_by_application())
@@ -75,74 +89,88 @@ class RecordCommand {
 
   void start_application() {
     writer_.save_manifest();
-    std::vector<std::string> variables{handshake_.emplace().variable()};
+    std::vector<std::string> variables = follower_->variables();
+    for (std::string& each : record::switches_off_for_xrt(ini_, arguments_.program.front(), *folder_))
+      variables.push_back(std::move(each));
     for (const host_spans::Variable& each : host_spans::tracing_variables(writer_.path()))
       variables.push_back(each.name + "=" + each.value);
     // With the sample that ends a recording, this encloses all of the application's spans.
     if (recorder_.is_measuring()) recorder_.recording().sample_clocks();
+    backend_->let_go();
     backend_->begin_keeping_pace();
     application_.emplace(arguments_.program, variables);
   }
 
   void measure_application() {
-    if (!follower_.prepare_for_application() || stop_.received() != 0) return;
+    follower_.emplace(invocation_, designs_, recorder_, *backend_, folder_.emplace());
+    if (!follower_->prepare() || stop_.received() != 0) return;
     start_application();
     // The last turn comes after the application's end, and so sees all that it did.
     for (bool running = true; running && stop_.received() == 0;) {
       running = !application_->status();
-      if (follower_.has_measured()) writer_.keep();
-      if (running || recorder_.is_measuring()) follower_.attend(*handshake_);
+      if (designs_.has_measured() && !follower_->must_keep_off()) writer_.keep();
+      if ((running || recorder_.is_measuring()) && !follower_->attend()) return;
     }
-  }
-
-  void save_manifest() {
-    if (!has_capture()) return;
-    writer_.keep();
-    writer_.manifest().complete = follower_.is_complete();
-    writer_.save_manifest();
   }
 
   /// Passes on a signal that the application has not had from the terminal. A second one ends the wait.
   void wait_for_application() {
-    for (int passed = 0; application_ && !application_->status() && stop_.count() < 2;) {
-      if (passed < stop_.count() && !stop_.came_from_terminal()) application_->send(stop_.received());
-      passed = stop_.count();
+    while (application_ && !application_->status() && stop_.count() < 2) {
+      const int signals = stop_.count();
+      if (std::exchange(signals_passed_, signals) < signals && !stop_.came_from_terminal())
+        application_->send(stop_.received());
       kernel_.sleep(milliseconds(1));
     }
   }
 
   void conclude() {
-    invocation_.tell(follower_.unsaid());
+    if (!has_capture()) invocation_.tell(designs_.unsaid());
     const std::optional<int> status = application_ ? application_->status() : std::nullopt;
     if (stop_.received() != 0) invocation_.status = 128 + stop_.received();
     if (status.value_or(0) != 0) invocation_.status = *status;
     if (!has_capture()) {
-      if (!application_ || failed_ || follower_.unsaid().has_errors()) return;
-      return invocation_.tell(
-          Severity::error,
-          fmt::format("nothing was recorded: no design was seen while the program ran; if it runs only briefly, {}",
-                      handshake_advice));
+      if (!application_ || failed_ || designs_.unsaid().has_errors()) return;
+      for (const std::string& text : designs_.left_out()) invocation_.tell(Severity::warning, text);
+      return invocation_.tell(Severity::error, "nothing was recorded: no design was seen while the program ran; " +
+                                                   follower_->why_unseen());
     }
-    writer_.manifest().command_status = status;
-    save_manifest();
+    for (capture::CaptureWriter::Folder& folder : writer_.folders()) {
+      folder.manifest.command_status = status;
+      capture::CaptureWriter::save(folder);
+      tell_of(folder);
+    }
+  }
+
+  void tell_of(const capture::CaptureWriter::Folder& folder) const {
+    const capture::Manifest& manifest = folder.manifest;
     // A failure has been told already.
     if (!failed_) {
-      for (const std::string& note : writer_.manifest().notes) invocation_.tell(Severity::warning, note);
+      for (const std::string& note : manifest.notes) invocation_.tell(Severity::warning, note);
+    }
+    const auto is_full = [](const capture::StoredStream& stream) { return stream.full == true; };
+    if (const auto full = manifest.trace ? std::ranges::count_if(manifest.trace->streams, is_full) : 0; full != 0) {
+      invocation_.tell(
+          Severity::warning,
+          fmt::format("{} of {} filled, so the trace ends early; raise buffer_size, or set reuse_buffer=true", full,
+                      count_of(manifest.trace->streams.size(), "trace buffer")));
     }
     invocation_.tell(Severity::note, fmt::format("wrote the {0}capture {1}; read it with 'aieutil examine -i {1}'",
-                                                 follower_.is_complete() ? "" : "incomplete ", writer_.path()));
+                                                 manifest.complete ? "" : "incomplete ", folder.path));
   }
 
   Invocation& invocation_;
   const Arguments& arguments_;
   const StopSignals stop_;
   boards::Kernel& kernel_;
+  std::optional<std::string> ini_;
   std::unique_ptr<Backend> backend_;
   capture::CaptureWriter writer_;
   Recorder recorder_;
-  DesignFollower follower_;
-  std::optional<record::Handshake> handshake_;
+  DesignFollower designs_;
+  std::optional<record::PrivateFolder> folder_;
+  std::optional<ApplicationFollower> follower_;
   std::optional<record::Application> application_;
+  int signals_passed_ = 0;
   bool failed_ = false;
 };
 

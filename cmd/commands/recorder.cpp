@@ -20,11 +20,39 @@ Recorder::Recorder(const Invocation& invocation, Settings settings, capture::Hin
       backend_(backend),
       writer_(writer) {}
 
-bool Recorder::start(Diagnostics& diagnostics) {
+capture::Hints Recorder::hints_for(Earlier earlier) {
+  capture::Hints hints = hints_;
+  if (earlier == Earlier::replaced && writer_.folders().size() == 1) return hints;
+  const std::optional<LoadedDesign> loaded = backend_.device().loaded_design();
+  if (loaded && !loaded->metadata.empty()) hints.design = nullptr;
+  return hints;
+}
+
+void Recorder::open_capture(Earlier earlier, const Design& design, const capture::Hints& hints) {
+  Device& device = backend_.device();
+  earlier == Earlier::kept ? writer_.add_design() : writer_.discard_readings();
+  capture::Manifest& manifest = writer_.manifest();
+  manifest.clock = best_clock(hints, &device, design);
+  manifest.notes = device.loaded_design().value_or(LoadedDesign{}).all_notes(hints.design != nullptr);
+  if (hints.design && writer_.folders().size() > 1)
+    manifest.notes.emplace_back("the names are those of --design, which may not be this design's");
+  writer_.replace(capture::platform_file, to_json(status::describe_platform(device, backend_.readiness())));
+}
+
+void Recorder::read_remains() {
+  Device& device = backend_.device();
+  const Design design = loaded_design_of(device, hints_);
+  const status::Wiring wiring = status::read_wiring(device, design);
+  open_capture(Earlier::replaced, design, hints_);
+  record::Recording(device, {}, design, wiring, std::nullopt, writer_).finish();
+}
+
+bool Recorder::start(Earlier earlier, Diagnostics& diagnostics) {
   Device& device = backend_.device();
   LedgerStore& store = backend_.store();
-  const Design design = loaded_design_of(device, hints_);
-  const std::optional<Clock> clock = best_clock(hints_, &device, design);
+  const capture::Hints hints = hints_for(earlier);
+  const Design design = loaded_design_of(device, hints);
+  const std::optional<Clock> clock = best_clock(hints, &device, design);
   const status::Wiring wiring = status::read_wiring(device, design);
   const Plan plan = settings_.found ? plan_at(clock, settings_, design, diagnostics)
                                     : Plan{.profile = diagnosis::verdict_plan(design, wiring)};
@@ -34,32 +62,32 @@ bool Recorder::start(Diagnostics& diagnostics) {
   }
   if (diagnostics.has_errors()) return false;
 
-  const configure::Ledger earlier = configure::load_ledger(store);
-  earlier.require_no_recorder();
-  if (!earlier.recorder && (earlier.profile || earlier.trace) && !is_stale(earlier, device.loaded_design()))
-    replaced_ = earlier;
+  const configure::Ledger present = configure::load_ledger(store);
+  present.require_no_recorder();
+  if (!present.recorder && (present.profile || present.trace) && !is_stale(present, device.loaded_design()))
+    replaced_ = present;
   configured_ = true;
   configure::take_off(std::nullopt, device, store);
   configure::Options options = configure_options_from(invocation_.arguments, &backend_);
   options.recording = true;
   std::optional<configure::Ledger> ledger =
-      configure::install(plan, design, hints_.design != nullptr, options, device, store, diagnostics);
+      configure::install(plan, design, hints.design != nullptr, options, device, store, diagnostics);
   if (!ledger) return false;
 
-  writer_.manifest().clock = clock;
-  writer_.discard_readings();
-  writer_.replace(capture::platform_file, to_json(status::describe_platform(device, backend_.readiness())));
+  open_capture(earlier, design, hints);
   recording_.emplace(device, std::move(*ledger), design, wiring, duration_, writer_);
   configure::save_ledger(recording_->ledger(), store);
-  began_ = device.uptime();
+  if (writer_.folders().size() == 1) began_ = device.uptime();
   recording_->poll();
   return true;
 }
 
+bool Recorder::is_out_of_time() { return duration_ && began_ && backend_.device().uptime() >= *began_ + *duration_; }
+
 std::optional<Nanoseconds> Recorder::next_wait() {
   const Nanoseconds wait = recording_->time_to_next_poll();
   if (!duration_) return wait;
-  const Nanoseconds rest = began_ + *duration_ - backend_.device().uptime();
+  const Nanoseconds rest = *began_ + *duration_ - backend_.device().uptime();
   return rest > Nanoseconds{0} ? std::optional(std::min(wait, rest)) : std::nullopt;
 }
 
@@ -82,22 +110,30 @@ void Recorder::stop() {
     configure::save_ledger(ledger, backend_.store());
 }
 
-void Recorder::restore() {
-  if (!std::exchange(configured_, false)) return;
-  Device& device = backend_.device();
+void Recorder::take_off() {
+  if (!configured_) return;
   LedgerStore& store = backend_.store();
   const configure::Ledger present = configure::load_ledger(store);
   // Someone has taken over with `configure --off`, and what is there now is theirs.
-  if (!present.is_empty() && present.recorder != ::getpid() && (present.profile || present.trace)) return;
-  configure::take_off(std::nullopt, device, store);
-  if (!replaced_ || is_stale(*replaced_, device.loaded_design())) return;
+  if (!present.is_empty() && present.recorder != ::getpid() && (present.profile || present.trace)) {
+    replaced_.reset();
+  } else {
+    configure::take_off(std::nullopt, backend_.device(), store);
+  }
+  configured_ = false;
+}
+
+void Recorder::put_back() {
+  Device& device = backend_.device();
+  const std::optional<configure::Ledger> replaced = std::exchange(replaced_, std::nullopt);
+  if (!replaced || is_stale(*replaced, device.loaded_design())) return;
 
   Diagnostics diagnostics;
-  const Design design = replaced_->design ? *replaced_->design : loaded_design_of(device, {});
-  const bool back =
-      configure::install(replaced_->plan(), design, replaced_->design.has_value(),
-                         configure_options_from(invocation_.arguments, &backend_), device, store, diagnostics)
-          .has_value();
+  const Design design = replaced->design ? *replaced->design : loaded_design_of(device, {});
+  const bool back = configure::install(replaced->plan(), design, replaced->design.has_value(),
+                                       configure_options_from(invocation_.arguments, &backend_), device,
+                                       backend_.store(), diagnostics)
+                        .has_value();
   invocation_.tell(Severity::warning, back ? "what 'configure' had set up is in force again, and starts from now"
                                            : "what 'configure' had set up was taken off; configure again");
 }

@@ -19,10 +19,16 @@ class Recorder {
   Recorder(const Invocation& invocation, Settings settings, capture::Hints hints, std::optional<Nanoseconds> duration,
            Backend& backend, capture::CaptureWriter& writer);
 
-  /// Begins anew, in place of anything measured before. False if a diagnostic is an error.
-  [[nodiscard]] bool start(Diagnostics& diagnostics);
+  /// What becomes of the readings that were taken last.
+  enum class Earlier : std::uint8_t { replaced, kept };
+  /// False if a diagnostic is an error.
+  [[nodiscard]] bool start(Earlier earlier, Diagnostics& diagnostics);
+  /// In place of a measurement: reads what an application has left on the array, and configures nothing.
+  void read_remains();
   [[nodiscard]] bool is_measuring() const { return recording_.has_value(); }
   [[nodiscard]] record::Recording& recording() { return *recording_; }
+  /// Whether the duration, which counts from the first design, is over.
+  [[nodiscard]] bool is_out_of_time();
   /// How long to let pass before the next poll; nothing once the duration is over.
   [[nodiscard]] std::optional<Nanoseconds> next_wait();
 
@@ -30,10 +36,15 @@ class Recorder {
   void finish();
   /// Keeps what can be kept after a failure.
   void salvage();
-  /// Takes our configuration off, if it is still there, and puts back one that it replaced.
-  void restore();
+  /// Takes our configuration off, if it is still there.
+  void take_off();
+  /// Puts back a configuration that ours replaced, if its design is still there.
+  void put_back();
 
  private:
+  /// `--design` is that of the first design. A later one has its own, if the device tells it.
+  [[nodiscard]] capture::Hints hints_for(Earlier earlier);
+  void open_capture(Earlier earlier, const Design& design, const capture::Hints& hints);
   void stop();
 
   const Invocation& invocation_;
@@ -43,7 +54,7 @@ class Recorder {
   Backend& backend_;
   capture::CaptureWriter& writer_;
   std::optional<record::Recording> recording_;
-  Nanoseconds began_;
+  std::optional<Nanoseconds> began_;
   bool configured_ = false;
   /// What a `configure` had put in force.
   std::optional<configure::Ledger> replaced_;

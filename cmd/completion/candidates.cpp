@@ -129,7 +129,7 @@ class Completer {
       }
       if (geometry) return bare_design(*geometry, geometry->whole_array());
       Machine machine(kernel_, so_far_.value("sysroot"));
-      return capture::design_on(machine.open(so_far_.value("device"))->device());
+      return capture::design_on(machine.open(so_far_)->device());
     } catch (const Error&) {
       return std::nullopt;
     }

@@ -17,6 +17,8 @@ constexpr std::array flags_for_all{
 
 constexpr Flag device_flag{.name = "device", .letter = 'd', .arity = Arity::at_most_one, .value_name = "DEVICE",
     .kind = ValueKind::device, .help = "An index, a BDF or 'sim'; optional when there is one device"};
+constexpr Flag partition_flag{.name = "partition", .arity = Arity::one, .value_name = "COLUMN", .kind = ValueKind::text,
+    .help = "On a board with several partitions, the one that begins at this column"};
 constexpr Flag format_flag{.name = "format", .letter = 'f', .arity = Arity::one, .value_name = "FORMAT",
     .kind = ValueKind::format, .help = "The output's format"};
 constexpr Flag output_flag{.name = "output", .letter = 'o', .arity = Arity::one, .value_name = "FILE",
@@ -43,7 +45,7 @@ std::vector<Command> command_table() {
       {.name = "examine",
        .summary = "Report on a device, a capture or other files",
        .flags = {
-           device_flag,
+           device_flag, partition_flag,
            {.name = "input", .letter = 'i', .arity = Arity::many, .value_name = "FILE", .kind = ValueKind::file,
             .help = "A capture, trace, kernel log, XRT profile CSV, timestamp log or host trace; - is stdin"},
            {.name = "report", .letter = 'r', .arity = Arity::many, .value_name = "REPORT", .kind = ValueKind::report,
@@ -76,7 +78,7 @@ std::vector<Command> command_table() {
        .summary = "Set up counters and trace units as an xrt.ini says",
        .operands = {{.name = "PART", .required = false, .kind = ValueKind::choice, .choices = {"trace", "profile"}}},
        .flags = {
-           device_flag, ini_flag, set_flag, design_flag, board_flag, clock_flag,
+           device_flag, partition_flag, ini_flag, set_flag, design_flag, board_flag, clock_flag,
            {.name = "dry-run", .help = "Print the plan and change nothing; with --design or --board no device is needed"},
            route_flag, sync_flag,
            {.name = "show", .help = "Print what is in force"},
@@ -90,7 +92,7 @@ std::vector<Command> command_table() {
       {.name = "record",
        .summary = "Measure while a program runs, and save a capture",
        .flags = {
-           device_flag,
+           device_flag, partition_flag,
            {.name = "output", .letter = 'o', .arity = Arity::one, .value_name = "CAPTURE", .kind = ValueKind::file,
             .help = "The folder to create; required"},
            ini_flag, set_flag, design_flag, clock_flag, route_flag, sync_flag,

@@ -86,6 +86,17 @@ std::optional<Nanoseconds> seconds_from(const Arguments& arguments, std::string_
   return from_seconds(*seconds);
 }
 
+std::optional<ArrayColumn> partition_from(const Arguments& arguments) {
+  const std::optional<std::string> text = arguments.value("partition");
+  if (!text) return std::nullopt;
+  const std::optional<std::uint64_t> column = parse_unsigned(trim(*text));
+  if (!column || *column >= Geometry::most_columns) {
+    throw UsageError("--partition takes a partition's first column, as 'examine -r aie-partitions' lists it, not {}",
+                     quote(*text));
+  }
+  return ArrayColumn{static_cast<std::uint8_t>(*column)};
+}
+
 Tile tile_from(std::string_view text) {
   const std::optional<Tile> tile = parse_tile(text);
   if (!tile) throw UsageError("a tile is COLUMN,ROW, such as 10,3, not {}", quote(text));

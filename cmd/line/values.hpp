@@ -24,6 +24,8 @@ constexpr auto enum_names(Format /*tag*/) {
 /// `--design`, `--board` and `--clock`. A file that cannot be opened is an `Error`.
 [[nodiscard]] capture::Hints hints_from(const Arguments& arguments);
 [[nodiscard]] std::optional<Nanoseconds> seconds_from(const Arguments& arguments, std::string_view flag);
+/// `--partition`.
+[[nodiscard]] std::optional<ArrayColumn> partition_from(const Arguments& arguments);
 [[nodiscard]] ReportOptions report_options_from(const Arguments& arguments);
 [[nodiscard]] Tile tile_from(std::string_view text);
 /// A whole number, also as 1e9, 1_000 or 1,000.

@@ -11,9 +11,14 @@ void BoardDevice::wait(Nanoseconds duration) {
   if (duration > Nanoseconds{}) kernel_.sleep(duration);
 }
 
-// A device stands for one partition, so its address names the partition's state even when no design is loaded.
-std::string BoardDevice::state_name(std::string_view extension) const {
-  return fmt::format("board-{}.{}", id_, extension);
+void BoardDevice::choose(DesignChoice choice) {
+  let_go();
+  forget_design();
+  choice_ = std::move(choice);
+}
+
+std::string BoardDevice::state_name(ArrayColumn first, std::string_view extension) const {
+  return fmt::format("board-{}{}.{}", id_, first.value == 0 ? "" : fmt::format("-column-{}", first.value), extension);
 }
 
 void BoardDevice::require_live_kernel() const {
@@ -32,18 +37,20 @@ void BoardDevice::add_common_obstacles(Readiness& readiness) const {
 }
 
 void BoardDevice::lock() {
-  if (kernel_.is_live() && !lock_) lock_ = kernel_.state_folder().lock(state_name("json"));
+  if (kernel_.is_live() && !lock_) lock_ = kernel_.state_folder().lock(state_name(state_column(), "json"));
 }
 
 void BoardDevice::unlock() { lock_ = FileDescriptor{}; }
 
-std::optional<std::string> BoardDevice::load() { return kernel_.state_folder().read(state_name("json")); }
+std::optional<std::string> BoardDevice::load() {
+  return kernel_.state_folder().read(state_name(state_column(), "json"));
+}
 
 void BoardDevice::save(std::optional<std::string> text) {
   require_live_kernel();
   const StateFolder folder = kernel_.state_folder();
-  if (text) return folder.replace(state_name("json"), *text);
-  folder.remove(state_name("json"));
+  if (text) return folder.replace(state_name(state_column(), "json"), *text);
+  folder.remove(state_name(state_column(), "json"));
   release_leftovers();
 }
 

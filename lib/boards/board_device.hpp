@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
+#include "boards/driver_calls.hpp"
 #include "boards/kernel.hpp"
 #include "boards/readiness.hpp"
 #include "driver/device.hpp"
@@ -19,6 +21,17 @@ class BoardDevice : public Device, private LedgerStore {
   /// A BDF as xbutil prints it. Unlike `info`, this reads nothing.
   [[nodiscard]] const std::string& id() const { return id_; }
 
+  /// Lets go, forgets the design that was met, and turns to this one. Not during a step or under the store's lock.
+  void choose(DesignChoice choice);
+  /// What was chosen and, once a design has been met, what singles that one out.
+  [[nodiscard]] const DesignChoice& choice() const { return choice_; }
+  /// Ends the hold that the first step took, so that others may load again. The next step takes it anew.
+  virtual void let_go() noexcept {}
+  /// Null for a device without a driver that applications load designs through. It must not outlive the device.
+  [[nodiscard]] virtual std::unique_ptr<DriverCalls> application_calls(const SectionFinder& /*find_section*/) {
+    return nullptr;
+  }
+
   [[nodiscard]] Nanoseconds uptime() override;
   void wait(Nanoseconds duration) override;
 
@@ -26,14 +39,19 @@ class BoardDevice : public Device, private LedgerStore {
   BoardDevice(Kernel& kernel, std::string id) : kernel_(kernel), id_(std::move(id)) {}
 
   [[nodiscard]] Kernel& kernel() const { return kernel_; }
-  /// The name of one of this device's files in the state folder.
-  [[nodiscard]] std::string state_name(std::string_view extension) const;
+  /// The name of one of the files in the state folder, for the partition that begins at `first`.
+  [[nodiscard]] std::string state_name(ArrayColumn first, std::string_view extension) const;
+  /// Where the partition begins whose state this command is about.
+  [[nodiscard]] virtual ArrayColumn state_column() { return {}; }
+  virtual void forget_design() {}
   /// Throws `Blocked` under --sysroot.
   void require_live_kernel() const;
   /// What can stand in the way whatever the driver: the kernel log's permissions and the state folder's.
   void add_common_obstacles(Readiness& readiness) const;
   /// Called once no saved ledger remains that could own anything.
   virtual void release_leftovers() {}
+
+  DesignChoice choice_;
 
  private:
   void lock() override;

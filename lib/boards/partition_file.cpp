@@ -1,74 +1,9 @@
 #include "boards/partition_file.hpp"
 
-#include <array>
-
-#include "boards/scan.hpp"
 #include "boards/versal_abi.hpp"
 
 namespace aieutil::boards {
 namespace {
-
-constexpr const char* array_node = "/dev/aie0";
-
-/// The first kernel series that we take to have the list. Which release brought it is not documented.
-bool kernel_lists_partitions(Kernel& kernel) {
-  std::array<std::uint64_t, 2> release{};
-  constexpr std::array<std::uint64_t, 2> first_with_list{6, 12};
-  return scan(kernel.machine().release.value_or(""), "%.%", release) && release >= first_with_list;
-}
-
-KernelFile partition_from_list(Kernel& kernel, Partition partition) {
-  const KernelFile array(kernel, array_node, OpenAs::device);
-  if (!array) return {kernel, failure(array.error())};
-  abi::PartitionList list{};
-  if (const SystemResult counted = array.call(abi::count_partitions, list); !counted) return {kernel, counted};
-  // A list that is too short leaks a descriptor, and the kernel does not say how many entries it filled.
-  std::vector<abi::PartitionEntry> entries(std::max(list.count, Geometry::most_columns), {.descriptor = -1});
-  list = {.entries = user_pointer(entries.data()), .count = static_cast<std::uint32_t>(entries.size())};
-  const SystemResult listed = array.call(abi::list_partition_descriptors, list);
-  SystemResult ours = failure(listed ? ENODEV : listed.error);
-  for (const abi::PartitionEntry& entry : entries) {
-    if (entry.descriptor < 0) continue;
-    if (listed && !ours && entry.first_column == partition.first.value && entry.columns == partition.width) {
-      ours = {.value = entry.descriptor};
-    } else {
-      kernel.close(entry.descriptor);
-    }
-  }
-  return {kernel, ours};
-}
-
-SystemResult ask_zocl(const DrmNode& zocl, std::uint32_t partition_id) {
-  const auto ask = [&](auto request, auto argument) {
-    const SystemResult result = zocl.file.call(request, argument);
-    return result ? SystemResult{.value = argument.descriptor} : result;
-  };
-  if (zocl.version < abi::renumbered_zocl) {
-    return ask(abi::old_zocl_partition, abi::OldZoclPartition{.partition_id = partition_id});
-  }
-  return ask(abi::zocl_partition, abi::ZoclPartition{.partition_id = partition_id});
-}
-
-KernelFile open_partition(Kernel& kernel, const std::string& render_node, Partition partition) {
-  if (kernel_lists_partitions(kernel)) {
-    KernelFile listed = partition_from_list(kernel, partition);
-    if (listed) return listed;
-    if (render_node.empty()) throw Error("{}", cannot(kernel, "get the partition from", array_node, listed.error()));
-  }
-  const DrmNode zocl = open_zocl(kernel, render_node);
-  SystemResult result = ask_zocl(zocl, abi::zocl_whole_array);
-  if (result.error == ENODEV && zocl.version >= abi::renumbered_zocl) {
-    result = ask_zocl(zocl, std::uint32_t{partition.width} << 8U | partition.first.value);
-  }
-  if (result.error == ENODEV) {
-    throw Error(
-        "zocl does not offer the partition at column {}: the array was just reset, or the design is not in "
-        "zocl's first slot",
-        partition.first.value);
-  }
-  if (!result) throw system_error("cannot get the partition from zocl", result.error);
-  return {kernel, result};
-}
 
 std::uint32_t kernel_module_number(Module module) {
   if (module == Module::interface) return 2;
@@ -84,27 +19,6 @@ abi::ResourceRecord resource_record(PartitionColumn column, Resource resource) {
 }
 
 }  // namespace
-
-DrmNode open_zocl(Kernel& kernel, const std::string& render_node) {
-  if (render_node.empty()) {
-    throw Blocked(no_registers("the zocl driver is not loaded", "install XRT's kernel module and run 'modprobe zocl'"));
-  }
-  DrmNode zocl = open_drm_node(kernel, "/dev/dri/" + render_node, "zocl");
-  if (zocl.version < abi::oldest_zocl || zocl.version.major != abi::oldest_zocl.major) {
-    throw Blocked(no_registers(
-        fmt::format("the ioctl numbers of zocl {} are not known, and a wrong one can reset the array",
-                    to_string(zocl.version)),
-        fmt::format("use XRT {} (2022.1) or a later {}.x", to_string(abi::oldest_zocl), abi::oldest_zocl.major)));
-  }
-  return zocl;
-}
-
-bool offers_partition_list(Kernel& kernel) {
-  return kernel_lists_partitions(kernel) && KernelFile(kernel, array_node, OpenAs::device);
-}
-
-PartitionFile::PartitionFile(Kernel& kernel, const std::string& render_node, Geometry geometry, Partition partition)
-    : geometry_(geometry), partition_(partition), file_(open_partition(kernel, render_node, partition)) {}
 
 PartitionColumn PartitionFile::column_of(Tile tile) const {
   const std::optional<PartitionColumn> column = partition_.locate(tile.column);

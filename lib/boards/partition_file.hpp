@@ -8,18 +8,12 @@
 
 namespace aieutil::boards {
 
-/// zocl's render node. Throws `Blocked` if it is absent, does not open, or has a version whose ioctls we do not know.
-[[nodiscard]] DrmNode open_zocl(Kernel& kernel, const std::string& render_node);
-
-/// Whether a partition can be had from /dev/aie0. That is preferred, because zocl counts each descriptor that it hands
-/// out and never counts it back.
-[[nodiscard]] bool offers_partition_list(Kernel& kernel);
-
-/// The open file of a Versal partition, shared with the application. It must be closed promptly: zocl drops
-/// references that it did not take when the next design loads. What the kernel refuses throws `Error`.
+/// The open file of a Versal partition, shared with the application. It must be closed before the next load, when zocl
+/// drops references that it did not take. What the kernel refuses throws `Error`.
 class PartitionFile {
  public:
-  PartitionFile(Kernel& kernel, const std::string& render_node, Geometry geometry, Partition partition);
+  PartitionFile(KernelFile file, Geometry geometry, Partition partition)
+      : geometry_(geometry), partition_(partition), file_(std::move(file)) {}
 
   void read(Tile tile, Offset offset, std::span<char> words) const;
   void mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) const;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/units.hpp"
 #include "driver/coordinates.hpp"
 
 namespace aieutil::boards {
@@ -55,7 +56,17 @@ struct HardwareContext {
   Partition partition;
   std::uint64_t submissions = 0;
   std::uint64_t completions = 0;
-  std::uint64_t errors = 0;
+  // Not every driver gives the rest.
+  std::optional<std::string> process_name;
+  std::optional<bool> is_active;
+  /// What the application asked for, in the driver's numbers.
+  std::optional<std::uint64_t> priority;
+  std::optional<std::uint32_t> gops;
+  std::optional<std::uint32_t> fps;
+  std::optional<std::uint32_t> latency;
+  /// These two are the process's, over all its contexts.
+  std::optional<std::uint64_t> heap_bytes;
+  std::optional<Nanoseconds> busy;
 
   static void fields(auto& self, auto& field) {
     field("pid", self.pid);
@@ -63,7 +74,14 @@ struct HardwareContext {
     field("partition", self.partition);
     field("submissions", self.submissions);
     field("completions", self.completions);
-    field("errors", self.errors);
+    field("process_name", self.process_name);
+    field("active", self.is_active);
+    field("priority", self.priority);
+    field("gops", self.gops);
+    field("fps", self.fps);
+    field("latency", self.latency);
+    field("heap_bytes", self.heap_bytes);
+    field("busy_ns", self.busy);
   }
 };
 
@@ -85,6 +103,12 @@ struct Readiness {
   std::optional<std::string> xclbin_uuid;
   std::vector<NamedClock> clocks;
   std::vector<HardwareContext> contexts;
+  /// Those of a Versal array. An NPU's are its contexts'.
+  std::vector<Partition> partitions;
+  /// Why the contexts or partitions are not known, if they are not.
+  std::optional<std::string> unlisted;
+  /// In percent, from column 0 on; empty where the driver does not give it.
+  std::vector<std::uint32_t> column_loads;
   std::vector<Obstacle> obstacles;
 
   /// The first thing that blocks it; null if nothing does.
@@ -98,6 +122,9 @@ struct Readiness {
     field("xclbin_uuid", self.xclbin_uuid);
     field("clocks", self.clocks);
     field("contexts", self.contexts);
+    field("partitions", self.partitions);
+    field("unlisted", self.unlisted);
+    field("column_loads", self.column_loads);
     field("obstacles", self.obstacles);
   }
 };

@@ -2,14 +2,15 @@
 // messages to the firmware where the driver offers them at all.
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <set>
 
 #include "base/text.hpp"
 #include "boards/back_ends.hpp"
+#include "boards/busy_time.hpp"
 #include "boards/error_nodes.hpp"
 #include "boards/live_log.hpp"
-#include "boards/xdna_node.hpp"
+#include "boards/npu_contexts.hpp"
+#include "boards/xdna_calls.hpp"
 #include "driver/module_registers.hpp"
 
 namespace aieutil::boards {
@@ -20,11 +21,13 @@ struct RyzenPart {
   std::string_view board;
   /// Phoenix firmware reads the same message with another layout, and hits the wrong tile.
   bool has_tile_access;
+  /// Whatever a context asks for; contexts then take turns.
+  bool gives_whole_array = false;
 };
-constexpr std::array ryzen_parts{RyzenPart{.pci_device = 0x1502, .board = "npu1", .has_tile_access = false},
-                                 RyzenPart{.pci_device = 0x17F0, .board = "npu2", .has_tile_access = true}};
+constexpr std::array ryzen_parts{
+    RyzenPart{.pci_device = 0x1502, .board = "npu1", .has_tile_access = false},
+    RyzenPart{.pci_device = 0x17F0, .board = "npu2", .has_tile_access = true, .gives_whole_array = true}};
 
-constexpr const char* process_variable = "AIEUTIL_NPU_PID";
 constexpr const char* through_the_application =
     "write the plan as a transaction with 'aieutil configure --dry-run -f transaction -o FILE', have the application "
     "run it, and decode the buffer that it saves with 'aieutil examine -i FILE'";
@@ -39,25 +42,11 @@ Obstacle no_ryzen_trace() {
           .remedy = through_the_application};
 }
 
-Obstacle no_ryzen_context() {
-  const char* chosen = std::getenv(process_variable);
-  if (chosen == nullptr) return no_registers("no application is using the NPU", "start the application first");
-  return no_registers(fmt::format("{} is {}, and no such process is using the NPU", process_variable, quote(chosen)),
-                      "'aieutil examine -r platform' lists those that are");
-}
-
 Obstacle needs_root(std::string problem = "amdxdna lets only root write registers") {
   return {.blocks = {Ability::counters}, .problem = std::move(problem), .remedy = "run as root"};
 }
 
-Obstacle several_processes() {
-  return {.blocks = {Ability::counters},
-          .problem = "several processes are using the NPU, and reports show the one with the lowest pid",
-          .remedy = fmt::format("set {} to one of those that 'aieutil examine -r platform' lists", process_variable)};
-}
-
-void check_access(SystemResult result, std::string_view verb, Tile tile, Offset offset) {
-  if (result) return;
+[[noreturn]] void refuse_access(SystemResult result, std::string_view verb, Tile tile, Offset offset) {
   if (result.error == ENOENT)
     throw DesignGone("the application's context has ended, and the configuration is gone with it");
   if (result.error == EACCES) throw Blocked(needs_root());
@@ -80,7 +69,14 @@ class RyzenDevice final : public BoardDevice {
   std::optional<LoadedDesign> loaded_design() override;
   bool is_gated(Tile tile) override;
   ErrorLog error_log() override;
+  std::optional<JobCounts> jobs() override {
+    const std::vector<HardwareContext> all = node().contexts();
+    return jobs_of(require_context(all), all);
+  }
   Readiness readiness() override;
+  std::unique_ptr<DriverCalls> application_calls(const SectionFinder& /*find_section*/) override {
+    return xdna_calls(node(), known_geometry());
+  }
 
   std::uint32_t read(Tile tile, Offset offset) override;
   void write(Tile tile, Offset offset, std::uint32_t value) override;
@@ -107,7 +103,15 @@ class RyzenDevice final : public BoardDevice {
 
  private:
   /// Keeps to the first context that was reported or stepped into.
-  void meet(const std::vector<HardwareContext>& contexts);
+  void meet(const std::vector<HardwareContext>& chosen);
+  /// That context as it is among `all`. Throws `DesignGone` if it is not.
+  HardwareContext require_context(const std::vector<HardwareContext>& all);
+  void check_access(SystemResult result, std::string_view verb, Tile tile, Offset offset);
+  void forget_design() override {
+    met_.reset();
+    lack_.reset();
+    reserved_.clear();
+  }
   void begin_step() override;
   void end_step() noexcept override {
     if (--steps_ == 0) status_.reset();
@@ -124,12 +128,11 @@ class RyzenDevice final : public BoardDevice {
     return part() == nullptr ? std::nullopt : std::optional(find_board(part()->board)->geometry);
   }
   Geometry known_geometry();
-  const XdnaNode& node() {
-    if (!node_) node_.emplace(kernel(), "/dev/accel/" + accel_node_);
+  [[nodiscard]] std::string node_path() const { return "/dev/accel/" + accel_node_; }
+  XdnaNode& node() {
+    if (!node_) node_.emplace(kernel(), node_path());
     return *node_;
   }
-  /// The contexts of the process that the environment names, or else all.
-  std::vector<HardwareContext> candidates();
   const ArrayStatus& status();
   /// By the part and the driver's version, and where those allow it, by one read of a timer in `context`.
   std::optional<Obstacle> find_lack_of_tile_access(const HardwareContext* context);
@@ -145,9 +148,9 @@ class RyzenDevice final : public BoardDevice {
   std::string accel_node_;
   const RyzenPart* part_ = nullptr;
   std::optional<XdnaNode> node_;
-  /// The context that the first step met, and whether other processes had one too.
+  /// The context that was met first, and whether the choice fitted others too.
   std::optional<HardwareContext> met_;
-  bool is_shared_ = false;
+  bool is_one_of_several_ = false;
   std::optional<std::optional<Obstacle>> lack_;
   /// Taken once in a step.
   std::optional<ArrayStatus> status_;
@@ -179,44 +182,59 @@ std::optional<Clock> RyzenDevice::clock() {
   return std::nullopt;
 }
 
-std::vector<HardwareContext> RyzenDevice::candidates() {
-  std::vector<HardwareContext> contexts = node().contexts();
-  if (const char* chosen = std::getenv(process_variable)) {
-    std::erase_if(contexts, [&](const HardwareContext& context) { return std::to_string(context.pid) != chosen; });
-  }
-  return contexts;
-}
-
 std::optional<LoadedDesign> RyzenDevice::loaded_design() {
   if (!kernel().is_live()) return std::nullopt;
-  const std::vector<HardwareContext> contexts = candidates();
-  if (contexts.empty()) return std::nullopt;
-  meet(contexts);
-  const HardwareContext& context = contexts.front();
-  return LoadedDesign{
-      .identity = fmt::format("{}/{}/{}/{}", boot_id(kernel()), context.pid, context.id, context.partition.first.value),
-      .partition = context.partition};
+  const std::vector<HardwareContext> all = node().contexts();
+  const std::vector<HardwareContext> chosen = chosen_contexts(all, choice_);
+  if (chosen.empty()) return std::nullopt;
+  meet(chosen);
+  const HardwareContext& context = chosen.front();
+  // After 5 s of idleness the driver powers the NPU down, and later makes each context anew under the same ids. The
+  // query above has woken it, so the time that it has slept stands still.
+  const std::string slept(trim(node_text(kernel(), attribute_path("power/runtime_suspended_time")).value_or("")));
+  LoadedDesign design{.identity = fmt::format("{}/{}/{}/{}/{}", boot_id(kernel()), context.pid, context.id,
+                                              context.partition.first.value, slept),
+                      .partition = context.partition,
+                      .notes = notes_on_sharing(context, all, is_one_of_several_)};
+  if (choice_.context->columns != 0) {
+    design.partition.width = choice_.context->columns;
+  } else if (part() != nullptr && part()->gives_whole_array && context.partition == geometry()->whole_array()) {
+    design.note_without_file =
+        "this NPU gives every context all its columns, so those beyond the design's own are shown too; give its "
+        "xclbin with --design";
+  }
+  return design;
 }
 
-void RyzenDevice::meet(const std::vector<HardwareContext>& contexts) {
+void RyzenDevice::meet(const std::vector<HardwareContext>& chosen) {
   if (met_) return;
-  met_ = contexts.front();
-  is_shared_ = contexts.back().pid != met_->pid;
+  met_ = chosen.front();
+  is_one_of_several_ = chosen.size() > 1;
+  if (!choice_.context) choice_.context = {.pid = met_->pid, .id = met_->id};
+}
+
+HardwareContext RyzenDevice::require_context(const std::vector<HardwareContext>& all) {
+  const std::vector<HardwareContext> chosen = chosen_contexts(all, choice_);
+  if (met_ && (chosen.empty() || chosen.front().partition != met_->partition))
+    throw DesignGone("the context of process {} has ended or moved, and the configuration is gone with it", met_->pid);
+  if (chosen.empty()) throw Blocked(no_chosen_context(choice_));
+  meet(chosen);
+  return chosen.front();
+}
+
+void RyzenDevice::check_access(SystemResult result, std::string_view verb, Tile tile, Offset offset) {
+  if (result) return;
+  // The legacy driver has no error of its own for a context that has ended.
+  if (result.error == EINVAL) require_context(node().contexts());
+  refuse_access(result, verb, tile, offset);
 }
 
 void RyzenDevice::begin_step() {
   if (steps_ == 0) {
-    const std::vector<HardwareContext> contexts = candidates();
     (void)known_geometry();
-    const auto is_ours = [&](const HardwareContext& context) {
-      return context.pid == met_->pid && context.id == met_->id && context.partition == met_->partition;
-    };
-    if (met_ && std::ranges::none_of(contexts, is_ours)) {
-      throw DesignGone("the context of process {} has ended or moved, and the configuration is gone with it",
-                       met_->pid);
-    }
-    if (contexts.empty()) throw Blocked(no_ryzen_context());
-    meet(contexts);
+    // A listing costs the firmware a message for each context. A tile access names its context, and so needs none.
+    const bool has_tile_access = lack_ && !*lack_;
+    if (!has_tile_access) require_context(node().contexts());
   }
   ++steps_;
 }
@@ -243,8 +261,11 @@ std::optional<Obstacle> RyzenDevice::find_lack_of_tile_access(const HardwareCont
   const Tile tile{.column = context->partition.first};
   std::array<char, 4> word{};
   const SystemResult probe = node().read_tile(*context, tile, timer, word, false);
-  if (probe.error == EOPNOTSUPP) {
-    return no_tile_access("this driver or its firmware has no tile read and write (the firmware needs protocol 6.24)");
+  if (is_not_offered(probe)) {
+    require_context(node().contexts());
+    return no_tile_access(
+        "this driver or its firmware has no tile read and write (the driver must be AMD's package 1.8 or later, and "
+        "the firmware needs protocol 6.24)");
   }
   if (probe.error == EPERM) return needs_root(fmt::format("process {} belongs to another user", context->pid));
   check_access(probe, "read", tile, timer);
@@ -288,7 +309,7 @@ void RyzenDevice::read_memory(Tile tile, Offset offset, std::span<char> bytes) {
 void RyzenDevice::require_tile_writes() {
   require_in_step({}, {}, 0);
   if (const std::optional<Obstacle>& lack = lack_of_tile_access()) throw Blocked(*lack);
-  if (is_shared_) throw Blocked(several_processes());
+  if (is_one_of_several_) throw Blocked(several_chosen_contexts());
 }
 
 void RyzenDevice::write(Tile tile, Offset offset, std::uint32_t value) {
@@ -328,11 +349,7 @@ ErrorLog RyzenDevice::error_log() {
       add_source(log, source, {.problem = error.what()});
     }
   };
-  ask("amdxdna", [&]() -> std::optional<std::vector<ErrorRecord>> {
-    if (node().version() < abi::xdna_with_last_error) return std::nullopt;
-    const std::optional<ErrorRecord> last = node().last_error();
-    return last ? std::vector{*last} : std::vector<ErrorRecord>{};
-  });
+  ask("amdxdna", [&] { return node().errors(); });
   ask("array status", [&]() -> std::optional<std::vector<ErrorRecord>> {
     if (!node_ || !geometry() || node().contexts().empty()) return std::nullopt;
     return status().errors();
@@ -344,24 +361,32 @@ void RyzenDevice::add_driver_facts(Readiness& readiness) {
   readiness.driver_version = to_string(node().version());
   readiness.clocks = node().clocks();
   readiness.contexts = node().contexts();
-  const std::vector<HardwareContext> contexts = candidates();
-  std::optional<Obstacle> lack = find_lack_of_tile_access(contexts.empty() ? nullptr : &contexts.front());
+  readiness.unlisted.reset();
+  for (HardwareContext& context : readiness.contexts) context.busy = busy_time_of(kernel(), context.pid, node_path());
+  readiness.column_loads = node().column_loads();
+  const std::vector<HardwareContext> chosen = chosen_contexts(readiness.contexts, choice_);
+  if (!chosen.empty()) meet(chosen);
+  std::optional<Obstacle> lack = chosen.empty() ? find_lack_of_tile_access(nullptr) : lack_of_tile_access();
   if (!lack && kernel().machine().is_root == false) lack = needs_root();
   if (lack) readiness.obstacles.push_back(*lack);
-  if (contexts.empty()) throw Blocked(no_ryzen_context());
-  if (contexts.front().pid != contexts.back().pid) readiness.obstacles.push_back(several_processes());
+  if (chosen.empty()) throw Blocked(no_chosen_context(choice_));
+  if (is_one_of_several_) readiness.obstacles.push_back(several_chosen_contexts());
 }
 
 Readiness RyzenDevice::readiness() {
   Readiness readiness{
       .driver = "amdxdna", .firmware_version = attribute("fw_version"), .obstacles = {no_ryzen_trace()}};
+  readiness.unlisted = "";
+  bool driver_keeps_errors = false;
   try {
+    driver_keeps_errors = node().errors().has_value();
     add_driver_facts(readiness);
   } catch (const Blocked& blocked) {
     readiness.obstacles.push_back(blocked.obstacle());
   } catch (const Error& error) {
     readiness.obstacles.push_back(no_registers(error.what(), "see the kernel log"));
   }
+  if (readiness.unlisted) readiness.unlisted = Blocked(readiness.obstacles.back()).what();
   // XRT locks a heap of this size for each application, and takes a refusal for the lack of a device.
   constexpr std::uint64_t application_heap = 64 << 20;
   const MachineFacts machine = kernel().machine();
@@ -372,7 +397,6 @@ Readiness RyzenDevice::readiness() {
          .remedy = "add '* - memlock unlimited' to /etc/security/limits.conf and log in again"});
   }
   add_common_obstacles(readiness);
-  const bool driver_keeps_errors = node_ && node_->version() >= abi::xdna_with_last_error;
   if (!driver_keeps_errors && !readiness.can(Ability::tile_status) && !readiness.can(Ability::kernel_log)) {
     std::ranges::find(readiness.obstacles, std::vector{Ability::kernel_log}, &Obstacle::blocks)
         ->blocks.push_back(Ability::errors);

@@ -3,6 +3,7 @@
 // The ioctls of zocl and of the AI Engine driver that we use. Those that reset, gate or re-clock the user's design
 // are deliberately absent. Pointers are 64 bits wide, as on every system that has these drivers.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -13,6 +14,10 @@ namespace aieutil::boards::abi {
 // zocl. It reports XRT's version as its own, and renumbered its ioctls in 2024.2.
 constexpr DriverVersion oldest_zocl{.major = 2, .minor = 13};
 constexpr DriverVersion renumbered_zocl{.major = 2, .minor = 18};
+/// From 2025.1 a partition outside slot 0 ends with its last hardware context.
+constexpr DriverVersion zocl_that_ends_partitions{.major = 2, .minor = 19};
+/// After 2025.2 an xclbin's action bits, and not its sections, decide whether a context gets a slot of its own.
+constexpr DriverVersion zocl_with_slots_by_action{.major = 2, .minor = 21};
 /// zocl's own name for a partition of the whole array.
 constexpr std::uint32_t zocl_whole_array = 1;
 
@@ -28,11 +33,61 @@ struct ZoclPartition {
 };
 constexpr Ioctl<ZoclPartition, 0xC0106459> zocl_partition;
 
+/// A shared context on no compute unit in particular.
+struct ZoclContext {
+  std::uint64_t uuid = 0;
+  std::uint64_t uuid_bytes = 16;
+  std::uint32_t compute_unit = UINT32_MAX;
+  std::uint32_t flags = 1;
+  std::uint32_t unused = 0;
+  std::uint32_t operation = 0;
+};
+constexpr std::uint32_t open_zocl_context = 0;
+constexpr std::uint32_t end_zocl_context = 1;
+constexpr Ioctl<ZoclContext, 0xC020644F> old_zocl_context;
+constexpr Ioctl<ZoclContext, 0xC0206456> zocl_context;
+
+/// Reads the clock. Anything but zero in the last word would set it.
+struct ZoclFrequency {
+  std::uint32_t context, partition_id;
+  std::uint64_t hertz;
+  const std::uint64_t sets = 0;
+};
+constexpr Ioctl<ZoclFrequency, 0xC018645D> zocl_frequency;
+
 struct ZoclCreateBuffer {
   std::uint64_t bytes;
   std::uint32_t handle, flags;
 };
 constexpr Ioctl<ZoclCreateBuffer, 0xC0106440> zocl_create_buffer;
+
+// How an application's arguments to zocl begin. These are only read.
+struct ZoclLoad {
+  std::uint64_t xclbin;
+  std::uint32_t flags;
+};
+constexpr std::uint32_t zocl_forces_load = 4;
+
+struct ZoclNewContext {
+  std::uint64_t load;
+  std::uint32_t quality, handle;
+};
+
+struct XclbinHeader {
+  std::array<char, 304> signature;
+  std::uint64_t bytes;
+  std::array<char, 22> times_and_versions;
+  std::uint16_t actions;
+  std::array<char, 80> platform;
+  std::array<std::uint8_t, 16> uuid;
+};
+static_assert(offsetof(XclbinHeader, actions) == 334 && offsetof(XclbinHeader, uuid) == 416);
+/// Either action bit marks an xclbin for the AI Engine alone.
+constexpr std::uint16_t xclbin_loads_array = 0x3;
+// Kinds of section.
+constexpr std::uint32_t xclbin_ip_layout = 8;
+constexpr std::uint32_t xclbin_metadata = 25;
+constexpr std::uint32_t xclbin_trace_metadata = 35;
 
 // /dev/aie0.
 struct PartitionList {

@@ -1,4 +1,5 @@
-// A Versal board: sysfs for all that can be read there, and the partition's file for one step at a time.
+// A Versal board: sysfs for all that can be read there, and one descriptor of the partition's file for the rest.
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <random>
@@ -9,7 +10,8 @@
 #include "boards/live_log.hpp"
 #include "boards/partition_file.hpp"
 #include "boards/trace_buffers.hpp"
-#include "boards/versal_sysfs.hpp"
+#include "boards/zocl_calls.hpp"
+#include "boards/zocl_node.hpp"
 
 namespace aieutil::boards {
 namespace {
@@ -24,6 +26,21 @@ Obstacle unknown_versal_array() {
                       "only errors can be reported; AIE and AIE-ML arrays are supported");
 }
 
+Obstacle unchosen_partition(const std::vector<PartitionFolder>& all, std::optional<ArrayColumn> wanted) {
+  std::vector<std::string> flags;
+  flags.reserve(all.size());
+  for (const PartitionFolder& folder : all)
+    flags.push_back(fmt::format("--partition {}", folder.partition.first.value));
+  return no_registers(wanted ? fmt::format("no partition begins at column {}", wanted->value)
+                             : fmt::format("the array has {}", count_of(all.size(), "partition")),
+                      "choose one with " + join(flags, " or "));
+}
+
+Obstacle unread_metadata() {
+  return {.problem = "zocl has several xclbins, and cannot safely be asked for the design's metadata",
+          .remedy = "give the AI Engine's xclbin with --design"};
+}
+
 /// A buffer's id begins with this, so that it is never offered to a partition that it was not attached to.
 std::uint64_t fingerprint(std::string_view identity) {
   std::uint32_t hash = 2166136261;  // FNV-1a.
@@ -34,9 +51,7 @@ std::uint64_t fingerprint(std::string_view identity) {
 class VersalDevice final : public BoardDevice {
  public:
   VersalDevice(Kernel& kernel, std::string render_node)
-      : BoardDevice(kernel, "0000:00:00.0"),
-        sysfs_(kernel, std::move(render_node)),
-        held_(kernel, state_name("socket")) {}
+      : BoardDevice(kernel, "0000:00:00.0"), sysfs_(kernel, std::move(render_node)), zocl_(kernel, sysfs_) {}
 
   DeviceInfo info() override {
     const std::string platform = first_line_of(kernel(), "/etc/xocl.txt").value_or("edge");
@@ -57,6 +72,14 @@ class VersalDevice final : public BoardDevice {
     return log;
   }
   Readiness readiness() override;
+  void let_go() noexcept override {
+    file_.reset();
+    zocl_.let_loads_in();
+  }
+  std::unique_ptr<DriverCalls> application_calls(const SectionFinder& find_section) override {
+    // Without zocl no call is ever paused, so any version will do.
+    return zocl_calls(sysfs_, sysfs_.render_node().empty() ? DriverVersion{} : zocl_.node().version, find_section);
+  }
 
   std::uint32_t read(Tile tile, Offset offset) override {
     std::array<char, 4> word{};
@@ -91,27 +114,28 @@ class VersalDevice final : public BoardDevice {
   void write_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor, BufferId buffer) override;
 
  private:
-  struct Present {
-    PartitionFolder folder;
-    std::string identity;
-  };
-
   void begin_step() override;
-  void end_step() noexcept override {
-    if (--steps_ == 0) file_.reset();
+  void end_step() noexcept override { --steps_; }
+  void forget_design() override {
+    met_.reset();
+    design_.reset();
+    state_column_.reset();
   }
-  void release_leftovers() override {
-    for (const BufferId buffer : held_.all()) {
-      if (!created_.contains(buffer)) release_buffer(buffer);
-    }
-  }
+  ArrayColumn state_column() override;
+  void release_leftovers() override;
 
   std::optional<Geometry> geometry() {
     if (!geometry_) geometry_ = sysfs_.geometry();
     return geometry_;
   }
-  [[nodiscard]] std::optional<Present> present() const;
-  void require_same_design(const std::optional<Present>& now) const;
+  /// The chosen partition, or the only one. Throws `Blocked` if the choice does not single one out.
+  [[nodiscard]] std::optional<PartitionFolder> chosen_partition() const;
+  /// The one that was met, or else the chosen one, which it then keeps to.
+  const PartitionFolder& partition_to_use();
+  void meet(const PartitionFolder& folder);
+  void require_same_design();
+  void take_hold();
+  [[nodiscard]] HeldBuffers held() { return {kernel(), state_name(state_column(), "socket")}; }
   TraceBuffer held_buffer(BufferId buffer);
   void clear_orphaned_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor);
   void add_register_obstacles(Readiness& readiness);
@@ -119,96 +143,148 @@ class VersalDevice final : public BoardDevice {
   /// A failure that a reload explains is reported as the reload.
   template <typename Action>
   std::invoke_result_t<Action, const PartitionFile&> in_step(Action action) {
-    if (!file_) throw Error("the array was accessed outside a step");
+    if (steps_ == 0) throw Error("the array was accessed outside a step");
+    if (!file_) require_same_design();
     try {
       return action(*file_);
     } catch (const Error&) {
-      require_same_design(present());
+      require_same_design();
       throw;
     }
   }
 
   VersalSysfs sysfs_;
-  HeldBuffers held_;
+  ZoclNode zocl_;
   std::optional<Geometry> geometry_;
   std::optional<LoadedDesign> design_;
   /// The first design that was reported or stepped into.
-  std::optional<Present> met_;
+  std::optional<PartitionFolder> met_;
+  std::optional<ArrayColumn> state_column_;
+  /// After `zocl_`, so that it closes while loads are still kept out.
   std::optional<PartitionFile> file_;
   unsigned steps_ = 0;
   /// Made by this command, and not released.
   std::set<BufferId> created_;
 };
 
-std::optional<VersalDevice::Present> VersalDevice::present() const {
-  std::optional<PartitionFolder> folder = sysfs_.partition();
-  std::optional<std::string> identity = folder ? sysfs_.identity(*folder) : std::nullopt;
-  if (!identity) return std::nullopt;
-  return Present{.folder = std::move(*folder), .identity = std::move(*identity)};
+std::optional<PartitionFolder> VersalDevice::chosen_partition() const {
+  const std::vector<PartitionFolder> all = sysfs_.partitions();
+  if (all.empty() || sysfs_.is_loading()) return std::nullopt;
+  if (!choice_.first_column && all.size() == 1) return all.front();
+  for (const PartitionFolder& folder : all) {
+    if (folder.partition.first == choice_.first_column) return folder;
+  }
+  // The one that was met has gone, which is no mistake of the user's.
+  if (met_) return std::nullopt;
+  throw Blocked(unchosen_partition(all, choice_.first_column));
 }
 
-void VersalDevice::require_same_design(const std::optional<Present>& now) const {
-  if (!met_ || (now && now->identity == met_->identity)) return;
-  throw DesignGone("the design was {}, and the configuration is gone with it", now ? "loaded anew" : "unloaded");
+void VersalDevice::meet(const PartitionFolder& folder) {
+  if (met_) return;
+  met_ = folder;
+  choice_.first_column = folder.partition.first;
+}
+
+const PartitionFolder& VersalDevice::partition_to_use() {
+  if (met_) return *met_;
+  const std::optional<PartitionFolder> folder = chosen_partition();
+  if (!folder) throw Blocked(no_versal_design());
+  meet(*folder);
+  return *met_;
+}
+
+void VersalDevice::require_same_design() {
+  if (!met_ || sysfs_.still_has(*met_)) return;
+  let_go();
+  throw DesignGone("the design was {}, and the configuration is gone with it",
+                   node_exists(kernel(), met_->path) ? "loaded anew" : "unloaded");
 }
 
 std::optional<LoadedDesign> VersalDevice::loaded_design() {
-  const std::optional<Present> now = present();
-  if (!now) return std::nullopt;
-  if (design_ && design_->identity == now->identity) return design_;
-  std::string metadata = sysfs_.metadata();
+  if (design_ && sysfs_.still_has(*met_)) return design_;
+  const std::optional<PartitionFolder> folder = chosen_partition();
+  if (!folder) return std::nullopt;
+  const bool was_seen = choice_.xclbin && (!met_ || met_ == folder);
+  LoadedDesign design{.identity = sysfs_.identity(*folder),
+                      .partition = folder->partition,
+                      .metadata = was_seen ? choice_.xclbin->metadata : sysfs_.metadata()};
+  if (design.metadata.empty() && sysfs_.slots().size() > 1)
+    design.note_without_file = Blocked(unread_metadata()).what();
   // A load that began meanwhile may have changed the metadata under us.
-  if (sysfs_.identity(now->folder) != now->identity) return std::nullopt;
-  if (!met_) met_ = now;
-  design_ = {.identity = now->identity, .partition = now->folder.partition, .metadata = std::move(metadata)};
-  return design_;
+  if (!sysfs_.still_has(*folder)) return std::nullopt;
+  meet(*folder);
+  if (met_ == folder) design_ = design;
+  return design;
 }
 
 bool VersalDevice::is_gated(Tile tile) {
-  const std::optional<PartitionFolder> folder = file_ ? met_->folder : sysfs_.partition();
-  if (!folder) {
-    require_same_design(std::nullopt);
-    throw Blocked(no_versal_design());
-  }
-  if (!folder->partition.locate(tile.column)) return true;
+  const PartitionFolder& folder = partition_to_use();
+  if (!folder.partition.locate(tile.column)) return true;
   if (tile.row.value == 0) return false;
-  if (const std::optional<bool> gated = sysfs_.is_gated(*folder, tile)) return *gated;
-  require_same_design(present());
+  if (const std::optional<bool> gated = sysfs_.is_gated(folder, tile)) return *gated;
+  require_same_design();
   return false;  // The kernel has no folders for tiles. It still refuses an access to a gated one.
+}
+
+void VersalDevice::take_hold() {
+  const Partition partition = partition_to_use().partition;
+  if (!geometry()) throw Blocked(unknown_versal_array());
+  try {
+    zocl_.keep_loads_out(choice_.xclbin ? std::optional(choice_.xclbin->uuid) : std::nullopt);
+    // A load may have come first.
+    require_same_design();
+    file_.emplace(zocl_.open_partition(partition, *geometry_), *geometry_, partition);
+    require_same_design();
+  } catch (const Error&) {
+    let_go();
+    require_same_design();
+    throw;
+  }
 }
 
 void VersalDevice::begin_step() {
   if (steps_ == 0) {
     require_live_kernel();
-    std::optional<Present> now = present();
-    require_same_design(now);
-    if (!now) throw Blocked(no_versal_design());
-    if (!geometry()) throw Blocked(unknown_versal_array());
-    met_ = std::move(now);
-    try {
-      file_.emplace(kernel(), sysfs_.render_node(), *geometry_, met_->folder.partition);
-      // A load between the look and the ioctl would have given us the new design's file.
-      require_same_design(present());
-    } catch (const Error&) {
-      file_.reset();
-      require_same_design(present());
-      throw;
-    }
+    // No context keeps a reset out.
+    require_same_design();
+    if (!file_) take_hold();
   }
   ++steps_;
 }
 
+ArrayColumn VersalDevice::state_column() {
+  if (!state_column_) state_column_ = choice_.first_column;
+  if (!state_column_) state_column_ = chosen_partition().value_or(PartitionFolder{}).partition.first;
+  return *state_column_;
+}
+
+void VersalDevice::release_leftovers() {
+  for (const BufferId buffer : held().all()) {
+    if (!created_.contains(buffer)) release_buffer(buffer);
+  }
+  // No command would come back for the state of a partition that has gone.
+  const StateFolder folder = kernel().state_folder();
+  for (ArrayColumn first; first.value < Geometry::most_columns; ++first.value) {
+    if (first == state_column() || !folder.has(state_name(first, "json"))) continue;
+    const auto begins_there = [&](const PartitionFolder& each) { return each.partition.first == first; };
+    if (std::ranges::any_of(sysfs_.partitions(), begins_there)) continue;
+    HeldBuffers orphans(kernel(), state_name(first, "socket"));
+    for (const BufferId buffer : orphans.all()) orphans.drop(buffer);
+    folder.remove(state_name(first, "json"));
+  }
+}
+
 BufferId VersalDevice::create_buffer(std::uint64_t bytes) {
   return in_step([&](const PartitionFile& file) {
-    const TraceBuffer buffer = allocate_buffer(open_zocl(kernel(), sysfs_.render_node()), bytes);
+    const TraceBuffer buffer = allocate_buffer(zocl_.node(), bytes);
     // Not a count: a saved ledger may still name a buffer that went with its holder.
-    const BufferId id{fingerprint(met_->identity) << 32U | std::random_device{}()};
+    const BufferId id{fingerprint(sysfs_.identity(*met_)) << 32U | std::random_device{}()};
     // The holder has it first: an attachment whose descriptor is lost pins the memory until the next load.
-    held_.keep(id, buffer);
+    held().keep(id, buffer);
     try {
       file.attach(buffer.file);
     } catch (const Error&) {
-      held_.drop(id);
+      held().drop(id);
       throw;
     }
     created_.insert(id);
@@ -217,33 +293,35 @@ BufferId VersalDevice::create_buffer(std::uint64_t bytes) {
 }
 
 TraceBuffer VersalDevice::held_buffer(BufferId buffer) {
-  std::optional<TraceBuffer> held = held_.fetch(buffer);
-  if (held) return std::move(*held);
+  std::optional<TraceBuffer> kept = held().fetch(buffer);
+  if (kept) return std::move(*kept);
   throw BufferGone(
       "the trace is lost, because the process that held its buffer was ended; run 'configure trace' again");
 }
 
 void VersalDevice::release_buffer(BufferId buffer) {
   created_.erase(buffer);
-  const std::optional<TraceBuffer> held = held_.fetch(buffer);
-  if (!held) return;
-  const std::optional<Present> now = present();
-  if (now && fingerprint(now->identity) == buffer.value >> 32U) {
+  const std::optional<TraceBuffer> kept = held().fetch(buffer);
+  if (!kept) return;
+  const auto is_attached_to = [&](const PartitionFolder& folder) {
+    return fingerprint(sysfs_.identity(folder)) == buffer.value >> 32U;
+  };
+  if (std::ranges::any_of(sysfs_.partitions(), is_attached_to)) {
     const DeviceStep step(*this);
-    file_->detach(held->file);
+    in_step([&](const PartitionFile& file) { file.detach(kept->file); });
   }
-  held_.drop(buffer);
+  held().drop(buffer);
 }
 
 void VersalDevice::write_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor, BufferId buffer) {
-  if (!descriptor.valid && !held_.fetch(buffer)) return clear_orphaned_descriptor(tile, index, descriptor);
-  const TraceBuffer held = held_buffer(buffer);
+  if (!descriptor.valid && !held().fetch(buffer)) return clear_orphaned_descriptor(tile, index, descriptor);
+  const TraceBuffer kept = held_buffer(buffer);
   const std::uint64_t length = std::uint64_t{descriptor.words} * 4;
-  if (descriptor.byte_address > held.bytes || length > held.bytes - descriptor.byte_address) {
+  if (descriptor.byte_address > kept.bytes || length > kept.bytes - descriptor.byte_address) {
     throw Error("a transfer of {} at offset {} would pass the end of a buffer of {}", format_bytes(length),
-                descriptor.byte_address, format_bytes(held.bytes));
+                descriptor.byte_address, format_bytes(kept.bytes));
   }
-  in_step([&](const PartitionFile& file) { file.write_descriptor(tile, index, descriptor, held.file); });
+  in_step([&](const PartitionFile& file) { file.write_descriptor(tile, index, descriptor, kept.file); });
 }
 
 // The kernel takes no descriptor without an attached buffer, so a page stands in for one whose holder was killed.
@@ -263,29 +341,28 @@ void VersalDevice::clear_orphaned_descriptor(Tile tile, std::uint8_t index, cons
 void VersalDevice::add_register_obstacles(Readiness& readiness) {
   require_live_kernel();
   try {
-    readiness.driver_version = to_string(open_zocl(kernel(), sysfs_.render_node()).version);
+    readiness.driver_version = to_string(zocl_.node().version);
   } catch (const Blocked& blocked) {
     readiness.obstacles.push_back(blocked.obstacle());
-    // Only the trace buffer must come from zocl.
-    if (offers_partition_list(kernel())) readiness.obstacles.back().blocks = {Ability::trace};
+    // Without zocl there is no load to keep out, and only the trace buffer must come from it.
+    if (sysfs_.slots().empty() && offers_partition_list(kernel())) readiness.obstacles.back().blocks = {Ability::trace};
   }
-  if (!present()) throw Blocked(no_versal_design());
+  if (sysfs_.slots().size() > 1 && !choice_.xclbin) readiness.obstacles.push_back(unread_metadata());
+  if (!chosen_partition()) throw Blocked(no_versal_design());
   if (!geometry()) throw Blocked(unknown_versal_array());
-  if (const std::size_t count = sysfs_.partition_count(); count > 1) {
-    readiness.obstacles.push_back({.problem = fmt::format("the array has {}", count_of(count, "partition")),
-                                   .remedy = "errors cover them all; everything else, the westmost"});
-  }
 }
 
 Readiness VersalDevice::readiness() {
   Readiness readiness{.driver = sysfs_.render_node().empty() ? "xilinx-ai-engine" : "zocl"};
   try {
-    readiness.xclbin_uuid = sysfs_.xclbin_uuid();
+    for (const PartitionFolder& folder : sysfs_.partitions()) readiness.partitions.push_back(folder.partition);
+    readiness.xclbin_uuid = choice_.xclbin ? choice_.xclbin->uuid : sysfs_.xclbin_uuid();
     add_register_obstacles(readiness);
   } catch (const Blocked& blocked) {
     readiness.obstacles.push_back(blocked.obstacle());
   } catch (const Error& error) {
     readiness.obstacles.push_back(no_registers(error.what(), "see the kernel log"));
+    if (readiness.partitions.empty()) readiness.unlisted = error.what();
   }
   add_common_obstacles(readiness);
   return readiness;

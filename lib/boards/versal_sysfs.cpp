@@ -65,6 +65,44 @@ NodeErrors errors_of_partition(Kernel& kernel, const std::string& folder) {
 
 bool has_versal_array(Kernel& kernel) { return !entries_of(kernel, aie_class, "aie").empty(); }
 
+// Which release brought the list is not documented.
+bool kernel_lists_partitions(Kernel& kernel) {
+  std::array<std::uint64_t, 2> release{};
+  constexpr std::array<std::uint64_t, 2> first_with_list{6, 12};
+  return scan(kernel.machine().release.value_or(""), "%.%", release) && release >= first_with_list;
+}
+
+std::optional<Uuid> parse_uuid(std::string_view text) {
+  std::string digits(text);
+  std::erase(digits, '-');
+  Uuid uuid{};
+  if (digits.size() != 2 * uuid.size()) return std::nullopt;
+  for (std::size_t at = 0; at < uuid.size(); ++at) {
+    const std::optional<std::uint64_t> byte = parse_unsigned("0x" + digits.substr(2 * at, 2));
+    if (!byte) return std::nullopt;
+    uuid.at(at) = static_cast<std::uint8_t>(*byte);
+  }
+  return uuid;
+}
+
+std::string uuid_text(const Uuid& uuid) {
+  std::string text;
+  for (const std::uint8_t byte : uuid) text += fmt::format("{:02x}", byte);
+  for (const std::size_t dash : {8U, 13U, 18U, 23U}) text.insert(dash, 1, '-');
+  return text;
+}
+
+std::vector<XclbinSlot> parse_slots(std::string_view text) {
+  std::vector<XclbinSlot> slots;
+  for (const std::string_view line : split(text, '\n')) {
+    // Before 2022.1 the line has no slot's number.
+    const std::vector<std::string_view> words = split(trim(line), ' ');
+    if (words.back().find_first_not_of("0-") == std::string_view::npos) continue;
+    slots.push_back({.number = parse_unsigned(words.front()).value_or(0), .uuid = std::string(words.back())});
+  }
+  return slots;
+}
+
 std::optional<Geometry> parse_hardware_info(std::string_view text) {
   std::optional<Generation> generation;
   std::array<std::uint64_t, 1> columns{};
@@ -125,37 +163,54 @@ std::vector<PartitionFolder> VersalSysfs::partitions() const {
     const auto& [first, width] = numbers;
     if (scan(name, "aiepart_%_%", numbers) != "" || width == 0) continue;
     if (first >= Geometry::most_columns || width > Geometry::most_columns - first) continue;
-    found.push_back({.path = fmt::format("{}/{}", aie_class, name),
-                     .partition = {ArrayColumn{static_cast<std::uint8_t>(first)}, static_cast<std::uint8_t>(width)}});
+    const std::string path = fmt::format("{}/{}", aie_class, name);
+    const Partition partition{ArrayColumn{static_cast<std::uint8_t>(first)}, static_cast<std::uint8_t>(width)};
+    if (const std::optional<std::uint64_t> inode = inode_of(path)) found.push_back({path, partition, *inode});
   }
   std::ranges::sort(found, {}, [](const PartitionFolder& folder) { return folder.partition.first; });
   return found;
 }
 
-std::optional<PartitionFolder> VersalSysfs::partition() const {
-  std::vector<PartitionFolder> all = partitions();
-  return all.empty() ? std::nullopt : std::optional(std::move(all.front()));
+std::optional<std::uint64_t> VersalSysfs::inode_of(const std::string& path) const {
+  std::uint64_t inode = 0;
+  const SystemResult found = kernel_.inode(path, inode);
+  if (found.error == ENOENT) return std::nullopt;
+  if (!found) throw Error("{}", cannot(kernel_, "read", path, found.error));
+  return inode;
+}
+
+std::string VersalSysfs::identity(const PartitionFolder& folder) const {
+  return fmt::format("{}/{}/{}", boot_id(kernel_), folder.path.substr(folder.path.rfind('/') + 1), folder.inode);
+}
+
+std::vector<XclbinSlot> VersalSysfs::slots() const {
+  return parse_slots(render_node_.empty() ? "" : node_text(kernel_, zocl_path("xclbinid")).value_or(""));
 }
 
 std::optional<std::string> VersalSysfs::xclbin_uuid() const {
-  const std::string slots = render_node_.empty() ? "" : node_text(kernel_, zocl_path("xclbinid")).value_or("");
-  const std::string_view uuid = split(trim(split(slots, '\n').front()), ' ').back();
-  return uuid.find_first_not_of("0-") == uuid.npos ? std::nullopt : std::optional<std::string>(uuid);
+  std::vector<XclbinSlot> all = slots();
+  // zocl puts only xclbins for the AI Engine alone outside slot 0.
+  if (all.size() > 1) std::erase_if(all, [](const XclbinSlot& slot) { return slot.number == 0; });
+  return all.size() == 1 ? std::optional(all.front().uuid) : std::nullopt;
 }
 
-std::optional<std::string> VersalSysfs::identity(const PartitionFolder& folder) const {
-  std::uint64_t inode = 0;
-  const SystemResult found = kernel_.inode(folder.path, inode);
-  if (found.error == ENOENT) return std::nullopt;
-  if (!found) throw Error("{}", cannot(kernel_, "read", folder.path, found.error));
-  const std::optional<std::string> uuid = xclbin_uuid();
-  // zocl takes the metadata, makes the partition, and names the xclbin last.
-  if (!uuid && kernel_.is_live() && !metadata().empty()) return std::nullopt;
-  return fmt::format("{}/{}/{}/{}", boot_id(kernel_), uuid.value_or(""), folder.path.substr(folder.path.rfind('/') + 1),
-                     inode);
+bool VersalSysfs::has_files_of_2022() const {
+  return node_exists(kernel_, zocl_path("dtbo_path")) && node_exists(kernel_, zocl_path("kds_skstat"));
+}
+
+// Metadata tells a load from a partition that some program has made without XRT. Only the list reaches such a one, and
+// the zocl of older kernels can name no slot while it has several.
+bool VersalSysfs::is_loading() const {
+  if (render_node_.empty() || !kernel_.is_live() || !slots().empty()) return false;
+  return !kernel_lists_partitions(kernel_) || !read_metadata().empty();
 }
 
 std::string VersalSysfs::metadata() const {
+  const std::size_t count = slots().size();
+  return count == 1 || (count == 0 && !kernel_.is_live()) ? read_metadata() : "";
+}
+
+std::string VersalSysfs::read_metadata() const {
   std::string text =
       render_node_.empty() ? "" : node_text(kernel_, zocl_path("aie_metadata"), metadata_limit).value_or("");
   text.erase(text.find_last_not_of(std::string_view("\0\n ", 3)) + 1);
@@ -163,10 +218,11 @@ std::string VersalSysfs::metadata() const {
 }
 
 std::optional<Megahertz> VersalSysfs::clock() const {
-  const std::optional<PartitionFolder> folder = partition();
-  if (!folder) return std::nullopt;
+  // All partitions run on the one clock.
+  const std::vector<PartitionFolder> all = partitions();
+  if (all.empty()) return std::nullopt;
   for (const std::string_view node : {"/current_freq", "/running_freq"}) {
-    const std::string text = node_text(kernel_, folder->path + std::string(node)).value_or("");
+    const std::string text = node_text(kernel_, all.front().path + std::string(node)).value_or("");
     const std::uint64_t hertz = parse_unsigned(trim(text)).value_or(0);
     if (hertz != 0) return Megahertz{static_cast<double>(hertz) / 1e6};
   }

@@ -10,13 +10,16 @@
 
 namespace aieutil::boards::abi {
 
+// AMD's legacy driver is 1.0 whatever it has, and so passes all of these. Only asking tells what it offers.
+constexpr DriverVersion xdna_with_long_contexts{.major = 0, .minor = 1};
 constexpr DriverVersion xdna_with_last_error{.major = 0, .minor = 2};
+constexpr DriverVersion xdna_with_sensors{.major = 0, .minor = 7};
 constexpr DriverVersion xdna_with_tile_access{.major = 0, .minor = 13};
 
-enum class XdnaInfo : std::uint32_t { array_status = 0, geometry = 1, clocks = 3, contexts = 5 };
+enum class XdnaInfo : std::uint32_t { array_status = 0, geometry = 1, clocks = 3, sensors = 4, contexts = 5 };
 struct XdnaGetInfo {
   XdnaInfo query;
-  /// The driver writes back how much it filled, for the queries whose length varies.
+  /// What comes back is no guide: for the contexts, one driver writes the bytes filled and another the bytes left.
   std::uint32_t bytes;
   std::uint64_t buffer;
 };
@@ -30,7 +33,7 @@ struct XdnaSetState {
 };
 constexpr Ioctl<XdnaSetState, 0xC0106448> xdna_set_state;
 
-enum class XdnaArray : std::uint32_t { last_error = 2, tile_read = 9 };
+enum class XdnaArray : std::uint32_t { contexts = 0, last_error = 2, tile_read = 9 };
 struct XdnaGetArray {
   XdnaArray query;
   std::uint32_t element_bytes, elements, padding;
@@ -69,9 +72,43 @@ static_assert(sizeof(XdnaClock) == 24);
 struct XdnaContext {
   std::uint32_t id, first_column, columns, padding;
   std::int64_t pid;
-  std::uint64_t submissions, completions, migrations, preemptions, errors;
+  std::uint64_t submissions, completions;
+  /// Migrations, preemptions and errors, which no driver fills in.
+  std::array<std::uint64_t, 3> unfilled;
 };
-static_assert(sizeof(XdnaContext) == 64 && offsetof(XdnaContext, pid) == 16 && offsetof(XdnaContext, errors) == 56);
+static_assert(sizeof(XdnaContext) == 64 && offsetof(XdnaContext, pid) == 16);
+
+/// Older drivers give less of it.
+struct XdnaLongContext {
+  XdnaContext start;
+  std::uint64_t priority, heap_bytes, suspensions;
+  std::uint32_t is_active, address_space, gops, fps, bandwidth, latency, frame_time;
+  std::array<std::uint32_t, 7> health;
+  std::array<char, 16> process_name;
+};
+static_assert(sizeof(XdnaLongContext) == 160 && offsetof(XdnaLongContext, is_active) == 88);
+
+struct XdnaSensor {
+  std::array<char, 64> label;
+  std::uint32_t value;
+  std::array<char, 93> limits_and_unit;
+  std::uint8_t kind;
+  std::array<char, 6> padding;
+};
+static_assert(sizeof(XdnaSensor) == 168 && offsetof(XdnaSensor, kind) == 161);
+/// One for each column, in order, in percent.
+constexpr std::uint8_t xdna_column_load = 1;
+
+// An application's ioctls, by their low byte, and what it gives to the first. These are only read.
+constexpr std::uint8_t xdna_create_context = 0x40;
+constexpr std::uint8_t xdna_end_context = 0x41;
+struct XdnaNewContext {
+  std::array<std::uint32_t, 9> settings;
+  /// Core tiles.
+  std::uint32_t tiles;
+  std::uint32_t memory_bytes, doorbell, handle;
+};
+static_assert(offsetof(XdnaNewContext, tiles) == 36 && offsetof(XdnaNewContext, handle) == 48);
 
 struct XdnaError {
   std::uint64_t code, microseconds;

@@ -22,15 +22,45 @@ abi::XdnaTileAccess tile_access(const HardwareContext& context, Tile tile, Offse
           .bytes = static_cast<std::uint32_t>(bytes)};
 }
 
+HardwareContext context_from(const abi::XdnaContext& record) {
+  const bool is_plausible = std::max(record.first_column, record.columns) < Geometry::most_columns;
+  return {.pid = record.pid,
+          .id = record.id,
+          .partition = is_plausible ? Partition{.first = tile_at(record.first_column, 0).column,
+                                                .width = static_cast<std::uint8_t>(record.columns)}
+                                    : Partition{},
+          .submissions = record.submissions,
+          .completions = record.completions};
+}
+
+// A driver leaves 0 in what it does not fill in.
+HardwareContext context_from(const abi::XdnaLongContext& record) {
+  const auto if_set = [](auto value) { return value != 0 ? std::optional(value) : std::nullopt; };
+  HardwareContext context = context_from(record.start);
+  const std::string name(record.process_name.begin(), std::ranges::find(record.process_name, '\0'));
+  if (!name.empty()) context.process_name = name;
+  context.is_active = record.is_active != 0;
+  context.priority = if_set(record.priority);
+  context.gops = if_set(record.gops);
+  context.fps = if_set(record.fps);
+  context.latency = if_set(record.latency);
+  context.heap_bytes = if_set(record.heap_bytes);
+  return context;
+}
+
 }  // namespace
 
 template <typename Value>
-std::size_t XdnaNode::query(abi::XdnaInfo info, std::span<Value> values, std::string_view what) const {
+SystemResult XdnaNode::ask(abi::XdnaInfo info, std::span<Value> values) const {
   abi::XdnaGetInfo request{
       .query = info, .bytes = static_cast<std::uint32_t>(values.size_bytes()), .buffer = user_pointer(values.data())};
-  const SystemResult result = node_.file.call(abi::xdna_get_info, request);
+  return node_.file.call(abi::xdna_get_info, request);
+}
+
+template <typename Value>
+void XdnaNode::query(abi::XdnaInfo info, std::span<Value> values, std::string_view what) const {
+  const SystemResult result = ask(info, values);
   if (!result) throw system_error(fmt::format("amdxdna does not give {}", what), result.error);
-  return std::min<std::size_t>(request.bytes, values.size_bytes());
 }
 
 std::vector<NamedClock> XdnaNode::clocks() const {
@@ -44,22 +74,54 @@ std::vector<NamedClock> XdnaNode::clocks() const {
   return clocks;
 }
 
-std::vector<HardwareContext> XdnaNode::contexts() const {
-  std::vector<abi::XdnaContext> answer(most_contexts);
-  answer.resize(query<abi::XdnaContext>(abi::XdnaInfo::contexts, answer, "its contexts") / sizeof(abi::XdnaContext));
+std::vector<HardwareContext> XdnaNode::short_contexts() const {
+  std::vector<abi::XdnaContext> records(most_contexts);
+  query<abi::XdnaContext>(abi::XdnaInfo::contexts, records, "its contexts");
   std::vector<HardwareContext> contexts;
-  for (const abi::XdnaContext& context : answer) {
-    if (context.columns == 0 || std::max(context.first_column, context.columns) >= Geometry::most_columns) continue;
-    contexts.push_back({.pid = context.pid,
-                        .id = context.id,
-                        .partition = {.first = tile_at(context.first_column, 0).column,
-                                      .width = static_cast<std::uint8_t>(context.columns)},
-                        .submissions = context.submissions,
-                        .completions = context.completions,
-                        .errors = context.errors});
+  for (const abi::XdnaContext& record : records) {
+    if (record.columns != 0) contexts.push_back(context_from(record));
   }
+  return contexts;
+}
+
+std::optional<std::vector<HardwareContext>> XdnaNode::long_contexts() {
+  if (!has_long_contexts_) return std::nullopt;
+  std::string bytes(most_contexts * sizeof(abi::XdnaLongContext), '\0');
+  abi::XdnaGetArray request{.query = abi::XdnaArray::contexts,
+                            .element_bytes = sizeof(abi::XdnaLongContext),
+                            .elements = most_contexts,
+                            .buffer = user_pointer(bytes.data())};
+  const SystemResult result = node_.file.call(abi::xdna_get_array, request);
+  has_long_contexts_ = !is_not_offered(result);
+  if (!has_long_contexts_) return std::nullopt;
+  if (!result) throw system_error("amdxdna does not give its contexts", result.error);
+  const std::size_t stride = std::min<std::size_t>(request.element_bytes, sizeof(abi::XdnaLongContext));
+  std::vector<HardwareContext> contexts;
+  for (std::size_t index = 0; index < std::min<std::size_t>(request.elements, most_contexts); ++index) {
+    abi::XdnaLongContext record{};
+    std::memcpy(&record, &bytes[index * stride], stride);
+    contexts.push_back(context_from(record));
+  }
+  return contexts;
+}
+
+std::vector<HardwareContext> XdnaNode::contexts() {
+  std::optional<std::vector<HardwareContext>> in_full = long_contexts();
+  std::vector<HardwareContext> contexts = in_full ? std::move(*in_full) : short_contexts();
+  std::erase_if(contexts, [](const HardwareContext& context) { return context.partition.width == 0; });
   std::ranges::sort(contexts, {}, [](const HardwareContext& context) { return std::pair{context.pid, context.id}; });
   return contexts;
+}
+
+std::vector<std::uint32_t> XdnaNode::column_loads() const {
+  // Power and temperature come first. The query fails without the kernel's AMD PMF driver.
+  std::vector<abi::XdnaSensor> sensors(Geometry::most_columns);
+  if (version() < abi::xdna_with_sensors || !ask<abi::XdnaSensor>(abi::XdnaInfo::sensors, sensors)) return {};
+  std::vector<std::uint32_t> loads;
+  for (const abi::XdnaSensor& sensor : sensors) {
+    if (sensor.kind == abi::xdna_column_load) loads.push_back(sensor.value);
+  }
+  return loads;
 }
 
 ArrayStatus XdnaNode::array_status(Geometry geometry) const {
@@ -73,13 +135,16 @@ ArrayStatus XdnaNode::array_status(Geometry geometry) const {
   return {geometry, shape, status.columns, bytes};
 }
 
-std::optional<ErrorRecord> XdnaNode::last_error() const {
+std::optional<std::vector<ErrorRecord>> XdnaNode::errors() {
+  if (!has_last_error_) return std::nullopt;
   abi::XdnaError last{};
   abi::XdnaGetArray request{
       .query = abi::XdnaArray::last_error, .element_bytes = sizeof last, .elements = 1, .buffer = user_pointer(&last)};
   const SystemResult result = node_.file.call(abi::xdna_get_array, request);
+  has_last_error_ = !is_not_offered(result);
+  if (!has_last_error_) return std::nullopt;
   if (!result) throw system_error("amdxdna does not give its last error", result.error);
-  if (last.code == 0) return std::nullopt;
+  if (last.code == 0) return std::vector<ErrorRecord>{};
   ErrorRecord record = coded_record(last.code, last.microseconds, microseconds(1));
   record.platform = Platform::ryzen_ai;
   // These numbers are a context's errors, whose extra word is no tile.
@@ -87,7 +152,7 @@ std::optional<ErrorRecord> XdnaNode::last_error() const {
   if (std::ranges::count(command_errors, last.code & 0xFFFFU) == 0) {
     record.tile = tile_at(last.place & 0xFFU, last.place >> 8U & 0xFFU);
   }
-  return record;
+  return std::vector{record};
 }
 
 SystemResult XdnaNode::read_tile(const HardwareContext& context, Tile tile, Offset offset, std::span<char> bytes,

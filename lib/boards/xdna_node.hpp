@@ -10,6 +10,11 @@
 
 namespace aieutil::boards {
 
+/// How a driver refuses a request that it does not have, or an ioctl.
+[[nodiscard]] inline bool is_not_offered(SystemResult result) {
+  return result.error == EOPNOTSUPP || result.error == EINVAL;
+}
+
 /// amdxdna's device node. A query that the driver refuses throws `Error`.
 class XdnaNode {
  public:
@@ -19,10 +24,12 @@ class XdnaNode {
   [[nodiscard]] DriverVersion version() const { return node_.version; }
   [[nodiscard]] std::vector<NamedClock> clocks() const;
   /// By pid, then id.
-  [[nodiscard]] std::vector<HardwareContext> contexts() const;
+  [[nodiscard]] std::vector<HardwareContext> contexts();
+  /// Empty where the driver does not give them.
+  [[nodiscard]] std::vector<std::uint32_t> column_loads() const;
   [[nodiscard]] ArrayStatus array_status(Geometry geometry) const;
-  /// The driver keeps only the last error.
-  [[nodiscard]] std::optional<ErrorRecord> last_error() const;
+  /// The last one, if there was any: the driver keeps no more. Nothing if it does not keep even that.
+  [[nodiscard]] std::optional<std::vector<ErrorRecord>> errors();
 
   /// Four bytes from a register, or any number of words from memory. The caller interprets a failure.
   [[nodiscard]] SystemResult read_tile(const HardwareContext& context, Tile tile, Offset offset, std::span<char> bytes,
@@ -31,11 +38,17 @@ class XdnaNode {
                                         std::uint32_t value) const;
 
  private:
-  /// Returns the length that the driver left in the request.
   template <typename Value>
-  std::size_t query(abi::XdnaInfo info, std::span<Value> values, std::string_view what) const;
+  [[nodiscard]] SystemResult ask(abi::XdnaInfo info, std::span<Value> values) const;
+  template <typename Value>
+  void query(abi::XdnaInfo info, std::span<Value> values, std::string_view what) const;
+  [[nodiscard]] std::optional<std::vector<HardwareContext>> long_contexts();
+  [[nodiscard]] std::vector<HardwareContext> short_contexts() const;
 
   DrmNode node_;
+  // Each refusal can leave a line in the kernel log, so what was refused is not asked for again.
+  bool has_long_contexts_ = node_.version >= abi::xdna_with_long_contexts;
+  bool has_last_error_ = node_.version >= abi::xdna_with_last_error;
 };
 
 }  // namespace aieutil::boards

@@ -4,6 +4,12 @@
 
 namespace aieutil {
 
+std::vector<std::string> LoadedDesign::all_notes(bool has_file) const {
+  std::vector<std::string> all = notes;
+  if (note_without_file && !has_file) all.push_back(*note_without_file);
+  return all;
+}
+
 unsigned resource_count(Generation generation, Module module, ResourceKind kind) {
   const ModuleRegisters& registers = registers_of(generation, module);
   switch (kind) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/source.hpp"
@@ -39,6 +40,31 @@ struct LoadedDesign {
   Partition partition;
   /// The compiler's JSON; empty where the device does not keep it.
   std::string metadata;
+  /// What a reader of any report must know.
+  std::vector<std::string> notes;
+  /// The same, unless the user has given the design's file.
+  std::optional<std::string> note_without_file;
+
+  [[nodiscard]] std::vector<std::string> all_notes(bool has_file) const;
+};
+
+/// The commands that an application has given to an NPU. Its driver ends one that hangs, and counts it as completed.
+struct JobCounts {
+  std::uint64_t submitted = 0;
+  std::uint64_t completed = 0;
+  /// The other contexts that have a job waiting or running in the same columns.
+  std::uint32_t rivals = 0;
+
+  [[nodiscard]] bool has_one_running() const { return submitted > completed; }
+  /// Whether the job that was running `earlier` still is.
+  [[nodiscard]] bool is_on_same_job_as(const JobCounts& earlier) const {
+    return earlier.has_one_running() && completed == earlier.completed;
+  }
+  static void fields(auto& self, auto& field) {
+    field("submitted", self.submitted);
+    field("completed", self.completed);
+    field("rivals", self.rivals);
+  }
 };
 
 /// What the kernel's resource manager hands out, in its numbering.
@@ -101,6 +127,8 @@ class Device : public RegisterAccess {
   /// A gated tile refuses every access.
   [[nodiscard]] virtual bool is_gated(Tile tile) = 0;
   [[nodiscard]] virtual ErrorLog error_log() = 0;
+  /// Nothing where the design runs without jobs.
+  [[nodiscard]] virtual std::optional<JobCounts> jobs() { return std::nullopt; }
 
   /// Time since boot, the clock of the error log.
   [[nodiscard]] virtual Nanoseconds uptime() = 0;
@@ -134,8 +162,7 @@ class Device : public RegisterAccess {
   virtual void end_step() noexcept = 0;
 };
 
-/// One short visit to the array: an apply or a poll. A board's partition must not be held any longer, because the
-/// application's next load would pull it away.
+/// One visit to the array: an apply or a poll. A board takes hold of its partition at the first, and keeps it.
 class DeviceStep {
  public:
   explicit DeviceStep(Device& device) : device_(device) { device_.begin_step(); }

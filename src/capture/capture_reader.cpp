@@ -33,6 +33,10 @@ class FolderReader {
         .notes = manifest_.notes};
     if (!capture.complete && capture.notes.empty())
       capture.notes.emplace_back("the recording was killed, or could not write any more");
+    if (!manifest_.later_designs.empty()) {
+      capture.notes.push_back(fmt::format("this is the first of the application's {} designs; the next is in {}/{}",
+                                          manifest_.later_designs.size() + 1, path_, manifest_.later_designs.front()));
+    }
     for (const Part part : wanted) {
       try {
         read_part(part, capture);

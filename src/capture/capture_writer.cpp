@@ -126,6 +126,7 @@ void CaptureWriter::discard_readings() {
   const std::vector<std::string> files = std::exchange(manifest().files, {});
   manifest().trace.reset();
   manifest().notes.clear();
+  manifest().complete = false;
   save_manifest();
   open_files_.clear();
   for (const std::string& file : files) ::unlink(path_of(file).c_str());

@@ -44,11 +44,20 @@ class DeviceReader {
     capture_.device = device_.info();
     capture_.context = {.geometry = capture_.device.geometry, .clock = device_.clock()};
     try {
+      if (const std::optional<LoadedDesign> loaded = device_.loaded_design()) loaded_ = *loaded;
       capture_.context.design = design_on(device_);
       if (capture_.context.design && !capture_.context.design->has_metadata) {
         const configure::Ledger ledger = configure::load_ledger(store_);
-        if (ledger.design && !is_stale(ledger, device_.loaded_design())) capture_.context.design = ledger.design;
+        if (ledger.design && !is_stale(ledger, device_.loaded_design())) {
+          capture_.context.design = ledger.design;
+          loaded_.note_without_file.reset();
+        }
       }
+      // The platform's reports are about all designs alike.
+      if (request_.wanted != Parts{Part::platform})
+        capture_.notes = loaded_.all_notes(request_.hints.design != nullptr);
+    } catch (const boards::Blocked& blocked) {
+      why_no_design_ = blocked.what();
     } catch (const Error& error) {
       // Errors can still be reported, without the kernels' names.
       capture_.notes.push_back(fmt::format("the loaded design is unknown: {}", error.what()));
@@ -150,7 +159,7 @@ class DeviceReader {
 
   /// Null, with the part noted as absent, if none is loaded.
   [[nodiscard]] const Design* design_for(Part part) {
-    if (!capture_.context.design) capture_.absent[part] = {.reason = std::string(no_design)};
+    if (!capture_.context.design) capture_.absent[part] = {.reason = why_no_design_};
     return capture_.context.design ? &*capture_.context.design : nullptr;
   }
 
@@ -190,6 +199,8 @@ class DeviceReader {
   LedgerStore& store_;
   const DeviceRequest& request_;
   Capture capture_;
+  LoadedDesign loaded_;
+  std::string why_no_design_{no_design};
   bool locked_ = false;
 };
 

@@ -41,8 +41,8 @@ Design read_xclbin(const SharedSource& source, std::optional<Partition> placed, 
     throw Error("{} holds no AI Engine metadata, so it does not say which array it is for; add --board ({})",
                 source->name(), join(names_of(all_boards()), ", "));
   }
-  if (!placed) placed = xclbin.partition();
-  Design result = bare_design(*board, placed.value_or(board->whole_array()));
+  Design result =
+      bare_design(*board, design::own_columns(*board, placed, xclbin.partition().value_or(board->whole_array())));
   result.source = source->name();
   return result;
 }

@@ -261,6 +261,12 @@ class MetadataReader {
 
 }  // namespace
 
+Partition own_columns(const Geometry& geometry, std::optional<Partition> placed, Partition compiled) {
+  if (geometry.platform == Platform::ryzen_ai && placed == geometry.whole_array() && compiled.width != 0)
+    placed->width = std::min(placed->width, compiled.width);
+  return placed.value_or(compiled);
+}
+
 Design read_metadata(const JsonField& document, std::optional<Partition> placed, std::optional<Geometry> board) {
   const std::optional<JsonField> metadata = member(document, "aie_metadata");
   if (!metadata) {
@@ -276,7 +282,7 @@ Design read_metadata(const JsonField& document, std::optional<Partition> placed,
   }
   const Geometry geometry = read_geometry(*config, board);
   const Partition compiled = read_partition(*config, geometry);
-  Design design = bare_design(geometry, placed.value_or(compiled));
+  Design design = bare_design(geometry, own_columns(geometry, placed, compiled));
   design.has_metadata = true;
   return MetadataReader(*metadata, std::move(design), compiled.first).read(document);
 }

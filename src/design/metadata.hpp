@@ -11,4 +11,7 @@ namespace aieutil::design {
 [[nodiscard]] Design read_metadata(const JsonField& document, std::optional<Partition> placed,
                                    std::optional<Geometry> board);
 
+/// Where a design is. From Strix on, an NPU gives every context all its columns, however few the design has.
+[[nodiscard]] Partition own_columns(const Geometry& geometry, std::optional<Partition> placed, Partition compiled);
+
 }  // namespace aieutil::design

@@ -6,13 +6,14 @@
 #include "base/text.hpp"
 #include "examine/analysis.hpp"
 #include "status/array_reports.hpp"
+#include "status/partitions_report.hpp"
 
 namespace aieutil::examine {
 namespace {
 
 constexpr auto xbutil_only_reports = std::to_array<std::string_view>(
-    {"aie-partitions", "clocks", "cmc", "debug", "debug-ip-status", "dynamic-regions", "electrical", "firewall",
-     "mailbox", "mechanical", "memory", "pcie-info", "preemption", "qspi-status", "telemetry", "thermal"});
+    {"clocks", "cmc", "debug", "debug-ip-status", "dynamic-regions", "electrical", "firewall", "mailbox", "mechanical",
+     "memory", "pcie-info", "preemption", "qspi-status", "telemetry", "thermal"});
 
 template <auto report>
 Section analysed(Analysis& analysis) {
@@ -37,12 +38,19 @@ Section platform_section(Analysis& analysis) {
   return section_of(*analysis.capture().platform);
 }
 
+Section partitions_section(Analysis& analysis) {
+  analysis.require(Part::platform);
+  return section_owning(status::partitions_report(*analysis.capture().platform));
+}
+
 // clang-format off
 std::vector<ReportInfo> report_table() {
   return {
       {.name = "host", .summary = "The machine, its devices and what stands in their way", .json_key = "host"},
       {.name = "platform", .summary = "One device: what it is and what it can do", .json_key = "platforms",
        .made_from = {Part::platform}, .make = platform_section},
+      {.name = "aie-partitions", .summary = "Which process has which columns, and how busy they are",
+       .json_key = "aie_partitions", .made_from = {Part::platform}, .make = partitions_section},
       {.name = "error", .summary = "Errors from every source, oldest first", .json_key = "asynchronous_errors",
        .made_from = {Part::errors}, .shown_unasked = true, .on_timeline = true, .make = error_section},
       {.name = "trace", .summary = "What the trace lost, then each event's count, cycles and share", .json_key = "trace",

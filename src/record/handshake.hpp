@@ -2,18 +2,14 @@
 
 #include <string>
 
-#include "base/file_descriptor.hpp"
+#include "record/private_folder.hpp"
 
 namespace aieutil::record {
 
-/// Our end of `aieutil_wait_until_ready`: a socket in a private scratch folder.
+/// Our end of `aieutil_wait_until_ready`. When it goes, so may any application that still waits.
 class Handshake {
  public:
-  Handshake();
-  Handshake(const Handshake&) = delete;
-  Handshake& operator=(const Handshake&) = delete;
-  /// Lets go any application that still waits.
-  ~Handshake();
+  explicit Handshake(const PrivateFolder& folder);
 
   /// NAME=VALUE for the application's environment.
   [[nodiscard]] std::string variable() const;
@@ -23,9 +19,7 @@ class Handshake {
   void answer(bool measuring);
 
  private:
-  std::string folder_;
-  std::string path_;
-  FileDescriptor listener_;
+  Listener listener_;
   FileDescriptor caller_;
 };
 

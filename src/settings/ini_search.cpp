@@ -13,17 +13,6 @@ namespace {
 
 bool path_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
-/// As the shell would find it.
-std::string program_path(const std::string& command) {
-  const char* search_path = std::getenv("PATH");
-  if (command.find('/') != std::string::npos || search_path == nullptr) return command;
-  for (const std::string_view folder : split(search_path, ':')) {
-    std::string path = fmt::format("{}/{}", folder.empty() ? "." : folder, command);
-    if (access(path.c_str(), X_OK) == 0) return path;
-  }
-  return command;
-}
-
 /// With its final slash, and with links followed, as XRT sees it through /proc/self/exe.
 std::optional<std::string> program_folder(const std::optional<std::string>& application) {
   std::array<char, PATH_MAX> resolved{};
@@ -41,6 +30,16 @@ std::optional<std::string> ini_in(const std::string& folder) {
 }
 
 }  // namespace
+
+std::string program_path(const std::string& command) {
+  const char* search_path = std::getenv("PATH");
+  if (command.find('/') != std::string::npos || search_path == nullptr) return command;
+  for (const std::string_view folder : split(search_path, ':')) {
+    std::string path = fmt::format("{}/{}", folder.empty() ? "." : folder, command);
+    if (access(path.c_str(), X_OK) == 0) return path;
+  }
+  return command;
+}
 
 std::optional<std::string> find_ini(const std::optional<std::string>& application, Diagnostics& diagnostics) {
   for (const char* variable : {"XRT_INI_PATH", "SDACCEL_INI_PATH"}) {

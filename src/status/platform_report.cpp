@@ -34,12 +34,10 @@ void print_contexts(const std::vector<boards::HardwareContext>& contexts, Page& 
                               {"Context", Align::right},
                               {"Columns"},
                               {"Submitted", Align::right},
-                              {"Completed", Align::right},
-                              {"Errors", Align::right}}};
+                              {"Completed", Align::right}}};
   for (const boards::HardwareContext& context : contexts) {
     table.rows.push_back({std::to_string(context.pid), std::to_string(context.id), column_span(context.partition),
-                          format_count(context.submissions), format_count(context.completions),
-                          format_count(context.errors)});
+                          format_count(context.submissions), format_count(context.completions)});
   }
   page.blank();
   page.table(table);
@@ -96,7 +94,11 @@ void print(const PlatformReport& report, Page& page) {
     page.field("Clock", report.clock ? fmt::format("{:g} MHz", report.clock->rate.value) : "unknown");
   for (const boards::NamedClock& clock : readiness.clocks)
     page.field(clock.name, fmt::format("{} MHz", clock.megahertz));
-  page.field("Design", report.partition ? "in columns " + column_span(*report.partition) : "none seen");
+  if (report.partition || readiness.partitions.size() < 2)
+    page.field("Design", report.partition ? "in columns " + column_span(*report.partition) : "none seen");
+  if (readiness.partitions.size() > 1) {
+    for (const Partition each : readiness.partitions) page.field("Partition", "columns " + column_span(each));
+  }
   if (readiness.xclbin_uuid) page.field("xclbin UUID", *readiness.xclbin_uuid);
   print_abilities(readiness, page);
   print_contexts(readiness.contexts, page);
@@ -110,7 +112,15 @@ Json report_json(const PlatformReport& report) {
   platform.set("clock_mhz", report.clock ? Json(report.clock->rate.value) : Json())
       .set("named_clocks", to_json(readiness.clocks));
   platform.set("partition", to_json(report.partition)).set("xclbin_uuid", readiness.xclbin_uuid);
-  platform.set("contexts", to_json(readiness.contexts));
+  Json contexts = Json::array();
+  for (const boards::HardwareContext& context : readiness.contexts) {
+    contexts.push(Json::object({{"pid", context.pid},
+                                {"id", context.id},
+                                {"partition", to_json(context.partition)},
+                                {"submissions", context.submissions},
+                                {"completions", context.completions}}));
+  }
+  platform.set("contexts", std::move(contexts));
   add_abilities(readiness, platform);
   return Json::array().push(std::move(platform));
 }

@@ -29,7 +29,7 @@ Outcome Console::run(std::string_view line) const {
   ::setenv("AIEUTIL_STATE_DIR", path_of("state").c_str(), 1);
   StringOutput out;
   StringOutput err;
-  cmd::Environment environment{.kernel = kernel_, .out = out, .err = err};
+  cmd::Environment environment{.kernel = kernel_, .out = out, .err = err, .program = build_path("aieutil")};
   const int status = cmd::run(words, environment);
   return {.status = status, .out = out.text(), .err = err.text()};
 }

@@ -94,7 +94,6 @@ TEST_CASE("a load at any point of a configure leaves the new design untouched, o
     }
     console.ok("configure --off");
     REQUIRE(traces_left_on(board) == "");
-    std::erase(board.kernel.violations, "the partition was held while its design was replaced");
   }
 }
 

@@ -42,13 +42,15 @@ TEST_CASE("the fake kernel objects to a reset, to the other era's numbers and to
   }
 }
 
-TEST_CASE("the fake kernel objects to a partition that is held through a sleep or a load") {
+TEST_CASE("the fake kernel objects to a partition that is taken or held without a context, or held through a reset") {
   CarelessProgram program(release_2023_2);
-  const auto device = only_device(program.board.kernel);
-  const DeviceStep step(*device);
+  std::array<std::uint64_t, 2> argument{1};
+  REQUIRE(program.send("/dev/dri/renderD128", 0xC00C6451, argument));
   program.board.kernel.sleep(microseconds(1));
-  program.board.unload();
-  CHECK(std::exchange(program.board.kernel.violations, {}).size() == 2);
+  program.board.reset();
+  program.board.kernel.close(static_cast<int>(argument[1]));
+  CHECK(std::exchange(program.board.kernel.violations, {}).size() == 3);
+  CHECK(program.board.surplus_drops == 1);
 }
 
 TEST_CASE("the fake kernel's transaction stops at a protected register, and takes a mask of 0 for all bits") {

@@ -148,7 +148,7 @@ TEST_CASE("a context that ends between calls is a design that has gone") {
     laptop.contexts.clear();
     CHECK_THROWS_AS((void)device->read(npu_core, npu_slots_register), DesignGone);
   }
-  CHECK_THROWS_AS(DeviceStep{*device}, DesignGone);
+  CHECK_THROWS_AS((void)device->jobs(), DesignGone);
   CHECK_FALSE(device->loaded_design().has_value());
   CHECK(error_from([&] { DeviceStep{*only_device(laptop.kernel)}; }) == Containing{"no application is using the NPU"});
 }

@@ -1,1 +1,2 @@
 target_link_libraries(test_boards PRIVATE aieutil_cmd)
+add_dependencies(test_boards aieutil)

@@ -181,9 +181,10 @@ TEST_CASE("clearing the ledger gives back a buffer that a killed command left, w
     versal.device->ledger_store().save(std::nullopt);
     CHECK(versal.board.kernel.holder_runs());  // The command that made it may yet use it.
   }
+  versal.device->let_go();
   SUBCASE("same design") {}
   SUBCASE("reloaded") { versal.board.load(one_kernel("vek280").load()); }
-  SUBCASE("unloaded") { versal.board.unload(); }
+  SUBCASE("unloaded") { versal.board.reset(); }
   const auto later = only_device(versal.board.kernel);
   later->ledger_store().lock();
   later->ledger_store().save("text");
@@ -210,10 +211,11 @@ TEST_CASE("after a reload, even of the same xclbin, every step says that the des
   LoadedVersal versal;
   const std::string identity = versal.device->loaded_design()->identity;
   { const DeviceStep first(*versal.device); }
+  versal.device->let_go();
   versal.board.load(one_kernel("vek280").load());
   CHECK(versal.device->loaded_design()->identity != identity);
   CHECK_THROWS_AS(DeviceStep{*versal.device}, DesignGone);
-  versal.board.unload();
+  versal.board.reset();
   CHECK_THROWS_AS(DeviceStep{*versal.device}, DesignGone);
   CHECK(versal.board.zocl_handouts == 1);
 }
@@ -231,7 +233,7 @@ TEST_CASE("a partition that vanishes at any point of a look gives the old design
   const std::string metadata = versal.device->loaded_design()->metadata;
   for (std::size_t call = 0;; ++call) {
     const auto device = only_device(versal.board.kernel);
-    versal.board.kernel.before_call(call, [&] { return versal.board.unload(), 0; });
+    versal.board.kernel.before_call(call, [&] { return versal.board.reset(), 0; });
     const std::optional<LoadedDesign> design = device->loaded_design();
     if (design) CHECK(design->metadata == metadata);
     if (versal.board.kernel.interrupted_call().empty()) break;
@@ -245,6 +247,8 @@ TEST_CASE("a reload at any point of a step's start never leaves the step on the 
     board.load(one_kernel("vek280").load());
     const auto device = only_device(board.kernel);
     { const DeviceStep step(*device); }
+    device->let_go();
+    const unsigned refused = board.refused_loads;
     board.kernel.before_call(call, [&] { return board.load(one_kernel("vek280").load()), 0; });
     try {
       const DeviceStep step(*device);
@@ -253,8 +257,7 @@ TEST_CASE("a reload at any point of a step's start never leaves the step on the 
       CHECK_FALSE(board.kernel.interrupted_call().empty());
     }
     if (board.kernel.interrupted_call().empty()) break;
-    CHECK(board.partition().changed_registers().empty());
-    board.kernel.violations.clear();  // No program can help holding the partition during its own step.
+    CHECK(board.partition().changed_registers().empty() == (board.refused_loads == refused));
   }
 }
 

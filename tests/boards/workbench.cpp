@@ -17,6 +17,8 @@ WorkloadBuilder one_kernel(std::string_view board, std::uint64_t iterations) {
   return builder;
 }
 
+std::string numbered_uuid(unsigned number) { return fmt::format("a1b2c3d4-0000-4000-8000-{:012x}", number); }
+
 std::unique_ptr<boards::BoardDevice> only_device(boards::Kernel& kernel) {
   auto devices = boards::discover(kernel);
   REQUIRE(devices.size() == 1);

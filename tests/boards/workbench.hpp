@@ -17,6 +17,9 @@ namespace aieutil::testing {
 /// Where `one_kernel` puts its kernel.
 [[nodiscard]] Tile fir_tile(std::string_view board);
 
+/// A UUID for each number from 1 on.
+[[nodiscard]] std::string numbered_uuid(unsigned number);
+
 /// The kernel's only device, as a new command would find it.
 [[nodiscard]] std::unique_ptr<boards::BoardDevice> only_device(boards::Kernel& kernel);
 

@@ -91,10 +91,31 @@ TEST_CASE("a program that calls the handshake goes on once it is being measured"
   CHECK(shell.pick("aieutil examine -i c", ".capture") == R"({"complete":true,"notes":[]})");
 }
 
+TEST_CASE("XRT is kept off the switches that record acts on, and keeps the rest of its ini") {
+  const PipelineShell shell;
+  shell.write("xrt.ini",
+              "[Debug]\r\n aie_profile = true\r\nnative_xrt_trace = true\r\n[AIE_profile_settings]\r\n"
+              "tile_based_aie_metrics = all:stalls\r\n");
+  CHECK(shell.ok(R"(aieutil record -o a -- sh -c 'cat "$XRT_INI_PATH"')") ==
+        "[Debug]\r\n aie_profile =false\nnative_xrt_trace = true\r\n[AIE_profile_settings]\r\n"
+        "tile_based_aie_metrics = all:stalls\r\n");
+  CHECK(shell.ok("aieutil record -o b --ini ./xrt.ini -- printenv Debug.aie_profile") == "false\n");
+  CHECK(shell.ok("aieutil record -o c --ini job.ini -- env | grep -c -e ^XRT_INI -e ^Debug || true") == "0\n");
+}
+
+TEST_CASE("record says that a trace buffer filled") {
+  const PipelineShell shell;
+  CHECK(shell.run("aieutil record -o a --ini job.ini").err.find("filled") == std::string::npos);
+  shell.write("long.json",
+              shell.ok("jq '.iterations = 3000' " + shell_word(source_path("sim/workloads/pipeline.json"))));
+  CHECK(shell.run("aieutil sim load long.json && aieutil record -o b --ini job.ini --set buffer_size=8K").err ==
+        Containing{"filled, so the trace ends early; raise buffer_size"});
+}
+
 TEST_CASE("an interrupted recording opens, is marked, and has restored the device") {
   const PipelineShell shell;
   shell.ok("aieutil record -o c && aieutil sim load pipeline && mkdir scratch && rm c/profile.txt");
-  CHECK(shell.run("export TMPDIR=$PWD/scratch; " + record_until("INT")).status == 130);
+  CHECK(shell.run("export TMPDIR=$PWD/scratch XRT_INI_PATH=job.ini; " + record_until("INT")).status == 130);
   CHECK(shell.ok("find scratch c* -name '.*' -o -name 'aieutil-*' -o -name '*replaced*'") == "");
   CHECK(shell.ok("aieutil examine -i c") == Containing{"INCOMPLETE"});
   CHECK(shell.ok("aieutil configure --show") == Containing{"Nothing is configured"});

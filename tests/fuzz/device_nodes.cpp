@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "boards/array_status.hpp"
+#include "boards/busy_time.hpp"
 #include "boards/discovery.hpp"
 #include "boards/error_nodes.hpp"
 #include "boards/versal_sysfs.hpp"
@@ -14,6 +15,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   return testing::fuzz_reader(data, size, [](const SharedSource& source) {
     const std::string bytes = source->head(source->size());
     (void)boards::bdf_matches(bytes, "0000:c5:00.1");
+    (void)boards::parse_fdinfo(bytes);
+    for (const boards::XclbinSlot& slot : boards::parse_slots(bytes)) (void)boards::parse_uuid(slot.uuid);
     for (const auto& geometry : {boards::parse_hardware_info(bytes), boards::geometry_in_metadata(bytes)}) {
       if (geometry && !geometry->is_plausible()) std::abort();
     }

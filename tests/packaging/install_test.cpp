@@ -27,6 +27,8 @@ TEST_CASE("an installed copy has all its parts and runs the main job") {
     CAPTURE(file);
     CHECK(shell.run(fmt::format("test -s prefix/{}", file)).status == 0);
   }
+  CHECK(shell.ok("ls prefix/lib*/aieutil prefix/lib/*/aieutil 2>/dev/null || true") ==
+        Containing{"libaieutil-preload.so"});
   // 64 iterations of 256 words.
   CHECK(main_job(shell, "prefix") == "[65536]\n");
 }

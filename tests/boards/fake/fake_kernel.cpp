@@ -52,7 +52,10 @@ class LogReader final : public FakeFile {
 
 FakeKernel::FakeKernel() {
   add_text("/proc/sys/kernel/random/boot_id", "0b5c1f6e-7d1a-4c39-9a57-2f6f3c1d8e40\n");
-  add_device("/dev/kmsg", [this] { return std::make_shared<LogReader>(log_, std::exchange(overwritten_, 0)); });
+  add_device("/dev/kmsg", [this] {
+    const std::size_t pushed_out = log_.size() - std::min(log_.size(), log_capacity);
+    return std::make_shared<LogReader>(log_, std::max(pushed_out, std::exchange(overwritten_, 0)));
+  });
   log(Nanoseconds{}, "Linux version 6.1.30 (builder@fake)");
 }
 
@@ -115,6 +118,7 @@ void FakeKernel::before_call(std::size_t count, std::function<int()> action) {
 }
 
 int FakeKernel::enter(std::string_view call, std::string_view subject) {
+  if (let_others_run) let_others_run(false);
   if (calls_++ != trap_at_ || !trap_) return 0;
   interrupted_ = fmt::format("{} {}", call, subject);
   return std::exchange(trap_, nullptr)();
@@ -221,6 +225,7 @@ void FakeKernel::sleep(Nanoseconds duration) {
     if (on_time && time > now_) on_time(time - now_);
     now_ = std::max(now_, time);
   };
+  if (let_others_run) let_others_run(true);
   const Nanoseconds end = now_ + duration;
   while (!timers_.empty() && timers_.begin()->first <= end) {
     const auto timer = timers_.extract(timers_.begin());

@@ -81,11 +81,16 @@ class FakeKernel final : public boards::Kernel {
 
   void log(const std::string& text) { log(now_, text); }
   void log(Nanoseconds time, const std::string& text);
+  /// All that were ever written. Only the last `log_capacity` can be read.
+  [[nodiscard]] std::size_t log_records() const { return log_.size(); }
+  static constexpr std::size_t log_capacity = 1000;
   /// The next reader of the log finds its oldest records overwritten.
   void overwrite_log(std::size_t records) { overwritten_ = records; }
 
   /// Called with each stretch of time that passes, before the clock moves.
   std::function<void(Nanoseconds)> on_time;
+  /// Gives other processes their turn: before each call, and with `true` in each sleep.
+  std::function<void(bool sleeping)> let_others_run;
   /// Runs `action` during the sleep that reaches this time from now.
   void after(Nanoseconds delay, std::function<void()> action) { timers_.emplace(now_ + delay, std::move(action)); }
 

@@ -23,10 +23,12 @@ class FakeRyzen::Node final : public FakeFile {
 
   SystemResult ioctl(std::uint32_t request, UserMemory argument) override {
     const XdnaRelease release = laptop_.release_;
+    if (request == 0xC0406400 && release.is_legacy) return tell_drm_version(argument, "amdxdna_accel_driver", 1, 0);
     if (request == 0xC0406400) return tell_drm_version(argument, "amdxdna_accel_driver", 0, release.minor);
     if (request == 0xC0106447) return laptop_.get_info(argument);
     if (request == 0xC018644A && release.minor >= 1) return laptop_.get_array(argument);
-    if (request == 0xC0106448 && release.is_staging && argument.get(0) == 7) {
+    if (request == 0xC018644A && release.is_legacy) return failure(EINVAL);
+    if (request == 0xC0106448 && release.minor >= 13 && argument.get(0) == 7) {
       if (laptop_.kernel.facts.is_root != true) return failure(EACCES);
       return laptop_.access_tile(argument.pointer(8), argument.get(4), true);
     }
@@ -49,7 +51,43 @@ FakeRyzen::FakeRyzen(XdnaRelease release, std::unique_ptr<sim::Simulator> design
   kernel.add_text(folder + "/vbnv", phoenix ? "RyzenAI-npu1\n" : "RyzenAI-npu4\n");
   kernel.add_text(folder + "/fw_version", "1.0.0.63\n");
   kernel.add_device("/dev/accel/accel0", [this] { return std::make_shared<Node>(*this); });
-  kernel.on_time = [this](Nanoseconds duration) { silicon_->wait(duration); };
+  kernel.add_text(folder + "/power/runtime_suspended_time",
+                  [this] { return fmt::format("{}\n", milliseconds_suspended_); });
+  kernel.on_time = [this](Nanoseconds duration) {
+    if (graph_runs) silicon_->wait(duration);
+  };
+}
+
+void FakeRyzen::time_out(std::unique_ptr<sim::Simulator> design) {
+  for (Context& context : contexts) context.completions = context.submissions;
+  remake(std::move(design));
+  graph_runs = false;
+}
+
+void FakeRyzen::power_down(std::unique_ptr<sim::Simulator> design) {
+  milliseconds_suspended_ += 1000;
+  time_out(std::move(design));
+}
+
+void FakeRyzen::put_context(UserMemory record, const Context& context) const {
+  record.put(0, context.id);
+  record.put(4, context.partition.first.value);
+  record.put(8, context.partition.width);
+  record.put<std::int64_t>(16, context.pid);
+  record.put<std::uint64_t>(24, context.submissions);
+  record.put<std::uint64_t>(32, context.completions);
+}
+
+// The power comes first.
+SystemResult FakeRyzen::put_sensors(UserMemory argument) const {
+  if (column_loads.empty()) return failure(EOPNOTSUPP);
+  argument.pointer(8).put(64, 1500);
+  for (std::size_t column = 0; column < column_loads.size(); ++column) {
+    argument.pointer(8).put(168 * (column + 1) + 64, column_loads[column]);
+    argument.pointer(8).put<std::uint8_t>(168 * (column + 1) + 161, 1);
+  }
+  argument.put(4, static_cast<std::uint32_t>(168 * (column_loads.size() + 1)));
+  return {};
 }
 
 void FakeRyzen::inject(Tile tile, std::string_view event) {
@@ -86,29 +124,41 @@ SystemResult FakeRyzen::get_info(UserMemory argument) {
       std::strcpy(buffer.bytes() + 24, "H Clock");
       buffer.put(40, static_cast<std::uint32_t>(silicon_->clock()->rate.value));
       return {};
-    case 5:
-      if (argument.get(4) < 64 * contexts.size()) return failure(EINVAL);
-      for (std::size_t index = 0; index < contexts.size(); ++index) {
-        buffer.put(64 * index, contexts[index].id);
-        buffer.put(64 * index + 4, contexts[index].partition.first.value);
-        buffer.put(64 * index + 8, contexts[index].partition.width);
-        buffer.put<std::int64_t>(64 * index + 16, contexts[index].pid);
-        buffer.put<std::uint64_t>(64 * index + 24, 120);
-        buffer.put<std::uint64_t>(64 * index + 32, 119);
-      }
-      argument.put(4, static_cast<std::uint32_t>(64 * contexts.size()));
+    case 4: return put_sensors(argument);
+    case 5: {
+      const auto filled = static_cast<std::uint32_t>(64 * contexts.size());
+      if (argument.get(4) < filled) return failure(EINVAL);
+      for (std::size_t index = 0; index < contexts.size(); ++index)
+        put_context({buffer.address + 64 * index}, contexts[index]);
+      argument.put(4, release_.is_legacy ? filled : argument.get(4) - filled);
       return {};
+    }
     default: return failure(EOPNOTSUPP);
   }
 }
 
 SystemResult FakeRyzen::get_array(UserMemory argument) {
-  if (argument.get(12) != 0 || argument.get(8) != 1) return failure(EINVAL);
+  if (argument.get(12) != 0 || argument.get(8) > (argument.get(0) == 0 ? 1024 : 1)) return failure(EINVAL);
+  if (argument.get(0) == 0) {
+    // Only staging's record goes on to the process's name.
+    const std::uint32_t size = std::min(argument.get(4), release_.is_staging ? 160U : 144U);
+    for (std::size_t index = 0; index < contexts.size(); ++index) {
+      const UserMemory record{argument.pointer(16).address + size * index};
+      put_context(record, contexts[index]);
+      record.put<std::uint64_t>(64, 0x200);
+      record.put(88, 1);
+      if (size == 160) std::strcpy(record.bytes() + 144, "host.exe");
+    }
+    argument.put(4, size);
+    argument.put(8, static_cast<std::uint32_t>(contexts.size()));
+    return {};
+  }
   if (argument.get(0) == 2 && release_.minor >= 2) {
     std::memcpy(argument.pointer(16).bytes(), last_error_.data(), std::min<std::size_t>(argument.get(4), 24));
     return {};
   }
-  if (argument.get(0) == 9 && release_.is_staging) return access_tile(argument.pointer(16), argument.get(4), false);
+  if (argument.get(0) == 9 && release_.minor >= 13) return access_tile(argument.pointer(16), argument.get(4), false);
+  if (release_.is_legacy) return failure(EOPNOTSUPP);
   kernel.violations.push_back(fmt::format("query {} was tried on a driver without it", argument.get(0)));
   return failure(EOPNOTSUPP);
 }
@@ -122,7 +172,7 @@ SystemResult FakeRyzen::access_tile(UserMemory request, std::size_t room, bool w
   const auto context = std::ranges::find_if(contexts, [&](const Context& live) {
     return live.pid == request.get<std::int64_t>(0) && live.id == request.get(8);
   });
-  if (context == contexts.end()) return failure(ENOENT);
+  if (context == contexts.end()) return failure(release_.is_legacy ? EINVAL : ENOENT);
   if (!same_user && kernel.facts.is_root != true) return failure(EPERM);
   const std::size_t bytes = request.get(24);
   const std::uint32_t type_and_padding = request.get(28);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "boards/fake/fake_zocl.hpp"
 
 namespace aieutil::testing {
 namespace {
@@ -14,83 +15,11 @@ unsigned logged_module_number(Module module) {
   return module == Module::core ? 1 : 0;
 }
 
+std::string partition_folder(Partition columns) {
+  return fmt::format("/sys/class/aie/aiepart_{}_{}", columns.first.value, columns.width);
+}
+
 }  // namespace
-
-class FakeVersal::Zocl final : public FakeFile {
- public:
-  explicit Zocl(FakeVersal& board) : board_(board) {}
-
-  SystemResult ioctl(std::uint32_t request, UserMemory argument) override {
-    const bool renumbered = board_.release_.zocl_minor >= 18;
-    // DRM looks at the low byte alone, so a number of the other era is another call, not an error.
-    const unsigned number = request & 0xFFU;
-    if (number == 0x00) return tell_drm_version(argument, "zocl", 2, board_.release_.zocl_minor);
-    if (number == 0x51 && !renumbered && request == 0xC00C6451) return hand_out(argument.get(0), argument, 8);
-    if (number == 0x59 && renumbered && request == 0xC0106459) return hand_out(argument.get(4), argument, 12);
-    if (request == 0xC0106440) return create_buffer(argument);
-    if (request == 0xC00C642D) {
-      argument.put<int>(8, board_.kernel.install(handles_.at(argument.get(0))));
-      return {};
-    }
-    if (request == 0x40086409) return handles_.erase(argument.get(0)) != 0 ? SystemResult{} : failure(EINVAL);
-    const bool resets = number == (renumbered ? 0x5A : 0x52);
-    board_.kernel.violations.push_back(fmt::format("{} {:#x} on zocl", resets ? "AIE_RESET" : "wrong ioctl", request));
-    return failure(EINVAL);
-  }
-
- private:
-  SystemResult hand_out(std::uint32_t partition_id, UserMemory argument, std::size_t result_offset) {
-    if (!board_.partition_ || partition_id != 1) return failure(ENODEV);
-    ++board_.zocl_handouts;
-    argument.put<int>(result_offset, board_.kernel.install(board_.partition_));
-    return {};
-  }
-
-  SystemResult create_buffer(UserMemory argument) {
-    constexpr std::uint64_t contiguous_memory = 256 << 20;
-    const auto bytes = argument.get<std::uint64_t>(0);
-    if (bytes == 0 || bytes > contiguous_memory) return failure(bytes == 0 ? EINVAL : ENOMEM);
-    handles_[++last_handle_] = std::make_shared<FakeBuffer>(bytes);
-    argument.put(8, last_handle_);
-    return {};
-  }
-
-  FakeVersal& board_;
-  std::map<std::uint32_t, SharedFile> handles_;
-  std::uint32_t last_handle_ = 0;
-};
-
-class FakeVersal::ArrayDriver final : public FakeFile {
- public:
-  explicit ArrayDriver(FakeVersal& board) : board_(board) {}
-
-  SystemResult ioctl(std::uint32_t request, UserMemory argument) override {
-    if (request == 0xC0104101 && argument.pointer(0).address == 0) {
-      argument.put(8, 1);
-      return {};
-    }
-    if (request == 0xC0104103 && board_.release_.has_partition_list) return list_partitions(argument);
-    // REQUEST_PART fails on a held array, but on a free one it would take the array from the application.
-    board_.kernel.violations.push_back(fmt::format("ioctl {:#x} was tried on /dev/aie0", request));
-    return failure(EINVAL);
-  }
-
- private:
-  /// The count is left as the caller gave it.
-  SystemResult list_partitions(UserMemory argument) {
-    if (!board_.partition_) return {};
-    const int descriptor = board_.kernel.install(board_.partition_);
-    if (argument.get(8) < 1) return failure(EINVAL);
-    const UserMemory entry = argument.pointer(0);
-    entry.put(0, 0);
-    entry.put(4, board_.geometry_.columns);
-    entry.put(12, 1);
-    entry.put<int>(20, descriptor);
-    return {};
-  }
-
-  FakeVersal& board_;
-};
 
 FakeVersal::FakeVersal(VersalRelease release, std::string_view board)
     : release_(release), geometry_(find_board(board)->geometry) {
@@ -100,8 +29,15 @@ FakeVersal::FakeVersal(VersalRelease release, std::string_view board)
   kernel.add_device("/dev/aie0", [this] { return std::make_shared<ArrayDriver>(*this); });
   const std::string zocl = "/sys/class/drm/renderD128/device/";
   kernel.add_text(zocl + "errors", [this] { return stored_error_; });
-  kernel.add_text(zocl + "aie_metadata", [this] { return metadata_; });
-  kernel.add_text(zocl + "xclbinid", [this] { return xclbin_id_; });
+  kernel.add_text(zocl + "aie_metadata", [this] { return metadata_text(); });
+  kernel.add_text(zocl + "xclbinid", [this] {
+    std::string lines;
+    for (const auto& [number, slot] : slots_)
+      lines += slot.uuid.empty() ? "" : fmt::format("{} {}\n", number, slot.uuid);
+    return lines;
+  });
+  if (release.zocl_minor >= 13) kernel.add_text(zocl + "dtbo_path", "");
+  if (release.zocl_minor <= 15) kernel.add_text(zocl + "kds_skstat", "");
   const std::string aperture = fmt::format("/sys/class/aie/aieaperture_0_{}", geometry_.columns);
   kernel.add_folder(aperture);
   if (release.has_hardware_info) {
@@ -112,55 +48,144 @@ FakeVersal::FakeVersal(VersalRelease release, std::string_view board)
                                 geometry_.rows, geometry_.memory_rows, geometry_.memory_rows + 1));
   }
   kernel.on_time = [this](Nanoseconds duration) {
-    if (!partition_) return;
-    if (partition_.use_count() > 1) kernel.violations.emplace_back("the partition was held through a sleep");
     if (!graph_runs) clock_lead_ -= duration;
-    if (graph_runs) partition_->silicon().wait(duration);
-    notice_errors();
+    for (auto& [number, slot] : slots_) {
+      if (!slot.partition) continue;
+      if (slot.partition.use_count() > 1 && slot.our_contexts == 0)
+        kernel.violations.emplace_back("the partition was held through a sleep without a context");
+      if (graph_runs) slot.partition->silicon().wait(duration);
+      slot.partition->publish_buffers();
+    }
+    if (has_partition()) notice_errors();
   };
 }
 
-std::string FakeVersal::partition_folder() const {
-  return fmt::format("/sys/class/aie/aiepart_0_{}", geometry_.columns);
+FakeVersal::Slot* FakeVersal::array_slot(std::optional<std::int64_t> handle) {
+  if (handle && contexts_.contains(*handle)) return &slots_.at(contexts_.at(*handle));
+  for (auto& [number, slot] : slots_) {
+    if (slot.partition) return &slot;
+  }
+  return nullptr;
 }
 
-void FakeVersal::unload() {
-  if (!partition_) return;
-  if (partition_.use_count() > 1)
-    kernel.violations.emplace_back("the partition was held while its design was replaced");
-  kernel.remove_tree(partition_folder());
+FakePartition& FakeVersal::partition(std::optional<std::int64_t> handle) {
+  const Slot* slot = array_slot(handle);
+  if (slot == nullptr || !slot->partition) throw Error("the board has no partition");
+  return *slot->partition;
+}
+
+std::string FakeVersal::metadata_text() {
+  std::string text;
+  for (const auto& [number, slot] : slots_) {
+    if (!text.empty() && !slot.metadata.empty())
+      kernel.violations.emplace_back("aie_metadata was read with two slots, which overruns a kernel buffer");
+    text += slot.metadata;
+  }
+  return text;
+}
+
+int FakeVersal::hand_out(Slot& slot) {
+  if (slot.is_dying) kernel.violations.emplace_back("a descriptor of a dying file was taken");
+  if (std::ranges::none_of(slots_, [](const auto& each) { return each.second.our_contexts != 0; }))
+    kernel.violations.emplace_back("a descriptor was taken without a context to keep loads out");
+  return kernel.install(slot.partition);
+}
+
+void FakeVersal::tear_down(Slot& slot, std::string_view cause, bool replays_handouts) {
+  if (!slot.partition) return;
+  if (slot.partition.use_count() > 1)
+    kernel.violations.push_back(fmt::format("the partition was held during {}", cause));
+  if (on_teardown) on_teardown(*slot.partition);
+  if (replays_handouts) surplus_drops += slot.handouts;
+  kernel.remove_tree(partition_folder(slot.columns));
   kernel.log("[drm] AIE Reset successfully finished.");
-  partition_.reset();
-  metadata_.clear();
-  xclbin_id_.clear();
+  slot.partition.reset();
+  slot.handouts = 0;
+  slot.is_dying = false;
   errors_.clear();
 }
 
-void FakeVersal::begin_load(std::unique_ptr<sim::Simulator> design) {
-  unload();
-  metadata_ = design->loaded_design()->metadata;
+void FakeVersal::make_partition(Slot& slot, std::unique_ptr<sim::Simulator> design, Partition columns) {
+  slot.metadata = design->loaded_design()->metadata;
+  slot.columns = columns;
   clock_lead_ = design->uptime() - *kernel.uptime();
   const auto hertz = static_cast<std::uint64_t>(design->clock()->rate.value * 1e6);
-  partition_ = std::make_shared<FakePartition>(kernel, std::move(design));
-  kernel.add_folder(partition_folder());
-  kernel.add_text(partition_folder() + "/current_freq", fmt::format("{}\n", hertz));
-  kernel.add_text(partition_folder() + "/error", [this] { return errors_text(std::nullopt); });
-  for (unsigned column = 0; column < geometry_.columns; ++column) {
-    for (unsigned row = 0; row < geometry_.rows; ++row) add_tile_nodes(tile_at(column, row));
+  slot.partition = std::make_shared<FakePartition>(kernel, std::move(design));
+  const std::string folder = partition_folder(columns);
+  kernel.add_folder(folder);
+  kernel.add_text(folder + "/current_freq", fmt::format("{}\n", hertz));
+  kernel.add_text(folder + "/error", [this] { return errors_text(std::nullopt); });
+  for (unsigned column = 0; column < columns.width; ++column) {
+    for (unsigned row = 0; row < geometry_.rows; ++row) add_tile_nodes(slot, tile_at(column, row));
   }
   kernel.log("[drm] AIE create successfully finished.");
 }
 
-void FakeVersal::load(std::unique_ptr<sim::Simulator> design, const std::string& uuid) {
-  begin_load(std::move(design));
-  xclbin_id_ = fmt::format("0 {}\n", uuid);
+int FakeVersal::load_into(Slot& slot, std::unique_ptr<sim::Simulator> design, const FakeXclbin& xclbin, bool forced) {
+  if (slot.uuid == xclbin.uuid && !forced && !xclbin.is_array_only && !slot.was_reset) return 0;
+  if (slot.our_contexts + slot.locks != 0) return ++refused_loads, EBUSY;
+  for (auto& [number, other] : slots_) {
+    // Before 2024.2 the array belongs to no slot in particular.
+    if (&other == &slot || release_.zocl_minor < 18) tear_down(other, "a load", true);
+  }
+  slot.metadata.clear();
+  if (design) make_partition(slot, std::move(design), xclbin.columns.value_or(geometry_.whole_array()));
+  slot.uuid = xclbin.uuid;
+  slot.was_reset = false;
+  return 0;
 }
 
-void FakeVersal::add_tile_nodes(Tile tile) {
-  const std::string folder = fmt::format("{}/{}_{}", partition_folder(), tile.column.value, tile.row.value);
+int FakeVersal::load(std::unique_ptr<sim::Simulator> design, const FakeXclbin& xclbin, bool forced) {
+  const bool has_own_slot = xclbin.is_array_only && release_.zocl_minor >= 15;
+  return load_into(slots_[has_own_slot ? 1 : 0], std::move(design), xclbin, forced);
+}
+
+void FakeVersal::begin_load(std::unique_ptr<sim::Simulator> design) {
+  make_partition(slots_[0], std::move(design), geometry_.whole_array());
+}
+
+SystemResult FakeVersal::create_context(std::unique_ptr<sim::Simulator> design, const FakeXclbin& xclbin) {
+  unsigned number = xclbin.has_logic ? 0 : 1;
+  while (number != 0 && slots_[number].unended_contexts != 0 && slots_[number].uuid != xclbin.uuid) ++number;
+  Slot& slot = slots_[number];
+  if (const int error = load_into(slot, std::move(design), xclbin, false)) return failure(error);
+  ++slot.locks;
+  ++slot.unended_contexts;
+  contexts_[next_handle_] = number;
+  return {.value = next_handle_++};
+}
+
+int FakeVersal::end_context(std::int64_t handle) {
+  if (!contexts_.contains(handle)) return EINVAL;
+  const unsigned number = contexts_.at(handle);
+  abandon_context(handle);
+  Slot& slot = slots_.at(number);
+  if (--slot.unended_contexts != 0 || number == 0 || release_.zocl_minor < 19) return 0;
+  tear_down(slot, "the end of its context", false);
+  slot.was_reset = true;
+  return 0;
+}
+
+void FakeVersal::abandon_context(std::int64_t handle) {
+  if (const auto context = contexts_.extract(handle)) --slots_.at(context.mapped()).locks;
+}
+
+void FakeVersal::begin_reset() { array_slot()->is_dying = true; }
+
+int FakeVersal::reset(std::optional<std::int64_t> handle) {
+  Slot* const slot = array_slot(handle);
+  if (slot == nullptr || !slot->partition) return ENODEV;
+  tear_down(*slot, "a reset", true);
+  slot->was_reset = true;
+  return 0;
+}
+
+void FakeVersal::add_tile_nodes(const Slot& slot, Tile tile) {
+  const std::string folder = fmt::format("{}/{}_{}", partition_folder(slot.columns),
+                                         slot.columns.first.value + tile.column.value, tile.row.value);
   kernel.add_text(folder + "/error", [this, tile] { return errors_text(tile); });
-  kernel.add_text(folder + "/event", [this, tile]() -> std::string {
-    const bool gated = partition_->silicon().is_gated(tile);
+  kernel.add_text(folder + "/event", [this, &slot, tile]() -> std::string {
+    const bool gated = slot.partition->silicon().is_gated(tile);
     if (geometry_.kind_of(tile) == TileKind::core)
       return gated ? "core: clock_gated\nmemory: clock_gated\n" : "core: 1\nmemory: 1\n";
     if (geometry_.kind_of(tile) == TileKind::memory) return gated ? "memory: clock_gated\n" : "memory_tile: 1\n";
@@ -182,8 +207,8 @@ std::string FakeVersal::errors_text(std::optional<Tile> tile) const {
 }
 
 void FakeVersal::notice_errors() {
-  partition_->publish_buffers();
-  for (const ErrorRecord& error : partition_->silicon().error_log().records) {
+  partition().publish_buffers();
+  for (const ErrorRecord& error : partition().silicon().error_log().records) {
     const auto is_same = [&](const ErrorRecord& told) { return told.tile == error.tile && told.event == error.event; };
     if (std::ranges::any_of(errors_, is_same)) continue;
     const Nanoseconds time = *error.uptime - clock_lead_;
@@ -207,7 +232,7 @@ void FakeVersal::notice_errors() {
 }
 
 void FakeVersal::run() {
-  sim::Simulator& silicon = partition_->silicon();
+  sim::Simulator& silicon = partition().silicon();
   const Nanoseconds start = silicon.uptime();
   silicon.run();
   notice_errors();
@@ -218,7 +243,7 @@ void FakeVersal::run() {
 }
 
 void FakeVersal::inject(Tile tile, std::string_view event) {
-  partition_->silicon().inject(tile, event);
+  partition().silicon().inject(tile, event);
   notice_errors();
 }
 

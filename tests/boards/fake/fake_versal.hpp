@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,13 +14,28 @@ struct VersalRelease {
   const char* kernel = "";
   bool has_hardware_info = true;
   bool has_partition_list = false;
+  /// A zocl that was built without its version reports 0.0, as that of 2022.1 always is.
+  bool tells_version = true;
 };
-constexpr VersalRelease release_2022_1{.zocl_minor = 13, .kernel = "5.15.19", .has_hardware_info = false};
+constexpr VersalRelease release_2022_1{
+    .zocl_minor = 13, .kernel = "5.15.19", .has_hardware_info = false, .tells_version = false};
 constexpr VersalRelease release_2023_2{.zocl_minor = 16, .kernel = "6.1.60"};
 constexpr VersalRelease release_2024_2{.zocl_minor = 18, .kernel = "6.6.40"};
 constexpr VersalRelease release_2025_2{.zocl_minor = 20, .kernel = "6.12.40", .has_partition_list = true};
 
-/// A Versal board: zocl and the AI Engine driver, in a kernel of their own.
+/// What zocl looks at in an xclbin.
+struct FakeXclbin {
+  std::string uuid = "132ce03f-bd7d-3a1a-4e13-41b7650cdd76";
+  /// It has an IP_LAYOUT section.
+  bool has_logic = true;
+  /// Action bit 0x1.
+  bool is_array_only = false;
+  /// The whole array if empty. The simulator's column 0 stands for the first of these.
+  std::optional<Partition> columns;
+};
+
+/// A Versal board: zocl and the AI Engine driver, in a kernel of their own. Its descriptors are aieutil's; what other
+/// processes do are the functions here, which give the error of their ioctl.
 class FakeVersal {
  public:
   explicit FakeVersal(VersalRelease release = release_2023_2, std::string_view board = "vek280");
@@ -29,15 +45,37 @@ class FakeVersal {
   FakeKernel kernel;
   /// Whether the application has started its graph. Until then sleeping runs nothing.
   bool graph_runs = true;
-  /// How often zocl has handed out the partition.
+  /// How often aieutil has opened zocl's node, and has had a partition from zocl or from the list.
+  unsigned node_opens = 0;
   unsigned zocl_handouts = 0;
+  unsigned list_handouts = 0;
+  /// The references that loads and resets have dropped on aieutil's account, and that nobody had.
+  unsigned surplus_drops = 0;
+  /// The loads that failed with EBUSY.
+  unsigned refused_loads = 0;
+  /// Called with each partition just before it goes.
+  std::function<void(FakePartition&)> on_teardown;
 
-  /// Wipes the previous partition, which no one may hold, and makes a new one.
-  void load(std::unique_ptr<sim::Simulator> design, const std::string& uuid = "132ce03f-bd7d-3a1a-4e13-41b7650cdd76");
-  /// The part of `load` that comes before zocl names the xclbin.
+  [[nodiscard]] const VersalRelease& release() const { return release_; }
+
+  /// Wipes the slot's partition, which no one may hold, and makes a new one unless `design` is null. A full xclbin
+  /// that is there already is skipped unless `forced`.
+  int load(std::unique_ptr<sim::Simulator> design, const FakeXclbin& xclbin = {}, bool forced = true);
+  /// The part of the first `load` that comes before zocl names the xclbin.
   void begin_load(std::unique_ptr<sim::Simulator> design);
-  void unload();
-  [[nodiscard]] FakePartition& partition() { return *partition_; }
+  /// Loads too. The value is the context's handle.
+  SystemResult create_context(std::unique_ptr<sim::Simulator> design, const FakeXclbin& xclbin);
+  int end_context(std::int64_t handle);
+  /// What the end of its process does to a context.
+  void abandon_context(std::int64_t handle);
+  /// Of the context's slot or, without one, of the first that has a partition.
+  int reset(std::optional<std::int64_t> handle = std::nullopt);
+  /// The part of `reset` after which the partition's file is on its way to be freed, and sysfs shows nothing yet.
+  void begin_reset();
+
+  /// That of the context or, without one, of the first slot that has a partition.
+  [[nodiscard]] FakePartition& partition(std::optional<std::int64_t> handle = std::nullopt);
+  [[nodiscard]] bool has_partition() { return array_slot() != nullptr; }
 
   /// Runs the workload to its end.
   void run();
@@ -47,17 +85,38 @@ class FakeVersal {
   class Zocl;
   class ArrayDriver;
 
-  [[nodiscard]] std::string partition_folder() const;
-  void add_tile_nodes(Tile tile);
+  struct Slot {
+    std::string uuid;
+    std::string metadata;
+    std::shared_ptr<FakePartition> partition;
+    Partition columns;
+    bool is_dying = false;
+    bool was_reset = false;
+    /// Of aieutil's, since the partition was made.
+    unsigned handouts = 0;
+    unsigned our_contexts = 0;
+    /// Other processes' open contexts, and those that they did not end themselves as well.
+    unsigned locks = 0;
+    unsigned unended_contexts = 0;
+  };
+
+  [[nodiscard]] Slot* array_slot(std::optional<std::int64_t> handle = std::nullopt);
+  int load_into(Slot& slot, std::unique_ptr<sim::Simulator> design, const FakeXclbin& xclbin, bool forced);
+  void make_partition(Slot& slot, std::unique_ptr<sim::Simulator> design, Partition columns);
+  void tear_down(Slot& slot, std::string_view cause, bool replays_handouts);
+  [[nodiscard]] int hand_out(Slot& slot);
+  [[nodiscard]] std::string metadata_text();
+  void add_tile_nodes(const Slot& slot, Tile tile);
   /// What the interrupt does after the silicon has run.
   void notice_errors();
   [[nodiscard]] std::string errors_text(std::optional<Tile> tile) const;
 
   VersalRelease release_;
   Geometry geometry_;
-  std::shared_ptr<FakePartition> partition_;
-  std::string metadata_;
-  std::string xclbin_id_;
+  std::map<unsigned, Slot> slots_;
+  /// The slot of each context.
+  std::map<std::int64_t, unsigned> contexts_;
+  std::int64_t next_handle_ = 1;
   std::string stored_error_;
   /// The silicon's clock less the kernel's.
   Nanoseconds clock_lead_;
