@@ -35,6 +35,10 @@ template <typename T, std::size_t size>
 constexpr bool is_array<std::array<T, size>> = true;
 template <typename T>
 concept StrongNumber = std::is_arithmetic_v<typename T::Value>;
+template <typename T>
+concept Packed = requires {
+  typename T::PackedElement;
+};
 
 }  // namespace json_mapping
 
@@ -46,6 +50,8 @@ template <typename T>
     Json list = Json::array();
     for (const auto& element : value) list.push(to_json(element));
     return list;
+  } else if constexpr (json_mapping::Packed<T>) {
+    return value.long_list([](const typename T::PackedElement& element) { return to_json(element); });
   } else if constexpr (NamedEnum<T>) {
     return name_of(value);
   } else if constexpr (json_mapping::StrongNumber<T>) {
@@ -72,6 +78,10 @@ template <typename T>
     if constexpr (json_mapping::is_vector<T>) list.resize(elements.size());
     if (list.size() != elements.size()) field.fail_expecting("a list of " + std::to_string(list.size()));
     for (std::size_t at = 0; at < list.size(); ++at) list[at] = from_json<typename T::value_type>(elements[at]);
+    return list;
+  } else if constexpr (json_mapping::Packed<T>) {
+    T list;
+    for (const JsonField& element : field.elements()) list.push_back(from_json<typename T::PackedElement>(element));
     return list;
   } else if constexpr (NamedEnum<T>) {
     const std::optional<T> known = enum_from_name<T>(field.as_string());

@@ -149,7 +149,7 @@ NodeErrors read_error_node(Kernel& kernel, const std::string& path,
 void add_source(ErrorLog& log, const std::string& name, NodeErrors errors) {
   for (ErrorRecord& record : errors.records) {
     record.source = name;
-    log.records.push_back(std::move(record));
+    log.records.push_back(record);
   }
   log.sources.push_back({.name = name, .problem = std::move(errors.problem)});
 }

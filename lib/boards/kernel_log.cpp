@@ -5,15 +5,17 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "boards/log_time.hpp"
 #include "boards/scan.hpp"
 
 namespace aieutil::boards {
 namespace {
 
-constexpr std::size_t longest_message = 300;
-/// Like messages that are no further apart than this are one burst.
-constexpr Nanoseconds burst_gap = milliseconds(60'000);
+/// How far a further line of a message may lie behind it.
+constexpr Nanoseconds detail_gap = milliseconds(2000);
+/// zocl's repeats come no later than this after the error that made it print them.
+constexpr Nanoseconds repeat_gap = milliseconds(60'000);
+/// Lines of two processors may be logged a little out of their order, but not by this much.
+constexpr Nanoseconds reboot_step = milliseconds(5000);
 
 /// The drivers' numbering. zocl's last is the NoC side of an interface tile.
 constexpr std::array logged_modules{Module::memory, Module::core, Module::interface, Module::interface};
@@ -48,95 +50,146 @@ std::optional<std::size_t> leading_word(std::string_view text, std::span<const s
   return std::nullopt;
 }
 
-/// The text without its numbers, such as addresses, which differ between repeats.
-std::string shape_of(std::string_view message) {
-  std::string shape;
-  bool in_number = false;
-  for (const char letter : message) {
-    in_number = is_digit(letter) || (in_number && (letter == 'x' || (letter >= 'a' && letter <= 'f')));
-    if (!in_number) shape += letter;
-  }
-  return shape;
+std::string words_of(const PhraseMatch& match) { return std::string(trim(match.from.substr(0, longest_message))); }
+
+bool names_xdna_device(const std::optional<PhraseMatch>& match) {
+  return match && split_xdna_message(match->from.substr(0, longest_message)).names_device;
 }
 
 }  // namespace
 
 void KernelLogParser::add_line(std::string_view line) {
-  if (const std::optional<Nanoseconds> uptime = leading_uptime(line)) log_.read_at = uptime;
+  read_time(line);
   std::optional<PhraseMatch> device;
-  for (auto match = find_phrase(line); match; match = find_phrase(line, match->before.size() + 1)) {
-    if (match->phrase == Phrase::xdna_device && !device) device = match;
-    if (on_phrase(*match, device)) return;
+  bool is_drivers = false;
+  for (std::optional<PhraseMatch> match = find_phrase(line); match;) {
+    std::size_t next = match->before.size() + 1;
+    if (match->phrase == Phrase::xdna_device && !is_drivers) {
+      is_drivers = names_xdna_device(match);
+      if (is_drivers || !device) device = match;
+    } else if (match->phrase >= Phrase::xrt_message) {
+      if (!is_drivers) next = on_xrt_text(line, *match);
+    } else if (on_phrase(*match, device)) {
+      return;
+    }
+    match = find_phrase(line, next);
   }
-  if (device) on_xdna_message(*device);
+  if (device) on_xdna_message(*device, level_of(line));
+}
+
+void KernelLogParser::read_time(std::string_view line) {
+  LineTime time = clock_.read(line);
+  if (!time.uptime && !time.is_dated()) {
+    // The journal indents the further lines of an entry, and marks each boot.
+    if (!line.starts_with(' ') || !time_.is_dated()) time_ = {};
+    if (!line.starts_with("-- Boot ") && !line.starts_with("-- Reboot --")) return;
+    begin_boot();
+    awaits_banner_ = true;
+    return;
+  }
+  const std::optional<Nanoseconds> step = time_between(last_time_, time);
+  const bool may_be_boot = time.uptime == Nanoseconds{} && !time.is_dated();
+  if (step && *step != Nanoseconds{} && !may_be_boot) backward_steps_ += *step < Nanoseconds{} ? 1 : -1;
+  time_moved_ |= step && *step != Nanoseconds{};
+  if (time.uptime && time.is_dated()) {
+    // A log that was filtered has lost the kernel's first line, but the date goes on while the uptime starts anew.
+    if (last_dated_uptime_ && *time.uptime + reboot_step < last_dated_uptime_->uptime &&
+        time_between(*last_dated_uptime_, time) > Nanoseconds{}) {
+      begin_boot();
+      awaits_banner_ = true;
+    }
+    last_dated_uptime_ = time;
+  }
+  if (time.uptime) log_.read_at = time.uptime;
+  if (time.wall_time) log_.last_wall_time = time.wall_time;
+  if (time.is_dated() && !time.wall_time) log_.last_local_date = time.local_date;
+  last_time_ = time;
+  time_ = std::move(time);
+}
+
+LineTime KernelLogParser::time_at(const PhraseMatch& match) {
+  LineTime time = time_;
+  const std::string_view lead =
+      match.before.substr(match.before.size() - std::min(match.before.size(), longest_message));
+  if (const std::optional<Nanoseconds> uptime = last_uptime_in(lead)) time.uptime = uptime;
+  log_.read_at = std::max(log_.read_at, time.uptime);
+  return time;
+}
+
+void KernelLogParser::note_place(Telling telling, unsigned place) {
+  if (last_place_ && last_place_->first == telling && last_place_->second != place && !time_moved_) {
+    backward_steps_ += place < last_place_->second ? 1 : -1;
+  }
+  last_place_ = {telling, place};
+  time_moved_ = false;
 }
 
 bool KernelLogParser::on_phrase(const PhraseMatch& match, const std::optional<PhraseMatch>& device) {
+  if (device && match.phrase >= Phrase::xdna_heading && match.phrase <= Phrase::xdna_event &&
+      !mentions(device->from.substr(0, longest_message), "app module")) {
+    note_place(Telling::tile_error, static_cast<unsigned>(match.phrase));
+  }
   switch (match.phrase) {
     case Phrase::asserted: on_asserted(match); break;
     case Phrase::zocl_error: on_zocl_error(match); break;
-    case Phrase::design_created: begin_partition(time_of_line(match.before).uptime); break;
-    case Phrase::design_reset: told_.clear(); break;
-    case Phrase::reset_failed: add_message(match, Platform::versal); break;
+    case Phrase::design_created: begin_partition(time_at(match).uptime); break;
+    case Phrase::design_reset: begin_partition(log_.design_loaded); break;
+    case Phrase::reset_failed: add_as_written(match, Platform::versal); break;
     case Phrase::xdna_error: on_xdna_error(match); break;
-    case Phrase::xdna_heading: break;
+    case Phrase::xdna_heading: unfinished_.reset(); break;
     case Phrase::xdna_location: on_tile_location(match); break;
     case Phrase::xdna_module:
     case Phrase::xdna_category:
     case Phrase::xdna_event: return on_tile_detail(match);
-    case Phrase::xdna_device: return false;
     case Phrase::page_fault: on_page_fault(match, device); break;
     case Phrase::suppressed: on_suppressed(match); break;
-    case Phrase::resume: resumed_at_ = time_of_line(match.before).uptime; break;
+    case Phrase::resume: resumed_at_ = time_at(match).uptime; break;
     case Phrase::boot:
       // The kernel's first line, unlike the same words from a program, has the time 0.
-      if (time_of_line(match.before).uptime.value_or(Nanoseconds{}) != Nanoseconds{}) break;
-      ++boots_;
-      bursts_.clear();
-      begin_partition(std::nullopt);
+      if (time_at(match).uptime.value_or(Nanoseconds{}) != Nanoseconds{}) break;
+      if (!std::exchange(awaits_banner_, false)) begin_boot();
       break;
+    default: return false;
   }
   return true;
 }
 
-void KernelLogParser::begin_partition(std::optional<Nanoseconds> loaded) {
-  told_.clear();
-  log_.design_loaded = loaded;
+void KernelLogParser::begin_boot() {
+  begin_partition(std::nullopt);
+  rows_.begin_boot();
+  driver_timeouts_.close();
+  xrt_timeouts_.close();
+  unfinished_.reset();
+  driver_topic_.reset();
+  hang_.reset();
+  last_dated_uptime_.reset();
+  last_time_.uptime.reset();
+  if (log_.read_at) log_.read_at = Nanoseconds{};
 }
 
-ErrorRecord& KernelLogParser::add_record(const PhraseMatch& match, Platform platform) {
-  if (log_.records.size() == most_errors) {
-    throw Error("{}: more than {}, which is the limit; cut the log to the time of interest", source_,
-                count_of(most_errors, "error"));
-  }
-  const LineTime time = time_of_line(match.before);
-  ErrorRecord& record = log_.records.emplace_back();
-  record.source = source_;
-  record.platform = platform;
-  record.uptime = time.uptime;
-  record.wall_time = time.wall_time;
-  record.later_boots = boots_;  // Counted from the other end by `finish`.
-  if (!time.local_time.empty()) record.local_time = time.local_time.substr(0, longest_message);
-  log_.read_at = std::max(log_.read_at, time.uptime);
-  return record;
+void KernelLogParser::begin_partition(std::optional<Nanoseconds> loaded) {
+  add_lone_repeats();
+  told_.clear();
+  log_.design_loaded = loaded;
 }
 
 void KernelLogParser::on_asserted(const PhraseMatch& match) {
   std::array<std::uint64_t, 3> numbers{};
   const auto& [event, column, row] = numbers;
   if (!scan(match.after, " event % at col % row %", numbers) || !fit_bytes({event, column, row})) {
-    return add_message(match, Platform::versal);
+    return add_as_written(match, Platform::versal);
   }
+  const LineTime time = time_at(match);
+  const bool is_recent = time_between(last_new_error_, time) <= repeat_gap;
+  note_new_error(time);
   const auto [told, is_new] = told_.try_emplace(error_key(column, row, event));
-  if (!is_new && !told->second.by_array_driver) {
+  if (!is_new && !told->second.by_array_driver && is_recent) {
     told->second.by_array_driver = true;
     return;
   }
   // This driver tells an error once in a partition's life, so a second line is a second error.
-  told->second = {.record = log_.records.size(), .by_array_driver = true};
-  ErrorRecord& record = add_record(match, Platform::versal);
-  record.tile = logged_tile(column, row);
-  record.event = logged_event(event);
+  ErrorRecord record{.tile = logged_tile(column, row), .event = logged_event(event), .platform = Platform::versal};
+  told->second = {.row = rows_.add(std::move(record), time), .by_array_driver = true};
 }
 
 void KernelLogParser::on_zocl_error(const PhraseMatch& match) {
@@ -144,14 +197,41 @@ void KernelLogParser::on_zocl_error(const PhraseMatch& match) {
   const auto& [event, module, category, column, row] = numbers;
   if (!scan(match.after, ": error_id % mod % , category % , col % , row %", numbers) ||
       !fit_bytes({event, column, row})) {
-    return add_message(match, Platform::versal);
+    return add_as_written(match, Platform::versal);
   }
-  const auto [told, is_new] = told_.try_emplace(error_key(column, row, event), Told{.record = log_.records.size()});
-  ErrorRecord& record = is_new ? add_record(match, Platform::versal) : log_.records[told->second.record];
-  record.tile = logged_tile(column, row);
-  record.event = logged_event(event);
-  record.module = logged_module(module);
-  record.category = logged_category(category);
+  const LineTime time = time_at(match);
+  if (!may_be_within(detail_gap, repeated_at_, time)) add_lone_repeats();
+  const ErrorRecord error{.tile = logged_tile(column, row),
+                          .module = logged_module(module),
+                          .event = logged_event(event),
+                          .category = logged_category(category),
+                          .platform = Platform::versal};
+  const auto [told, is_new] = told_.try_emplace(error_key(column, row, event));
+  if (is_new) {
+    note_new_error(time);
+    told->second.row = rows_.add(error, time);
+  } else if (time_between(last_new_error_, time) <= repeat_gap) {
+    rows_.update(told->second.row, [&](ErrorRecord& record) {
+      record.module = error.module;
+      record.category = error.category;
+    });
+  } else {
+    lone_repeats_.try_emplace(told->first, error);
+    repeated_at_ = time;
+  }
+}
+
+void KernelLogParser::note_new_error(const LineTime& time) {
+  if (may_be_within(detail_gap, repeated_at_, time)) lone_repeats_.clear();
+  add_lone_repeats();
+  last_new_error_ = time;
+}
+
+void KernelLogParser::add_lone_repeats() {
+  for (const auto& [key, error] : std::exchange(lone_repeats_, {})) {
+    told_[key] = {.row = rows_.add(error, repeated_at_)};
+    last_new_error_ = repeated_at_;
+  }
 }
 
 void KernelLogParser::on_xdna_error(const PhraseMatch& match) {
@@ -159,13 +239,14 @@ void KernelLogParser::on_xdna_error(const PhraseMatch& match) {
   const auto& [row, column, module, event, category] = numbers;
   if (!scan(match.from, "row: % , col: % , module % , event id % , category %", numbers) ||
       !fit_bytes({event, column, row})) {
-    return add_message(match, Platform::ryzen_ai);
+    return add_as_written(match, Platform::ryzen_ai);
   }
-  ErrorRecord& record = add_record(match, Platform::ryzen_ai);
-  record.tile = logged_tile(column, row);
-  record.event = logged_event(event);
-  record.module = logged_module(module);
-  record.category = logged_category(category);
+  rows_.add({.tile = logged_tile(column, row),
+             .module = logged_module(module),
+             .event = logged_event(event),
+             .category = logged_category(category),
+             .platform = Platform::ryzen_ai},
+            time_at(match));
 }
 
 void KernelLogParser::on_tile_location(const PhraseMatch& match) {
@@ -173,37 +254,42 @@ void KernelLogParser::on_tile_location(const PhraseMatch& match) {
   const auto& [row, column] = numbers;
   unfinished_.reset();
   if (!scan(match.after, " ( % , % )", numbers) || !fit_bytes({column, row})) {
-    return add_message(match, Platform::ryzen_ai);
+    return add_as_written(match, Platform::ryzen_ai);
   }
-  unfinished_ = log_.records.size();
-  add_record(match, Platform::ryzen_ai).tile = logged_tile(column, row);
+  unfinished_ = rows_.add({.tile = logged_tile(column, row), .platform = Platform::ryzen_ai}, time_at(match));
 }
 
 bool KernelLogParser::on_tile_detail(const PhraseMatch& match) {
   if (!unfinished_) return false;
-  ErrorRecord& record = log_.records[*unfinished_];
   if (match.phrase == Phrase::xdna_event) {
     std::array<std::uint64_t, 1> event{};
     const std::string_view text = match.after.substr(0, longest_message);
     const std::size_t bracket = text.rfind('(');
     if (bracket == text.npos || !scan(text.substr(bracket), "( % )", event) || !fit_bytes({event[0]})) return false;
-    record.event = logged_event(event[0]);
+    rows_.update(*unfinished_, [&](ErrorRecord& record) { record.event = logged_event(event[0]); });
     unfinished_.reset();
     return true;
   }
   const bool is_module = match.phrase == Phrase::xdna_module;
   const auto word =
       is_module ? leading_word(match.after, xdna_module_words) : leading_word(match.after, xdna_category_words);
-  if (word && is_module) record.module = logged_module(*word);
-  if (word && !is_module) record.category = logged_category(*word);
-  return word.has_value();
+  if (!word) return false;
+  rows_.update(*unfinished_, [&](ErrorRecord& record) {
+    if (is_module) record.module = logged_module(*word);
+    if (!is_module) record.category = logged_category(*word);
+  });
+  return true;
 }
 
 void KernelLogParser::on_page_fault(const PhraseMatch& match, const std::optional<PhraseMatch>& device) {
   // A fault that names no driver at all may be ours; one that names another is not.
   if (!device && mentions(match.before.substr(0, longest_message), ".%: amd-vi")) return;
   has_page_faults_ = true;
-  add_message(device.value_or(match), Platform::ryzen_ai, "IO_PAGE_FAULT");
+  rows_.add({.text = words_of(device.value_or(match)),
+             .label = "IO_PAGE_FAULT",
+             .platform = Platform::ryzen_ai,
+             .time = time_at(device.value_or(match)),
+             .any_numbers = true});
 }
 
 void KernelLogParser::on_suppressed(const PhraseMatch& match) {
@@ -218,42 +304,38 @@ void KernelLogParser::on_suppressed(const PhraseMatch& match) {
   if (ours) suppressed_ += std::min<std::uint64_t>(count[0], UINT32_MAX);
 }
 
-void KernelLogParser::on_xdna_message(const PhraseMatch& match) {
-  const std::string_view text = match.after.substr(0, longest_message);
-  // Not the word as part of a name, such as a module's parameter.
-  const bool timed_out = mentions(text, "timed out") || mentions(text, "isn't making progress") ||
-                         (mentions(text, "timeout") && !mentions(text, "timeout_"));
-  if (timed_out) return add_message(match, Platform::ryzen_ai, "TIMEOUT");
-  if (mentions(text, "*error*")) add_message(match, Platform::ryzen_ai);
+void KernelLogParser::on_xdna_message(const PhraseMatch& match, std::optional<unsigned> level) {
+  const XdnaMessage parts = split_xdna_message(match.from.substr(0, longest_message));
+  LogMessage message{.text = words_of(match), .platform = Platform::ryzen_ai, .time = time_at(match)};
+  const std::optional<TimeoutLine> timeout = parts.names_device ? timeout_line_of(parts) : std::nullopt;
+  if (timeout || tells_of_timeout(parts, level)) message.label = "TIMEOUT";
+  if (timeout) {
+    if (timeout->place) note_place(Telling::driver_timeout, *timeout->place);
+    message.any_numbers = true;
+    return driver_timeouts_.add(*timeout, message, rows_);
+  }
+  if (!message.label && !is_error(parts, level)) return;
+
+  constexpr std::string_view probe_function = "amdxdna_probe";
+  const bool ends_probe = tells_of_failed_probe(parts);
+  const unsigned place_in_probe = ends_probe ? 2 : unsigned{parts.function == probe_function};
+  note_place(Telling::probe, place_in_probe);
+  const bool is_near = driver_topic_ && may_be_within(detail_gap, driver_topic_->time, message.time);
+  if (is_near && (ends_probe ? driver_topic_->subject == probe_function
+                             : parts.is_indented && driver_topic_->subject == parts.function)) {
+    return rows_.append(driver_topic_->row, parts.text);
+  }
+  driver_topic_ = Topic{.row = rows_.add(message).row, .subject = std::string(parts.function), .time = message.time};
 }
 
-void KernelLogParser::add_message(const PhraseMatch& match, Platform platform, std::optional<std::string> label) {
-  const std::string_view text = trim(match.from.substr(0, longest_message));
-  // A tile error that could not be taken apart is another error if its numbers differ.
-  const bool numbers_matter = match.phrase != Phrase::xdna_device && match.phrase != Phrase::page_fault;
-  const auto [burst, is_new] = bursts_.try_emplace(numbers_matter ? std::string(text) : shape_of(text));
-  if (!is_new) {
-    ErrorRecord& first = log_.records[burst->second];
-    const std::optional<Nanoseconds> now = time_of_line(match.before).uptime;
-    const std::optional<Nanoseconds> last = std::max(first.uptime, first.last_uptime);
-    if (!now || !last || *now - *last <= burst_gap) {
-      first.count = first.count.value_or(1) + 1;
-      first.last_uptime = std::max(now, last);
-      return;
-    }
-  }
-  burst->second = log_.records.size();
-  ErrorRecord& record = add_record(match, platform);
-  record.message = text;
-  record.event_name = std::move(label);
+void KernelLogParser::add_as_written(const PhraseMatch& match, Platform platform) {
+  rows_.add({.text = words_of(match), .platform = platform, .time = time_at(match)});
 }
 
 ErrorLog KernelLogParser::finish() && {
-  for (ErrorRecord& record : log_.records) {
-    const std::uint32_t later = boots_ - *record.later_boots;
-    record.later_boots = later == 0 ? std::nullopt : std::optional(later);
-  }
-  ErrorSource source{.name = source_};
+  add_lone_repeats();
+  ErrorSource source{.name = rows_.source()};
+  log_.records = std::move(rows_).finish();
   if (suppressed_ != 0) source.loss = fmt::format("the kernel's rate limit dropped {}", count_of(suppressed_, "line"));
   log_.sources.push_back(std::move(source));
   return std::move(log_);

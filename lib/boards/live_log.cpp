@@ -4,6 +4,7 @@
 
 #include "boards/kernel_files.hpp"
 #include "boards/kernel_log.hpp"
+#include "boards/scan.hpp"
 
 namespace aieutil::boards {
 namespace {
@@ -62,10 +63,13 @@ ErrorLog read_live_log(Kernel& kernel, Platform platform) {
   if (const std::optional<Nanoseconds> now = kernel.uptime()) log.read_at = now;
   log.boot_time = kernel.boot_time();
 
-  std::erase_if(log.records, [&](const ErrorRecord& record) { return record.platform != platform; });
-  for (ErrorRecord& record : log.records) {
+  for (ErrorRecord record : std::exchange(log.records, {})) {
+    // Only a query tells which queries amdxdna knows, and it logs ours that it does not.
+    const bool is_refused_query = record.message && mentions(*record.message, "not supported request parameter");
+    if (record.platform != platform || is_refused_query) continue;
     const bool datable = log.boot_time && record.uptime && record.uptime >= resumed_at && !record.later_boots;
     if (datable && !record.wall_time) record.wall_time = *log.boot_time + *record.uptime;
+    log.records.push_back(record);
   }
   ErrorSource& source = log.sources.front();
   if (end.error != 0) source.problem = Blocked(unreadable_log(kernel, end.error)).what();

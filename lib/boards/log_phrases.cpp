@@ -32,6 +32,13 @@ constexpr std::array phrase_formats{
     PhraseFormat{Phrase::suppressed, "callbacks suppressed"},
     PhraseFormat{Phrase::boot, "linux version %.%"},
     PhraseFormat{Phrase::resume, "pm: suspend exit"},
+    PhraseFormat{Phrase::xrt_message, "[xrt] "},
+    PhraseFormat{Phrase::xrt_deadlock, "potential deadlock/hang found in ai engines"},
+    PhraseFormat{Phrase::xrt_stuck_core, "potential stuck cores found in ai engines"},
+    PhraseFormat{Phrase::xrt_command_state, "ert_cmd_state_"},
+    PhraseFormat{Phrase::xrt_operation, "txn_op_idx "},
+    PhraseFormat{Phrase::xrt_pc, "ctx_pc "},
+    PhraseFormat{Phrase::xrt_fatal_error, "fatal_error_type "},
 };
 
 constexpr std::size_t anchor_length = 4;
@@ -44,14 +51,14 @@ constexpr std::size_t anchor_hash(std::uint32_t characters) {
 
 /// For each hash, a bit for every phrase that could start there. Most places in a log have none.
 constexpr auto phrases_by_anchor = [] {
-  static_assert(phrase_formats.size() <= 16);
-  std::array<std::uint16_t, std::size_t{1} << anchor_hash_bits> table{};
+  static_assert(phrase_formats.size() <= 32);
+  std::array<std::uint32_t, std::size_t{1} << anchor_hash_bits> table{};
   for (std::size_t index = 0; index < phrase_formats.size(); ++index) {
     std::uint32_t characters = 0;
     for (std::size_t at = 0; at < anchor_length; ++at) {
       characters |= static_cast<std::uint32_t>(phrase_formats[index].format[at]) << (8 * at);
     }
-    table[anchor_hash(characters)] |= static_cast<std::uint16_t>(1U << index);
+    table[anchor_hash(characters)] |= 1U << index;
   }
   return table;
 }();

@@ -14,6 +14,7 @@ enum class Phrase : std::uint8_t {
   design_reset,
   reset_failed,
   xdna_error,
+  // The five lines of a tile error, in their order.
   xdna_heading,
   xdna_location,
   xdna_module,
@@ -24,6 +25,14 @@ enum class Phrase : std::uint8_t {
   suppressed,
   boot,
   resume,
+  // XRT's, which come last.
+  xrt_message,
+  xrt_deadlock,
+  xrt_stuck_core,
+  xrt_command_state,
+  xrt_operation,
+  xrt_pc,
+  xrt_fatal_error,
 };
 
 struct PhraseMatch {

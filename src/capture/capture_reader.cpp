@@ -7,7 +7,9 @@
 #include "base/json_mapping.hpp"
 #include "base/text_source.hpp"
 #include "capture/manifest.hpp"
+#include "errors/saved_log.hpp"
 #include "host_spans/capture_files.hpp"
+#include "timestamps/read.hpp"
 
 namespace aieutil::capture {
 namespace {
@@ -116,8 +118,12 @@ class FolderReader {
 
   void read_part(Part part, Capture& capture) const {
     switch (part) {
-      case Part::errors: capture.errors = load<ErrorLog>(errors_file); break;
-      case Part::timestamps: capture.timestamps = load<timestamps::StampLog>(timestamps_file); break;
+      case Part::errors:
+        if (lists(errors_file)) capture.errors = errors::read_stored_log(open(errors_file));
+        break;
+      case Part::timestamps:
+        if (lists(timestamps_file)) capture.timestamps = timestamps::read_stored_stamps(open(timestamps_file));
+        break;
       case Part::platform: capture.platform = load<status::PlatformReport>(platform_file); break;
       case Part::profile:
         if (lists(profile_file)) capture.profile = {open(profile_file)};

@@ -104,7 +104,9 @@ void CaptureWriter::note_file(std::string_view file) {
 }
 
 void CaptureWriter::replace(std::string_view file, const Json& contents) {
-  write_file_atomically(path_of(file), dump_json(contents) + '\n');
+  AtomicFile output(path_of(file));
+  write_json(contents, output, JsonLayout::one_line);
+  output.commit();
   note_file(file);
 }
 

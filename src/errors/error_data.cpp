@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <memory>
 
 #include "base/json_mapping.hpp"
 #include "errors/error_report.hpp"
@@ -47,6 +48,7 @@ Json full_entry(const ErrorRow& row) {
   entry.set("tile", to_json(error.tile)).set("tile_module", to_json(error.module));
   entry.set("event", has_event ? Json::object({{"id", to_json(error.event)}, {"name", error.event_name}}) : Json());
   entry.set("name", text_or_null(row.name)).set("message", error.message).set("count", error.count.value_or(1));
+  entry.set("burst_s", seconds_json(error.burst_length)).set("timeout", to_json(error.timeout));
   entry.set("raw_code", error.code ? Json(fmt::format("{:#018x}", *error.code)) : Json());
   entry.set("likely_cause", text_or_null(likely_cause(row)));
   entry.set("source", error.source).set("other_sources", to_json(row.other_sources));
@@ -55,36 +57,38 @@ Json full_entry(const ErrorRow& row) {
 
 }  // namespace
 
-Json report_json(const ErrorReport& report) {
-  Json entries = Json::array();
-  for (const ErrorRow& row : report.rows) entries.push(full_entry(row));
-  return entries;
-}
+Json report_json(const ErrorReport& report) { return report.rows.long_list(full_entry); }
 
 Json sources_json(const ErrorReport& report) { return to_json(report.sources); }
 
 Json xbutil_json(const ErrorReport& report) {
-  Json entries = Json::array();
-  for (const ErrorRow& row : report.rows) {
+  std::vector<std::size_t> shown;
+  for (std::size_t index = 0; index < report.rows.size(); ++index) {
     // xbutil takes a driver's record without a time for an empty slot.
-    if (row.record.raw_time == 0U && !row.record.tile) continue;
-    const Json time =
-        Json::object({{"epoch", epoch_of(row.record).value_or("")}, {"timestamp", date_of(row.record).value_or("")}});
-    entries.push(xbutil_entry(row, time));
+    const ErrorRecord error = report.rows[index].record;
+    if (error.raw_time != 0U || error.tile) shown.push_back(index);
   }
-  return entries;
+  const std::size_t count = shown.size();
+  const auto places = std::make_shared<const std::vector<std::size_t>>(std::move(shown));
+  return Json::LongList{count, [rows = report.rows, places](std::size_t index) {
+                          const ErrorRow row = rows[(*places)[index]];
+                          return xbutil_entry(row, Json::object({{"epoch", epoch_of(row.record).value_or("")},
+                                                                 {"timestamp", date_of(row.record).value_or("")}}));
+                        }};
 }
 
 void write_csv(const ErrorReport& report, CsvWriter& csv) {
   csv.row({"timestamp", "unix_ns", "uptime_s", "class", "module", "driver", "severity", "error_code", "column", "row",
-           "event_id", "event", "name", "count", "source", "message"});
+           "event_id", "event", "name", "count", "source", "message", "context", "operation_index", "pc"});
   for (const ErrorRow& row : report.rows) {
     const ErrorRecord& error = row.record;
+    const TimeoutState timeout = error.timeout.value_or(TimeoutState{});
     csv.row({error.wall_time ? date_of(error) : error.local_time, to_json(error.wall_time), seconds_json(error.uptime),
              class_name(row.code), module_name(row.code), driver_name(row.code), severity_name(row.code),
              number_name(row.code), error.tile ? to_json(error.tile->column) : Json(),
              error.tile ? to_json(error.tile->row) : Json(), to_json(error.event), error.event_name, row.name,
-             error.count.value_or(1), error.source, error.message});
+             error.count.value_or(1), error.source, error.message, timeout.context, timeout.operation_index,
+             timeout.pc});
   }
 }
 

@@ -12,7 +12,7 @@ namespace aieutil::errors {
 
 struct ErrorReport {
   /// Oldest first. Errors with no time come last.
-  std::vector<ErrorRow> rows;
+  ErrorRows rows;
   std::vector<ErrorSource> sources;
   /// How many errors `--tile` and `--since` left out.
   std::size_t filtered = 0;

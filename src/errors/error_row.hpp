@@ -18,17 +18,26 @@ struct ErrorRow {
   std::vector<std::string> other_sources;
   /// The kernel or buffer on its tile; empty if unknown.
   std::string name;
+
+  static void fields(auto& self, auto& field) {
+    field("record", self.record);
+    field("code", self.code);
+    field("other_sources", self.other_sources);
+    field("name", self.name);
+  }
 };
+
+using ErrorRows = PackedList<ErrorRow>;
 
 /// Fills in what the event tables and the design know. If the array is unknown, that is what all the generations that
 /// could have raised the error agree on.
 [[nodiscard]] ErrorRow identify(ErrorRecord record, const Context& context);
 
 /// Leaves each error once, oldest first.
-void reconcile(std::vector<ErrorRow>& rows, const ErrorLog& log);
+void reconcile(ErrorRows& rows, const ErrorLog& log);
 
 /// The wall time at uptime 0: the log's, or else that which some row implies.
-[[nodiscard]] std::optional<Nanoseconds> boot_time_of(const std::vector<ErrorRow>& rows, const ErrorLog& log);
+[[nodiscard]] std::optional<Nanoseconds> boot_time_of(const ErrorRows& rows, const ErrorLog& log);
 
 /// Nothing for a time before 1970 or after 2112, so that sums and differences of the rest cannot overflow.
 [[nodiscard]] std::optional<Nanoseconds> if_plausible(std::optional<Nanoseconds> time);

@@ -96,13 +96,36 @@ void print_compact_rows(const ErrorReport& report, Page& page) {
   const bool shows_severity = page.width() >= Page::usual_width;
   TextTable table{
       .columns = {{has_dates ? "Time (UTC)" : "Time"}, {"Severity"}, {"Module"}, {"Tile"}, {"Error"}, {"Name"}}};
-  for (const ErrorRow& row : report.rows) {
-    table.rows.push_back({time_text(row.record, short_date),
-                          shows_severity ? without_prefix(severity_name(row.code)) : "",
-                          without_prefix(module_name(row.code)), tile_text(row.record),
-                          event_text(row.record, number_name(row.code)), row.name});
-  }
+  table.row_count = report.rows.size();
+  table.row_at = [&](std::size_t index) -> std::vector<std::string> {
+    const ErrorRow row = report.rows[index];
+    return {time_text(row.record, short_date),
+            shows_severity ? without_prefix(severity_name(row.code)) : "",
+            without_prefix(module_name(row.code)),
+            tile_text(row.record),
+            event_text(row.record, number_name(row.code)),
+            row.name};
+  };
   page.table(table);
+}
+
+std::string repeats_text(const ErrorRecord& error) {
+  if (!error.count) return "";
+  const bool has_length = error.burst_length > Nanoseconds{};
+  return fmt::format(" (first of {}{})", format_count(*error.count),
+                     has_length ? " in " + format_time(*error.burst_length) : "");
+}
+
+std::string timeout_text(const TimeoutState& state) {
+  std::vector<std::string> parts;
+  if (state.context) parts.push_back(fmt::format("context {}", *state.context));
+  parts.push_back(state.operation_index ? fmt::format("operation {0} ({0:#x})", *state.operation_index)
+                                        : "operation not captured");
+  if (state.pc) parts.push_back(fmt::format("firmware PC {:#x}", *state.pc));
+  if (state.dpu_pc) parts.push_back(fmt::format("DPU PC {:#x}", *state.dpu_pc));
+  if (state.sub_command > 0U) parts.push_back(fmt::format("command {} of its run list", *state.sub_command));
+  if (state.fatal_error > 0U) parts.push_back(fmt::format("fatal error of type {:#x}", *state.fatal_error));
+  return join(parts, ", ");
 }
 
 void print_messages(const ErrorReport& report, Page& page) {
@@ -110,8 +133,9 @@ void print_messages(const ErrorReport& report, Page& page) {
   for (const ErrorRow& row : report.rows) {
     if (!row.record.message || (++count > most_messages && !page.style().verbose)) continue;
     if (count == 1) page.blank();
-    const std::string repeats = row.record.count ? fmt::format(" (first of {})", format_count(*row.record.count)) : "";
-    page.paragraph(fmt::format("{}{}: {}", time_text(row.record, short_date), repeats, *row.record.message));
+    page.paragraph(
+        fmt::format("{}{}: {}", time_text(row.record, short_date), repeats_text(row.record), *row.record.message));
+    if (row.record.timeout) page.line("  " + timeout_text(*row.record.timeout));
   }
   if (count > most_messages && !page.style().verbose) {
     page.line(fmt::format("... and {} more; --verbose or -f json shows all", format_count(count - most_messages)));

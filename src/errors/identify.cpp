@@ -102,7 +102,8 @@ std::optional<Nanoseconds> if_plausible(std::optional<Nanoseconds> time) {
 }
 
 ErrorRow identify(ErrorRecord record, const Context& context) {
-  for (auto* time : {&record.wall_time, &record.uptime, &record.last_uptime}) *time = if_plausible(*time);
+  for (auto* time : {&record.wall_time, &record.uptime, &record.burst_length}) *time = if_plausible(*time);
+  if (record.local_date && !if_plausible(record.local_date->time)) record.local_date.reset();
   if (record.tile) look_up_event(record, context.geometry);
   ErrorRow row{.code = unclassified_error_code()};
   if (record.tile) row.name = context.name_at(*record.tile);

@@ -25,6 +25,9 @@ constexpr std::array causes{
           "The core fetched something that is no instruction: a wild jump, or a program that was not loaded."},
     Cause{"DECOMPRESSION_UNDERFLOW", "The kernel read more compressed or sparse data than it had loaded."},
     Cause{"SPARSITY_OVERFLOW", "Sparse data had more non-zero values than its format allows."},
+    Cause{"POTENTIAL_",
+          "XRT saw cores stay in a stall for a while. They may only be waiting for data; 'examine -r bottleneck' "
+          "tells who waits for whom."},
     Cause{"LOCK_ACCESS_TO_UNAVAILABLE", "The kernel used a lock of a neighbour that is absent, gated or isolated."},
     Cause{"LOCK", "A lock's count overflowed or underflowed: acquires and releases do not match."},
     Cause{"TLAST",

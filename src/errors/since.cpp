@@ -48,9 +48,16 @@ Since::Since(std::string_view text, const ErrorLog& log, std::optional<Nanosecon
   } else if (const std::optional<Nanoseconds> age = parse_age(text)) {
     const std::optional<Nanoseconds> now = if_plausible(log.read_at);
     if (now) uptime_ = *now - *age;
-    wall_time_ = (now && boot_time ? *boot_time + *now : host_wall_time()) - *age;
+    // A saved log ends at its last line. A boot time that was only inferred from a row adds nothing to that.
+    std::optional<Nanoseconds> end = if_plausible(log.last_wall_time);
+    prefers_dates_ = end.has_value();
+    if (now && boot_time && (log.boot_time || !end)) end = std::max(end, std::optional(*boot_time + *now));
+    wall_time_ = end.value_or(host_wall_time()) - *age;
+    local_date_ = log.last_local_date;
+    if (local_date_) local_date_->time -= *age;
   } else if (const std::optional<Nanoseconds> moment = parse_moment(text)) {
     is_date_ = true;
+    prefers_dates_ = true;
     wall_time_ = moment;
     if (boot_time) uptime_ = *moment - *boot_time;
   } else {
@@ -62,11 +69,21 @@ Since::Since(std::string_view text, const ErrorLog& log, std::optional<Nanosecon
 }
 
 std::optional<bool> Since::admits(const ErrorRecord& record) const {
-  const bool by_date = wall_time_ && record.wall_time;
-  if (by_date && is_date_) return record.wall_time >= wall_time_ || (uptime_ && record.last_uptime >= uptime_);
+  // A burst counts if any of it does.
+  const Nanoseconds length = record.burst_length.value_or(Nanoseconds{});
+  const std::optional<bool> by_date =
+      wall_time_ && record.wall_time ? std::optional(*record.wall_time + length >= *wall_time_) : std::nullopt;
+  if (by_date && prefers_dates_) return by_date;
+  const std::optional<LocalDate>& local = record.local_date;
+  if (local && local_date_ && local->has_year == local_date_->has_year)
+    return local->time + local->uncertainty() + length >= local_date_->time;
   if (record.later_boots && uptime_ >= Nanoseconds{}) return false;
-  if (uptime_ && record.uptime && !record.later_boots) return std::max(record.uptime, record.last_uptime) >= uptime_;
-  return by_date ? std::optional(record.wall_time >= wall_time_) : std::nullopt;
+  if (uptime_ && record.uptime && !record.later_boots) return *record.uptime + length >= *uptime_;
+  if (!is_date_ || !local || !local->has_year) return by_date;
+  // No zone is further than this from UTC.
+  constexpr Nanoseconds furthest_zone = milliseconds(std::int64_t{14} * 3'600'000);
+  if (local->time + length + furthest_zone < *wall_time_) return false;
+  return local->time - furthest_zone >= *wall_time_ ? std::optional(true) : std::nullopt;
 }
 
 }  // namespace aieutil::errors

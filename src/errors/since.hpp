@@ -20,7 +20,11 @@ class Since {
  private:
   std::optional<Nanoseconds> uptime_;
   std::optional<Nanoseconds> wall_time_;
+  /// On the clock of a log whose dates name no zone.
+  std::optional<LocalDate> local_date_;
   bool is_date_ = false;
+  /// Dates, unlike uptimes, go on through a suspend and a reboot.
+  bool prefers_dates_ = false;
 };
 
 }  // namespace aieutil::errors

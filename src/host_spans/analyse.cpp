@@ -135,8 +135,7 @@ std::uint64_t HostSpanReport::sum_of(std::uint64_t HostProcess::*count) const {
 
 HostSpanReport analyse(const TimedParts& parts, const Context& context, const ReportOptions& options) {
   const std::optional<ClockMap> clocks = ClockMap::fit(parts.clock_samples, context.clock);
-  const std::optional<TileActivity> activity =
-      clocks ? TileActivity::measure(parts, options.tiles, *clocks) : std::nullopt;
+  const std::optional<TileActivity> activity = clocks ? TileActivity::measure(parts, options, *clocks) : std::nullopt;
   Summariser summariser(activity);
   HostSpanReport report;
   read_host_trace(parts.host_traces, report.trace, summariser);

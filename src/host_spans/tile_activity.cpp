@@ -103,12 +103,14 @@ std::optional<BusyCycles> busy_by_trace(timeline::TimelineSource& trace) {
   return collector.finish();
 }
 
-std::optional<BusyCycles> busy_by_stamps(const timestamps::StampLog& log, const TileFilter& tiles) {
+std::optional<BusyCycles> busy_by_stamps(const timestamps::StampLog& log, const ReportOptions& options) {
+  const std::vector<timestamps::SpanIds> between =
+      parse_between(options.between, timestamps::read_id_names(options.id_names));
   BusyCycles busy{.basis = {.measure = BusyMeasure::timestamps}};
   for (const timestamps::StampBuffer& buffer : log.buffers) {
-    if (!buffer.tile || !buffer.timer_offset || !tiles.admits(*buffer.tile)) continue;
+    if (!buffer.tile || !buffer.timer_offset || !options.tiles.admits(*buffer.tile)) continue;
     busy.basis.lower_bound |= buffer.overflowed;
-    for (const timestamps::StampSpan& span : timestamps::pair_stamps(buffer).spans) {
+    for (const timestamps::StampSpan& span : timestamps::pair_stamps(buffer, between).spans) {
       busy.stretches.push_back({tick_of(span.begin, *buffer.timer_offset), tick_of(span.end, *buffer.timer_offset)});
     }
   }
@@ -117,10 +119,10 @@ std::optional<BusyCycles> busy_by_stamps(const timestamps::StampLog& log, const 
 
 }  // namespace
 
-std::optional<TileActivity> TileActivity::measure(const TimedParts& parts, const TileFilter& tiles,
+std::optional<TileActivity> TileActivity::measure(const TimedParts& parts, const ReportOptions& options,
                                                   const ClockMap& clocks) {
   std::optional<BusyCycles> cycles = parts.trace ? busy_by_trace(*parts.trace) : std::nullopt;
-  if (!cycles && parts.stamps) cycles = busy_by_stamps(*parts.stamps, tiles);
+  if (!cycles && parts.stamps) cycles = busy_by_stamps(*parts.stamps, options);
   if (!cycles) return std::nullopt;
   unite(cycles->stretches);
   TileActivity activity;

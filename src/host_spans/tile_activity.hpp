@@ -31,7 +31,7 @@ struct BusyShare {
 class TileActivity {
  public:
   /// From the trace or, if that shows no work, the timestamps. Nothing if neither can.
-  [[nodiscard]] static std::optional<TileActivity> measure(const TimedParts& parts, const TileFilter& tiles,
+  [[nodiscard]] static std::optional<TileActivity> measure(const TimedParts& parts, const ReportOptions& options,
                                                            const ClockMap& clocks);
 
   [[nodiscard]] const BusyBasis& basis() const { return basis_; }

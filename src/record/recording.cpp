@@ -111,7 +111,7 @@ void Recording::finish() {
   finish_trace();
   writer_.flush();
   save_errors();
-  writer_.replace(capture::timestamps_file, to_json(timestamps::read_from_device(device_, design_, reference_)));
+  writer_.replace(capture::timestamps_file, stored_json(timestamps::read_from_device(device_, design_, reference_)));
   writer_.replace(capture::snapshots_file, to_json(diagnosis::observe(device_, design_)));
 }
 

@@ -1,6 +1,7 @@
 // PrintTimeStamp's text, wherever it stands in a program's output or in the runtime's log.
 #include <algorithm>
 #include <charconv>
+#include <deque>
 #include <map>
 #include <tuple>
 
@@ -201,7 +202,11 @@ class TextReader {
       mark_repeats(std::span(order).subspan(first, last - first));
     }
     std::uint64_t repeats = 0;
-    for (const StampLine& line : lines_) {
+    std::map<std::uint32_t, std::size_t> counts;
+    for (const StampLine& line : lines_) ++counts[line.buffer];
+    for (const auto& [buffer, count] : counts) log_.buffer(buffer).stamps.reserve(count);
+    for (; !lines_.empty(); lines_.pop_front()) {
+      const StampLine& line = lines_.front();
       repeats += line.repeat ? 1 : 0;
       if (!line.repeat) log_.add_stamp(line.buffer, line.stamp);
     }
@@ -214,7 +219,7 @@ class TextReader {
   LogBuilder& log_;
   std::map<std::string, std::uint32_t> cores_;
   std::map<Outlet, Owner> owners_;
-  std::vector<StampLine> lines_;
+  std::deque<StampLine> lines_;
 };
 
 }  // namespace

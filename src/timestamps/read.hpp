@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/json.hpp"
 #include "base/source.hpp"
 #include "design/design.hpp"
 #include "driver/device.hpp"
@@ -13,6 +14,10 @@ constexpr std::uint64_t dump_limit = std::uint64_t{1} << 30;
 /// Stamps may stand anywhere in a log or a dump, so this reads until it finds one: ask cheaper questions first.
 [[nodiscard]] bool looks_like_stamps(const Source& source);
 [[nodiscard]] StampLog read_stamps(const SharedSource& source);
+
+/// What a capture keeps of a log, which must outlive the JSON, and the way back.
+[[nodiscard]] Json stored_json(const StampLog& log);
+[[nodiscard]] StampLog read_stored_stamps(const SharedSource& source);
 
 /// Finds the buffers in the memory of the design's cores and their neighbours, and measures how far each writer's timer
 /// is from `reference` (by default the first writer). It only reads, in a step of its own.

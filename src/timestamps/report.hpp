@@ -29,6 +29,8 @@ struct StampRecord {
 struct SpanSummary {
   std::size_t core = 0;
   std::uint32_t id = 0;
+  /// The same, unless `--between` says otherwise.
+  std::uint32_t end_id = 0;
   std::uint64_t count = 0;
   Spread cycles;
 };
@@ -43,6 +45,7 @@ struct UnpairedStamps {
 struct TimestampReport {
   std::optional<Clock> clock;
   IdNames names;
+  std::vector<SpanIds> between;
   std::vector<CoreSummary> cores;
   /// By cycle.
   std::vector<StampRecord> records;
@@ -58,8 +61,16 @@ struct TimestampReport {
 [[nodiscard]] std::optional<Clock> clock_of(const StampLog& log, const Context& context);
 
 [[nodiscard]] TimestampReport analyse(const StampLog& log, const Context& context, const ReportOptions& options);
+/// All of that but the records.
+[[nodiscard]] TimestampReport summarise(const StampLog& log, const Context& context, const ReportOptions& options);
+
+/// The name of a span's id, or of both its ids: "load to 7". Nothing if neither has one.
+[[nodiscard]] std::optional<std::string> span_name(const IdNames& names, Vendor vendor, SpanIds ids);
+/// "6", or "6 to 7".
+[[nodiscard]] std::string describe(SpanIds ids);
 
 void print(const TimestampReport& report, Page& page);
+/// The report must outlive its JSON, whose long lists are made as they are printed.
 [[nodiscard]] Json report_json(const TimestampReport& report);
 void write_csv(const TimestampReport& report, CsvWriter& csv);
 void add_metrics(const TimestampReport& report, MetricsWriter& metrics);

@@ -34,7 +34,7 @@ Json object_by_id(const TimestampReport& report, std::size_t core, std::uint32_t
   return members;
 }
 
-Json core_json(const CoreSummary& core) {
+Json core_json(const TimestampReport& /*report*/, const CoreSummary& core) {
   return Json::object({{"core", core.name},
                        {"vendor", name_of(core.vendor)},
                        {"tile", to_json(core.tile)},
@@ -45,7 +45,10 @@ Json core_json(const CoreSummary& core) {
 }
 
 Json span_json(const TimestampReport& report, const SpanSummary& span) {
-  Json json = object_by_id(report, span.core, span.id, {{"count", span.count}});
+  Json json = object_by_id(report, span.core, span.id,
+                           {{"end_id", span.end_id},
+                            {"end_name", report.names.find(report.cores[span.core].vendor, span.end_id)},
+                            {"count", span.count}});
   for (const SpreadFigure& figure : spread_figures) json.set(figure.name, span.cycles.*figure.value);
   for (const SpreadFigure& figure : spread_figures) {
     json.set(std::string(figure.name) + "_ns", time_json(report, Cycles{span.cycles.*figure.value}));
@@ -53,35 +56,37 @@ Json span_json(const TimestampReport& report, const SpanSummary& span) {
   return json;
 }
 
+Json unpaired_json(const TimestampReport& report, const UnpairedStamps& row) {
+  return object_by_id(report, row.core, row.id, {{"count", row.count}, {"last_cycle", row.last.value}});
+}
+
+Json record_json(const TimestampReport& report, const StampRecord& record) {
+  const Stamp& stamp = record.stamp;
+  return object_by_id(report, record.core, stamp.id,
+                      {{"cycle", stamp.cycle.value},
+                       {"pc", stamp.pc},
+                       {"entry", stamp.entry},
+                       {"time_ns", time_since_first(report, stamp)}});
+}
+
+template <typename Row>
+Json list_json(const TimestampReport& report, const std::vector<Row>& rows,
+               Json (*row_json)(const TimestampReport&, const Row&)) {
+  return Json::LongList{rows.size(),
+                        [&report, &rows, row_json](std::size_t index) { return row_json(report, rows[index]); }};
+}
+
 }  // namespace
 
 Json report_json(const TimestampReport& report) {
-  Json::Array cores;
-  Json::Array records;
-  Json::Array spans;
-  Json::Array unpaired;
-  cores.reserve(report.cores.size());
-  records.reserve(report.records.size());
-  spans.reserve(report.spans.size());
-  unpaired.reserve(report.unpaired.size());
-  for (const CoreSummary& core : report.cores) cores.push_back(core_json(core));
-  for (const auto& [core, stamp] : report.records) {
-    records.push_back(object_by_id(report, core, stamp.id,
-                                   {{"cycle", stamp.cycle.value},
-                                    {"pc", stamp.pc},
-                                    {"entry", stamp.entry},
-                                    {"time_ns", time_since_first(report, stamp)}}));
-  }
-  for (const SpanSummary& span : report.spans) spans.push_back(span_json(report, span));
-  for (const UnpairedStamps& row : report.unpaired) {
-    unpaired.push_back(object_by_id(report, row.core, row.id, {{"count", row.count}, {"last_cycle", row.last.value}}));
-  }
   Json json = Json::object({{"clock_mhz", report.clock ? Json(report.clock->rate.value) : Json()},
                             {"complete", !has_findings(report)},
                             {"dropped", report.dropped},
                             {"findings", to_json(report.findings)}});
-  json.set("cores", std::move(cores)).set("spans", std::move(spans)).set("unpaired", std::move(unpaired));
-  json.set("records", std::move(records));
+  json.set("cores", list_json(report, report.cores, core_json));
+  json.set("spans", list_json(report, report.spans, span_json));
+  json.set("unpaired", list_json(report, report.unpaired, unpaired_json));
+  json.set("records", list_json(report, report.records, record_json));
   return json;
 }
 
@@ -98,9 +103,8 @@ void add_metrics(const TimestampReport& report, MetricsWriter& metrics) {
   using Type = MetricFamily::Type;
   constexpr MetricFamily stamps{"timestamps_total", Type::counter, "Kernel timestamps recorded."};
   constexpr MetricFamily dropped{"timestamps_dropped_total", Type::counter, "Kernel timestamps that found no room."};
-  constexpr MetricFamily count{"timestamp_spans_total", Type::counter, "Spans between two stamps of an id."};
-  constexpr MetricFamily length{"timestamp_span_cycles", Type::gauge,
-                                "Length of the spans between two stamps of an id."};
+  constexpr MetricFamily count{"timestamp_spans_total", Type::counter, "Spans between two stamps."};
+  constexpr MetricFamily length{"timestamp_span_cycles", Type::gauge, "Length of the spans between two stamps."};
   const auto label_of = [](const CoreSummary& core) {
     return MetricLabel{"core", core.name.value_or(std::string(name_of(core.vendor)))};
   };
@@ -110,9 +114,11 @@ void add_metrics(const TimestampReport& report, MetricsWriter& metrics) {
   }
   for (const SpanSummary& span : report.spans) {
     const CoreSummary& core = report.cores[span.core];
-    std::vector<MetricLabel> labels{label_of(core),
-                                    {"id", std::to_string(span.id)},
-                                    {"name", std::string(report.names.find(core.vendor, span.id).value_or(""))}};
+    std::vector<MetricLabel> labels{
+        label_of(core),
+        {"id", std::to_string(span.id)},
+        {"end_id", span.end_id == span.id ? "" : std::to_string(span.end_id)},
+        {"name", span_name(report.names, core.vendor, {span.id, span.end_id}).value_or("")}};
     metrics.add(count, labels, static_cast<double>(span.count));
     labels.push_back({.name = "statistic"});
     for (const SpreadFigure& figure : spread_figures) {

@@ -17,13 +17,13 @@ TextTable table_by_id(std::initializer_list<TableColumn> more) {
   return table;
 }
 
-void add_row(TextTable& table, const TimestampReport& report, std::size_t core_index, std::uint32_t id,
-             std::initializer_list<std::string> more) {
+std::vector<std::string> row_by_id(const TimestampReport& report, std::size_t core_index, SpanIds ids,
+                                   std::initializer_list<std::string> more) {
   const CoreSummary& core = report.cores[core_index];
-  std::vector<std::string>& row = table.rows.emplace_back();
-  row = {core.name.value_or(""), core.kernel, std::to_string(id),
-         std::string(report.names.find(core.vendor, id).value_or(""))};
+  std::vector<std::string> row{core.name.value_or(""), core.kernel, describe(ids),
+                               span_name(report.names, core.vendor, ids).value_or("")};
   row.insert(row.end(), more);
+  return row;
 }
 
 std::string time_cell(const TimestampReport& report, std::uint64_t cycles) {
@@ -58,22 +58,28 @@ void print_spans(const TimestampReport& report, Page& page) {
                                  {"p99", Align::right},
                                  {"Max", Align::right},
                                  {"Median time", Align::right}});
-  for (const SpanSummary& span : report.spans) {
-    add_row(table, report, span.core, span.id,
-            {format_count(span.count), format_count(span.cycles.min), format_count(span.cycles.median),
-             format_count(span.cycles.p99), format_count(span.cycles.max), time_cell(report, span.cycles.median)});
-  }
+  table.row_count = report.spans.size();
+  table.row_at = [&](std::size_t index) {
+    const SpanSummary& span = report.spans[index];
+    return row_by_id(
+        report, span.core, {span.id, span.end_id},
+        {format_count(span.count), format_count(span.cycles.min), format_count(span.cycles.median),
+         format_count(span.cycles.p99), format_count(span.cycles.max), time_cell(report, span.cycles.median)});
+  };
   page.blank();
-  page.line("Spans between successive stamps of an id, in cycles", Tone::strong);
+  page.line(report.between.empty() ? "Spans between successive stamps of an id, in cycles" : "Spans, in cycles",
+            Tone::strong);
   page.table(table);
 }
 
 void print_unpaired(const TimestampReport& report, Page& page) {
   TextTable table = table_by_id({{"Count", Align::right}, {"Last at cycle", Align::right}});
   table.most_rows = 10;
-  for (const UnpairedStamps& row : report.unpaired) {
-    add_row(table, report, row.core, row.id, {format_count(row.count), std::to_string(row.last.value)});
-  }
+  table.row_count = report.unpaired.size();
+  table.row_at = [&](std::size_t index) {
+    const UnpairedStamps& row = report.unpaired[index];
+    return row_by_id(report, row.core, {row.id, row.id}, {format_count(row.count), std::to_string(row.last.value)});
+  };
   page.blank();
   page.line("Unpaired stamps", Tone::strong);
   page.table(table);
@@ -83,10 +89,10 @@ void print_first_records(const TimestampReport& report, Page& page) {
   TextTable table = table_by_id({{"Cycle", Align::right}, {"Since first", Align::right}, {"PC", Align::right}});
   for (const StampRecord& record : std::span(report.records).first(std::min(records_shown, report.records.size()))) {
     const Stamp& stamp = record.stamp;
-    add_row(
-        table, report, record.core, stamp.id,
+    table.rows.push_back(row_by_id(
+        report, record.core, {stamp.id, stamp.id},
         {std::to_string(stamp.cycle.value), time_cell(report, (stamp.cycle - report.records.front().stamp.cycle).value),
-         stamp.pc ? fmt::format("{:#x}", *stamp.pc) : ""});
+         stamp.pc ? fmt::format("{:#x}", *stamp.pc) : ""}));
   }
   page.table(table);
   if (report.records.size() <= records_shown) return;

@@ -1,5 +1,5 @@
 // Time and memory of the whole program on each kind of input, at a large everyday size and at ten times that. Fails if
-// either grows clearly faster than the input.
+// either grows clearly faster than the input, or if a long list takes more than its share of memory in any format.
 #include <fmt/core.h>
 
 #include <fstream>
@@ -36,6 +36,15 @@ std::string one_trace_run(std::uint64_t index) {
   return as_bytes(in_packets(trace_header(static_cast<unsigned>(index % 4), 2), frames.stop().words()));
 }
 
+std::string tile_error_line(std::uint64_t at) {
+  return fmt::format("[{:5}.000000] aie aie0: Asserted tile error event 60 at col {} row {}\n", at, at % 50,
+                     1 + at / 50 % 8);
+}
+
+std::string stamp_line(std::uint64_t at) {
+  return fmt::format("descId is {}, rsv is 0, timeStamp is {}, pcPtr is 4096.\n", 65536 + at % 16, 70 * at);
+}
+
 std::vector<InputKind> input_kinds(const std::string& small_trace) {
   const auto comma = [](std::uint64_t index) { return index == 0 ? "" : ","; };
   return {
@@ -69,11 +78,7 @@ std::vector<InputKind> input_kinds(const std::string& small_trace) {
       {.title = "Trace, runs", .usual_items = 8'000, .item = one_trace_run, .arguments = "examine -i"},
       {.title = "Kernel log, errors",
        .usual_items = 10'000,
-       .item =
-           [](std::uint64_t at) {
-             return fmt::format("[{:5}.000000] aie aie0: Asserted tile error event 60 at col {} row {}\n", at, at % 50,
-                                1 + at / 50 % 8);
-           },
+       .item = tile_error_line,
        .arguments = "examine -f json -i"},
       {.title = "XRT profile CSV, rows",
        .usual_items = 200'000,
@@ -85,13 +90,7 @@ std::vector<InputKind> input_kinds(const std::string& small_trace) {
              return fmt::format("{},{},{},28,28,0,{},{},0,\n", poll, at / 8 % 50, at % 8, 500 * poll, 1'250'000 * poll);
            },
        .arguments = "examine -i"},
-      {.title = "Timestamp log, stamps",
-       .usual_items = 100'000,
-       .item =
-           [](std::uint64_t at) {
-             return fmt::format("descId is {}, rsv is 0, timeStamp is {}, pcPtr is 4096.\n", 65536 + at % 16, 70 * at);
-           },
-       .arguments = "examine -i"},
+      {.title = "Timestamp log, stamps", .usual_items = 100'000, .item = stamp_line, .arguments = "examine -i"},
       {.title = "Workload, faults",
        .usual_items = 4'000,
        .opening = R"({"board": "vek280", "kernels": [{"name": "k", "tile": [10, 3], "cycles": 9}], "faults": [)",
@@ -105,17 +104,56 @@ std::vector<InputKind> input_kinds(const std::string& small_trace) {
   };
 }
 
-ProcessCost cost_at(const InputKind& kind, std::uint64_t items, const std::string& path) {
-  {
-    std::ofstream file(path, std::ios::binary);
-    file << kind.opening;
-    for (std::uint64_t at = 0; at < items; ++at) file << kind.item(at);
-    file << kind.closing;
-  }
+void write_input(const InputKind& kind, std::uint64_t items, const std::string& path) {
+  std::ofstream file(path, std::ios::binary);
+  file << kind.opening;
+  for (std::uint64_t at = 0; at < items; ++at) file << kind.item(at);
+  file << kind.closing;
+}
+
+ProcessCost cost_of(std::size_t runs, std::string_view arguments, const std::string& path) {
   std::vector<std::string> command{build_path("aieutil")};
-  for (const std::string_view word : split(kind.arguments, ' ')) command.emplace_back(word);
+  for (const std::string_view word : split(arguments, ' ')) command.emplace_back(word);
   command.push_back(path);
-  return median_cost(5, command);
+  return median_cost(runs, command);
+}
+
+ProcessCost cost_at(const InputKind& kind, std::uint64_t items, const std::string& path) {
+  write_input(kind, items, path);
+  return cost_of(5, kind.arguments, path);
+}
+
+bool measure_long_lists() {
+  struct LongInput {
+    InputKind kind;
+    double most_mib = 0;
+  };
+  const auto timer_record = [](std::uint64_t at) {
+    return fmt::format(R"({}{{"id": {}, "cycle": {}}})", at == 0 ? "" : ",\n", at % 16, 70 * at);
+  };
+  const std::vector<LongInput> inputs{{{.title = "errors", .usual_items = 200'000, .item = tile_error_line}, 128},
+                                      {{.title = "errors", .usual_items = 1'000'000, .item = tile_error_line}, 256},
+                                      {{.title = "stamps in a log", .usual_items = 1'000'000, .item = stamp_line}, 256},
+                                      {{.title = "stamps from XRT",
+                                        .usual_items = 1'000'000,
+                                        .opening = R"({"record_timer_ts": [)",
+                                        .item = timer_record,
+                                        .closing = "]}"},
+                                       256}};
+  const ScratchFolder folder;
+  bool fits = true;
+  for (const auto& [kind, most_mib] : inputs) {
+    write_input(kind, kind.usual_items, folder.path_of("input"));
+    fmt::print("{} {}:\n", format_count(kind.usual_items), kind.title);
+    for (const char* format : {"text", "json", "JSON-2020.2", "csv", "prometheus", "perfetto", "chrome", "vcd"}) {
+      const ProcessCost cost =
+          cost_of(1, fmt::format("examine --verbose --clock 1000 -f {} -o /dev/null --force -i", format),
+                  folder.path_of("input"));
+      fmt::print("  {:<12}{:5.1f} s, {:4.0f} MiB\n", format, cost.cpu_seconds, cost.peak_mib);
+      fits = fits && cost.peak_mib <= most_mib;
+    }
+  }
+  return fits;
 }
 
 bool measure_scaling() {
@@ -138,4 +176,7 @@ bool measure_scaling() {
 }  // namespace
 }  // namespace aieutil::testing
 
-int main() { return aieutil::testing::measure_scaling() ? 0 : 1; }
+int main() {
+  const bool is_linear = aieutil::testing::measure_scaling();
+  return aieutil::testing::measure_long_lists() && is_linear ? 0 : 1;
+}

@@ -21,6 +21,17 @@ TEST_CASE("a capture of version 1 opens whole") {
   check_stored_run(PipelineShell(), source_path("tests/stored/capture-1"));
 }
 
+TEST_CASE("a timestamp buffer of version 1 opens whole") {
+  // The core at (10,3) stamped seven times into room for five: spans of 1,000 and 1,200 cycles, the first of them
+  // across cycle 2^32, and the start of a third.
+  const PipelineShell shell;
+  const std::string examine = "aieutil examine -i " + shell_word(source_path("tests/stored/stamps-1.bin"));
+  CHECK(shell.pick(examine, ".timestamps | [.complete, .dropped, .cores[].core]") == R"json([false,2,"(10,3)"])json");
+  CHECK(shell.pick(examine, ".timestamps.spans[] | [.id, .count, .min, .max]") == "[7,2,1000,1200]");
+  CHECK(shell.pick(examine, ".timestamps.unpaired[] | [.id, .last_cycle]") == "[65577,4294975488]");
+  CHECK(shell.pick(examine, "[.timestamps.records[].pc]") == "[1024,1040,1056,1072,1088]");
+}
+
 TEST_CASE("a workload of version 1 runs as it did") {
   const PipelineShell shell;
   shell.ok("aieutil sim load " + shell_word(source_path("tests/stored/workload-1.json")));

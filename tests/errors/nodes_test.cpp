@@ -57,7 +57,7 @@ TEST_CASE("xbutil's JSON for each recorded case is ours, but for its order and i
     const ScratchFolder root;
     root.write(is_xocl ? xocl_node : zocl_node,
                read_file(fmt::format("{}/{}/{}", *cases, name, is_xocl ? "xocl_errors" : "errors")));
-    const Json ours = xbutil_json(report_of_tree(root));
+    const Json ours = parse_json(dump_json(xbutil_json(report_of_tree(root))), name);
     std::string recorded = read_file(fmt::format("{}/{}/report.json", *cases, name));
     // xbutil reads the firewall's seconds as nanoseconds.
     if (is_xocl) recorded.replace(recorded.find("Thu Jan  1 00:00:01 1970"), 24, "Tue Nov  8 14:11:28 2022");

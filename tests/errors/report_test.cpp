@@ -103,7 +103,7 @@ TEST_CASE("--tile keeps the errors in its box") {
 
 TEST_CASE("JSON has xbutil's keys as strings, ours typed, and null for what is unknown") {
   const errors::ErrorReport report = four_errors();
-  const Json list = report_json(report);
+  const Json list = parse_json(dump_json(report_json(report)), "report");
   const auto& entries = std::get<Json::Array>(list.value());
   const std::string first = dump_json(entries.at(0));
   for (const char* part :
@@ -122,7 +122,7 @@ TEST_CASE("CSV has a row for each error, and the metrics count them") {
   CsvWriter csv(output);
   write_csv(four_errors(), csv);
   CHECK(split(output.text(), '\n').size() == 6);
-  CHECK(output.text() == Containing{"AIE_ACCESS,2,3,60,DM_ADDRESS_OUT_OF_RANGE,,1,log,\n"});
+  CHECK(output.text() == Containing{"AIE_ACCESS,2,3,60,DM_ADDRESS_OUT_OF_RANGE,,1,log,,,,\n"});
   MetricsWriter metrics(std::vector<MetricLabel>{{"device", "d"}});
   add_metrics(four_errors(), metrics);
   metrics.write(output);

@@ -32,6 +32,11 @@ TEST_CASE("the time of a line is read in the form of every tool that prints the 
                          {"[18.462615] ", uptime},
                          {"<3>[   18.462615][  T123] ", uptime},
                          {"3,771,18462615,-;", uptime},
+                         {"kern  :err   : [   18.462615 <    0.100000>] ", uptime},
+                         {"Tue 2022-11-08 14:11:28 UTC board kernel: ", {}, november_8},
+                         {"Tue 2022-11-08 15:11:28 CET board kernel: ", {}, {}, "Tue 2022-11-08 15:11:28"},
+                         {"[Nov 8 14:11] ", {}, {}, "Nov 8 14:11"},
+                         {"[Di Mär  8 14:11:28 2022] ", {}, {}, "Di Mär  8 14:11:28 2022"},
                          {"[ 3.100000] wrote 4 iterat[   18.462615] ", uptime},
                          {"2022-11-08T23:11:28,683323+09:00 ", {}, november_8 + microseconds(683'323)},
                          {"2022-11-08T09:11:28-0500 board kernel: ", {}, november_8},
@@ -67,6 +72,7 @@ TEST_CASE("a log is the same in another case, spacing, line end or encoding") {
 TEST_CASE("a console log without an error is a log, and other text is not") {
   const std::string console = "Initializing ADF API...\n[  321.817940] [drm] found kind 29(AIE_RESOURCES)\n";
   CHECK(is_log(console));
+  CHECK(is_log(std::string(1'100'000, 'x') + "\nrun failed (ERT_CMD_STATE_TIMEOUT)\n"));
   CHECK(text_of(report_of_log(console)) == "Asynchronous Errors\n  No errors in: dmesg.txt.\n");
   for (const char* other :
        {"", "[Debug]\naie_trace = true\n", "1,2,3,4\n5,6,7,8\n", "00220001\nf0000000\n", "{\"module: \": 1}"}) {
@@ -74,18 +80,21 @@ TEST_CASE("a console log without an error is a log, and other text is not") {
   }
 }
 
-TEST_CASE("logs from real boards give their errors, and a refused counter is none") {
+TEST_CASE("logs from real boards give their errors, without the lines that a console mixed into them") {
   const std::optional<std::string> folder = data_path("linux-samples");
   if (!folder) return;
   const errors::ErrorReport mixed = report_of_log(read_file(*folder + "/dmesg-errors-interleaved.txt"));
   CHECK(summary_of(mixed) == Lines{"(6,7) STREAM_PKT_PARITY_ERROR AIE_STREAM",
                                    "(7,8) STREAM_PKT_PARITY_ERROR AIE_STREAM",
                                    "(8,5) STREAM_PKT_PARITY_ERROR AIE_STREAM"});
-  CHECK(mixed.rows.at(1).record.uptime == microseconds(6'616'970'234));
+  CHECK(mixed.rows[1].record.uptime == microseconds(6'616'970'234));
   CHECK(report_of_log(read_file(*folder + "/dmesg-errors-unpadded.txt")).rows.size() == 2);
   const std::string console = read_file(*folder + "/console-vck190-counter-exhausted.txt");
   CHECK(is_log(console));
-  CHECK(report_of_log(console).rows.empty());
+  const errors::ErrorReport refused = report_of_log(console);
+  REQUIRE(refused.rows.size() == 1);
+  CHECK(refused.rows[0].record.message ==
+        "[XRT] ERROR: ERROR: event::start_profiling: Failed to request performance counter resources.:");
 }
 
 TEST_CASE("amdxdna's lines have the row first, in each of its three forms") {
@@ -112,6 +121,9 @@ TEST_CASE("zocl's repeats of earlier errors count once in a partition's life") {
   CHECK(summary_of(report) == Lines{"(5,1) DM_ADDRESS_OUT_OF_RANGE AIE_ACCESS",
                                     "(6,1) DM_ACCESS_TO_UNAVAILABLE AIE_ACCESS",
                                     "(5,1) DM_ADDRESS_OUT_OF_RANGE AIE_ACCESS"});
+  // Hours later, a repeat is one only beside the new error that made zocl print it.
+  CHECK(report_of_log(echo(1, 60, 5) + echo(9000, 60, 5) + echo(9000, 66, 6)).rows.size() == 2);
+  CHECK(report_of_log(echo(1, 60, 5) + echo(9000, 60, 5) + echo(19000, 60, 5)).rows.size() == 3);
 }
 
 TEST_CASE("an event whose name depends on the array is not guessed") {
@@ -165,7 +177,7 @@ TEST_CASE("an error line that is cut short or out of range is shown as it stands
 TEST_CASE("an error before a reboot comes first, whatever its uptime") {
   const std::string log = asserted("[ 900.0] ", 60, 1, 1) + "[    0.000000] Linux version 6.1.30 (oe-user)\n" +
                           asserted("[ 20.0] ", 60, 2, 1);
-  CHECK(report_of_log(log).rows.at(0).record.tile == tile_at(1, 1));
+  CHECK(report_of_log(log).rows[0].record.tile == tile_at(1, 1));
   CHECK(report_of_log(log, "", {.since = "5s"}).rows.size() == 1);
 }
 

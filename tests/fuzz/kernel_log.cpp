@@ -14,6 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (head.starts_with('!')) options.since = head.substr(1, head.find('\n') - 1);
     ErrorLog log = errors::read_kernel_log(source);
     errors::merge(log, log);
+    errors::merge(log, errors::read_kernel_log(slice_source(source, source->size() / 2, source->size())));
     testing::render_errors(log, options);
   });
 }

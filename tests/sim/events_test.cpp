@@ -240,7 +240,7 @@ TEST_CASE("a fault sets its status bit and enters the error log at its time, as 
   probe.simulator().inject(caller.tile, "DMA_S2MM_0_ERROR");
   CHECK(probe.has_happened(caller, "FP_INVALID"));
   CHECK(probe.has_happened(memory_at(1, 3), "GROUP_ERRORS"));
-  const std::vector<ErrorRecord> records = probe.simulator().error_log().records;
+  const PackedList<ErrorRecord> records = probe.simulator().error_log().records;
   REQUIRE(records.size() == 2);
   CHECK(records[0].uptime == Nanoseconds{800});
   CHECK(records[1].uptime == Nanoseconds{1000});

@@ -1,4 +1,3 @@
-#include "base/json_mapping.hpp"
 #include "support/files.hpp"
 #include "timestamps/stamp_fixtures.hpp"
 
@@ -75,8 +74,8 @@ TEST_CASE("a range of cycles keeps the spans that lie wholly in it") {
 TEST_CASE("logs that were merged, stored and read back give one report") {
   timestamps::StampLog log = timestamps::read_stamps(memory_source("first", one_span()));
   merge(log, timestamps::read_stamps(memory_source("second", head_line("AIV-1") + stamp_line(3, 1050))));
-  const Json stored = to_json(log);
-  CHECK(records_of(timestamps::analyse(from_json<timestamps::StampLog>({stored, "stored"}), {}, {})) ==
+  const std::string stored = dump_json(stored_json(log));
+  CHECK(records_of(timestamps::analyse(timestamps::read_stored_stamps(memory_source("stored", stored)), {}, {})) ==
         "AIV-0 65577@1000;AIV-1 3@1050;AIV-0 65577@1100;");
 }
 

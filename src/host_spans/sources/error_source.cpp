@@ -19,9 +19,10 @@ class ErrorMarks final : public timeline::TimelineSource {
     by_date_ =
         !clocks_ && !outline.first(timeline::Domain::host) &&
         std::ranges::none_of(report_.rows, [](const errors::ErrorRow& row) { return row.record.uptime.has_value(); });
-    for (const errors::ErrorRow& row : report_.rows) {
-      if (const std::optional<timeline::Tick> time = time_of(row.record))
-        marks_.push_back({.row = &row, .time = *time});
+    marks_.reserve(report_.rows.size());
+    for (std::size_t row = 0; row < report_.rows.size(); ++row) {
+      if (const std::optional<timeline::Tick> time = time_of(report_.rows[row].record))
+        marks_.push_back({.row = row, .time = *time});
     }
     if (const std::size_t left_out = report_.rows.size() - marks_.size(); left_out != 0) {
       outline.add_note(
@@ -34,10 +35,11 @@ class ErrorMarks final : public timeline::TimelineSource {
         {.name = "errors", .domain = clocks_ ? timeline::Domain::tile : timeline::Domain::host}, marks_.front().time);
     std::map<std::optional<Tile>, timeline::TrackId> tracks;
     for (Mark& mark : marks_) {
-      const std::optional<Tile>& tile = mark.row->record.tile;
+      const errors::ErrorRow row = report_.rows[mark.row];
+      const std::optional<Tile>& tile = row.record.tile;
       const auto [track, is_new] = tracks.try_emplace(tile);
       if (is_new) {
-        const std::string name = tile ? fmt::format("errors {} {}", to_string(*tile), mark.row->name) : "errors";
+        const std::string name = tile ? fmt::format("errors {} {}", to_string(*tile), row.name) : "errors";
         track->second =
             outline.add_track({.group = group, .name = std::string(trim(name)), .kind = timeline::TrackKind::instants});
       }
@@ -53,17 +55,17 @@ class ErrorMarks final : public timeline::TimelineSource {
 
   void emit(timeline::Sink& sink) override {
     for (const Mark& mark : marks_) {
-      const ErrorRecord& record = mark.row->record;
+      const errors::ErrorRow row = report_.rows[mark.row];
+      const ErrorRecord& record = row.record;
       const timeline::Argument source{.name = "source", .value = record.source};
       sink.instant(mark.track, mark.time,
-                   record.event_name.value_or(record.message.value_or(errors::number_name(mark.row->code))),
-                   {&source, 1});
+                   record.event_name.value_or(record.message.value_or(errors::number_name(row.code))), {&source, 1});
     }
   }
 
  private:
   struct Mark {
-    const errors::ErrorRow* row = nullptr;
+    std::size_t row = 0;
     timeline::Tick time;
     timeline::TrackId track;
   };

@@ -15,7 +15,7 @@ using timestamps::StampBuffer;
 class StampSource final : public timeline::TimelineSource {
  public:
   StampSource(const timestamps::StampLog& log, const Context& context, const ReportOptions& options)
-      : log_(log), options_(options), report_(timestamps::analyse(log, context, options)) {}
+      : log_(log), options_(options), report_(timestamps::summarise(log, context, options)) {}
 
   void declare(timeline::Outline& outline) override {
     std::map<std::pair<timestamps::Vendor, std::optional<std::string>>, std::vector<const StampBuffer*>> buffers;
@@ -29,9 +29,9 @@ class StampSource final : public timeline::TimelineSource {
 
   void emit(timeline::Sink& sink) override {
     for (const Item& item : items_) {
-      const std::string name = label_of(item.vendor, item.id);
+      const std::string name = label_of(item.vendor, item.ids);
       const auto arguments =
-          std::to_array<timeline::Argument>({{"id", std::int64_t{item.id}},
+          std::to_array<timeline::Argument>({{"id", std::int64_t{item.ids.begin}},
                                              {"cycle", tick_of(item.cycle).value},
                                              {"cycles", (item.stretch.end - item.stretch.begin).value}});
       switch (item.kind) {
@@ -52,36 +52,35 @@ class StampSource final : public timeline::TimelineSource {
 
     Kind kind = Kind::span;
     timestamps::Vendor vendor = timestamps::Vendor::aieutil;
-    std::uint32_t id = 0;
+    timestamps::SpanIds ids;
     timeline::TrackId track;
     Cycles cycle;
     timeline::Stretch stretch;
   };
 
-  [[nodiscard]] std::string label_of(timestamps::Vendor vendor, std::uint32_t id) const {
-    const std::optional<std::string_view> name = report_.names.find(vendor, id);
-    return name ? std::string(*name) : fmt::format("stamp {}", id);
+  [[nodiscard]] std::string label_of(timestamps::Vendor vendor, timestamps::SpanIds ids) const {
+    return span_name(report_.names, vendor, ids).value_or("stamp " + describe(ids));
   }
 
   void add_items(const StampBuffer& buffer) {
     const CycleRange range = options_.cycles.value_or(CycleRange{});
     const std::int64_t offset = buffer.timer_offset.value_or(0);
-    const auto add = [&](Item::Kind kind, std::uint32_t id, Cycles begin, Cycles end) {
+    const auto add = [&](Item::Kind kind, timestamps::SpanIds ids, Cycles begin, Cycles end) {
       if (begin < range.begin || end >= range.end) return;
       items_.push_back({.kind = kind,
                         .vendor = buffer.vendor,
-                        .id = id,
+                        .ids = ids,
                         .cycle = begin,
                         .stretch = {tick_of(begin, offset), tick_of(end, offset)}});
     };
-    const timestamps::Pairing pairing = timestamps::pair_stamps(buffer);
-    for (const timestamps::StampSpan& span : pairing.spans) add(Item::Kind::span, span.id, span.begin, span.end);
-    for (const timestamps::Stamp& stamp : pairing.unpaired)
-      add(Item::Kind::unpaired, stamp.id, stamp.cycle, stamp.cycle);
+    const timestamps::Pairing pairing = timestamps::pair_stamps(buffer, report_.between);
+    for (const timestamps::StampSpan& span : pairing.spans) add(Item::Kind::span, span.ids, span.begin, span.end);
+    for (const timestamps::LoneStamp& stamp : pairing.unpaired)
+      add(Item::Kind::unpaired, {stamp.id, stamp.id}, stamp.cycle, stamp.cycle);
     if (!buffer.overflowed || buffer.stamps.empty()) return;
     // XRT loses its oldest stamps, and the others their newest.
     const Cycles edge = (buffer.vendor == timestamps::Vendor::xrt ? buffer.stamps.front() : buffer.stamps.back()).cycle;
-    add(Item::Kind::overflow, 0, edge, edge);
+    add(Item::Kind::overflow, {}, edge, edge);
   }
 
   void declare_core(const timestamps::CoreSummary& core, std::span<const StampBuffer* const> buffers,
@@ -94,17 +93,17 @@ class StampSource final : public timeline::TimelineSource {
     const std::string owner =
         core.name.value_or(std::string(name_of(core.vendor))) + (core.kernel.empty() ? "" : " " + core.kernel);
     const timeline::GroupId group = outline.add_group({.name = owner + " timestamps"}, items.front().stretch.begin);
-    std::map<std::uint32_t, Lanes> lanes;
-    std::map<std::tuple<Item::Kind, std::uint32_t, std::uint32_t>, timeline::TrackId> tracks;
+    std::map<timestamps::SpanIds, Lanes> lanes;
+    std::map<std::tuple<Item::Kind, timestamps::SpanIds, std::uint32_t>, timeline::TrackId> tracks;
     for (Item& item : items) {
       const bool is_span = item.kind == Item::Kind::span;
-      const std::uint32_t lane = is_span ? lanes[item.id].place(item.stretch) : 0;
-      const auto [track, is_new] = tracks.try_emplace({item.kind, is_span ? item.id : 0, lane});
+      const std::uint32_t lane = is_span ? lanes[item.ids].place(item.stretch) : 0;
+      const auto [track, is_new] = tracks.try_emplace({item.kind, is_span ? item.ids : timestamps::SpanIds{}, lane});
       if (is_new) {
         const char* const other_name = item.kind == Item::Kind::unpaired ? "unpaired" : "lost";
         track->second =
             outline.add_track({.group = group,
-                               .name = is_span ? lane_name(label_of(item.vendor, item.id), lane) : other_name,
+                               .name = is_span ? lane_name(label_of(item.vendor, item.ids), lane) : other_name,
                                .kind = is_span ? timeline::TrackKind::spans : timeline::TrackKind::instants});
       }
       item.track = track->second;
