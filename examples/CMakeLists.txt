@@ -10,6 +10,14 @@ add_executable(host_spans host_spans.cpp)
 target_compile_definitions(host_spans PRIVATE AIEUTIL_TRACE)
 target_link_libraries(host_spans PRIVATE aieutil::host_trace aieutil::handshake)
 
+option(WITH_CUDA "Build the example that needs the CUDA toolkit" OFF)
+if(WITH_CUDA)
+  enable_language(CUDA)
+  add_executable(cuda_spans cuda_spans.cu)
+  target_compile_definitions(cuda_spans PRIVATE AIEUTIL_TRACE)
+  target_link_libraries(cuda_spans PRIVATE aieutil::host_trace)
+endif()
+
 # An AI Engine compiler takes stamped_kernel.cpp as it is. Here the host runs it, and so must lend it a cycle counter.
 add_executable(kernel_on_host kernel_on_host.cpp stamped_kernel.cpp)
 target_compile_definitions(kernel_on_host PRIVATE AIEUTIL_STAMPS)

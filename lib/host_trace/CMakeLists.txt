@@ -7,5 +7,11 @@ target_include_directories(aieutil_host_trace PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(aieutil_host_trace PUBLIC Threads::Threads)
 
+# The linker sends these calls through wrappers/leaving.cpp, which is taken in even if only a later library makes one.
+target_sources(aieutil_host_trace PRIVATE wrappers/hooks.cpp wrappers/leaving.cpp)
+set(wrapped _exit _Exit daemon execl execle execlp execv execve execvp execvpe fexecve)
+list(JOIN wrapped ",--wrap=" wrapped)
+target_link_libraries(aieutil_host_trace INTERFACE -Wl,--undefined=__wrap__exit,--wrap=${wrapped})
+
 install(TARGETS aieutil_host_trace EXPORT aieutil-targets)
 install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -12,20 +12,59 @@ Nanoseconds length_of(const HostSpan& span) { return span.end - span.begin; }
 
 void add_saturating(Nanoseconds& sum, Nanoseconds more) { sum = std::min(sum + more, Nanoseconds{2 * latest_tick}); }
 
-/// How often each length occurred. That keeps percentiles exact in memory that does not grow with the count.
-using LengthCounts = std::unordered_map<std::uint64_t, std::uint64_t>;
+/// How often each length occurred. That keeps percentiles exact in memory that grows only with the distinct lengths.
+class LengthCounts {
+ public:
+  void add(std::uint64_t length) {
+    ++recent_[length];
+    if (recent_.size() < most_recent) return;
+    file_recent();
+    if (filed_.size() >= 2 * merged_) merge();
+  }
 
-timestamps::Spread spread_of_counts(const LengthCounts& counts, std::uint64_t total) {
-  std::vector<std::pair<std::uint64_t, std::uint64_t>> sorted(counts.begin(), counts.end());
-  std::ranges::sort(sorted);
-  const auto percentile = [&](unsigned percent) {
-    auto entry = sorted.begin();
-    for (std::uint64_t seen = entry->second; seen < timestamps::nearest_rank(total, percent);)
-      seen += (++entry)->second;
-    return entry->first;
+  /// `total` were added, and at least one.
+  timestamps::Spread spread(std::uint64_t total) {
+    file_recent();
+    merge();
+    const auto percentile = [&](unsigned percent) {
+      const std::uint64_t rank = timestamps::nearest_rank(total, percent);
+      auto entry = filed_.begin();
+      for (std::uint64_t seen = entry->count; seen < rank;) seen += (++entry)->count;
+      return entry->length;
+    };
+    return {.min = filed_.front().length, .median = percentile(50), .p99 = percentile(99), .max = filed_.back().length};
+  }
+
+ private:
+  struct Entry {
+    std::uint64_t length;
+    std::uint64_t count;
   };
-  return {.min = sorted.front().first, .median = percentile(50), .p99 = percentile(99), .max = sorted.back().first};
-}
+  /// A hash table is quick for lengths that recur, but takes three times the memory of a list.
+  static constexpr std::size_t most_recent = 1 << 15;
+
+  void file_recent() {
+    for (const auto& [length, count] : recent_) filed_.push_back({length, count});
+    recent_.clear();
+  }
+
+  void merge() {
+    std::ranges::sort(filed_, {}, &Entry::length);
+    merged_ = 0;
+    for (const Entry& entry : filed_) {
+      if (merged_ != 0 && filed_[merged_ - 1].length == entry.length)
+        filed_[merged_ - 1].count += entry.count;
+      else
+        filed_[merged_++] = entry;
+    }
+    filed_.resize(merged_);
+  }
+
+  std::unordered_map<std::uint64_t, std::uint64_t> recent_;
+  std::vector<Entry> filed_;
+  /// How many were left by the last merge.
+  std::size_t merged_ = 0;
+};
 
 class Summariser final : public SpanListener {
  public:
@@ -46,7 +85,7 @@ class Summariser final : public SpanListener {
       for (auto& [summary, counts] : by_name_[name].spans) {
         if (summary.count + summary.not_ended == 0) continue;
         summary.name = report.trace.names[name];
-        if (summary.count != 0) summary.lengths = spread_of_counts(counts, summary.count);
+        if (summary.count != 0) summary.lengths = std::exchange(counts, {}).spread(summary.count);
         report.spans.push_back(std::move(summary));
       }
       MarkSummary& marks = by_name_[name].marks;
@@ -88,7 +127,7 @@ class Summariser final : public SpanListener {
     ++(span.ended ? summary.count : summary.not_ended);
     if (!span.ended) return;
     add_saturating(summary.total, length_of(span));
-    ++tally.counts[static_cast<std::uint64_t>(length_of(span).value)];
+    tally.counts.add(static_cast<std::uint64_t>(length_of(span).value));
     if (activity_ && !activity_->covers(span.begin, span.end)) ++summary.beyond_recording;
     const std::optional<BusyShare> share = activity_ ? activity_->within(span.begin, span.end) : std::nullopt;
     if (share) {

@@ -13,7 +13,7 @@
 
 namespace aieutil::host_spans {
 
-/// Of one process: open spans, async events and device spans, which must be held until they can be put in order.
+/// Of one process: the spans that are open at one time, and the async events that wait to be put in order.
 constexpr std::size_t most_held_events = std::size_t{1} << 23;
 
 enum class SpanKind : std::uint8_t { thread, async, device, mark, boot_mark, lost };
@@ -77,7 +77,11 @@ struct HostTrace {
   std::vector<Finding> findings;
 };
 
-/// Hears a thread's spans as they end. A process's async and device spans follow all its others, by their begin.
+/// A process's async and device spans wait in a queue of this length, to be heard in order of their begin.
+constexpr std::size_t most_spans_put_in_order = std::size_t{1} << 16;
+
+/// Hears a thread's spans as they end. An async or device span comes out of order only if more than the queue holds
+/// began after it and ended before it.
 class SpanListener {
  public:
   virtual ~SpanListener() = default;

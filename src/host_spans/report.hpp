@@ -62,6 +62,7 @@ struct HostSpanReport {
 [[nodiscard]] HostSpanReport analyse(const TimedParts& parts, const Context& context, const ReportOptions& options);
 
 void print(const HostSpanReport& report, Page& page);
+/// Its lists refer to `report` until they have been written.
 [[nodiscard]] Json report_json(const HostSpanReport& report);
 void write_csv(const HostSpanReport& report, CsvWriter& csv);
 void add_metrics(const HostSpanReport& report, MetricsWriter& metrics);

@@ -75,11 +75,11 @@ Json alignment_json(const Alignment& alignment) {
                        {"drift_ppm", alignment.drift_ppm}});
 }
 
+/// It refers to `rows` until it has been written.
 template <typename Row, typename ToJson>
-Json list_of(const std::vector<Row>& rows, ToJson&& row_json) {
-  Json list = Json::array();
-  for (const Row& row : rows) list.push(row_json(row));
-  return list;
+Json list_of(const std::vector<Row>& rows, ToJson row_json) {
+  return Json::LongList{.size = rows.size(),
+                        .element = [&rows, row_json](std::size_t index) { return row_json(rows[index]); }};
 }
 
 }  // namespace

@@ -33,15 +33,18 @@ std::string payload_cell(const OwnedPayload& payload) {
   return text ? *text : "";
 }
 
-/// The first column is text, and the rest are figures.
-TextTable table_of(std::initializer_list<const char*> titles) {
-  TextTable table;
+using Cells = std::vector<std::string>;
+
+/// The first column is text, and the rest are figures. A row is made when it is printed.
+TextTable table_of(std::initializer_list<const char*> titles, std::size_t rows,
+                   std::function<Cells(std::size_t)> row_at) {
+  TextTable table{.row_count = rows, .row_at = std::move(row_at)};
   for (const char* title : titles) table.columns.push_back({title, table.columns.empty() ? Align::left : Align::right});
   return table;
 }
 
 void print_table(Page& page, std::string_view title, const TextTable& table) {
-  if (table.rows.empty()) return;
+  if (table.row_count == 0) return;
   page.blank();
   page.line(title, Tone::strong);
   page.table(table);
@@ -62,36 +65,45 @@ void print_overview(const HostSpanReport& report, Page& page) {
   }
 }
 
+Cells times_row(const SpanSummary& span) {
+  using timestamps::Spread;
+  const auto cell = [&](std::uint64_t Spread::*figure) {
+    return span.lengths ? length_cell(*span.lengths.*figure) : "-";
+  };
+  return {title_of(span.name, span.kind),
+          format_count(span.count),
+          span.lengths ? format_time(span.total) : "-",
+          cell(&Spread::min),
+          cell(&Spread::median),
+          cell(&Spread::p99),
+          cell(&Spread::max),
+          span.not_ended == 0 ? "" : format_count(span.not_ended)};
+}
+
 TextTable times_table(const HostSpanReport& report) {
-  TextTable table = table_of({"Span", "Count", "Total", "Min", "Median", "p99", "Max", "Not ended"});
-  for (const SpanSummary& span : report.spans) {
-    const auto cell = [&](std::uint64_t timestamps::Spread::*figure) {
-      return span.lengths ? length_cell(*span.lengths.*figure) : "-";
-    };
-    using timestamps::Spread;
-    table.rows.push_back({title_of(span.name, span.kind), format_count(span.count),
-                          span.lengths ? format_time(span.total) : "-", cell(&Spread::min), cell(&Spread::median),
-                          cell(&Spread::p99), cell(&Spread::max),
-                          span.not_ended == 0 ? "" : format_count(span.not_ended)});
-  }
-  return table;
+  return table_of({"Span", "Count", "Total", "Min", "Median", "p99", "Max", "Not ended"}, report.spans.size(),
+                  [&](std::size_t index) { return times_row(report.spans[index]); });
+}
+
+Cells busy_row(const SpanSummary& span) {
+  const std::string title = title_of(span.name, span.kind) + (span.beyond_recording == 0 ? "" : " *");
+  if (!span.tiles) return {title, format_time(span.total), "unknown", "-", "-", "-"};
+  const bool any = span.tiles->busy != Nanoseconds{};
+  return {title,
+          format_time(span.total),
+          busy_cell(span.total, *span.tiles),
+          format_time(span.total - span.tiles->busy),
+          any ? format_time(span.tiles->before) : "-",
+          any ? format_time(span.tiles->after) : "-"};
 }
 
 TextTable busy_table(const HostSpanReport& report) {
-  TextTable table = table_of({"Span", "Total", "Tiles busy", "Unexplained", "of it before", "after"});
+  std::vector<const SpanSummary*> ended;
   for (const SpanSummary& span : report.spans) {
-    if (span.count == 0) continue;
-    const std::string title = title_of(span.name, span.kind) + (span.beyond_recording == 0 ? "" : " *");
-    if (!span.tiles) {
-      table.rows.push_back({title, format_time(span.total), "unknown", "-", "-", "-"});
-      continue;
-    }
-    const bool any = span.tiles->busy != Nanoseconds{};
-    table.rows.push_back({title, format_time(span.total), busy_cell(span.total, *span.tiles),
-                          format_time(span.total - span.tiles->busy), any ? format_time(span.tiles->before) : "-",
-                          any ? format_time(span.tiles->after) : "-"});
+    if (span.count != 0) ended.push_back(&span);
   }
-  return table;
+  return table_of({"Span", "Total", "Tiles busy", "Unexplained", "of it before", "after"}, ended.size(),
+                  [ended](std::size_t index) { return busy_row(*ended[index]); });
 }
 
 std::string describe_basis(const BusyBasis& basis) {
@@ -134,24 +146,25 @@ void print_busy(const HostSpanReport& report, Page& page) {
 }
 
 TextTable longest_table(const HostSpanReport& report, bool verbose) {
-  TextTable table = table_of({"Span", "Start", "Time", "Tiles busy", "Unexplained", "Payload"});
-  for (const auto& [span, tiles] : report.longest) {
-    if (table.rows.size() == single_spans_shown && !verbose) break;
+  const std::size_t rows = verbose ? report.longest.size() : std::min(report.longest.size(), single_spans_shown);
+  return table_of({"Span", "Start", "Time", "Tiles busy", "Unexplained", "Payload"}, rows, [&](std::size_t index) {
+    const auto& [span, tiles] = report.longest[index];
     const Nanoseconds time = span.end - span.begin;
-    table.rows.push_back({title_of(report.trace.names[span.name], span.kind), format_time(span.begin - *report.origin),
-                          format_time(time), tiles ? busy_cell(time, *tiles) : "",
-                          tiles ? format_time(time - tiles->busy) : "", payload_cell(span.payload)});
-  }
-  return table;
+    return Cells{title_of(report.trace.names[span.name], span.kind),
+                 format_time(span.begin - *report.origin),
+                 format_time(time),
+                 tiles ? busy_cell(time, *tiles) : "",
+                 tiles ? format_time(time - tiles->busy) : "",
+                 payload_cell(span.payload)};
+  });
 }
 
 TextTable marks_table(const HostSpanReport& report) {
-  TextTable table = table_of({"Mark", "Count", "First at", "Since boot"});
-  for (const MarkSummary& mark : report.marks) {
-    table.rows.push_back({mark.name, format_count(mark.count), format_time(mark.first - *report.origin),
-                          mark.uptime ? fmt::format("{:.6f} s", to_seconds(*mark.uptime)) : ""});
-  }
-  return table;
+  return table_of({"Mark", "Count", "First at", "Since boot"}, report.marks.size(), [&](std::size_t index) {
+    const MarkSummary& mark = report.marks[index];
+    return Cells{mark.name, format_count(mark.count), format_time(mark.first - *report.origin),
+                 mark.uptime ? fmt::format("{:.6f} s", to_seconds(*mark.uptime)) : ""};
+  });
 }
 
 }  // namespace

@@ -45,7 +45,32 @@ bool place_device_span(const host_trace::Event& event, HostSpan& span) {
   return true;
 }
 
+bool is_later(const HostSpan& left, const HostSpan& right) {
+  if (left.begin != right.begin) return left.begin > right.begin;
+  return std::tie(left.ended, left.name, left.number) > std::tie(right.ended, right.name, right.number);
+}
+
 }  // namespace
+
+void EarliestFirst::push(HostSpan span) {
+  heap_.push_back(std::move(span));
+  std::ranges::push_heap(heap_, is_later);
+}
+
+HostSpan EarliestFirst::pop() {
+  std::ranges::pop_heap(heap_, is_later);
+  HostSpan first = std::move(heap_.back());
+  heap_.pop_back();
+  return first;
+}
+
+void SpanMatcher::begin_trace() {
+  close_all();
+  names_.clear();
+  others_ = 0;
+  const HostProcess& process = trace_.processes.back();
+  earlier_losses_ = {.events = process.lost_events, .device_spans = process.lost_device_spans};
+}
 
 void SpanMatcher::name(std::uint16_t id, std::string_view text) {
   const auto [place, is_new] = places_.try_emplace(std::string(text), static_cast<std::uint32_t>(trace_.names.size()));
@@ -65,8 +90,8 @@ void SpanMatcher::thread(const host_trace::file::EventsHead& head) {
 }
 
 void SpanMatcher::losses(const host_trace::file::Losses& losses) {
-  trace_.processes.back().lost_events = losses.events;
-  trace_.processes.back().lost_device_spans = losses.device_spans;
+  trace_.processes.back().lost_events = earlier_losses_.events + losses.events;
+  trace_.processes.back().lost_device_spans = earlier_losses_.device_spans + losses.device_spans;
 }
 
 bool SpanMatcher::event(const host_trace::Event& event) {
@@ -80,7 +105,7 @@ bool SpanMatcher::event(const host_trace::Event& event) {
                 .end = time,
                 .payload = owned(event.payload)};
   switch (event.kind) {
-    case EventKind::begin: hold(thread_->open, std::move(span)); break;
+    case EventKind::begin: open(std::move(span)); break;
     case EventKind::end: end_span(std::move(span)); break;
     case EventKind::gap: skip_gap(event, std::move(span)); break;
     case EventKind::mark:
@@ -94,11 +119,12 @@ bool SpanMatcher::event(const host_trace::Event& event) {
       span.kind = SpanKind::async;
       span.ended = event.kind == EventKind::async_end;
       span.number = event.values[value::async_id];
-      hold(async_events_, std::move(span));
+      check_room();
+      async_events_.push(std::move(span));
       break;
     case EventKind::device_span:
       if (!place_device_span(event, span)) return false;
-      hold(overlapping_, std::move(span));
+      put_in_order(std::move(span));
       break;
   }
   if (event.kind != EventKind::gap) ++trace_.processes.back().events;
@@ -107,14 +133,18 @@ bool SpanMatcher::event(const host_trace::Event& event) {
   return true;
 }
 
-void SpanMatcher::hold(std::vector<HostSpan>& list, HostSpan span) {
-  if (++held_ > most_held_events) {
-    throw Error(
-        "the host trace of process {} has more than the limit of {} open spans, async events and device spans; "
-        "turn some channels off, or read fewer of its parts",
-        trace_.processes.back().id, format_count(most_held_events));
-  }
-  list.push_back(std::move(span));
+void SpanMatcher::check_room() const {
+  if (open_on_threads_ + open_async_.size() + async_events_.size() < most_held_events) return;
+  throw Error(
+      "the host trace of process {} has more than the limit of {} spans open at one time; "
+      "turn some channels off, or read fewer of its parts",
+      trace_.processes.back().id, format_count(most_held_events));
+}
+
+void SpanMatcher::open(HostSpan span) {
+  check_room();
+  ++open_on_threads_;
+  thread_->open.push_back(std::move(span));
 }
 
 void SpanMatcher::abandon(ThreadState& thread, std::uint64_t count) {
@@ -132,7 +162,7 @@ void SpanMatcher::abandon(ThreadState& thread, std::uint64_t count) {
       listener_.span(span);
     }
     thread.open.pop_back();
-    --held_;
+    --open_on_threads_;
   }
 }
 
@@ -146,7 +176,7 @@ void SpanMatcher::end_span(HostSpan end) {
     close_with(open.back(), std::move(end));
     listener_.span(open.back());
     open.pop_back();
-    --held_;
+    --open_on_threads_;
     return;
   }
   ++trace_.stray_ends;
@@ -159,40 +189,47 @@ void SpanMatcher::skip_gap(const host_trace::Event& gap, HostSpan lost) {
   lost.number = gap.values[value::gap_events];
   listener_.span(lost);
   lost.number = gap.values[value::gap_opened];
-  if (lost.number != 0) hold(thread_->open, std::move(lost));
+  if (lost.number != 0) open(std::move(lost));
 }
 
-/// An end may stand in the file before its begin, which another thread recorded.
-void SpanMatcher::match_async() {
-  std::ranges::sort(async_events_, {}, [](const HostSpan& event) {
-    return std::tuple(event.name, event.number, event.begin, event.ended);
-  });
-  for (std::size_t at = 0; at < async_events_.size(); ++at) {
-    HostSpan& span = async_events_[at];
-    if (span.ended) {
-      ++trace_.stray_ends;
-      continue;
-    }
-    HostSpan* const next = at + 1 < async_events_.size() ? &async_events_[at + 1] : nullptr;
-    const bool same_key = next != nullptr && next->name == span.name && next->number == span.number;
-    span.end = same_key ? next->begin : last_event_;
-    if (same_key && next->ended) close_with(span, std::move(async_events_[++at]));
-    overlapping_.push_back(std::move(span));
+void SpanMatcher::passed(Nanoseconds time) {
+  while (async_events_.has_any_before(std::min(time, earliest_later_))) match_async(async_events_.pop());
+}
+
+/// Takes the events in order of their time.
+void SpanMatcher::match_async(HostSpan event) {
+  const std::pair key(event.name, event.number);
+  auto begun = open_async_.extract(key);
+  if (begun) begun.mapped().end = event.begin;
+  if (!event.ended) {
+    open_async_.emplace(key, std::move(event));
+  } else if (begun) {
+    close_with(begun.mapped(), std::move(event));
+  } else {
+    ++trace_.stray_ends;
   }
-  async_events_.clear();
+  if (begun) put_in_order(std::move(begun.mapped()));
+}
+
+void SpanMatcher::put_in_order(HostSpan span) {
+  overlapping_.push(std::move(span));
+  if (overlapping_.size() == most_spans_put_in_order) listener_.span(overlapping_.pop());
 }
 
 void SpanMatcher::close_all() {
-  for (auto& entry : threads_) {
-    while (!entry.second.open.empty()) abandon(entry.second, UINT64_MAX);
+  for (auto entry = threads_.begin(); open_on_threads_ != 0 && entry != threads_.end(); ++entry) {
+    while (!entry->second.open.empty()) abandon(entry->second, UINT64_MAX);
   }
-  match_async();
+  while (async_events_.size() != 0) match_async(async_events_.pop());
+  for (auto& [key, span] : std::exchange(open_async_, {})) {
+    span.end = last_event_;
+    put_in_order(std::move(span));
+  }
 }
 
 void SpanMatcher::finish() {
   close_all();
-  std::ranges::stable_sort(overlapping_, {}, &HostSpan::begin);
-  for (const HostSpan& span : overlapping_) listener_.span(span);
+  while (overlapping_.size() != 0) listener_.span(overlapping_.pop());
 }
 
 }  // namespace aieutil::host_spans

@@ -33,12 +33,26 @@ TEST_CASE("a rotated host trace of version 1 opens in any order, and its loss is
             .ends_with(" 0\n"));
 }
 
+// Its program failed an exec, forked, stopped tracing and started again.
+TEST_CASE("a host trace of version 2 opens whole, and misses its child's file") {
+  const SpansShell shell;
+  const std::string parent = stored_trace("host-2.spans");
+  const std::string both = stored_trace("host-2.spans-8255") + " " + parent;
+  CHECK(shell.spans(both, "[.complete, .findings, .origin_ns, (.processes[] | .pid, .events)]") ==
+        "[true,[],598216788858,8246,4,8255,2]");
+  CHECK(shell.spans(both, "[.longest[] | [.name, .kind, .payload, .begin_ns, .time_ns]]") ==
+        R"([["first","thread",-42,0,35405468],["again","async","text",56391283,369607],)"
+        R"(["child","thread",2.5,28308946,4759]])");
+  CHECK(shell.spans(parent, "[.complete, .findings[].kind]") == R"([false,"missing_part"])");
+  CHECK(shell.run("aieutil examine --check -i " + parent).status == 3);
+}
+
 TEST_CASE("a host trace of a later version is refused, with both versions named") {
   const SpansShell shell;
-  shell.write("new.spans", host_trace_of({}).replace(8, 1, "\x02"));
+  shell.write("new.spans", host_trace_of({}).replace(8, 1, "\x03"));
   const Outcome outcome = shell.run("aieutil examine -i new.spans");
   CHECK(outcome.status == 1);
-  CHECK(outcome.err == Containing{"new.spans is a host trace of version 2, but this aieutil reads version 1"});
+  CHECK(outcome.err == Containing{"new.spans is a host trace of version 3, but this aieutil reads versions 1 to 2"});
 }
 
 TEST_CASE("one run in five that is 1000 times slower moves the max but not the median [case 29]") {

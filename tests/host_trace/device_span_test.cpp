@@ -72,5 +72,15 @@ TEST_CASE("async device spans are collected when done; exhaustion and those neve
   CHECK(read.trace.processes.at(0).lost_device_spans == 5 + 25 + 1);
 }
 
+TEST_CASE("a device span that is still open when tracing stops is counted as lost, once") {
+  QueueClock clock;
+  for (const unsigned open : {1U, 0U}) {
+    const Tracing tracing;
+    if (open != 0) AIEUTIL_TRACE_DEVICE_BEGIN(0, "work", clock);
+    CHECK(tracing.stop_and_read().trace.processes.at(0).lost_device_spans == open);
+  }
+  AIEUTIL_TRACE_DEVICE_END("work", clock);
+}
+
 }  // namespace
 }  // namespace aieutil::testing

@@ -92,6 +92,38 @@ TEST_CASE("a file cut at any byte gives the events before the cut, and says that
   CHECK(marks == 20);
 }
 
+TEST_CASE("a file of two traces, cut at any byte of the second, is cut short and keeps the first") {
+  const Tracing tracing;
+  AIEUTIL_TRACE_MARK(0, "first");
+  AIEUTIL_TRACE_STOP();
+  const std::size_t first_size = tracing.files().at(0)->size();
+  REQUIRE(AIEUTIL_TRACE_INIT({.path = tracing.path_of("host-%p.spans")}));
+  AIEUTIL_TRACE_MARK(0, "second");
+  CHECK(tracing.stop_and_read().names() == "first second ");
+  const std::string whole = tracing.files().at(0)->head(1 << 20);
+  REQUIRE(whole.size() > first_size);
+  for (std::size_t size = first_size + 1; size < whole.size(); ++size) {
+    const ReadBack read({memory_source("cut", whole.substr(0, size))});
+    CHECK(read.findings() == "cut_short ");
+    CHECK(read.names().starts_with("first "));
+  }
+}
+
+TEST_CASE("a sink's trace says that a child's is missing from it" *
+          doctest::skip(under_thread_sanitizer || is_emulated())) {
+  const auto sink = std::make_shared<StringSink>();
+  AIEUTIL_TRACE_BIND_OUTPUT(sink);
+  REQUIRE(AIEUTIL_TRACE_INIT({.path = ""}));
+  const pid_t child = ::fork();
+  if (child == 0) {
+    AIEUTIL_TRACE_MARK(0, "child");
+    ::_exit(0);
+  }
+  ::waitpid(child, nullptr, 0);
+  AIEUTIL_TRACE_STOP();
+  CHECK(ReadBack({memory_source("sink", sink->bytes)}).findings() == "missing_part ");
+}
+
 TEST_CASE("a sink bound late gets a whole trace of its own, besides the file") {
   const Tracing tracing;
   const auto sink = std::make_shared<StringSink>();
@@ -139,31 +171,6 @@ TEST_CASE("a wrong setting or path is refused, and nothing is traced") {
   CHECK_FALSE(AIEUTIL_TRACE_INIT({.path = ""}));
   AIEUTIL_TRACE_ENABLE(host_trace::all_channels);
   CHECK_FALSE(host_trace::is_on(0));
-}
-
-// Neither ThreadSanitizer nor qemu 7 can follow a thread that starts after a fork.
-#if defined(__SANITIZE_THREAD__)
-constexpr bool under_thread_sanitizer = true;
-#elif defined(__has_feature)
-constexpr bool under_thread_sanitizer = __has_feature(thread_sanitizer);
-#else
-constexpr bool under_thread_sanitizer = false;
-#endif
-
-TEST_CASE("a forked child writes its own file, which opens after its sudden end" *
-          doctest::skip(under_thread_sanitizer || is_emulated())) {
-  const Tracing tracing;
-  AIEUTIL_TRACE_MARK(0, "parent");
-  const pid_t child = ::fork();
-  if (child == 0) {
-    AIEUTIL_TRACE_SCOPE(0, "child");
-    AIEUTIL_TRACE_FLUSH(true);
-    ::_exit(0);
-  }
-  ::waitpid(child, nullptr, 0);
-  const ReadBack read = tracing.stop_and_read();
-  CHECK(read.names() == "parent child? ");
-  CHECK(read.findings() == "cut_short ");
 }
 
 }  // namespace

@@ -106,6 +106,34 @@ TEST_CASE("async spans overlap, and end on another thread") {
   CHECK(read.trace.stray_ends == 1);
 }
 
+TEST_CASE("async spans are matched as the file streams, though their ends stand blocks and parts before their begins") {
+  constexpr std::uint64_t count = 20'000;
+  const Tracing tracing({.flush_events = host_trace::most_buffer_events, .max_file_bytes = 80'000});
+  // The buffer of the thread that recorded first is written first.
+  on_new_thread([] {
+    AIEUTIL_TRACE_ASYNC_BEGIN(0, "job", 0);
+    AIEUTIL_TRACE_FLUSH(true);
+    std::atomic<int> stage = 0;
+    std::thread beginner([&] {
+      for (std::uint64_t id = 1; id < count; ++id) AIEUTIL_TRACE_ASYNC_BEGIN(0, "job", id);
+      stage = 1;
+      // Its end would wake the writer.
+      while (stage != 2) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    });
+    while (stage != 1) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    for (std::uint64_t id = 0; id < count; ++id) AIEUTIL_TRACE_ASYNC_END(0, "job", id);
+    stage = 2;
+    beginner.join();
+  });
+  const ReadBack read = tracing.stop_and_read();
+  CHECK(tracing.files().size() > 2);
+  CHECK(read.findings().empty());
+  CHECK(read.trace.stray_ends == 0);
+  CHECK(read.spans.size() == count);
+  CHECK(std::ranges::all_of(read.spans, &host_spans::HostSpan::ended));
+  CHECK(std::ranges::is_sorted(read.spans, {}, &host_spans::HostSpan::begin));
+}
+
 TEST_CASE("a boot mark carries the time since boot, whichever channels are on") {
   const Tracing tracing({.channels = host_trace::no_channels});
   const Nanoseconds before = host_monotonic_time();
@@ -193,6 +221,20 @@ TEST_CASE("the buffers of threads that have ended serve later ones") {
     if (thread % 100 == 0) AIEUTIL_TRACE_FLUSH(true);
   }
   CHECK(tracing.stop_and_read().spans.size() == host_trace::most_threads + 20);
+}
+
+TEST_CASE("a thread may record in its last destructors, after it has given up its buffer") {
+  const Tracing tracing;
+  pthread_key_t key{};
+  ::pthread_key_create(&key, [](void* /*value*/) { AIEUTIL_TRACE_MARK(0, "last"); });
+  on_new_thread([&] {
+    AIEUTIL_TRACE_MARK(0, "first");
+    ::pthread_setspecific(key, &key);
+  });
+  ::pthread_key_delete(key);
+  const ReadBack read = tracing.stop_and_read();
+  CHECK(read.names() == "first last ");
+  CHECK(read.findings().empty());
 }
 
 TEST_CASE("tracing can stop and start again while another thread records") {

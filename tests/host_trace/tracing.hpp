@@ -12,6 +12,15 @@
 
 namespace aieutil::testing {
 
+// Neither ThreadSanitizer nor qemu 7 can follow a thread that starts after a fork.
+#if defined(__SANITIZE_THREAD__)
+constexpr bool under_thread_sanitizer = true;
+#elif defined(__has_feature)
+constexpr bool under_thread_sanitizer = __has_feature(thread_sanitizer);
+#else
+constexpr bool under_thread_sanitizer = false;
+#endif
+
 /// All that some files hold.
 struct ReadBack final : host_spans::SpanListener {
   host_spans::HostTrace trace;

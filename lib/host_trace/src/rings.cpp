@@ -1,7 +1,6 @@
 #include "rings.hpp"
 
 #include <linux/futex.h>
-#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -9,50 +8,103 @@
 
 #include <algorithm>
 #include <bit>
-#include <cerrno>
 #include <cstring>
+#include <new>
+#include <utility>
+
+#include "manners.hpp"
+#include "session.hpp"
 
 namespace aieutil::host_trace::detail {
 namespace {
 
+/// A child process finds it zeroed, which sends its first event down the slow path.
+struct RingTable {
+  std::array<Ring, most_threads> rings;
+  /// False in a child that was made without the handlers of `fork`, by `_Fork` or `clone`.
+  std::atomic<bool> is_of_this_process{true};
+};
+
 /// Its limit is 0, so a thread's first event takes the slow path.
 constinit RingHead no_ring;
-constinit std::array<Ring, most_threads> rings;
-constinit std::atomic<Slot*> pool{nullptr};
-pthread_key_t exit_key;
+constinit std::atomic<RingTable*> table{nullptr};
+__thread Ring* claimed_ring __attribute__((tls_model("initial-exec"))) = nullptr;
+/// The memory of each ring. It stands outside the table, so that a child process can use it again.
+constinit std::array<std::span<Slot>, most_threads> ring_memory;
 
 constinit std::atomic<std::uint32_t> ring_slots{0};
 constinit std::atomic<std::uint32_t> wake_interval{0};
+constinit std::atomic<std::uint64_t> claims{0};
 constinit std::atomic<std::uint64_t> dropped{0};
 
 enum WriterState : int { busy, asleep, woken };
 constinit std::atomic<int> writer_state{busy};
 
-void retire(void* ring) {
-  own_ring = &no_ring;
-  static_cast<Ring*>(ring)->state.store(Ring::State::retired, std::memory_order_release);
-  wake_writer();
+std::span<Ring> all_rings() {
+  RingTable* const known = table.load(std::memory_order_acquire);
+  return known == nullptr ? std::span<Ring>() : known->rings;
+}
+
+bool is_in_use(const Ring& ring) {
+  const Ring::State state = ring.state.load(std::memory_order_acquire);
+  return state == Ring::State::owned || state == Ring::State::retired;
+}
+
+/// Only address space: a page becomes memory when an event first reaches it. Null if there is none.
+void* map_memory(std::size_t bytes, int advice) {
+  void* const memory =
+      ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) return nullptr;
+  ::madvise(memory, bytes, advice);
+  return memory;
+}
+
+bool resize_ring_memory(std::span<Slot>& memory, std::size_t slots) {
+  if (memory.size() == slots) return true;
+  if (const std::span<Slot> old = std::exchange(memory, {}); !old.empty()) ::munmap(old.data(), old.size_bytes());
+  if (slots == 0) return true;
+  if (void* const mapped = map_memory(slots * sizeof(Slot), MADV_DONTDUMP))
+    memory = {static_cast<Slot*>(mapped), slots};
+  return !memory.empty();
 }
 
 Ring* claim_ring() {
-  Slot* const slots = pool.load(std::memory_order_acquire);
-  if (slots == nullptr) return nullptr;
+  const std::span<Ring> rings = all_rings();
   for (std::size_t index = 0; index < rings.size(); ++index) {
     Ring& ring = rings[index];
     Ring::State state = ring.state.load(std::memory_order_relaxed);
     if (state != Ring::State::free || !ring.state.compare_exchange_strong(state, Ring::State::claimed)) continue;
-    ring.slots = slots + index * most_buffer_events;
-    ring.mask = ring_slots.load(std::memory_order_relaxed) - 1;
+    if (!resize_ring_memory(ring_memory[index], ring_slots.load(std::memory_order_relaxed))) {
+      ring.state.store(Ring::State::free, std::memory_order_release);
+      return nullptr;
+    }
+    ring.slots = ring_memory[index].data();
+    ring.mask = ring_memory[index].size() - 1;
     ring.wake_at = 0;
     ring.gap = {};
+    ring.claim = claims++;
     ring.thread_id = static_cast<std::uint32_t>(::syscall(SYS_gettid));
     ::prctl(PR_GET_NAME, ring.thread_name.data());
-    ::pthread_setspecific(exit_key, &ring);
     ring.state.store(Ring::State::owned, std::memory_order_release);
-    own_ring = &ring;
     return &ring;
   }
   return nullptr;
+}
+
+/// Null if the thread can have none.
+Ring* find_own_ring() {
+  const RingTable* const known = table.load(std::memory_order_acquire);
+  if (known == nullptr) return nullptr;
+  if (!known->is_of_this_process.load(std::memory_order_relaxed)) {
+    give_up_in_unknown_child();
+    return nullptr;
+  }
+  if (claimed_ring == nullptr) {
+    const Unnoticed unnoticed;
+    expect_events();
+    claimed_ring = claim_ring();
+  }
+  return claimed_ring;
 }
 
 /// An event as it will lie in a ring, but for its time.
@@ -77,7 +129,7 @@ Packed pack(std::uint64_t label, const std::uint64_t* values, const Payload& pay
 }
 
 /// Returns the position after it.
-std::uint64_t store(Ring& ring, std::uint64_t position, const Packed& event) {
+std::uint64_t store(RingHead& ring, std::uint64_t position, const Packed& event) {
   ring.slots[position++ & ring.mask] = {read_ticks(), event.label};
   for (std::size_t slot = 0; slot < event.extra_slots; ++slot) {
     ring.slots[position++ & ring.mask] = {event.words[2 * slot], event.words[2 * slot + 1]};
@@ -122,17 +174,23 @@ void record_with_checks(Ring& ring, const Packed& event) {
 
 __thread RingHead* own_ring = &no_ring;
 
+constinit RingHead ring_in_use;
+
 void record(std::uint64_t label, const std::uint64_t* values, const Payload& payload) noexcept {
-  Ring* const ring = own_ring == &no_ring ? claim_ring() : static_cast<Ring*>(own_ring);
+  RingHead* const head = take_own_ring();
+  const Packed event = pack(label, values, payload);
+  const std::uint64_t position = head->position.load(std::memory_order_relaxed);
+  if (position + event.extra_slots < head->limit.load(std::memory_order_relaxed)) {
+    head->position.store(store(*head, position, event), std::memory_order_release);
+    return put_back(head);
+  }
+  Ring* const ring = head == &ring_in_use ? nullptr : find_own_ring();
   if (ring == nullptr) {
     dropped.fetch_add(1, std::memory_order_relaxed);
-    return;
+    return put_back(head);
   }
-  const Packed event = pack(label, values, payload);
-  const std::uint64_t position = ring->position.load(std::memory_order_relaxed);
-  if (position + event.extra_slots >= ring->limit.load(std::memory_order_relaxed))
-    return record_with_checks(*ring, event);
-  ring->position.store(store(*ring, position, event), std::memory_order_release);
+  record_with_checks(*ring, event);
+  put_back(ring);
 }
 
 void record_at_limit(std::uint64_t label) noexcept { record(label, nullptr, {}); }
@@ -140,24 +198,36 @@ void record_at_limit(std::uint64_t label) noexcept { record(label, nullptr, {});
 bool configure_rings(const Config& config) {
   ring_slots.store(config.buffer_events, std::memory_order_relaxed);
   wake_interval.store(config.flush_events, std::memory_order_relaxed);
-  for (Ring& ring : rings) ring.limit.store(0, std::memory_order_relaxed);
-  if (pool.load() != nullptr) return true;
-  // Only address space: a page becomes memory when an event first reaches it.
-  constexpr std::size_t bytes = most_threads * most_buffer_events * sizeof(Slot);
-  void* const memory =
-      ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory == MAP_FAILED) return false;
-  ::madvise(memory, bytes, MADV_DONTDUMP);
-  if (const int error = ::pthread_key_create(&exit_key, retire); error != 0) {
-    ::munmap(memory, bytes);
-    errno = error;
-    return false;
-  }
-  pool.store(static_cast<Slot*>(memory), std::memory_order_release);
-  return true;
+  for (Ring& ring : all_rings()) ring.limit.store(0, std::memory_order_relaxed);
+  if (table.load() != nullptr) return true;
+  void* const memory = map_memory(sizeof(RingTable), MADV_WIPEONFORK);
+  if (memory != nullptr) table.store(new (memory) RingTable, std::memory_order_release);
+  return memory != nullptr;
 }
 
-std::span<Ring> all_rings() { return rings; }
+std::span<Ring*> rings_in_use(std::array<Ring*, most_threads>& room) {
+  // A ring claimed during the search waits for the next, since an older one of its thread may have been passed over.
+  const std::uint64_t later = claims.load();
+  std::size_t count = 0;
+  for (Ring& ring : all_rings()) {
+    if (is_in_use(ring) && ring.claim < later) room[count++] = &ring;
+  }
+  const std::span<Ring*> found(room.data(), count);
+  std::ranges::sort(found, {}, &Ring::claim);
+  return found;
+}
+
+bool has_unwritten_events() {
+  return std::ranges::any_of(all_rings(), [](const Ring& ring) { return ring.position.load() != ring.tail.load(); });
+}
+
+void retire_own_ring() {
+  own_ring = &no_ring;
+  Ring* const ring = std::exchange(claimed_ring, nullptr);
+  if (ring == nullptr) return;
+  ring->state.store(Ring::State::retired, std::memory_order_release);
+  wake_writer();
+}
 
 void release_ring(Ring& ring) {
   ring.position.store(0, std::memory_order_relaxed);
@@ -168,7 +238,7 @@ void release_ring(Ring& ring) {
 }
 
 void discard_rings() {
-  for (Ring& ring : rings) {
+  for (Ring& ring : all_rings()) {
     const Ring::State state = ring.state.load(std::memory_order_acquire);
     if (state == Ring::State::retired) release_ring(ring);
     if (state == Ring::State::owned)
@@ -178,10 +248,25 @@ void discard_rings() {
 }
 
 void release_all_rings() {
-  if (own_ring != &no_ring) ::pthread_setspecific(exit_key, nullptr);
   own_ring = &no_ring;
-  for (Ring& ring : rings) release_ring(ring);
+  claimed_ring = nullptr;
+  if (RingTable* const known = table.load()) new (known) RingTable;
+  dropped.store(0);
   writer_state.store(busy);
+}
+
+void empty_all_rings() {
+  const std::span<Ring> rings = all_rings();
+  for (std::size_t index = 0; index < rings.size(); ++index) {
+    std::span<Slot>& memory = ring_memory[index];
+    if (Ring::State state = Ring::State::free;
+        rings[index].state.compare_exchange_strong(state, Ring::State::claimed)) {
+      resize_ring_memory(memory, 0);
+      rings[index].state.store(Ring::State::free, std::memory_order_release);
+    } else if (state != Ring::State::claimed) {
+      ::madvise(memory.data(), memory.size_bytes(), MADV_DONTNEED);
+    }
+  }
 }
 
 std::uint64_t dropped_events() { return dropped.load(std::memory_order_relaxed); }

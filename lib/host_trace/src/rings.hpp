@@ -1,4 +1,5 @@
-// One ring for each recording thread, from a pool that is mapped once and lasts as long as the process.
+// One ring for each recording thread. It is mapped at the first event, and serves another thread when its own has
+// ended.
 #pragma once
 
 #include <aieutil/host_trace/control.hpp>
@@ -28,21 +29,29 @@ struct alignas(cache_line) Ring : RingHead {
 
   alignas(cache_line) std::atomic<std::uint64_t> tail{0};
   std::atomic<State> state{State::free};
+  /// Rises with each ring that is claimed.
+  std::uint64_t claim = 0;
   std::uint32_t thread_id = 0;
   std::array<char, 16> thread_name{};
   /// The writer's: the time that it gave to the latest event.
   std::int64_t last_time_ns = 0;
 };
 
-/// Maps the pool if this is the first call. False, with `errno` set, if that fails.
+/// Maps the table of rings if this is the first call. False, with `errno` set, if that fails.
 [[nodiscard]] bool configure_rings(const Config& config);
-[[nodiscard]] std::span<Ring> all_rings();
+/// Those that a thread has or had, oldest first: a thread that records while it ends may have had two.
+[[nodiscard]] std::span<Ring*> rings_in_use(std::array<Ring*, most_threads>& room);
+[[nodiscard]] bool has_unwritten_events();
+/// The calling thread ends.
+void retire_own_ring();
 /// The writer has emptied a ring whose thread is gone.
 void release_ring(Ring& ring);
 /// Forgets what has not been written, and the count of losses.
 void discard_rings();
 /// In the child of a fork, which has only the calling thread.
 void release_all_rings();
+/// Gives their memory back. Those in use stay mapped, for threads that still record while the process ends.
+void empty_all_rings();
 [[nodiscard]] std::uint64_t dropped_events();
 
 /// Takes no lock. The writer sleeps until then, or for `milliseconds` unless that is 0.

@@ -3,8 +3,9 @@
 #include <aieutil/host_trace/file_format.hpp>
 #include <bit>
 #include <charconv>
-#include <cstdio>
 #include <cstdlib>
+
+#include "manners.hpp"
 
 namespace aieutil::host_trace::detail {
 namespace {
@@ -68,8 +69,6 @@ bool is_valid(const Config& config) {
 }
 
 }  // namespace
-
-void complain(const std::string& message) { std::fprintf(stderr, "aieutil host trace: %s\n", message.c_str()); }
 
 std::optional<Config> effective_config(Config config) {
   if (const char* const path = variable(file::path_variable)) config.path = path;

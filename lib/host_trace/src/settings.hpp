@@ -5,9 +5,6 @@
 
 namespace aieutil::host_trace::detail {
 
-/// A line on the standard error. The library never throws at its caller, and never fails in silence.
-void complain(const std::string& message);
-
 /// `config` with the environment's overrides; nothing, after a complaint, if a setting is wrong.
 [[nodiscard]] std::optional<Config> effective_config(Config config);
 

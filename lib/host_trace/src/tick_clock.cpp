@@ -1,21 +1,17 @@
 #include "tick_clock.hpp"
 
 #include <aieutil/host_trace/recording.hpp>
-#include <array>
-#include <cstdio>
 #include <ctime>
+
+#include "open_file.hpp"
 
 namespace aieutil::host_trace::detail {
 namespace {
 
 /// The kernel offers the time stamp counter as a clock source only while it has found it even, on every processor.
 bool kernel_trusts_counter() {
-  std::array<char, 256> sources{};
-  std::FILE* const file = std::fopen("/sys/devices/system/clocksource/clocksource0/available_clocksource", "re");
-  if (file == nullptr) return false;
-  const std::string_view text(sources.data(), std::fread(sources.data(), 1, sources.size(), file));
-  std::fclose(file);
-  return text.find("tsc") != std::string_view::npos;
+  const std::string sources = read_small_file("/sys/devices/system/clocksource/clocksource0/available_clocksource");
+  return sources.find("tsc") != std::string::npos;
 }
 
 }  // namespace

@@ -5,13 +5,17 @@
 #include <cstring>
 
 #include "device_pool.hpp"
-#include "settings.hpp"
+#include "manners.hpp"
 
 namespace aieutil::host_trace::detail {
 namespace {
 
 constexpr std::size_t longest_varint = 10;
 constexpr std::size_t longest_encoded_event = 1 + (2 + value::most) * longest_varint + 1 + longest_text;
+
+/// Not on the heap: the last events may be written for a signal handler that has interrupted `malloc`.
+constinit std::array<char, sizeof(file::BlockHead) + file::most_block_bytes> events_block{};
+constinit std::atomic<std::uint64_t> event_blocks{0};
 
 char* put_varint(char* out, std::uint64_t number) {
   for (; number >= 0x80; number >>= 7) *out++ = static_cast<char>(number | 0x80);
@@ -37,16 +41,36 @@ void call_each(Callbacks& callbacks, const Batch& batch) {
 
 }  // namespace
 
+std::uint64_t blocks_written() { return event_blocks.load(); }
+
 void Writer::drain(Callbacks& callbacks) {
-  for (Ring& ring : all_rings()) {
-    const Ring::State state = ring.state.load(std::memory_order_acquire);
-    if (state != Ring::State::owned && state != Ring::State::retired) continue;
-    const std::uint64_t end = ring.position.load(std::memory_order_acquire);
-    if (ring.tail.load(std::memory_order_relaxed) != end) clock_.compare();
-    while (ring.tail.load(std::memory_order_relaxed) != end) write_block(ring, end, callbacks);
-    if (state == Ring::State::retired) release_ring(ring);
-  }
-  write_losses();
+  write_rings(callbacks);
+  write_losses(0);
+}
+
+void Writer::seal(Callbacks& callbacks) {
+  // Counted first, so that a span which another thread collects meanwhile is not missed both times.
+  const std::uint64_t unfinished = unfinished_device_spans();
+  write_rings(callbacks);
+  write_losses(unfinished);
+  outputs_.seal();
+}
+
+void Writer::write_rings(Callbacks& callbacks) {
+  const auto write_all = [&] {
+    std::array<Ring*, most_threads> room{};
+    for (Ring* const ring : rings_in_use(room)) {
+      const bool retired = ring->state.load(std::memory_order_acquire) == Ring::State::retired;
+      const std::uint64_t end = ring->position.load(std::memory_order_acquire);
+      if (ring->tail.load(std::memory_order_relaxed) != end) clock_.compare();
+      while (!outputs_.is_disowned() && ring->tail.load(std::memory_order_relaxed) != end)
+        write_block(*ring, end, callbacks);
+      if (retired && !outputs_.is_disowned()) release_ring(*ring);
+    }
+  };
+  // The application's code needs the application's descriptors. Without any, one change of thread serves all blocks.
+  if (callbacks.empty() && !outputs_.has_sink() && has_unwritten_events()) return file_thread_.run(write_all);
+  write_all();
 }
 
 /// The values and the payload of the event at `position`. A text in `event` is left pointing into the block.
@@ -58,7 +82,7 @@ char* Writer::encode_rest(char* out, const Ring& ring, std::uint64_t position, E
   }
   if (event.kind == EventKind::device_span) {
     std::uint64_t& began = words[value::device_lead_ns];
-    began = static_cast<std::uint64_t>(std::max<std::int64_t>(event.time_ns - clock_.to_ns(began), 0));
+    began = static_cast<std::uint64_t>(std::max<std::int64_t>(event.time_ns - static_cast<std::int64_t>(began), 0));
   }
   const std::size_t count = value_count(event.kind);
   for (std::size_t index = 0; index < count; ++index) out = put_varint(out, event.values[index] = words[index]);
@@ -90,8 +114,9 @@ void Writer::write_block(Ring& ring, std::uint64_t end, Callbacks& callbacks) {
   std::int64_t time = std::max(ring.last_time_ns, clock.to_ns(slots[position & mask].ticks) - 1);
   file::EventsHead head{.time_ns = time, .thread_id = ring.thread_id};
   std::ranges::copy(ring.thread_name, head.thread_name);
-  char* out = block_.data() + sizeof head;
-  const char* const full = block_.data() + outputs_.block_bytes() - longest_encoded_event;
+  char* const body = events_block.data() + sizeof(file::BlockHead);
+  char* out = body + sizeof head;
+  const char* const full = body + outputs_.block_bytes() - longest_encoded_event;
   std::uint32_t events = 0;
   std::uint32_t gaps = 0;
   batch_.events.clear();
@@ -99,10 +124,7 @@ void Writer::write_block(Ring& ring, std::uint64_t end, Callbacks& callbacks) {
     const auto [ticks, label] = slots[position & mask];
     const auto kind = static_cast<EventKind>(label_byte(label, 0));
     const auto name = static_cast<std::uint16_t>(label >> 16);
-    if (!defined_[name]) {
-      defined_[name] = true;
-      outputs_.define_name(name, name_text(name));
-    }
+    if (!outputs_.is_defined(name)) outputs_.define_name(name);
     const std::int64_t step = std::max<std::int64_t>(clock.to_ns(ticks) - time, 1);
     time += step;
     *out++ = static_cast<char>(label_byte(label, 0) << file::kind_shift | label_byte(label, 8));
@@ -121,20 +143,24 @@ void Writer::write_block(Ring& ring, std::uint64_t end, Callbacks& callbacks) {
   ring.last_time_ns = time;
   ring.tail.store(position, std::memory_order_release);
   head.events = events;
-  std::memcpy(block_.data(), &head, sizeof head);
-  const bool written =
-      outputs_.write(file::BlockType::events, {block_.data(), static_cast<std::size_t>(out - block_.data())});
+  std::memcpy(body, &head, sizeof head);
+  const file::BlockHead block_head{.type = file::BlockType::events, .bytes = static_cast<std::uint32_t>(out - body)};
+  std::memcpy(events_block.data(), &block_head, sizeof block_head);
+  const bool written = outputs_.write({events_block.data(), sizeof block_head + block_head.bytes});
+  ++event_blocks;
   (written ? statistics_.written_events : unwritable_) += events - gaps;
   batch_.thread_id = head.thread_id;
   call_each(callbacks, batch_);
 }
 
-void Writer::write_losses() {
-  const file::Losses losses{.events = dropped_events() + unwritable_, .device_spans = lost_device_spans()};
+void Writer::write_losses(std::uint64_t unfinished_spans) {
+  outputs_.write_count_of_others();
+  const file::Losses losses{.events = dropped_events() + unwritable_,
+                            .device_spans = lost_device_spans() + unfinished_spans};
   if (losses.events == statistics_.lost_events && losses.device_spans == statistics_.lost_device_spans) return;
   statistics_.lost_events = losses.events;
   statistics_.lost_device_spans = losses.device_spans;
-  outputs_.write(file::BlockType::losses, bytes_of(losses));
+  outputs_.write(SmallBlock(file::BlockType::losses, bytes_of(losses)).bytes());
 }
 
 }  // namespace aieutil::host_trace::detail

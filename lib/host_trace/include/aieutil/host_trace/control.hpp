@@ -44,7 +44,7 @@ struct Config {
 /// Starts tracing, or changes the settings of a trace that already goes to the same path. If a setting is wrong or the
 /// file cannot be made, it says why on the standard error and returns false.
 bool start(const Config& config = {});
-/// Writes what remains and closes the file. It is also called at exit.
+/// Writes what remains and closes the file. It is also called at exit. A later `start` keeps what the file holds.
 void stop();
 
 /// Only while tracing runs.
@@ -76,9 +76,9 @@ void register_callback(std::function<void(const Batch&)> callback);
 /// Since `start`, up to the last flush.
 struct Statistics {
   std::uint64_t written_events = 0;
-  /// They found no room in their thread's buffer, or the file could not take them.
+  /// They found no room in their thread's buffer, interrupted another event, or the file could not take them.
   std::uint64_t lost_events = 0;
-  /// They found the pool exhausted, or were never collected.
+  /// They found the pool exhausted, were never ended or collected, or their clock failed.
   std::uint64_t lost_device_spans = 0;
 };
 [[nodiscard]] Statistics statistics();

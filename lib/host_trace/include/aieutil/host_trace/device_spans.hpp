@@ -13,14 +13,15 @@ inline constexpr std::size_t most_device_spans = 425;
 inline constexpr std::size_t device_points = 2 * most_device_spans;
 
 /// A device that can note its own time when it reaches a point in its work. Points are numbered below `device_points`.
-/// Threads call it at the same time only for different points.
+/// A span begins at an even point and ends at the next. Threads call it at the same time only for different spans.
 class DeviceClock {
  public:
   virtual ~DeviceClock() = default;
   /// Puts the point after the work given so far, without waiting.
   virtual void record(std::size_t point) = 0;
   [[nodiscard]] virtual bool reached(std::size_t point) = 0;
-  /// The device's count of cycles at a point that it has reached.
+  /// The device's count of cycles at a point that it has reached. A span whose end reads less than its begin is counted
+  /// as lost, which is how a clock reports a failure.
   [[nodiscard]] virtual std::uint64_t read(std::size_t point) = 0;
   [[nodiscard]] virtual double megahertz() = 0;
 };
@@ -48,6 +49,10 @@ void collect(DeviceClock& clock, bool wait = false);
 namespace detail {
 
 enum class Ending : std::uint8_t { wait, collect_later };
+
+/// For the `read` of a begin to call, with CLOCK_MONOTONIC when the device reached it. Without that, the span is drawn
+/// from when the host began it.
+void place_on_host(std::size_t point, std::int64_t time_ns);
 
 void device_begin(Channel channel, Site& site, const char* name, DeviceClock& clock);
 /// Ends this thread's latest span of that name and clock, if there is one.

@@ -53,7 +53,7 @@ enum class EventKind : std::uint8_t { begin, end, mark, async_begin, async_end, 
 namespace value {
 inline constexpr std::size_t async_id = 0;
 inline constexpr std::size_t boot_uptime_ns = 0;
-/// How long before the event's own time the host began the span.
+/// How long before the event's own time the span began.
 inline constexpr std::size_t device_lead_ns = 0;
 inline constexpr std::size_t device_begin = 1;
 inline constexpr std::size_t device_cycles = 2;

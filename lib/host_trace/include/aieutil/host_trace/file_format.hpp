@@ -1,5 +1,5 @@
-// A host trace file: a header, then blocks that are each written whole, so that a file cut anywhere can be read up to
-// the cut. Everything is little-endian.
+// A host trace: an opening, then blocks that are each written whole, so that a file cut anywhere can be read up to the
+// cut. A later trace of the same run may follow a finished one in its file. Everything is little-endian.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@ namespace aieutil::host_trace::file {
 inline constexpr const char* path_variable = "AIEUTIL_TRACE_FILE";
 
 inline constexpr char magic[8] = {'A', 'I', 'E', 's', 'p', 'a', 'n', 's'};
-inline constexpr std::uint32_t version = 1;
+inline constexpr std::uint32_t version = 2;
 
 struct Header {
   char magic[8];
@@ -23,6 +23,24 @@ struct Header {
   char program[32];
 };
 
+/// Follows the header from version 2 on.
+struct Relations {
+  /// The same for all processes of one run of an application.
+  std::uint64_t run;
+  /// The process id and start of the trace that counts this one among its `others`; 0 if none does.
+  std::uint64_t origin_process_id;
+  std::int64_t origin_started_ns;
+  /// Traces that belong with this one but went to other files, such as its children's. Each adds itself here before
+  /// it makes its file.
+  std::uint32_t others;
+  std::uint32_t reserved;
+};
+
+struct Opening {
+  Header header;
+  Relations relations;
+};
+
 enum class BlockType : std::uint32_t {
   /// A 16-bit number, then its text.
   name = 1,
@@ -32,9 +50,12 @@ enum class BlockType : std::uint32_t {
   events,
   /// A `Losses`.
   losses,
-  /// Both are empty, and end a file. A file with neither was cut short.
+  /// Both are empty, and end a file. A file with neither was cut short. A trace goes on after `finished` if its
+  /// process did not end after all.
   continued,
   finished,
+  /// 32 bits that stand in for `Relations::others` where that cannot be changed, as in a pipe.
+  others,
 };
 
 struct BlockHead {
@@ -61,6 +82,6 @@ struct Losses {
 inline constexpr unsigned kind_shift = 5;
 inline constexpr unsigned name_shift = 2;
 
-static_assert(sizeof(Header) == 64 && sizeof(BlockHead) == 8 && sizeof(EventsHead) == 32);
+static_assert(sizeof(Header) == 64 && sizeof(Opening) == 96 && sizeof(BlockHead) == 8 && sizeof(EventsHead) == 32);
 
 }  // namespace aieutil::host_trace::file

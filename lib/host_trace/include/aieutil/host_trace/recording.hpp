@@ -31,6 +31,22 @@ struct RingHead {
 };
 extern __thread RingHead* own_ring __attribute__((tls_model("initial-exec")));
 
+/// Stands in for `own_ring` while an event is stored. A signal handler that records just then finds no room in it, so
+/// its event is counted as lost and does not tear the other.
+extern RingHead ring_in_use;
+
+[[nodiscard]] inline RingHead* take_own_ring() noexcept {
+  RingHead* const ring = own_ring;
+  own_ring = &ring_in_use;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  return ring;
+}
+
+inline void put_back(RingHead* ring) noexcept {
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  own_ring = ring;
+}
+
 /// Set where the processor's counter does not tick evenly.
 extern std::atomic<bool> use_system_clock;
 [[nodiscard]] std::uint64_t monotonic_ns() noexcept;
@@ -65,11 +81,15 @@ void record_at_limit(std::uint64_t label) noexcept;
 
 /// An event that carries nothing.
 inline void record(std::uint64_t label) noexcept {
-  RingHead& ring = *own_ring;
+  RingHead& ring = *take_own_ring();
   const std::uint64_t position = ring.position.load(std::memory_order_relaxed);
-  if (__builtin_expect(position >= ring.limit.load(std::memory_order_relaxed), false)) return record_at_limit(label);
+  if (__builtin_expect(position >= ring.limit.load(std::memory_order_relaxed), false)) {
+    put_back(&ring);
+    return record_at_limit(label);
+  }
   ring.slots[position & ring.mask] = {read_ticks(), label};
   ring.position.store(position + 1, std::memory_order_release);
+  put_back(&ring);
 }
 
 inline void record(std::uint64_t label, const Payload& payload) noexcept { record(label, nullptr, payload); }
