@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -22,6 +23,15 @@ bool locale_is_utf8() {
   return false;
 }
 
+/// Otherwise the first files that we open would take those numbers, and receive our messages. Each stand-in is opened
+/// the wrong way round, so that using it fails as before, and a program that we start finds the descriptor closed.
+void occupy_closed_standard_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(descriptor, F_GETFD) < 0)
+      ::open("/dev/null", (descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+  }
+}
+
 aieutil::TextStyle style_of_standard_output() {
   if (::isatty(STDOUT_FILENO) == 0) return {};
   winsize size{};
@@ -38,6 +48,7 @@ aieutil::TextStyle style_of_standard_output() {
 
 int main(int argc, char** argv) {
   using namespace aieutil;
+  occupy_closed_standard_descriptors();
   // A closed pipe or a file size limit should fail the write, not kill us with the device still configured.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

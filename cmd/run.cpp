@@ -53,6 +53,7 @@ std::optional<std::string> Environment::preload_library() const {
 
 int run(const std::vector<std::string>& arguments, Environment& environment) {
   Invocation invocation{.environment = environment};
+  forget_opened_sources();
   try {
     dispatch(arguments, invocation);
     environment.out.flush();

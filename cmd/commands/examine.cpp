@@ -8,6 +8,7 @@
 #include "console/progress_bar.hpp"
 #include "examine/analysis.hpp"
 #include "examine/document.hpp"
+#include "examine/flag_uses.hpp"
 #include "examine/selection.hpp"
 #include "examine/timeline_export.hpp"
 
@@ -31,6 +32,12 @@ examine::Selection select_reports(const Arguments& arguments, Format format) {
   return selection;
 }
 
+bool has_form(Format format, const examine::DocumentSection& made) {
+  if (as_timeline(format)) return made.info->on_timeline;
+  if (format == Format::csv) return static_cast<bool>(made.section->csv);
+  return format != Format::prometheus || made.section->metrics;
+}
+
 /// One `examine`: a single report, or one for each window of `--watch`.
 class Examination {
  public:
@@ -47,7 +54,11 @@ class Examination {
     const Format format = destination_.format();
     if (watch_ && format != Format::text && format != Format::json)
       throw UsageError("--watch gives text or JSON, not {}", name_of(format));
-    if (watch_ && selection_.includes("trace"))
+    if (arguments_.has("map") && format != Format::text && !arguments_.has("output"))
+      throw UsageError("--map draws on the text report, which -f {} replaces; add -o FILE to get both",
+                       name_of(format));
+    require_use_of_flags(selection_, nullptr);
+    if (watch_ && selection_.names("trace"))
       throw UsageError("reading a trace ends it, so it cannot be watched; name the other reports with -r");
     if (!arguments_.has("input") &&
         (selection_.needs_capture() || arguments_.has("device") || arguments_.has("partition")))
@@ -70,6 +81,29 @@ class Examination {
   }
 
  private:
+  /// Once before any reading, so that a mistake changes nothing, and again when it is known which reports have data.
+  void require_use_of_flags(const examine::Selection& selection, const Capture* capture) {
+    for (const examine::FlagUse& use : examine::flag_uses()) {
+      if (!arguments_.has(use.flag) || (use.flag == "duration" && (watch_ || capture != nullptr))) continue;
+      const std::optional<std::string> note = examine::require_use(use, selection, capture);
+      if (note && capture != nullptr) invocation_.tell(Severity::note, *note);
+    }
+  }
+
+  /// With -o, a report that the file cannot hold is still shown as text.
+  void require_forms(const examine::Document& document) const {
+    if (arguments_.has("output")) return;
+    const Format format = destination_.format();
+    const auto refuse = [&](std::string_view report) {
+      throw UsageError("the {} report has no {} form; leave it out, or use -f json", report, name_of(format));
+    };
+    const bool holds_host = format == Format::text || format == Format::json || format == Format::xbutil_json;
+    if (selection_.names("host") && !holds_host) refuse("host");
+    for (const examine::DocumentSection& made : document.sections) {
+      if (made.section && selection_.names(made.info->name) && !has_form(format, made)) refuse(made.info->name);
+    }
+  }
+
   [[nodiscard]] Capture take_capture(std::optional<Nanoseconds> window) {
     Parts parts = selection_.parts();
     if (options_.map_metric) parts.insert({Part::profile, Part::errors});
@@ -80,15 +114,19 @@ class Examination {
       return capture;
     }
     if (!selection_.needs_capture()) return {};
-    Capture capture = capture::read_device(backend_->device(), backend_->store(),
-                                           {.wanted = parts,
-                                            .leave_trace_running = !selection_.includes("trace"),
-                                            .window = window,
-                                            .hints = hints_,
-                                            .commit = [this] { backend_->commit(); }});
+    Capture capture = capture::read_device(
+        backend_->device(), backend_->store(),
+        {.wanted = parts, .leave_trace_running = !stops_trace(), .window = window, .hints = hints_, .commit = [this] {
+           backend_->commit();
+         }});
     if (parts.contains(Part::platform))
       capture.platform = status::describe_platform(backend_->device(), backend_->readiness());
     return capture;
+  }
+
+  /// Only on the user's word: by its name, or by asking for a timeline with no -r.
+  [[nodiscard]] bool stops_trace() const {
+    return selection_.names("trace") || (selection_.includes("trace") && !arguments_.has("report"));
   }
 
   [[nodiscard]] examine::Document compose(const examine::Selection& selection, examine::Analysis& analysis) {
@@ -136,6 +174,7 @@ class Examination {
       invocation_.tell(Severity::note, reason);
     if (selection.is_empty()) throw Error("there is nothing to report: {} holds no readings", capture.device.name);
 
+    require_use_of_flags(selection, &capture);
     ProgressBar bar(invocation_);
     examine::Analysis analysis(capture, options_, bar.as_callback());
     const examine::Document document = compose(selection, analysis);
@@ -145,10 +184,14 @@ class Examination {
     // The bottleneck report draws a map of its own.
     const auto map = options_.map_metric && !selection.includes("bottleneck") ? analysis.map() : std::nullopt;
     bar.clear();
+    require_forms(document);
+    examine::require_selected_tiles(options_.tiles, capture.context.geometry, document);
+    if (options_.map_metric && !map && !selection.includes("bottleneck"))
+      throw Error("--map has nothing to draw: no tile has a figure for {}", quote(*options_.map_metric));
     if (invocation_.status == exit_done && arguments_.has("check") && document.has_findings())
       invocation_.status = exit_findings;
     if (!capture.complete && destination_.format() != Format::text)
-      invocation_.tell(Severity::warning, "the capture is incomplete: its recording was cut short");
+      invocation_.tell(Severity::warning, "the capture is incomplete: it was cut short or is damaged");
 
     const TextStyle style = invocation_.text_style();
     if (watch_ && style.colour && destination_.format() == Format::text)

@@ -2,14 +2,56 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <filesystem>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "capture/capture_reader.hpp"
 
 namespace aieutil::cmd {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_same_file(const std::string& left, const std::string& right) {
+  struct stat one {};
+  struct stat other {};
+  return ::stat(left.c_str(), &one) == 0 && ::stat(right.c_str(), &other) == 0 && one.st_dev == other.st_dev &&
+         one.st_ino == other.st_ino;
+}
+
+[[noreturn]] void refuse_to_replace_input(const std::string& output) {
+  throw Error("{} is an input of this command, so not even --force replaces it; choose another name", output);
+}
+
+/// The files and folders that the command line gives to be read.
+std::vector<std::string> named_inputs(const Arguments& arguments) {
+  std::vector<std::string> paths = arguments.operands;
+  for (const Flag& flag : arguments.command->flags) {
+    if (flag.name == "output" || (flag.kind != ValueKind::file && flag.kind != ValueKind::folder)) continue;
+    for (const std::string& path : arguments.all(flag.name)) paths.push_back(path);
+  }
+  std::ranges::replace(paths, "-", "/dev/stdin");
+  return paths;
+}
+
+/// Not even --force replaces what this command reads, or a part of any capture.
+void require_no_input(const std::string& output, const Arguments& arguments) {
+  for (const std::string& input : named_inputs(arguments)) {
+    if (is_same_file(output, input)) refuse_to_replace_input(output);
+  }
+  const fs::path file = fs::canonical(output);
+  if (capture::belongs_to_capture(file.parent_path(), file.filename().string())) {
+    throw Error("{} is part of a capture, so not even --force replaces it; choose another name", output);
+  }
+}
+
+}  // namespace
 
 Destination::Destination(Invocation& invocation)
     : invocation_(invocation), format_(format_from(invocation.arguments)), path_(invocation.arguments.value("output")) {
-  if (path_ == "-") path_.reset();
+  if (path_ == "-" || (path_ && names_descriptor(*path_) && is_same_file(*path_, "/dev/stdout"))) path_.reset();
   if (!path_) {
     const bool binary = format_ == Format::perfetto || format_ == Format::transaction;
     if (binary && invocation.environment.screen.terminal_width) {
@@ -18,7 +60,8 @@ Destination::Destination(Invocation& invocation)
     return;
   }
   struct stat existing {};
-  replaces_file_ = ::stat(path_->c_str(), &existing) == 0 && S_ISREG(existing.st_mode);
+  replaces_file_ = ::stat(path_->c_str(), &existing) == 0 && S_ISREG(existing.st_mode) && !names_descriptor(*path_);
+  if (replaces_file_) require_no_input(*path_, invocation.arguments);
   if (replaces_file_ && !invocation.arguments.has("force")) {
     throw Error("the output file '{}' already exists; remove it, or add --force to overwrite it", *path_);
   }
@@ -41,6 +84,8 @@ void Destination::deliver(const Rendering& rendering) {
   if (keep_old) {
     invocation_.tell(Severity::note, fmt::format("{} was left as it was", *path_));
   } else {
+    // Some inputs are not named on the command line: an xrt.ini that was found, the files of a build folder.
+    if (replaces_file_ && was_opened_as_source(*path_)) refuse_to_replace_input(*path_);
     AtomicFile file(*path_);
     render(rendering, file, {.verbose = style.verbose});
     file.commit();

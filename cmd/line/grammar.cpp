@@ -51,7 +51,7 @@ std::vector<Command> command_table() {
            {.name = "report", .letter = 'r', .arity = Arity::many, .value_name = "REPORT", .kind = ValueKind::report,
             .help = "The reports to make; by default host, or what the input holds"},
            format_flag, output_flag,
-           {.name = "check", .help = "Exit with status 3 on errors, an incomplete trace or a deadlock"},
+           {.name = "check", .help = "Exit with status 3 on errors, incomplete readings or a deadlock"},
            {.name = "watch", .arity = Arity::one, .value_name = "SECONDS", .kind = ValueKind::text,
             .help = "Report again after each such window: text is redrawn, JSON comes a line at a time"},
            {.name = "duration", .arity = Arity::one, .value_name = "SECONDS", .kind = ValueKind::text,

@@ -40,7 +40,8 @@ class DescriptorOutput final : public Output {
   std::string buffer_;
 };
 
-/// A file that appears whole, on `commit`, or not at all. A device or pipe at the path is written in place.
+/// A file that appears whole, on `commit`, or not at all, also if a signal such as Ctrl-C ends the program. A device,
+/// a pipe or an open descriptor (/dev/fd/3) is written in place.
 class AtomicFile final : public Output {
  public:
   /// `mode` is that of a new file, before the umask; a file that is replaced keeps its own.
@@ -60,6 +61,9 @@ class AtomicFile final : public Output {
   FileDescriptor file_;
   DescriptorOutput output_;
 };
+
+/// Whether the path stands for a descriptor that is already open, as /dev/stdout and /dev/fd/3 do.
+[[nodiscard]] bool names_descriptor(const std::string& path);
 
 void write_file_atomically(const std::string& path, std::string_view bytes, mode_t mode = 0666);
 

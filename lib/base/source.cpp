@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <set>
 #include <vector>
 
 #include "base/error.hpp"
@@ -19,6 +20,12 @@ struct stat file_status(const FileDescriptor& file, std::string_view name) {
   struct stat status {};
   if (::fstat(file.get(), &status) != 0) throw system_error(fmt::format("cannot read {}", name), errno);
   return status;
+}
+
+/// The device and inode of each file that `open_source` has opened.
+std::set<std::pair<dev_t, ino_t>>& opened_files() {
+  static std::set<std::pair<dev_t, ino_t>> files;
+  return files;
 }
 
 class FileSource final : public Source {
@@ -124,6 +131,7 @@ SharedSource open_source(const std::string& path, std::uint64_t limit) {
   if (!file) throw system_error(fmt::format("cannot open {}", name), errno);
   const struct stat status = file_status(file, name);
   if (S_ISDIR(status.st_mode)) throw Error("{} is a folder; name a file", name);
+  opened_files().emplace(status.st_dev, status.st_ino);
   // Files in /proc and /sys claim to be empty, or one page long, whatever they hold.
   const bool true_size = S_ISREG(status.st_mode) && status.st_size != 0 && status.st_size != ::sysconf(_SC_PAGESIZE);
   if (true_size) return file_source(name, std::move(file));
@@ -131,6 +139,13 @@ SharedSource open_source(const std::string& path, std::uint64_t limit) {
   constexpr std::uint64_t device_limit = 1 << 20;
   return spool(name, file, S_ISCHR(status.st_mode) ? std::min(limit, device_limit) : limit);
 }
+
+bool was_opened_as_source(const std::string& path) {
+  struct stat status {};
+  return ::stat(path.c_str(), &status) == 0 && opened_files().contains({status.st_dev, status.st_ino});
+}
+
+void forget_opened_sources() { opened_files().clear(); }
 
 SharedSource file_source(std::string name, FileDescriptor file) {
   return std::make_shared<FileSource>(std::move(name), std::move(file));

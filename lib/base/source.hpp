@@ -32,6 +32,10 @@ constexpr std::uint64_t pipe_limit = std::uint64_t{16} << 30;
 
 /// Opens a file, or standard input for "-". A pipe is spooled to a scratch file, up to `limit` bytes.
 [[nodiscard]] SharedSource open_source(const std::string& path, std::uint64_t limit = pipe_limit);
+/// Whether `open_source` has opened this file, under any name. Such a file must not become the output.
+[[nodiscard]] bool was_opened_as_source(const std::string& path);
+/// At the start of a command.
+void forget_opened_sources();
 [[nodiscard]] SharedSource file_source(std::string name, FileDescriptor file);
 [[nodiscard]] SharedSource memory_source(std::string name, std::string bytes);
 /// The part of `whole` that starts at `offset` and has at most `size` bytes.

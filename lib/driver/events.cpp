@@ -12,6 +12,19 @@ namespace {
 
 constexpr auto logical_suffixes = std::to_array<std::string_view>({"_CORE", "_MEM", "_MEM_TILE", "_PL"});
 
+/// AMD's driver names these events differently in its tables of numbers, which is where mlir-aie takes its names from.
+struct OtherSpelling {
+  std::string_view their_ending;
+  std::string_view our_ending;
+};
+constexpr auto other_spellings = std::to_array<OtherSpelling>({{"GROUP_STALL", "GROUP_CORE_STALL"},
+                                                               {"GROUP_PROGRAM_FLOW", "GROUP_CORE_PROGRAM_FLOW"},
+                                                               {"SRS_OVERFLOW", "SRS_SATURATE"},
+                                                               {"UPS_OVERFLOW", "UPS_SATURATE"},
+                                                               {"_REL", "_RELEASED"},
+                                                               {"_SLAVE_ERROR", "_SLAVE_TILE_ERROR"},
+                                                               {"_STALLED_LOCK", "_STALLED_LOCK_ACQUIRE"}});
+
 void amend_for_aie2p(EventInfo& event) {
   if (event.logical == XAIE_EVENT_DECOMPRESSION_UNDERFLOW_CORE) {
     event.name = "SPARSITY_OVERFLOW";
@@ -71,7 +84,12 @@ const EventInfo* EventTable::find(std::string_view name) const {
   if (bare.starts_with(prefix)) bare.remove_prefix(prefix.size());
   const std::string_view suffix = logical_suffixes.at(static_cast<std::size_t>(module_));
   if (bare.ends_with(suffix)) bare.remove_suffix(suffix.size());
-  const auto found = std::ranges::find(events_, bare, &EventInfo::name);
+  auto found = std::ranges::find(events_, bare, &EventInfo::name);
+  for (const auto& [theirs, ours] : other_spellings) {
+    if (found != events_.end() || !bare.ends_with(theirs)) continue;
+    found = std::ranges::find(events_, std::string(bare.substr(0, bare.size() - theirs.size())).append(ours),
+                              &EventInfo::name);
+  }
   return found == events_.end() ? nullptr : &*found;
 }
 

@@ -70,7 +70,8 @@ class EventTable {
   [[nodiscard]] std::span<const EventInfo> all() const { return events_; }
   /// Null for a reserved number.
   [[nodiscard]] const EventInfo* find(EventId id) const;
-  /// In any case, with or without AMD's "XAIE_EVENT_" prefix and this module's suffix. Null if unknown.
+  /// In any case, with or without AMD's "XAIE_EVENT_" prefix and this module's suffix, or as mlir-aie spells it. Null
+  /// if unknown.
   [[nodiscard]] const EventInfo* find(std::string_view name) const;
   [[nodiscard]] const EventInfo* find_logical(unsigned logical) const;
   /// For names that the program itself spells out; throws `Error` if the module has no such event.

@@ -50,7 +50,10 @@ void set_graphs(Json& metadata, const Workload& workload) {
   }
   Json graph = Json::object({{"id", 0}, {"name", workload.graph}});
   set_tiles(graph, "core", geometry, cores);
-  metadata.set("graphs", Json::object({{"graph0", graph}}));
+  Json with_iterations = graph;
+  set_tiles(with_iterations, "iteration_memory", geometry, cores);
+  with_iterations.set("iteration_memory_addresses", Json::Array(cores.size(), Json(4)));
+  metadata.set("graphs", Json::object({{"graph0", with_iterations}}));
   set_tiles(graph, "dma", geometry, dma_tiles);
   metadata.set("EventGraphs", Json::object({{"graph0", graph}}));
 }

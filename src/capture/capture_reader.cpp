@@ -7,6 +7,7 @@
 #include "base/json_mapping.hpp"
 #include "base/text_source.hpp"
 #include "capture/manifest.hpp"
+#include "diagnosis/observe.hpp"
 #include "errors/saved_log.hpp"
 #include "host_spans/capture_files.hpp"
 #include "timestamps/read.hpp"
@@ -44,12 +45,27 @@ class FolderReader {
         read_part(part, capture);
       } catch (const Error& error) {
         capture.absent[part] = {.reason = error.what(), .failed = true};
+        note_damage(error.what(), capture);
       }
     }
     return capture;
   }
 
  private:
+  static void note_damage(std::string reason, Capture& capture) {
+    capture.complete = false;
+    if (std::ranges::count(capture.notes, reason) == 0) capture.notes.push_back(std::move(reason));
+  }
+
+  /// A file that is only appended to opens wherever it was cut, so its last bytes must show that it is whole.
+  void check_ending(std::string_view file, std::string_view ending, Capture& capture) const {
+    if (!manifest_.complete || !lists(file)) return;
+    const SharedSource source = open(file);
+    const std::uint64_t tail = std::min<std::uint64_t>(source->size(), ending.size());
+    if (slice_source(source, source->size() - tail, tail)->head(tail) == ending) return;
+    note_damage(fmt::format("{} is cut short; copy the capture again", source->name()), capture);
+  }
+
   [[nodiscard]] SharedSource open(std::string_view file) const {
     const std::string path = fmt::format("{}/{}", path_, file);
     // Opening a pipe would wait for ever.
@@ -127,11 +143,19 @@ class FolderReader {
       case Part::platform: capture.platform = load<status::PlatformReport>(platform_file); break;
       case Part::profile:
         if (lists(profile_file)) capture.profile = {open(profile_file)};
+        check_ending(profile_file, "\nend\n", capture);
         break;
       case Part::trace:
-        if (manifest_.trace) capture.trace = read_trace(*manifest_.trace);
+        if (!manifest_.trace) break;
+        capture.trace = read_trace(*manifest_.trace);
+        // The snapshots were taken just after the trace was stopped.
+        read_part(Part::state, capture);
+        capture.trace->stopped_early = diagnosis::shows_progress(capture.snapshots);
         break;
-      case Part::clocks: capture.clock_samples = read_clock_samples(); break;
+      case Part::clocks:
+        capture.clock_samples = read_clock_samples();
+        check_ending(clocks_file, "}\n", capture);
+        break;
       case Part::host_spans:
         for (const std::string& file : host_spans::host_trace_files(path_)) capture.host_traces.push_back(open(file));
         break;
@@ -151,6 +175,14 @@ class FolderReader {
 }  // namespace
 
 bool is_capture(const std::string& path) { return is_regular_file(fmt::format("{}/{}", path, manifest_file)); }
+
+bool belongs_to_capture(const std::string& folder, std::string_view file) {
+  constexpr std::array fixed_names{manifest_file,   errors_file,    profile_file, clocks_file,
+                                   timestamps_file, snapshots_file, wiring_file,  platform_file};
+  if (!is_capture(folder)) return false;
+  return std::ranges::count(fixed_names, file) != 0 || (file.starts_with("trace-") && file.ends_with(".bin")) ||
+         std::ranges::count(host_spans::host_trace_files(folder), file) != 0;
+}
 
 Capture read_capture(const std::string& path, const Parts& wanted) { return FolderReader(path).read(wanted); }
 

@@ -31,6 +31,7 @@ class DeviceReader {
     if (request_.window && !capture_.profile && !failed(Part::profile)) wait_out(*request_.window, nullptr);
     take(Part::trace, &DeviceReader::read_trace);
     if (locked_ || request_.window) request_.commit();
+    if (state_at_stop_) take(Part::trace, &DeviceReader::see_if_graph_runs_on);
     take(Part::errors, &DeviceReader::read_errors);
     take(Part::timestamps, &DeviceReader::read_timestamps);
     take(Part::clocks, &DeviceReader::read_clocks);
@@ -141,7 +142,10 @@ class DeviceReader {
   void read_trace() {
     configure::Ledger ledger = ledger_in_force();
     const bool running = ledger.trace && !ledger.trace->setup.stopped;
-    if (running && request_.leave_trace_running) return;
+    if (running && request_.leave_trace_running) {
+      capture_.absent[Part::trace] = {.reason = "the trace is left running; '-r trace' stops and reads it"};
+      return;
+    }
     if (running) ledger = ledger_to_change();
     if (!ledger.trace) return note_unconfigured(Part::trace, "trace");
 
@@ -152,7 +156,18 @@ class DeviceReader {
     }
     const StopSignals undisturbed;
     capture_.trace = trace_setup::stop_and_read(ledger.trace->setup, device_);
+    if (running && capture_.context.design) {
+      const status::ArraySnapshot snapshot = status::take_snapshot(device_, *capture_.context.design);
+      if (!diagnosis::has_ended(snapshot)) ledger.trace->setup.state_at_stop = diagnosis::digest_of(snapshot);
+    }
     if (running) configure::save_ledger(ledger, store_);
+    if (capture_.context.design) state_at_stop_ = ledger.trace->setup.state_at_stop;
+  }
+
+  void see_if_graph_runs_on() {
+    capture_.snapshots = diagnosis::observe(device_, *capture_.context.design);
+    capture_.trace->stopped_early = diagnosis::shows_progress(capture_.snapshots) ||
+                                    diagnosis::digest_of(capture_.snapshots.back()) != state_at_stop_;
   }
 
   void read_errors() { capture_.errors = device_.error_log(); }
@@ -186,7 +201,7 @@ class DeviceReader {
     const Design* design = design_for(Part::progress);
     if (design == nullptr) return;
     capture_.wiring = status::read_wiring(device_, *design);
-    capture_.snapshots = diagnosis::observe(device_, *design);
+    if (capture_.snapshots.empty()) capture_.snapshots = diagnosis::observe(device_, *design);
   }
 
   void read_state() {
@@ -201,6 +216,7 @@ class DeviceReader {
   Capture capture_;
   LoadedDesign loaded_;
   std::string why_no_design_{no_design};
+  std::optional<std::uint64_t> state_at_stop_;
   bool locked_ = false;
 };
 

@@ -69,6 +69,8 @@ struct TraceRecording {
   std::vector<TraceBuffer> buffers;
   /// In array coordinates. Empty if nothing is known about the set-up.
   std::vector<TracedUnit> units;
+  /// The graph went on running after the trace was stopped.
+  bool stopped_early = false;
 };
 
 }  // namespace aieutil

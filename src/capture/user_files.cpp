@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "base/text_source.hpp"
 #include "base/units.hpp"
 #include "capture/capture_reader.hpp"
 #include "capture/manifest.hpp"
@@ -11,6 +12,7 @@
 #include "errors/saved_log.hpp"
 #include "host_spans/trace_file.hpp"
 #include "timestamps/read.hpp"
+#include "trace/decode/numpy_file.hpp"
 #include "trace/decoder.hpp"
 
 namespace aieutil::capture {
@@ -32,10 +34,21 @@ std::optional<std::string> capture_folder(const std::string& path) {
   return std::nullopt;
 }
 
+bool is_parsed_trace(const Source& source) {
+  const std::string head = as_utf8(SharedSource(SharedSource(), &source))->head(4096);
+  return (trim(head).starts_with('[') || trim(head).starts_with('{')) && head.find("\"ph\"") != std::string::npos;
+}
+
 [[noreturn]] void refuse_unrecognised(const Source& source) {
   if (source.size() == 0) throw Error("{} is empty", source.name());
   if (looks_like_design(source))
     throw Error("{} is a design, which holds no readings; give it with --design", source.name());
+  if (is_parsed_trace(source)) {
+    throw Error(
+        "{} is a timeline, such as mlir-aie's parse_trace.py makes, and no longer shows what was lost; give the trace "
+        "that it was made from (trace.txt), with --design and its MLIR",
+        source.name());
+  }
   const std::string head = source.head(40);
   throw Error("{}:1: not a capture, trace, kernel log, XRT profile CSV, timestamp log or host trace; it begins {}",
               source.name(), quote(head.substr(0, head.find_first_of("\r\n"))));
@@ -67,6 +80,8 @@ void add_file(const SharedSource& source, const Parts& wanted, Capture& capture)
   } else if (source->size() > pipe_limit) {
     throw Error("{}: {} is over the limit of {} for a trace or a log; check that this is the right file, or split it",
                 source->name(), format_bytes(source->size()), format_bytes(pipe_limit));
+  } else if (const SharedSource words = trace::words_of_numpy_file(source)) {
+    (capture.trace ? *capture.trace : capture.trace.emplace()).buffers.push_back({.bytes = words, .binary = true});
   } else if (std::optional<ErrorLog> node = errors::read_saved_node(source)) {
     errors::merge(capture.errors ? *capture.errors : capture.errors.emplace(), std::move(*node));
   } else if (trace::looks_like_trace(*source)) {

@@ -62,16 +62,6 @@ void release_buffers(const std::vector<Leftover>& leftovers, Device& device, Per
 
 }  // namespace
 
-void apply_writes(std::span<const RegisterWrite> writes, Device& device) {
-  for (const RegisterWrite& write : writes) {
-    if (write.mask == UINT32_MAX) {
-      device.write(write.tile, write.offset, write.value);
-    } else {
-      device.mask_write(write.tile, write.offset, write.mask, write.value);
-    }
-  }
-}
-
 void clear_leftovers(Ledger& ledger, Device& device, LedgerStore& store) {
   if (ledger.leftovers.empty() && ledger.pinned.empty()) return;
   const StopSignals undisturbed;

@@ -7,9 +7,6 @@
 
 namespace aieutil::configure {
 
-/// Makes each write, in the caller's step.
-void apply_writes(std::span<const RegisterWrite> writes, Device& device);
-
 /// Takes the ledger's leftovers off the device and saves it. If the design that they were on has gone, only their
 /// buffers remain to be released. It goes on after a failure, and throws the first at the end.
 void clear_leftovers(Ledger& ledger, Device& device, LedgerStore& store);

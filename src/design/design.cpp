@@ -30,6 +30,7 @@ void Design::validate(const JsonField& field) const {
   };
   for (const DesignGraph& graph : graphs) {
     for (const Tile tile : graph.cores) check_tile(tile, TileKind::core);
+    for (const IterationWord& word : graph.iteration_words) check_tile(word.memory, TileKind::core);
     for (const Tile tile : graph.dma_tiles) check_tile(tile, TileKind::core);
   }
   for (const DesignKernel& kernel : kernels) {

@@ -17,15 +17,49 @@ constexpr auto enum_names(Direction /*tag*/) { return std::to_array<std::string_
 enum class PortType : std::uint8_t { plio, gmio };
 constexpr auto enum_names(PortType /*tag*/) { return std::to_array<std::string_view>({"plio", "gmio"}); }
 
+/// Where the runtime writes the number of iterations that a core is to run.
+struct IterationWord {
+  Tile core;
+  Tile memory;
+  std::uint32_t address = 0;
+
+  static void fields(auto& self, auto& field) {
+    field("core", self.core);
+    field("memory", self.memory);
+    field("address", self.address);
+  }
+};
+
+/// A run-time parameter. Nothing is measured of one, so it is kept as xbutil lists it.
+struct RuntimeParameter {
+  struct Property {
+    std::string key;
+    std::string value;
+
+    static void fields(auto& self, auto& field) {
+      field("key", self.key);
+      field("value", self.value);
+    }
+  };
+  std::vector<Property> properties;
+
+  static void fields(auto& self, auto& field) { field("properties", self.properties); }
+};
+
 struct DesignGraph {
   std::string name;
   std::vector<Tile> cores;
   /// Core tiles whose DMA it uses, whether or not it uses their core.
   std::vector<Tile> dma_tiles;
+  std::vector<IterationWord> iteration_words;
+  /// Its kernels in the programmable logic.
+  std::vector<std::string> pl_kernels;
 
   static void fields(auto& self, auto& field) {
     field("name", self.name);
     field("cores", self.cores);
+    field("iteration_words", self.iteration_words);
+    field("pl_kernels", self.pl_kernels);
     field("dma_tiles", self.dma_tiles);
   }
 };
@@ -76,8 +110,10 @@ struct DesignPort {
   Tile tile;
   /// A SOUTH port of the tile's switch.
   SwitchPort stream;
-  /// GMIO only.
+  /// GMIO only: its channel, the number that the metadata has for that, and its bursts in units of 16 bytes.
   std::optional<DmaChannel> channel;
+  std::optional<std::uint8_t> listed_channel;
+  std::optional<std::uint8_t> burst_beats;
 
   static void fields(auto& self, auto& field) {
     field("graph", self.graph);
@@ -87,6 +123,8 @@ struct DesignPort {
     field("direction", self.direction);
     field("tile", self.tile);
     field("stream", self.stream);
+    field("listed_channel", self.listed_channel);
+    field("burst_beats", self.burst_beats);
     field("channel", self.channel);
   }
 };
@@ -121,6 +159,7 @@ struct Design {
   std::vector<DesignBuffer> buffers;
   std::vector<DesignPort> ports;
   std::vector<TraceChannel> trace_channels;
+  std::vector<RuntimeParameter> runtime_parameters;
   /// The compiler raises INSTR_EVENT_0 once in each iteration.
   bool marks_iterations = false;
   /// The metadata names graphs and their tiles, but says nothing of kernels and buffers.
@@ -137,6 +176,7 @@ struct Design {
     field("buffers", self.buffers);
     field("ports", self.ports);
     field("trace_channels", self.trace_channels);
+    field("runtime_parameters", self.runtime_parameters);
     field("marks_iterations", self.marks_iterations);
     field("lacks_tile_mapping", self.lacks_tile_mapping);
   }

@@ -22,8 +22,27 @@ const std::string& name_in(const JsonField& field) {
 
 std::string last_part(std::string_view dotted) { return std::string(dotted.substr(dotted.rfind('.') + 1)); }
 
-/// Schema 2 lists what shares a tile with blanks between. Blanks within a template's brackets belong to the name.
-std::vector<std::string> listed_names(const JsonField& field) {
+/// What xbutil lists of a run-time parameter.
+constexpr auto parameter_keys = std::to_array<std::string_view>(
+    {"port_name", "selector_row", "selector_column", "selector_lock_id", "selector_address", "ping_buffer_row",
+     "ping_buffer_column", "ping_buffer_lock_id", "ping_buffer_address", "pong_buffer_row", "pong_buffer_column",
+     "pong_buffer_lock_id", "pong_buffer_address", "is_PL_RTP", "is_input", "is_asynchronous", "is_connected",
+     "requires_lock"});
+
+/// A number or a truth value as the xclbin packer would spell it.
+std::string as_packed(const JsonField& field) {
+  return std::holds_alternative<std::string>(field.json().value()) ? name_in(field) : dump_json(field.json());
+}
+
+/// From schema 2 on, what shares a tile is listed with blanks between. In schema 1 a blank belongs to the name.
+bool lists_names(const JsonField& document) {
+  const std::optional<JsonField> version = member(document, "schema_version");
+  const std::optional<JsonField> major = version ? member(*version, "major") : std::nullopt;
+  return !major || as_packed(*major) != "1";
+}
+
+/// Blanks within a template's brackets belong to the name.
+std::vector<std::string> split_at_blanks(const JsonField& field) {
   std::vector<std::string> names(1);
   int depth = 0;
   for (const char letter : trim(name_in(field))) {
@@ -61,7 +80,9 @@ class MetadataReader {
       : metadata_(std::move(metadata)), design_(std::move(design)), compiled_start_(compiled_start) {}
 
   Design read(const JsonField& document) && {
+    lists_names_ = lists_names(document);
     read_graphs();
+    read_runtime_parameters();
     const std::optional<JsonField> mapping = member(metadata_, "TileMapping");
     design_.lacks_tile_mapping = !mapping;
     if (mapping) read_mapping(*mapping);
@@ -76,6 +97,10 @@ class MetadataReader {
   }
 
  private:
+  [[nodiscard]] std::vector<std::string> listed_names(const JsonField& field) const {
+    return lists_names_ ? split_at_blanks(field) : std::vector{name_in(field)};
+  }
+
   /// `shift` is what the file has already added to the column.
   [[nodiscard]] ArrayColumn column_at(const JsonField& field, unsigned shift = 0) const {
     const unsigned column = small_number(field);
@@ -114,7 +139,33 @@ class MetadataReader {
         DesignGraph& graph = graph_named(name_in(entry["name"]), entry);
         add_tiles(graph.cores, entry, "core");
         add_tiles(graph.dma_tiles, entry, "dma");
+        add_iteration_words(graph, entry);
+        for (const JsonField& kernel : items(entry, "pl_kernel_instance_names"))
+          append(graph.pl_kernels, name_in(kernel), kernel);
       }
+    }
+  }
+
+  void add_iteration_words(DesignGraph& graph, const JsonField& entry) const {
+    std::vector<Tile> cores;
+    std::vector<Tile> memories;
+    add_tiles(cores, entry, "core");
+    add_tiles(memories, entry, "iteration_memory");
+    const std::vector<JsonField> addresses = items(entry, "iteration_memory_addresses");
+    for (std::size_t at = 0; at < std::min({cores.size(), memories.size(), addresses.size()}); ++at) {
+      const std::optional<std::uint64_t> address = parse_unsigned(as_packed(addresses[at]));
+      if (!address || *address > UINT32_MAX) addresses[at].fail_expecting("an address");
+      append(graph.iteration_words, {cores[at], memories[at], static_cast<std::uint32_t>(*address)}, entry);
+    }
+  }
+
+  void read_runtime_parameters() {
+    for (const JsonField& entry : items(metadata_, "RTPs")) {
+      RuntimeParameter parameter;
+      for (const std::string_view key : parameter_keys) {
+        if (const auto value = member(entry, key)) parameter.properties.push_back({to_lower(key), as_packed(*value)});
+      }
+      append(design_.runtime_parameters, std::move(parameter), entry);
     }
   }
 
@@ -205,6 +256,8 @@ class MetadataReader {
         .stream = {.role = role, .kind = PortKind::south, .number = small_number(entry["stream_id"], streams - 1)}};
     if (type == PortType::gmio) {
       port.channel = interface_channel(entry, is_output ? DmaDirection::s2mm : DmaDirection::mm2s);
+      port.listed_channel = small_number(entry["channel_number"]);
+      if (const auto burst = member(entry, "burst_length_in_16byte")) port.burst_beats = small_number(*burst);
     }
     append(design_.ports, std::move(port), entry);
   }
@@ -256,6 +309,7 @@ class MetadataReader {
   JsonField metadata_;
   Design design_;
   ArrayColumn compiled_start_;
+  bool lists_names_ = true;
   std::map<std::string, std::size_t> graph_positions_;
 };
 

@@ -36,6 +36,12 @@ std::string waiting_sentence(const Liveness& liveness) {
   const WaitStep& end = liveness.chain.back();
   const bool ends_at_cause = liveness.cause && liveness.cause->name == end.name;
   const std::string name = ends_at_cause ? to_string(*liveness.cause) : end.name;
+  if (liveness.may_be_slow) {
+    return fmt::format(
+        "Nothing moved while we watched: the waiting ends at {}. Its words could not be counted here, so it may be "
+        "slow rather than stuck.",
+        name);
+  }
   const std::string_view opening = liveness.state == GraphState::stuck ? "Deadlock" : "The graph is at rest";
   return fmt::format("{}: the waiting ends at {}, which waits for {}.", opening, name, end.waits_for);
 }
@@ -103,20 +109,23 @@ void take_waiting(BottleneckReport& report, const Liveness& liveness) {
 BottleneckReport analyse(const Evidence& evidence, const Context& context, const ReportOptions& options) {
   const Run run = study_run(evidence, context);
   const Demands demands = demands_of(run.measures, run.extent, run.flow, evidence.snapshots);
-  BottleneckReport report{.state = run.liveness.state,
+  BottleneckReport report{.complete = run.measures.complete,
+                          .state = run.liveness.state,
                           .watched = run.liveness.watched,
                           .clock = context.clock,
                           .last_stamps = evidence.last_stamps};
   add_notes(report, evidence, run);
   const bool was_measured = run.measures.origin != Origin::none && run.measures.window > Cycles{};
   if (was_measured) {
-    report.window = run.measures.window;
-    report.run = run.measures.run;
+    report.window = run.measures.window + run.measures.lost;
+    report.run = run.measures.run + run.measures.lost;
     report.evidence = evidence_rows(demands, run.flow, options.tiles);
   }
   if (report.state == GraphState::stuck) {
     report.verdict = Verdict::deadlock;
     report.cause = run.liveness.cause;
+    take_waiting(report, run.liveness);
+  } else if (run.liveness.may_be_slow) {
     take_waiting(report, run.liveness);
   } else {
     take_judgement(report, demands, run);
@@ -131,6 +140,6 @@ BottleneckReport analyse(const Evidence& evidence, const Context& context, const
   return report;
 }
 
-bool has_findings(const BottleneckReport& report) { return report.verdict == Verdict::deadlock; }
+bool has_findings(const BottleneckReport& report) { return report.verdict == Verdict::deadlock || !report.complete; }
 
 }  // namespace aieutil::diagnosis

@@ -25,6 +25,9 @@ struct BottleneckReport {
   std::optional<Stage> cause;
   /// The verdict in one sentence.
   std::string summary;
+  /// False if it rests on a profile or a trace that was cut or has lost something.
+  bool complete = true;
+
   GraphState state = GraphState::unknown;
   /// Between the two snapshots.
   std::optional<Cycles> watched;
@@ -52,7 +55,11 @@ struct BottleneckReport {
 void print(const BottleneckReport& report, Page& page);
 [[nodiscard]] Json report_json(const BottleneckReport& report);
 void write_csv(const BottleneckReport& report, CsvWriter& csv);
-/// A deadlock.
+void add_metrics(const BottleneckReport& report, MetricsWriter& metrics);
+/// A deadlock, or readings that are not complete.
 [[nodiscard]] bool has_findings(const BottleneckReport& report);
+[[nodiscard]] inline bool selects_nothing(const BottleneckReport& report) {
+  return report.evidence.empty() && report.verdict != Verdict::deadlock;
+}
 
 }  // namespace aieutil::diagnosis

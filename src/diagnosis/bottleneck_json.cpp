@@ -57,6 +57,7 @@ Json report_json(const BottleneckReport& report) {
                        {"column", cause ? Json(cause->tile.column.value) : Json()},
                        {"row", cause ? Json(cause->tile.row.value) : Json()},
                        {"summary", report.summary},
+                       {"complete", report.complete},
                        {"state", name_of(report.state)},
                        {"watched_cycles", to_json(report.watched)},
                        {"window_cycles", to_json(report.window)},
@@ -67,6 +68,26 @@ Json report_json(const BottleneckReport& report) {
                        {"blocked", steps_json(report.blocked, report.last_stamps)},
                        {"advice", to_json(report.advice)},
                        {"notes", to_json(report.notes)}});
+}
+
+void add_metrics(const BottleneckReport& report, MetricsWriter& metrics) {
+  metrics.add({.name = "bottleneck_verdict", .help = "1, with the verdict and the stage that it names as labels."},
+              {{"verdict", std::string(name_of(report.verdict))},
+               {"name", report.cause ? report.cause->name : ""},
+               {"state", std::string(name_of(report.state))}},
+              1);
+  metrics.add({.name = "bottleneck_complete", .help = "1 if the readings behind the verdict are whole."}, {},
+              report.complete ? 1 : 0);
+  for (const StageEvidence& row : report.evidence) {
+    const std::optional<double> percent = percent_of(row.demand, report.run.value_or(Cycles{}));
+    if (!percent) continue;
+    metrics.add({.name = "bottleneck_demand_ratio", .help = "Part of the run that a kernel or port needs by itself."},
+                {{"name", row.stage.name},
+                 {"kind", std::string(name_of(row.stage.kind))},
+                 {"column", std::to_string(row.stage.tile.column.value)},
+                 {"row", std::to_string(row.stage.tile.row.value)}},
+                *percent / 100);
+  }
 }
 
 void write_csv(const BottleneckReport& report, CsvWriter& csv) {

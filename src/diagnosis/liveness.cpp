@@ -31,8 +31,7 @@ std::vector<bool> may_go_on(const WaitGraph& graph, bool outside_moves) {
   return is_alive;
 }
 
-std::vector<ActorIndex> held_kernels(const WaitGraph& graph, bool outside_moves) {
-  const std::vector<bool> alive = may_go_on(graph, outside_moves);
+std::vector<ActorIndex> held_kernels(const WaitGraph& graph, const std::vector<bool>& alive) {
   std::vector<ActorIndex> held;
   for (ActorIndex index = 0; index < graph.size(); ++index) {
     const Condition condition = graph[index].condition;
@@ -42,11 +41,28 @@ std::vector<ActorIndex> held_kernels(const WaitGraph& graph, bool outside_moves)
   return held;
 }
 
+bool ends_at_output(const WaitGraph& graph, const WaitRoot& root, const Dataflow& flow) {
+  const Actor& end = graph[root.path.back()];
+  return !root.is_cycle && end.kind == ActorKind::port && flow[*end.stage].kind == StageKind::output;
+}
+
+/// The outputs that take nothing while a channel has data for them. No kernel need be waiting any more.
+std::vector<WaitRoot> blocked_outputs(const WaitGraph& graph, const std::vector<bool>& alive, const Dataflow& flow) {
+  std::vector<ActorIndex> senders;
+  for (ActorIndex index = 0; index < graph.size(); ++index) {
+    if (graph[index].kind == ActorKind::channel && graph[index].has_unfinished_work && !alive[index])
+      senders.push_back(index);
+  }
+  std::vector<WaitRoot> roots = find_roots(graph, senders);
+  std::erase_if(roots, [&](const WaitRoot& root) { return !ends_at_output(graph, root, flow); });
+  return roots;
+}
+
 GraphState state_at_root(const WaitGraph& graph, const WaitRoot& root, const Dataflow& flow) {
   if (root.is_cycle) return GraphState::stuck;
   const Actor& end = graph[root.path.back()];
   if (end.condition == Condition::not_started) return GraphState::not_started;
-  const bool is_output = end.kind == ActorKind::port && flow[*end.stage].kind == StageKind::output;
+  const bool is_output = ends_at_output(graph, root, flow);
   if (is_output || (end.kind == ActorKind::core && end.condition != Condition::waits_outside)) return GraphState::stuck;
   const auto has_had_nothing = [&](ActorIndex actor) { return graph[actor].never_delivered; };
   const bool is_dry = end.condition == Condition::waits_outside && std::ranges::any_of(root.path, has_had_nothing);
@@ -86,17 +102,26 @@ Liveness assess_liveness(std::span<const status::ArraySnapshot> snapshots, const
   liveness.watched = cycles_between(before, after);
   const WaitGraph graph = build_wait_graph(before, after, wiring, design, flow);
   const auto moves = [](const Actor& actor) { return actor.condition == Condition::moving; };
-  if (liveness.state == GraphState::unknown && std::ranges::any_of(graph, moves)) liveness.state = GraphState::busy;
+  const bool drains = liveness.state == GraphState::finished && !has_ended(after);
+  if ((liveness.state == GraphState::unknown || drains) && std::ranges::any_of(graph, moves))
+    liveness.state = GraphState::busy;
   if (!are_apart(before, after, brief_stillness)) return liveness;
 
-  const std::vector<ActorIndex> held = held_kernels(graph, !are_apart(before, after, long_stillness));
-  const std::vector<WaitRoot> roots = find_roots(graph, held);
-  const auto gravity = [&](const WaitRoot& root) { return std::pair(state_at_root(graph, root, flow), root.is_cycle); };
+  const std::vector<bool> alive = may_go_on(graph, !are_apart(before, after, long_stillness));
+  const std::vector<ActorIndex> held = held_kernels(graph, alive);
+  std::vector<WaitRoot> roots = find_roots(graph, held);
+  std::ranges::move(blocked_outputs(graph, alive, flow), std::back_inserter(roots));
+  const auto may_be_slow = [&](const WaitRoot& root) { return !root.is_cycle && graph[root.path.back()].may_be_slow; };
+  const auto gravity = [&](const WaitRoot& root) {
+    return std::tuple(state_at_root(graph, root, flow), !may_be_slow(root), root.is_cycle,
+                      ends_at_output(graph, root, flow));
+  };
   const auto worst = std::ranges::max_element(roots, {}, gravity);
   if (worst == roots.end()) return liveness;
   const GraphState state = state_at_root(graph, *worst, flow);
   if (liveness.state == GraphState::busy && state != GraphState::stuck) return liveness;
-  liveness.state = state;
+  liveness.may_be_slow = state == GraphState::stuck && may_be_slow(*worst);
+  liveness.state = liveness.may_be_slow ? GraphState::unknown : state;
   describe_root(liveness, graph, *worst, held, flow);
   return liveness;
 }

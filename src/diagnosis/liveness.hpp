@@ -45,6 +45,8 @@ struct Liveness {
   std::optional<Cycles> watched;
   /// When stuck or idle: where the waiting ends, if the registers single a stage out.
   std::optional<Stage> cause;
+  /// The chain ends at a port whose words could not be counted. The state is then `unknown`: it may be slow, or stuck.
+  bool may_be_slow = false;
   /// The chain's last step waits for its first.
   bool is_cycle = false;
   std::vector<WaitStep> chain;

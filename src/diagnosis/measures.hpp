@@ -60,6 +60,10 @@ struct Measures {
   /// All that was measured, and the part of it in which the graph ran.
   Cycles window;
   Cycles run;
+  /// Cycles of the run that a trace lost. They are in neither `window` nor `run`, nor in any count.
+  Cycles lost;
+  /// False for readings that were cut, or that have lost something.
+  bool complete = true;
   /// How much of `run`, and of the kernels' waiting, may still be idle time.
   Cycles slack;
   /// Some counts are scaled from a part of the window.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/stop_signals.hpp"
+#include "diagnosis/port_watch.hpp"
 #include "status/activity.hpp"
 
 namespace aieutil::diagnosis {
@@ -16,27 +18,68 @@ bool has_core_that(const ArraySnapshot& snapshot, bool (*test)(status::CoreActiv
 }
 
 /// Interface tiles are left out, because trace may flow there while the graph stands.
-bool seems_stuck(const ArraySnapshot& before, const ArraySnapshot& after) {
-  const auto executes = [](status::CoreActivity activity) { return activity == status::CoreActivity::executing; };
-  const auto is_still = [&](const TileState& state) { return state.tile.row.value == 0 || stood_still(before, state); };
-  return has_core_that(after, status::is_waiting) && !has_core_that(after, executes) &&
-         std::ranges::all_of(after.tiles, is_still);
+bool is_in_array(const TileState& state) { return state.tile.row.value != 0; }
+
+bool holds_data_to_send(const Geometry& geometry, const TileState& state) {
+  return is_in_array(state) && std::ranges::any_of(state.channels, [&](const status::ChannelState& channel) {
+           const status::ChannelActivity activity = channel_view(geometry, state.tile, channel).activity;
+           return channel.channel.direction == DmaDirection::mm2s &&
+                  (activity == status::ChannelActivity::running ||
+                   activity == status::ChannelActivity::waits_for_stream);
+         });
 }
 
 }  // namespace
 
+bool shows_progress(std::span<const ArraySnapshot> snapshots) {
+  if (snapshots.empty()) return false;
+  const ArraySnapshot& after = snapshots.back();
+  const auto executes = [](status::CoreActivity activity) { return activity == status::CoreActivity::executing; };
+  const auto moved = [&](const TileState& state) {
+    return is_in_array(state) && !stood_still(snapshots.front(), state);
+  };
+  return has_core_that(after, executes) || std::ranges::any_of(after.tiles, moved) ||
+         std::ranges::any_of(after.ports, &status::PortActivity::moved);
+}
+
+bool has_ended(const ArraySnapshot& snapshot) {
+  const auto runs = [](status::CoreActivity activity) { return activity >= status::CoreActivity::executing; };
+  return !has_core_that(snapshot, runs) && std::ranges::none_of(snapshot.tiles, [&](const TileState& state) {
+    return holds_data_to_send(snapshot.geometry, state);
+  });
+}
+
+std::uint64_t digest_of(const ArraySnapshot& snapshot) {
+  std::string text;
+  for (const TileState& state : snapshot.tiles) {
+    if (!is_in_array(state)) continue;
+    if (state.core) text += fmt::format("{} {} ", state.core->status, state.core->program_counter.value_or(0));
+    for (const status::ChannelState& channel : state.channels)
+      text += fmt::format("{} {} ", channel.status, channel.write_count.value_or(0));
+    text.append(state.locks.begin(), state.locks.end());
+  }
+  return std::hash<std::string>{}(text);
+}
+
 std::vector<ArraySnapshot> observe(Device& device, const Design& design) {
-  const ArraySnapshot first = status::take_snapshot(device, design);
+  std::vector<ArraySnapshot> pair{status::take_snapshot(device, design)};
+  device.wait(first_wait);
+  pair.push_back(status::take_snapshot(device, design));
+  if (shows_progress(pair) || has_ended(pair.back())) return pair;
+
+  const StopSignals stop;
+  const int earlier_signals = stop.count();
+  const PortWatch ports(device, design);
   // Each wait is as long as all before it and a half, so that no steady rhythm looks like standing still.
-  for (Nanoseconds waited, wait = first_wait;; wait = Nanoseconds{waited.value * 3 / 2 + 1}) {
-    wait = std::min(wait, longest_wait - waited);
+  for (Nanoseconds waited = first_wait; waited < longest_wait && stop.count() == earlier_signals;) {
+    const Nanoseconds wait = std::min(Nanoseconds{waited.value * 3 / 2 + 1}, longest_wait - waited);
     device.wait(wait);
     waited += wait;
-    ArraySnapshot last = status::take_snapshot(device, design);
-    if (!seems_stuck(first, last) || are_apart(first, last, long_stillness) || waited >= longest_wait) {
-      return {first, std::move(last)};
-    }
+    pair.back() = status::take_snapshot(device, design);
+    pair.back().ports = ports.read();
+    if (shows_progress(pair) || are_apart(pair.front(), pair.back(), long_stillness)) break;
   }
+  return pair;
 }
 
 std::optional<Cycles> cycles_between(const ArraySnapshot& before, const ArraySnapshot& after) {

@@ -16,9 +16,16 @@ constexpr Cycles long_stillness{100'000'000};
 /// The most that `observe` waits in all. It stands in for `long_stillness` where a device refuses its timers.
 constexpr Nanoseconds longest_wait = milliseconds(500);
 
-/// Two snapshots. They are `first_wait` apart, unless kernels wait and nothing moves: then it looks again and again
-/// until something does, or until `long_stillness` has passed. It writes nothing.
+/// Two snapshots. They are `first_wait` apart, unless kernels or data wait and nothing moves: then it watches the
+/// ports too, and looks again and again until something moves, or until `long_stillness` has passed.
 [[nodiscard]] std::vector<status::ArraySnapshot> observe(Device& device, const Design& design);
+
+/// Whether a core works, or a tile or a watched port has moved between the first snapshot and the last.
+[[nodiscard]] bool shows_progress(std::span<const status::ArraySnapshot> snapshots);
+/// No core runs or waits, and no tile holds data that it is sending.
+[[nodiscard]] bool has_ended(const status::ArraySnapshot& snapshot);
+/// A number that changes when a core, a channel or a lock above the interface row does.
+[[nodiscard]] std::uint64_t digest_of(const status::ArraySnapshot& snapshot);
 
 /// The least that any tile's timer advanced. Nothing if no timer was read in both, or if one was reset.
 [[nodiscard]] std::optional<Cycles> cycles_between(const status::ArraySnapshot& before,

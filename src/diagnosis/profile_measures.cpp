@@ -167,6 +167,8 @@ Measures measure_profile(const ProfileReport& report) {
   measures.estimated = has_estimates(report);
   if (!measures.estimated) measures = without_idle_ends(report).value_or(measures);
   measures.window = window;
+  measures.complete = report.window.complete;
+  if (!measures.complete) measures.notes.emplace_back("The profile is cut short; the figures hold for its first part.");
   return measures;
 }
 

@@ -35,6 +35,8 @@ Design with_measured_stages(Design design, const Measures& measures) {
 }
 
 Extent extent_of(const Evidence& evidence, const Measures& measures, const Dataflow& flow, GraphState state) {
+  // Counts that were cut end before the snapshots were taken.
+  if (!measures.complete && measures.origin == Origin::profile) return Extent::under_way;
   if (state == GraphState::idle) return Extent::drained;
   if (!evidence.snapshots.empty()) {
     return state_of_cores(evidence.snapshots.front(), flow) == GraphState::finished ? Extent::finished

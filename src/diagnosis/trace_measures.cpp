@@ -117,7 +117,9 @@ Measures measure_trace(const trace::TraceReport& report, const Design& design) {
   for (const StreamReport& stream : report.streams) {
     add_traced_ports(stream, design, measures.ports);
     measures.window = std::max(measures.window, stream.cycles.value_or(Cycles{}));
+    measures.lost = std::max(measures.lost, stream.lost_in_range);
   }
+  measures.complete = report.complete;
   measures.run = measures.window;
   if (!report.complete)
     measures.notes.emplace_back("The trace is incomplete; the figures hold for the part that was kept.");

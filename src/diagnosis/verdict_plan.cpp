@@ -20,7 +20,9 @@ struct KernelEvents {
 class VerdictPlanner {
  public:
   VerdictPlanner(const Design& design, std::map<Tile, KernelEvents> kernels)
-      : design_(design), kernels_(std::move(kernels)) {}
+      : design_(design),
+        kernels_(std::move(kernels)),
+        plan_{.partition = design.partition, .first_turn = shortest_turn} {}
 
   /// What a core's own counters cannot take goes to the memory module's.
   void watch_kernels() {
@@ -34,20 +36,22 @@ class VerdictPlanner {
     }
   }
 
-  /// At the first of `places` that has a counter left, if any has.
+  /// At the first of `places` that has a counter left. Failing that at the port itself, where the set-up borrows a
+  /// counter or lets the events take turns.
   void watch_port(const Stage& port, const std::vector<TilePort>& places, PortState state) {
-    for (const TilePort place : places) {
-      const Unit unit{place.tile, switch_module_of(design_.geometry.kind_of(place.tile))};
-      if (!has_room_for_port(unit)) continue;
-      add({.unit = unit,
-           .name = port.name,
-           .direction = port.kind == StageKind::input ? Direction::input : Direction::output,
-           .channels = {channel_number(port)}},
-          {.source = unit.module,
-           .id = events_of(design_.geometry.generation, unit.module).port(state, 0),
-           .port = place.port});
-      return;
-    }
+    const auto unit_at = [&](TilePort place) {
+      return Unit{place.tile, switch_module_of(design_.geometry.kind_of(place.tile))};
+    };
+    const auto roomy = std::ranges::find_if(places, [&](TilePort place) { return has_room_for_port(unit_at(place)); });
+    const TilePort place = roomy != places.end() ? *roomy : places.front();
+    const Unit unit = unit_at(place);
+    add({.unit = unit,
+         .name = port.name,
+         .direction = port.kind == StageKind::input ? Direction::input : Direction::output,
+         .channels = {channel_number(port)}},
+        {.source = unit.module,
+         .id = events_of(design_.geometry.generation, unit.module).port(state, 0),
+         .port = place.port});
   }
 
   [[nodiscard]] ProfilePlan take_plan() { return std::move(plan_); }
@@ -62,7 +66,8 @@ class VerdictPlanner {
 
   [[nodiscard]] unsigned room_in(Unit unit) {
     const unsigned scrubbing = always_taken(design_.geometry, {.unit = unit, .kind = ResourceKind::counter}) ? 1 : 0;
-    return registers_of(design_.geometry.generation, unit.module).counters - scrubbing - used_[unit];
+    const unsigned free = registers_of(design_.geometry.generation, unit.module).counters - scrubbing;
+    return free - std::min(free, used_[unit]);
   }
 
   [[nodiscard]] bool has_room_for_port(Unit unit) {

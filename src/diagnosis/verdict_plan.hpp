@@ -8,7 +8,7 @@ namespace aieutil::diagnosis {
 /// The name that the plan's entries have for their metric set.
 constexpr std::string_view verdict_set = "bottleneck";
 
-/// What `record` measures when no ini says otherwise: enough for a verdict in one pass, with no rotation. Each kernel
+/// What `record` measures when no ini says otherwise: enough for a verdict in one pass. Each kernel
 /// gets its active time and its four stalls, each port its running and stalled time. An interface tile has two
 /// counters, so where it has several ports, `wiring` tells which other tiles their words pass. It also supplies the
 /// ports of a design that has no metadata.

@@ -81,7 +81,9 @@ class RootFinder {
   [[nodiscard]] WaitRoot single_root(const Walk& waiters) const {
     const auto furthest =
         std::find_if(waiters.order.rbegin(), waiters.order.rend(), [&](ActorIndex actor) { return is_core(actor); });
-    return {.path = waiters.way_back(*furthest), .cause = waiters.order.front()};
+    // When the kernels have finished, only channels wait.
+    const ActorIndex first = furthest == waiters.order.rend() ? waiters.order.back() : *furthest;
+    return {.path = waiters.way_back(first), .cause = waiters.order.front()};
   }
 
   /// Whether no cycle is left among `members` without `actor`.

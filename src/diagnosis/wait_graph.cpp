@@ -45,7 +45,7 @@ class WaitGraphBuilder {
     for (ActorIndex actor = 0; actor < graph_.size(); ++actor) {
       const TileState* state = facts_[actor].tile;
       if (graph_[actor].kind == ActorKind::port) {
-        examine_port(actor);
+        examine_port(actor, before);
       } else if (stood_still(before, *state)) {
         graph_[actor].kind == ActorKind::core ? examine_core(actor) : examine_channel(actor);
       }
@@ -304,11 +304,32 @@ class WaitGraphBuilder {
     }
   }
 
-  void examine_port(ActorIndex actor) {
+  /// Nothing if neither a watch on the port nor a receiving channel's count of words can tell.
+  [[nodiscard]] std::optional<bool> has_moved_words(ActorIndex actor, const status::ArraySnapshot& before) const {
+    const Stage& port = flow_[*graph_[actor].stage];
+    const auto watched =
+        std::ranges::find(snapshot_.ports, TilePort{port.tile, port.stream}, &status::PortActivity::port);
+    if (watched != snapshot_.ports.end()) return watched->moved;
+    std::optional<ActorIndex> receiver = actor;
+    if (port.kind == StageKind::input)
+      receiver = facts_[actor].streams.empty() ? std::nullopt : facts_[actor].streams.front().peer;
+    const ChannelState* now = receiver ? facts_[*receiver].channel : nullptr;
+    const TileState* tile_before = receiver ? before.find(graph_[*receiver].tile) : nullptr;
+    if (now == nullptr || !now->write_count || tile_before == nullptr) return std::nullopt;
+    const auto then = std::ranges::find(tile_before->channels, now->channel, &ChannelState::channel);
+    return then == tile_before->channels.end() ? std::nullopt : std::optional(then->write_count != now->write_count);
+  }
+
+  void examine_port(ActorIndex actor, const status::ArraySnapshot& before) {
+    const std::optional<bool> moved = has_moved_words(actor, before);
+    if (moved == true) return;
     const bool is_input = flow_[*graph_[actor].stage].kind == StageKind::input;
     // A word moves only when every receiver of a stream can take it.
     if (is_input && facts_[actor].streams.size() > 1) wait_on_stream(actor, true);
     if (graph_[actor].condition == Condition::waiting) return;
+    // A transfer from or to the host's memory runs at the stream's speed; the programmable logic may be any slower.
+    graph_[actor].may_be_slow = !moved && facts_[actor].channel == nullptr;
+    if (graph_[actor].may_be_slow) return settle(actor, Condition::waits_outside, "the programmable logic");
     if (facts_[actor].channel == nullptr) {
       return settle(
           actor, Condition::waits_outside,

@@ -53,6 +53,8 @@ struct Actor {
   bool open_to_outside = false;
   /// It has data that it cannot pass on, has received part of a buffer, or is a transfer that the host waits for.
   bool has_unfinished_work = false;
+  /// A port whose words nothing counted, so that it may be slow rather than stopped.
+  bool may_be_slow = false;
   /// A core that has never passed anything on.
   bool never_delivered = false;
 };

@@ -48,7 +48,7 @@ const timestamps::TimestampReport& Analysis::timestamps() {
 const host_spans::HostSpanReport& Analysis::spans() {
   require(Part::host_spans);
   if (spans_) return *spans_;
-  const auto tiles = capture_.trace ? trace::timeline_source(*capture_.trace, trace(), progress_) : nullptr;
+  const auto tiles = capture_.trace ? trace::timeline_source(trace(), progress_) : nullptr;
   spans_ = host_spans::analyse({.host_traces = capture_.host_traces,
                                 .clock_samples = capture_.clock_samples,
                                 .trace = tiles.get(),

@@ -71,7 +71,7 @@ void print(const Document& document, Page& page) {
   if (document.host) document.host->text(page);
   if (!document.device) return;
   print_banner(*document.device, page);
-  if (!document.complete) page.paragraph("INCOMPLETE: this recording was cut short.", Tone::bad);
+  if (!document.complete) page.paragraph("INCOMPLETE: this capture was cut short or is damaged.", Tone::bad);
   for (const std::string& note : document.notes) page.paragraph("Note: " + note + ".", Tone::warning);
   if (!document.complete || !document.notes.empty()) page.blank();
   for (const DocumentSection& each : document.sections) {
@@ -105,8 +105,9 @@ void write_csv(const Document& document, Output& output) {
 
 void write_metrics(const Document& document, Output& output) {
   constexpr MetricFamily made{.name = "report_up", .help = "1 if the report could be made, 0 if it failed."};
-  if (!document.device)
-    throw UsageError("the host report has no Prometheus form; use -f json, or -r profile, trace or error");
+  const auto has_form = [](const DocumentSection& each) { return !each.section || each.section->metrics; };
+  if (std::ranges::none_of(document.sections, has_form))
+    throw UsageError("no report here has a Prometheus form; use -f json, or -r profile, trace, error or bottleneck");
   MetricsWriter metrics(
       {{"device", document.device->id}, {"simulated", document.device->simulated ? "true" : "false"}});
   for (const DocumentSection& each : document.sections) {
@@ -114,6 +115,8 @@ void write_metrics(const Document& document, Output& output) {
     metrics.add(made, {{"report", std::string(each.info->name)}}, each.section ? 1 : 0);
     if (each.section) each.section->metrics(metrics);
   }
+  metrics.add({.name = "capture_complete", .help = "0 if the capture was cut short or is damaged."}, {},
+              document.complete ? 1 : 0);
   metrics.write(output);
 }
 

@@ -34,6 +34,11 @@ bool Selection::includes(std::string_view name) const {
   return std::ranges::any_of(reports_, [&](const ChosenReport& report) { return report.info->name == name; });
 }
 
+bool Selection::names(std::string_view name) const {
+  return std::ranges::any_of(reports_,
+                             [&](const ChosenReport& report) { return report.named && report.info->name == name; });
+}
+
 bool Selection::needs_capture() const {
   return std::ranges::any_of(reports_, [](const ChosenReport& report) { return report.info->needs_capture(); });
 }

@@ -24,6 +24,8 @@ class Selection {
   [[nodiscard]] bool is_empty() const { return reports_.empty(); }
   [[nodiscard]] const std::vector<ChosenReport>& reports() const { return reports_; }
   [[nodiscard]] bool includes(std::string_view name) const;
+  /// The user asked for it by its name, and not with `all`.
+  [[nodiscard]] bool names(std::string_view name) const;
   [[nodiscard]] bool needs_capture() const;
   /// All that the reports are made from or can use.
   [[nodiscard]] Parts parts() const;

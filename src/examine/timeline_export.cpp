@@ -15,9 +15,8 @@ std::vector<std::string> export_timeline(timeline::Format format, const Document
     throw UsageError("a timeline shows the reports trace, profile, timestamp, spans and error; name some with -r");
 
   const Capture& capture = analysis.capture();
-  const auto tiles = shown.contains(Part::trace)
-                         ? trace::timeline_source(*capture.trace, analysis.trace(), analysis.progress())
-                         : nullptr;
+  const auto tiles =
+      shown.contains(Part::trace) ? trace::timeline_source(analysis.trace(), analysis.progress()) : nullptr;
   host_spans::TimedParts parts{.clock_samples = capture.clock_samples, .trace = tiles.get()};
   if (shown.contains(Part::host_spans)) parts.host_traces = capture.host_traces;
   if (shown.contains(Part::timestamps)) parts.stamps = &*capture.timestamps;

@@ -116,10 +116,16 @@ struct MemoryWatch {
   }
 };
 
+constexpr Nanoseconds shortest_turn{100};
+
 struct ProfilePlan {
   std::vector<PlanEntry> entries;
   std::vector<LatencyPair> latencies;
   std::vector<MemoryWatch> watches;
+  /// The design's cores, measured or not. They tell whether the graph has started, and for how long it ran.
+  std::vector<Tile> cores;
+  /// Its interface tiles may lend their spare counters to a neighbour that has too few.
+  std::optional<Partition> partition;
   Nanoseconds interval = microseconds(1000);
   /// If the user chose no interval: rotation begins with turns this short, so that a brief run has many.
   std::optional<Nanoseconds> first_turn;
@@ -132,6 +138,8 @@ struct ProfilePlan {
     field("entries", self.entries);
     field("latencies", self.latencies);
     field("watches", self.watches);
+    field("cores", self.cores);
+    field("partition", self.partition);
     field("interval_ns", self.interval);
     field("first_turn_ns", self.first_turn);
     field("start_iteration", self.start_iteration);

@@ -23,10 +23,10 @@ bool can_count_iterations(const Location& at, const Job& job) {
   return false;
 }
 
-void plan_profile_start(ProfilePlan& profile, const ProfileSettings& settings, Locator& locator, const Job& job) {
+void plan_profile_start(ProfilePlan& profile, const ProfileSettings& settings, const Job& job) {
   const auto is_timed = [](const PlanEntry& entry) { return entry.bytes || entry.metric_set == latency_set; };
   if (!settings.start_iteration) return;
-  const std::vector<Tile> cores = locator.find({}, {}, TileKind::core, Purpose::profile)->tiles;
+  const std::vector<Tile>& cores = profile.cores;
   if (std::ranges::none_of(profile.entries, is_timed) || cores.empty()) {
     job.diagnostics.warning(
         settings.start_at,
@@ -49,8 +49,10 @@ ProfilePlan plan_profile(const ProfileSettings& settings, Locator& locator, cons
   add_watches(profile, settings.watches, locator, job);
   // Most files spell out the default, which is no choice.
   const Nanoseconds usual = std::exchange(profile.interval, settings.interval.value_or(profile.interval));
-  if (profile.interval == usual) profile.first_turn = Nanoseconds{100};
-  plan_profile_start(profile, settings, locator, job);
+  if (profile.interval == usual) profile.first_turn = shortest_turn;
+  profile.cores = locator.find({}, {}, TileKind::core, Purpose::profile)->tiles;
+  profile.partition = job.design.partition;
+  plan_profile_start(profile, settings, job);
   return profile;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "plan/set_releases.hpp"
 #include "settings/ini_file.hpp"
 
 namespace aieutil::plan {
@@ -60,9 +61,8 @@ class RecipeFinder {
       return fail(written_, fmt::format("a latency has a key of its own: {} = GRAPH:PORT:GRAPH:PORT", latency_set));
     }
     const std::string lower = to_lower(written_.text);
-    if (lower != set.name && lower != set.alias) {
-      diagnostics_.warning(written_.at, fmt::format("{} is an old name that XRT no longer takes; it is now '{}'",
-                                                    quote(written_.text), set.name));
+    if (const std::optional<std::string> advice = advice_on_releases(set, lower)) {
+      diagnostics_.warning(written_.at, *advice);
     } else if (lower != written_.text) {
       warn_about_xrt(written_,
                      fmt::format("XRT would measure its default set for {}, as it minds case; write {}",

@@ -54,6 +54,36 @@ void count_events(Unit unit, const UnitEntries& entries, const Armed& armed, Wir
   });
 }
 
+bool counts_words(const PlacedEntry& entry) {
+  return !entry.placements.empty() &&
+         std::ranges::any_of(entry.plan.events, [](const PlannedEvent& event) { return event.port.has_value(); });
+}
+
+/// A port's rate needs the time in which the graph ran, which is often far shorter than the time between two polls.
+/// Rotation polls closely enough to tell it, and its turns would grow with every further counter to read.
+bool wants_run_timers(const ProfileSetup& setup, const Wiring& wiring) {
+  const auto has_counter = [](const auto& unit) { return !unit.second.counters.empty(); };
+  const auto rotates = [](const auto& unit) { return unit.second.rotates(); };
+  return wiring.staging.has_device() && std::ranges::any_of(setup.entries, counts_words) &&
+         std::ranges::any_of(wiring.units, has_counter) && std::ranges::none_of(wiring.units, rotates);
+}
+
+std::vector<Tile> start_run_timers(std::span<const Tile> cores, Wiring& wiring) {
+  std::vector<Tile> timed;
+  for (const Tile tile : cores) {
+    const Unit core{tile, Module::core};
+    if (wiring.units.contains(core) || wiring.staging.is_gated(tile)) continue;
+    const std::optional<std::uint8_t> counter = wiring.staging.take(core, ResourceKind::counter);
+    if (!counter) continue;
+    const EventId active = wiring.driver.events(core).id_of("ACTIVE");
+    wiring.start_counter(core, *counter, {.start = active, .stop = active});
+    wiring.counting(core).events = {active};
+    wiring.counting(core).counters = {*counter};
+    timed.push_back(tile);
+  }
+  return timed;
+}
+
 /// Gathers like remarks on many tiles into one diagnostic.
 class Shortfalls {
  public:
@@ -98,6 +128,7 @@ void list_shortfalls(const PlacedEntry& entry, const ProfileSetup& setup, Readou
   std::map<std::string, std::vector<std::string>> obstructed;
   for (std::size_t index = 0; index < entry.placements.size(); ++index) {
     const Placement& placement = entry.placements[index];
+    if (placement.lender) continue;
     if (placement.slot && *placement.slot < setup.units[*unit].counters.size()) continue;
     // The planner has told of those that are not armed.
     if (placement.obstacle && placement.obstacle->unarmed) continue;
@@ -122,9 +153,13 @@ void list_shortfalls(const PlacedEntry& entry, const ProfileSetup& setup, Readou
   }
 }
 
-/// One end of a latency is of no use without the other.
+/// One end of a latency is of no use without the other. One that came too late is no mistake in the settings, and stays
+/// for the report to explain.
 bool measures_anything(const ProfileSetup& setup) {
-  const auto is_set_up = [&](std::size_t entry) { return !setup.entries[entry].obstacle; };
+  const auto is_set_up = [&](std::size_t entry) {
+    const std::optional<Obstacle>& obstacle = setup.entries[entry].obstacle;
+    return !obstacle || obstacle->reason == too_late_for_latency;
+  };
   return std::ranges::any_of(setup.units, [](const CountingUnit& unit) { return !unit.counters.empty(); }) ||
          std::ranges::any_of(setup.entries,
                              [](const PlacedEntry& entry) { return entry.plan.bytes && !entry.obstacle; }) ||
@@ -162,6 +197,8 @@ ProfileSetup set_up(const ProfilePlan& plan, Staging& staging, Diagnostics& diag
     }
   }
   for (const auto& [unit, entries] : by_unit) count_events(unit, entries, armed[unit], wiring);
+  if (plan.partition) borrow_counters(*plan.partition, wiring, setup);
+  if (wants_run_timers(setup, wiring)) setup.run_timers = start_run_timers(plan.cores, wiring);
   for (auto& [unit, counting] : wiring.units) {
     if (counting.values_read() != 0) setup.units.push_back(std::move(counting));
   }

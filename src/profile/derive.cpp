@@ -137,6 +137,14 @@ void derive_from_counts(ProfileEntry& entry, const std::optional<Clock>& clock) 
   derive_for_core(derivation, entry, counts != PortCounts{});
 }
 
+void derive_from_run(ProfileEntry& entry, const std::optional<GraphRun>& run, const std::optional<Clock>& clock) {
+  const EventCount* running = port_counts_of(entry).at(static_cast<std::size_t>(PortState::running));
+  if (running == nullptr) return;
+  const Amount cycles = run ? amount_of(run->cycles, run->estimated) : amount_of(std::nullopt, false);
+  Derivation(entry, clock)
+      .add(Metric::run_throughput_mb_s, bytes_in_word * amount_of(*running) * megahertz_of(clock) / cycles);
+}
+
 void derive_from_transfer(ProfileEntry& entry, std::optional<std::uint64_t> bytes_requested,
                           std::optional<Cycles> cycles, const std::optional<Clock>& clock) {
   Derivation derivation(entry, clock);

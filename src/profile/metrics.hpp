@@ -13,6 +13,7 @@ enum class Metric : std::uint8_t {
   bytes,
   bytes_requested,
   throughput_mb_s,
+  run_throughput_mb_s,
   peak_mb_s,
   peak_percent,
   transfer_percent,
@@ -30,10 +31,11 @@ enum class Metric : std::uint8_t {
   latency_ns,
 };
 constexpr auto enum_names(Metric /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"bytes", "bytes_requested", "throughput_mb_s", "peak_mb_s", "peak_percent", "transfer_percent",
-       "transfer_time_ns", "stalled_percent", "stalled_time_ns", "idle_percent", "idle_time_ns", "packets",
-       "active_percent", "utilization_percent", "transfer_cycles", "arrival_cycles", "latency_cycles", "latency_ns"});
+  return std::to_array<std::string_view>({"bytes", "bytes_requested", "throughput_mb_s", "run_throughput_mb_s",
+                                          "peak_mb_s", "peak_percent", "transfer_percent", "transfer_time_ns",
+                                          "stalled_percent", "stalled_time_ns", "idle_percent", "idle_time_ns",
+                                          "packets", "active_percent", "utilization_percent", "transfer_cycles",
+                                          "arrival_cycles", "latency_cycles", "latency_ns"});
 }
 
 struct Figure {

@@ -119,7 +119,7 @@ class PollAnalysis {
       const std::size_t counter = entry.counters.size();
       entry.counters.push_back(count_for(plan.events[counter], setup_.geometry.generation));
       if (!placement.slot) continue;
-      SlotTally& slot = units_[*setup_.find(plan.unit)].slots[*placement.slot];
+      SlotTally& slot = units_[*setup_.find(placement.counting_unit(plan.unit))].slots[*placement.slot];
       slot.shows_work = shows_work(entry.counters.back().event);
       can_tell_rest_ |= shows_rest(entry.counters.back().event);
       if (admitted && !slot.shown) slot.shown = Sample{.entry = report_.tiles.size(), .counter = counter};
@@ -212,18 +212,28 @@ class PollAnalysis {
     visit_(sample);
   }
 
-  void conclude_count(const Placement& placement, std::optional<std::size_t> unit, EventCount& count) const {
+  void conclude_count(const Placement& placement, Unit of_entry, EventCount& count) const {
+    const std::optional<std::size_t> unit = setup_.find(placement.counting_unit(of_entry));
     if (placement.obstacle) {
       withhold(count, placement.obstacle->unarmed ? Standing::not_armed : Standing::not_measured,
                placement.obstacle->reason);
     } else if (!is_polled() && *placement.slot >= setup_.units[*unit].counters.size()) {
       withhold(count, Standing::not_measured,
                "there are more events than free counters; record, --duration and --watch rotate them");
+    } else if (log_.disturbed()[*setup_.find(of_entry)]) {
+      withhold(count, Standing::not_measured, disturbed_detail);
     } else if (!spoilt(*unit).empty()) {
       withhold(count, Standing::not_measured, spoilt(*unit));
     } else {
       units_[*unit].slots[*placement.slot].tally.conclude(units_[*unit].window, count);
     }
+  }
+
+  void conclude_run_timer(Tile core) {
+    EventCount active;
+    const std::optional<std::size_t> unit = setup_.find({core, Module::core});
+    conclude_count({.slot = 0}, {core, Module::core}, active);
+    if (active.value) report_.run_timers[core] = {Cycles{*active.value}, units_[*unit].counters.front().increase != 0};
   }
 
   void conclude() {
@@ -234,11 +244,12 @@ class PollAnalysis {
       const std::optional<std::size_t> unit = setup_.find(entry.unit);
       if (unit && !log_.disturbed()[*unit]) units_[*unit].window.conclude(entry);
       for (std::size_t counter = 0; counter < entry.counters.size(); ++counter) {
-        conclude_count(setup_.entries[index].placements[counter], unit, entry.counters[counter]);
+        conclude_count(setup_.entries[index].placements[counter], entry.unit, entry.counters[counter]);
         rough |= entry.counters[counter].standing == Standing::estimated && is_brief(*unit);
       }
       derive_from_counts(entry, report_.clock);
     }
+    for (const Tile core : setup_.run_timers) conclude_run_timer(core);
     for (StopwatchTally& tally : stopwatches_) {
       const std::optional<std::size_t> unit = setup_.find(setup_.entries[tally.stopwatch().entry].plan.unit);
       if (!unit || log_.disturbed()[*unit]) tally.disturb();

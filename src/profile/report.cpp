@@ -4,6 +4,8 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "profile/derive.hpp"
+#include "profile/graph_run.hpp"
 #include "profile/sources.hpp"
 
 namespace aieutil::profile {
@@ -69,6 +71,20 @@ ProfileReport read_readings(const ProfileReadings& readings, const Context& cont
       readings.source, context, filter, visit);
 }
 
+/// Reads the tiles that the filter admits, and finds the graph's run from them.
+ProfileReport read_with_run(const ProfileReadings& readings, const Context& context, const TileFilter& filter,
+                            const SampleVisitor& visit) {
+  RunFinder finder;
+  ProfileReport report = read_readings(readings, context, filter, [&](const Sample& sample) {
+    finder.add(sample);
+    visit(sample);
+  });
+  for (const ProfileEntry& entry : report.tiles) report.window.cycles = std::max(report.window.cycles, entry.cycles);
+  report.context = context;
+  report.run = finder.conclude(report);
+  return report;
+}
+
 void add_general_notes(ProfileReport& report) {
   std::vector<std::string>& notes = report.notes;
   if (!report.window.complete) {
@@ -104,12 +120,13 @@ std::optional<Nanoseconds> ProfileReport::time_of(std::optional<Cycles> cycles) 
 ProfileReport analyse(const ProfileReadings& readings, const Context& context, const ReportOptions& options) {
   SampleThinner thinner;
   ProfileReport report =
-      read_readings(readings, context, options.tiles, [&](const Sample& sample) { thinner.add(sample); });
+      read_with_run(readings, context, options.tiles, [&](const Sample& sample) { thinner.add(sample); });
   thinner.move_into(report);
-  for (const ProfileEntry& entry : report.tiles) report.window.cycles = std::max(report.window.cycles, entry.cycles);
+  // The run is that of the whole graph, whichever tiles are shown.
+  if (!options.tiles.ranges.empty()) report.run = read_with_run(readings, context, {}, [](const Sample&) {}).run;
+  for (ProfileEntry& entry : report.tiles) derive_from_run(entry, report.run, report.clock);
   add_general_notes(report);
   report.readings = readings;
-  report.context = context;
   report.filter = options.tiles;
   return report;
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -100,12 +101,30 @@ struct Window {
   bool complete = true;
 };
 
+/// The part of the window in which the graph ran.
+struct GraphRun {
+  Cycles cycles;
+  /// False if the cores' own counts gave it. Otherwise it was told from the readings, or from some of the cores.
+  bool estimated = false;
+};
+
+/// A core's count of ACTIVE.
+struct CoreRun {
+  Cycles enabled;
+  /// It still rose between the last two readings.
+  bool goes_on = false;
+};
+
 struct ProfileReport {
   /// With more samples than this, `samples` keeps only every second, fourth, eighth... of each counter, and its last.
   static constexpr std::size_t most_samples = 20'000;
 
   std::optional<Clock> clock;
   Window window;
+  /// Nothing if no port's words were counted, or if nothing tells when the graph ran.
+  std::optional<GraphRun> run;
+  /// Of the cores that no entry asks about.
+  std::map<Tile, CoreRun> run_timers;
   std::vector<ProfileEntry> tiles;
   /// In order of time.
   std::vector<Sample> samples;
@@ -134,5 +153,7 @@ void print(const ProfileReport& report, Page& page);
 [[nodiscard]] Json report_json(const ProfileReport& report);
 void write_csv(const ProfileReport& report, CsvWriter& csv);
 void add_metrics(const ProfileReport& report, MetricsWriter& writer);
+[[nodiscard]] inline bool has_findings(const ProfileReport& report) { return !report.window.complete; }
+[[nodiscard]] inline bool selects_nothing(const ProfileReport& report) { return report.tiles.empty(); }
 
 }  // namespace aieutil::profile

@@ -26,6 +26,9 @@ MetricFormat format_of(Metric metric) {
     case Metric::packets: return {true, gauge("profile_packets", "Packets through a port in the window.")};
     case Metric::throughput_mb_s:
       return {false, gauge("profile_throughput_bytes_per_second", "Mean throughput of a port."), 1e6};
+    case Metric::run_throughput_mb_s:
+      return {false, gauge("profile_run_throughput_bytes_per_second", "Throughput of a port while the graph ran."),
+              1e6};
     case Metric::peak_mb_s:
       return {false, gauge("profile_peak_bytes_per_second", "Throughput of a port that runs in every cycle."), 1e6};
     case Metric::transfer_percent:
@@ -139,6 +142,13 @@ Json window_json(const ProfileReport& report) {
                        {"possibly_wrapped", possibly_wrapped}});
 }
 
+Json run_json(const ProfileReport& report) {
+  if (!report.run) return nullptr;
+  return Json::object({{"cycles", report.run->cycles.value},
+                       {"duration_ns", to_json(report.time_of(report.run->cycles))},
+                       {"estimated", report.run->estimated}});
+}
+
 /// The cells that tell one kind of row from another.
 struct CsvRecord {
   std::string_view kind;
@@ -239,6 +249,7 @@ Json report_json(const ProfileReport& report) {
   for (const Sample& sample : report.samples) samples.push(sample_json(sample, report.tiles[sample.entry]));
   Json json = Json::object({{"clock_mhz", report.clock ? Json(report.clock->rate.value) : Json()},
                             {"window", window_json(report)},
+                            {"run", run_json(report)},
                             {"notes", to_json(report.notes)}});
   json.set("tiles", std::move(tiles))
       .set("samples_taken", report.samples_taken)

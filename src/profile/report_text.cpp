@@ -177,9 +177,16 @@ bool is_timing(const ProfileEntry& entry) {
   return has_figure(entry, Metric::latency_cycles) || has_figure(entry, Metric::transfer_cycles);
 }
 
+/// Counters and timers are not read in the same cycle, so a graph that ran throughout seems to have rested a little.
+bool has_idle_time(const ProfileReport& report) {
+  const std::uint64_t window = report.window.cycles.value_or(Cycles{}).value;
+  return report.run && report.run->cycles.value < window - window / 1000;
+}
+
 void print_figures(const ProfileReport& report, Module module, Page& page) {
   constexpr std::array shown{std::pair{Metric::bytes, "Bytes"},
                              std::pair{Metric::throughput_mb_s, "MB/s"},
+                             std::pair{Metric::run_throughput_mb_s, "In run"},
                              std::pair{Metric::peak_percent, "Of peak"},
                              std::pair{Metric::packets, "Packets"},
                              std::pair{Metric::active_percent, "Active"},
@@ -187,7 +194,11 @@ void print_figures(const ProfileReport& report, Module module, Page& page) {
                              std::pair{Metric::transfer_percent, "Transfer"},
                              std::pair{Metric::stalled_percent, "Stalled"},
                              std::pair{Metric::idle_percent, "Idle"}};
-  constexpr std::size_t peak_column = 5;
+  constexpr std::size_t peak_column = 6;
+  const auto is_left_out = [&](Metric metric) {
+    if (metric == Metric::run_throughput_mb_s) return !report.clock || !has_idle_time(report);
+    return metric == Metric::throughput_mb_s && !report.clock;
+  };
   TextTable table{.columns = {{"Tile"}, {"Name"}, {"Port"}}};
   for (const auto& [metric, title] : shown) table.columns.push_back({title, Align::right});
   for (const ProfileEntry& entry : report.tiles) {
@@ -197,7 +208,7 @@ void print_figures(const ProfileReport& report, Module module, Page& page) {
     std::vector<std::string>& row = table.rows.emplace_back();
     row = {to_string(entry.unit.tile), entry.name, port_cell(entry)};
     for (const auto& [metric, title] : shown) {
-      row.push_back(metric == Metric::throughput_mb_s && !report.clock ? "" : figure_cell(entry, metric));
+      row.push_back(is_left_out(metric) ? "" : figure_cell(entry, metric));
     }
   }
   if (table.rows.empty()) return;
@@ -292,6 +303,12 @@ std::string window_text(const ProfileReport& report) {
                      window.kind == WindowKind::polled ? "of each counter" : "in XRT's file");
 }
 
+std::string run_text(const ProfileReport& report) {
+  std::string text = marked(report.run->estimated, count_of(report.run->cycles.value, "cycle"));
+  if (const auto time = report.time_of(report.run->cycles)) text += " (" + format_time(*time) + ")";
+  return text + (report.clock ? " of the window; \"In run\" is the MB/s in that time" : " of the window");
+}
+
 /// One paragraph for each reason, however many counters share it.
 void print_caveats(const ProfileReport& report, Page& page) {
   constexpr std::size_t most_named = 4;
@@ -331,6 +348,7 @@ void print(const ProfileReport& report, Page& page) {
   page.heading("AIE Profile");
   if (!report.tiles.empty()) {
     page.field("Window", window_text(report));
+    if (has_idle_time(report)) page.field("Graph ran", run_text(report));
     page.field("Clock", report.clock ? fmt::format("{:g} MHz ({})", report.clock->rate.value, report.clock->source)
                                      : "unknown, so all figures are in cycles; give --clock");
   }

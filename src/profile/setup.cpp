@@ -23,10 +23,10 @@ bool is_sound(const CountingUnit& unit, const ProfileSetup& setup) {
 }
 
 bool is_sound(const PlacedEntry& entry, const ProfileSetup& setup) {
-  const std::optional<std::size_t> unit = setup.find(entry.plan.unit);
-  const std::size_t slots = unit ? setup.units[*unit].events.size() : 0;
   return setup.geometry.contains(entry.plan.unit) && entry.placements.size() <= entry.plan.events.size() &&
          std::ranges::all_of(entry.placements, [&](const Placement& placement) {
+           const std::optional<std::size_t> unit = setup.find(placement.counting_unit(entry.plan.unit));
+           const std::size_t slots = unit && setup.find(entry.plan.unit) ? setup.units[*unit].events.size() : 0;
            return placement.obstacle ? !placement.slot : placement.slot && *placement.slot < slots;
          });
 }
@@ -51,6 +51,11 @@ void ProfileSetup::validate(const JsonField& field) const {
   }
   for (const PlacedEntry& entry : entries) {
     if (!is_sound(entry, *this)) field.fail("the events of " + to_string(entry.plan.unit) + " do not fit its counters");
+  }
+  for (const Tile core : run_timers) {
+    const std::optional<std::size_t> unit = find({core, Module::core});
+    if (!unit || units[*unit].counters.empty())
+      field.fail("the core " + to_string(core) + " has no counter for its run");
   }
   for (const LatencyPair& pair : latencies) {
     for (const std::size_t end : {pair.source, pair.destination}) {

@@ -26,14 +26,18 @@ struct Obstacle {
   }
 };
 
-/// What became of one planned event: exactly one of the two is set.
+/// What became of one planned event: it has either a slot or an obstacle.
 struct Placement {
   /// Its position in `CountingUnit::events`.
   std::optional<std::size_t> slot;
   std::optional<Obstacle> obstacle;
+  /// The interface tile whose counter it has, if that is not the entry's own.
+  std::optional<Tile> lender;
 
+  [[nodiscard]] Unit counting_unit(Unit of_entry) const { return {lender.value_or(of_entry.tile), of_entry.module}; }
   static void fields(auto& self, auto& field) {
     field("slot", self.slot);
+    field("lender", self.lender);
     field("obstacle", self.obstacle);
   }
 };
@@ -135,6 +139,8 @@ struct ProfileSetup {
   bool delayed = false;
   /// In order of unit.
   std::vector<CountingUnit> units;
+  /// Cores that no entry asks about, and whose one counter counts ACTIVE, to tell for how long the graph ran.
+  std::vector<Tile> run_timers;
   /// Where the window of a one-shot reading begins.
   std::optional<Reading> start;
   /// A polled window has rotated events since `start`, or has set out to.
@@ -153,6 +159,7 @@ struct ProfileSetup {
     field("latencies", self.latencies);
     field("delayed", self.delayed);
     field("units", self.units);
+    field("run_timers", self.run_timers);
     field("start", self.start);
     field("rotated", self.rotated);
   }

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "profile/derive.hpp"
 #include "profile/wiring.hpp"
+#include "status/activity.hpp"
 
 namespace aieutil::profile {
 namespace {
@@ -36,7 +37,14 @@ class StopwatchSetup {
     std::map<std::size_t, std::uint32_t> ends;
     for (const LatencyPair& pair : plan_.latencies)
       ends[pair.source] = ends[pair.destination] = std::max(pair.word, 1U);
-    for (const auto& [entry, word] : ends) reserve({.entry = entry, .words = word}, word > 1 || setup_.delayed);
+    const bool is_too_late = !ends.empty() && !setup_.delayed && has_graph_started();
+    for (const auto& [entry, word] : ends) {
+      if (is_too_late) {
+        obstruct(entry, too_late_for_latency);
+      } else {
+        reserve({.entry = entry, .words = word}, word > 1 || setup_.delayed);
+      }
+    }
   }
 
   void start() {
@@ -58,6 +66,42 @@ class StopwatchSetup {
   [[nodiscard]] Unit unit_of(const Stopwatch& stopwatch) const { return plan_.entries[stopwatch.entry].unit; }
 
   [[nodiscard]] bool is_latency(const Stopwatch& stopwatch) const { return !plan_.entries[stopwatch.entry].bytes; }
+
+  [[nodiscard]] bool has_raised(Tile tile, std::string_view name) const {
+    const Unit core{tile, Module::core};
+    const unsigned event = driver_.events(core).id_of(name).value;
+    return bit(event % 32U).is_set(wiring_.staging.read(tile, driver_.layout(core).event_status(event / 32U)));
+  }
+
+  [[nodiscard]] bool is_running(Tile tile) const {
+    if (wiring_.staging.is_gated(tile)) return false;
+    const std::uint32_t status = wiring_.staging.read(tile, CoreRegisters::status);
+    return CoreRegisters::enabled.is_set(status) && !CoreRegisters::done.is_set(status) && has_raised(tile, "ACTIVE");
+  }
+
+  [[nodiscard]] bool is_sending(Tile interface) const {
+    const Geometry& geometry = driver_.geometry();
+    if (!geometry.has_interface_dma(interface.column)) return false;
+    const DmaRegisters& dma = driver_.dma(interface);
+    for (DmaChannel channel{.direction = DmaDirection::mm2s}; channel.number < dma.channels; ++channel.number) {
+      const status::ChannelState state{.channel = channel,
+                                       .status = wiring_.staging.read(interface, dma.status(channel).offset)};
+      if (channel_view(geometry, interface, state).activity != status::ChannelActivity::idle) return true;
+    }
+    return false;
+  }
+
+  /// A Ryzen AI design's cores run from its load on, but no word moves until the first job.
+  [[nodiscard]] bool has_graph_started() const {
+    const auto runs = [&](Tile tile) { return is_running(tile); };
+    if (!wiring_.staging.has_device() || std::ranges::none_of(plan_.cores, runs)) return false;
+    const auto has_worked = [&](Tile tile) {
+      return is_running(tile) && (has_raised(tile, "INSTR_CALL") || has_raised(tile, "INSTR_LOCK_RELEASE_REQ"));
+    };
+    const auto has_job = [&](const LatencyPair& pair) { return is_sending(plan_.entries[pair.source].unit.tile); };
+    return driver_.geometry().platform != Platform::ryzen_ai || std::ranges::any_of(plan_.cores, has_worked) ||
+           std::ranges::any_of(plan_.latencies, has_job);
+  }
 
   bool obstruct(std::size_t entry, std::string_view reason) {
     setup_.entries[entry].obstacle = Obstacle{.reason = std::string(reason)};

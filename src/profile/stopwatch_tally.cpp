@@ -45,12 +45,15 @@ constexpr std::string_view flowing_stream =
     "at start_iteration the stream is already flowing, so the two ends of a latency need not time the same word";
 
 Latency latency_between(const Timing& source, const Timing& destination, bool delayed) {
+  if (!source.problem.empty() && source.tally == nullptr && source.problem == destination.problem)
+    return {.problem = source.problem};
   if (!source.problem.empty()) return {.problem = "at the source, " + source.problem};
   if (!destination.problem.empty()) return {.problem = "at the destination, " + destination.problem};
   // Both began together, so the difference survives any wraps if it is below 2^31 itself.
   const bool wrapped = source.tally->possibly_wrapped() || destination.tally->possibly_wrapped();
   const std::uint64_t difference = (destination.tally->cycles() - source.tally->cycles()).value;
   const std::int64_t cycles = wrapped ? static_cast<std::int32_t>(difference) : static_cast<std::int64_t>(difference);
+  if (cycles == 0) return {.problem = "both ends had a word in the same cycle, so the stream was already flowing"};
   if (cycles < 0 && delayed) return {.problem = fmt::format("the destination came first; {}", flowing_stream)};
   if (cycles < 0) {
     return {.problem =

@@ -39,6 +39,14 @@ struct Armed {
 /// The obstacle of a watchpoint or lock event for which nothing is armed.
 [[nodiscard]] std::optional<Obstacle> check_armed(const PlannedEvent& event, const Armed& armed, Generation generation);
 
+/// borrowed_counters.cpp. An interface tile has two counters, and often more ports. This moves the port events that
+/// would have to take turns to spare counters of the nearest tiles in the row, by a broadcast for each.
+void borrow_counters(Partition partition, Wiring& wiring, ProfileSetup& setup);
+
+constexpr std::string_view too_late_for_latency =
+    "the graph had already started, so the two ends would not time the same word; configure before it starts, or use "
+    "'aieutil record'";
+
 /// stopwatch_setup.cpp. Sets up and starts the two timing sets, and gives an obstacle to each entry that fails.
 void set_up_stopwatches(const ProfilePlan& plan, Wiring& wiring, ProfileSetup& setup, Diagnostics& diagnostics);
 

@@ -18,6 +18,7 @@ namespace aieutil {
 ///   void add_metrics(const R&, MetricsWriter&);    optional
 ///   Json xbutil_json(const R&);                    optional: JSON-2020.2, where xbutil has the report
 ///   bool has_findings(const R&);                   optional: makes `--check` exit with status 3
+///   bool selects_nothing(const R&);                optional: `--tile` has left nothing to show
 template <typename Report>
 concept Renderable = requires(const Report& report, Page& page) {
   print(report, page);
@@ -32,6 +33,8 @@ struct Section {
   std::function<void(CsvWriter&)> csv;
   std::function<void(MetricsWriter&)> metrics;
   bool findings = false;
+  /// Nothing for a report that is a true answer even when it is empty, such as a list of errors.
+  std::optional<bool> is_empty;
   /// Members that stand beside the report's own in our JSON.
   Json::Object json_beside;
   /// Set if the section owns what it renders.
@@ -51,6 +54,7 @@ template <Renderable Report>
     section.metrics = [&report](MetricsWriter& metrics) { add_metrics(report, metrics); };
   }
   if constexpr (requires { has_findings(report); }) section.findings = has_findings(report);
+  if constexpr (requires { selects_nothing(report); }) section.is_empty = selects_nothing(report);
   return section;
 }
 

@@ -155,8 +155,9 @@ void Assignments::add(Section section, const IniSetting& setting, Origin origin)
   Assignment added{.key = key, .old_key = old, .origin = origin, .at = setting.key.at};
   for (const Phrase& line : setting.value) added.value.push_back(bare_value(line, *key, diagnostics_));
   if (old != nullptr) {
-    diagnostics_.warning(added.at, fmt::format("'{}' is an old key that XRT no longer reads; it is now '{}' under [{}]",
-                                               old->name, key->name, name_of(key->section)));
+    const std::string until = old->last_release.empty() ? "" : fmt::format(", read by XRT up to {}", old->last_release);
+    diagnostics_.warning(added.at, fmt::format("'{}' is an old key{}; XRT {} and later read '{}' under [{}]", old->name,
+                                               until, old->successor_since, key->name, name_of(key->section)));
     convert_old_value(added, diagnostics_);
   } else if (setting.key.text != key->name) {
     warn_about_xrt(setting.key,

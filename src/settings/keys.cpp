@@ -72,10 +72,16 @@ constexpr auto key_table = [] {
 
 constexpr OldKey moved(std::string_view name, Section section, std::string_view successor,
                        OldValue value = OldValue::same) {
-  return {.written_in = Section::debug, .name = name, .section = section, .successor = successor, .value = value};
+  return {.written_in = Section::debug,
+          .name = name,
+          .section = section,
+          .successor = successor,
+          .value = value,
+          .last_release = value == OldValue::kernel_event_if_true ? "2022.1" : "2022.2",
+          .successor_since = "2022.2"};
 }
 constexpr OldKey renamed(Section section, std::string_view name, std::string_view successor) {
-  return {.written_in = section, .name = name, .section = section, .successor = successor};
+  return {.written_in = section, .name = name, .section = section, .successor = successor, .successor_since = "2023.1"};
 }
 
 constexpr std::array old_key_table{

@@ -70,6 +70,9 @@ struct OldKey {
   Section section = Section::debug;
   std::string_view successor;
   OldValue value = OldValue::same;
+  /// The last release that reads it, if that is known, and the first that reads its successor.
+  std::string_view last_release;
+  std::string_view successor_since;
 };
 
 [[nodiscard]] std::span<const Key> keys();

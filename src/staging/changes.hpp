@@ -22,6 +22,9 @@ struct RegisterWrite {
   }
 };
 
+/// Makes each write, in the caller's step.
+void apply_writes(std::span<const RegisterWrite> writes, Device& device);
+
 struct DescriptorWrite {
   Tile tile;
   std::uint8_t index = 0;

@@ -126,24 +126,66 @@ Json tiles_json(const std::vector<TileStatus>& tiles, Keys keys) {
   return list;
 }
 
+/// xbutil numbers these rows as the compiler does, from the first row of cores.
+Json xbutil_tiles_json(const GraphStatus& graph, const Geometry& geometry) {
+  const auto row_of = [&](Tile tile) { return std::to_string(geometry.relative_row(tile.row).value); };
+  Json list = Json::array();
+  for (const TileStatus& tile : graph.tiles) {
+    Json json = tile_json(tile, Keys::xbutil);
+    json.set("row", row_of(tile.tile));
+    const auto word = std::ranges::find(graph.iteration_words, tile.tile, &IterationWord::core);
+    if (word != graph.iteration_words.end()) {
+      json.set("memory_column", std::to_string(word->memory.column.value))
+          .set("memory_row", row_of(word->memory))
+          .set("memory_address", std::to_string(word->address));
+    }
+    list.push(std::move(json));
+  }
+  return list;
+}
+
+Json graph_json(const GraphStatus& graph, const Geometry& geometry, Keys keys) {
+  Json json =
+      Json::object({{"id", graph.id ? std::to_string(*graph.id) : ""}, {"name", graph.name}, {"status", graph.status}});
+  if (keys == Keys::all) return json.set("tile", tiles_json(graph.tiles, keys));
+  return json.set("tile", xbutil_tiles_json(graph, geometry))
+      .set("pl_kernel", Json::Array(graph.pl_kernels.begin(), graph.pl_kernels.end()));
+}
+
+Json gmio_json(const DesignPort& port, std::size_t index, Keys keys) {
+  Json gmio = Json::object();
+  for (const GmioField& field : gmio_fields(port, index)) gmio.set(field.key, field.value);
+  if (keys == Keys::all) return gmio;
+  if (port.listed_channel) gmio.set("channel_number", std::to_string(*port.listed_channel));
+  if (port.burst_beats) gmio.set("burst_length_in_16byte", std::to_string(*port.burst_beats));
+  // These belong to a GMIO between memory and the programmable logic, which passes no tile and is not listed.
+  return gmio.set("pl_port_name", "N/A").set("pl_parameter_name", "N/A");
+}
+
+Json parameters_json(const std::vector<RuntimeParameter>& parameters) {
+  Json list = Json::array();
+  for (const RuntimeParameter& parameter : parameters) {
+    Json json = Json::object();
+    for (const auto& [key, value] : parameter.properties) json.set(key, value);
+    list.push(std::move(json));
+  }
+  return list;
+}
+
+bool has_raised_error(const TileStatus& tile) { return tile.errors && !tile.errors->empty(); }
+
 Json core_tiles_json(const CoreTilesReport& report, Keys keys) {
   Json json = Json::object({{"description", "Aie_Metadata"}});
   if (keys == Keys::xbutil && report.graphs.empty()) return json.set("error_msg", no_active_columns);
   json.set("schema_version", Json::object({{"major", "1"}, {"minor", "0"}, {"patch", "0"}}));
   Json graphs = Json::array();
-  for (const GraphStatus& graph : report.graphs) {
-    graphs.push(Json::object({{"id", graph.id ? std::to_string(*graph.id) : ""},
-                              {"name", graph.name},
-                              {"status", graph.status},
-                              {"tile", tiles_json(graph.tiles, keys)}}));
-  }
+  for (const GraphStatus& graph : report.graphs) graphs.push(graph_json(graph, report.geometry, keys));
   Json gmios = Json::array();
-  for (std::size_t index = 0; index < report.gmios.size(); ++index) {
-    Json gmio = Json::object();
-    for (const GmioField& field : gmio_fields(report.gmios[index], index)) gmio.set(field.key, field.value);
-    gmios.push(std::move(gmio));
-  }
-  json.set("graphs", std::move(graphs)).set("gmios", std::move(gmios));
+  for (std::size_t index = 0; index < report.gmios.size(); ++index)
+    gmios.push(gmio_json(report.gmios[index], index, keys));
+  json.set("graphs", std::move(graphs));
+  if (keys == Keys::xbutil) json.set("rtps", parameters_json(report.runtime_parameters));
+  json.set("gmios", std::move(gmios));
   if (keys == Keys::all) json.set("refusal", report.refusal);
   return json;
 }
@@ -160,7 +202,7 @@ Json tile_rows_json(const TileRowsReport& report, Keys keys) {
 }  // namespace
 
 CoreTilesReport aie_report(const ArraySnapshot& snapshot, const Context& context, const ReportOptions& options) {
-  CoreTilesReport report{.refusal = snapshot.refusal};
+  CoreTilesReport report{.geometry = snapshot.geometry, .refusal = snapshot.refusal};
   std::vector<const TileState*> rest = tiles_of_kind(snapshot, TileKind::core);
   const auto add_graph = [&](std::optional<std::size_t> id, std::string name,
                              const std::vector<const TileState*>& states) {
@@ -179,7 +221,10 @@ CoreTilesReport aie_report(const ArraySnapshot& snapshot, const Context& context
       std::erase(rest, state);
     }
     add_graph(report.graphs.size(), graph.name, states);
+    report.graphs.back().iteration_words = graph.iteration_words;
+    report.graphs.back().pl_kernels = graph.pl_kernels;
   }
+  report.runtime_parameters = design.runtime_parameters;
   if (!rest.empty()) add_graph(std::nullopt, "(tiles outside any graph)", rest);
   for (const DesignPort& port : design.ports) {
     if (port.type == PortType::gmio && options.tiles.admits(port.tile)) report.gmios.push_back(port);
@@ -226,6 +271,20 @@ void print(const TileRowsReport& report, Page& page) {
   }
   if (unused > 0) page.line(count_of(unused, "tile") + " idle or gated; --verbose or -f json shows all");
 }
+
+bool has_findings(const CoreTilesReport& report) {
+  return std::ranges::any_of(
+      report.graphs, [](const GraphStatus& graph) { return std::ranges::any_of(graph.tiles, has_raised_error); });
+}
+
+bool has_findings(const TileRowsReport& report) { return std::ranges::any_of(report.tiles, has_raised_error); }
+
+bool selects_nothing(const CoreTilesReport& report) {
+  return report.gmios.empty() &&
+         std::ranges::all_of(report.graphs, [](const GraphStatus& graph) { return graph.tiles.empty(); });
+}
+
+bool selects_nothing(const TileRowsReport& report) { return report.tiles.empty(); }
 
 Json report_json(const CoreTilesReport& report) { return core_tiles_json(report, Keys::all); }
 Json xbutil_json(const CoreTilesReport& report) { return core_tiles_json(report, Keys::xbutil); }

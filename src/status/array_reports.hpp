@@ -19,12 +19,16 @@ struct GraphStatus {
   /// As its cores show it: "running", "end", "reset", "stop", "suspend" or "unknown".
   std::string status;
   std::vector<TileStatus> tiles;
+  std::vector<IterationWord> iteration_words;
+  std::vector<std::string> pl_kernels;
 };
 
 /// `aie`, under the JSON key "aie_metadata".
 struct CoreTilesReport {
+  Geometry geometry;
   std::vector<GraphStatus> graphs;
   std::vector<DesignPort> gmios;
+  std::vector<RuntimeParameter> runtime_parameters;
   std::optional<std::string> refusal;
 };
 
@@ -49,5 +53,11 @@ void print(const CoreTilesReport& report, Page& page);
 void print(const TileRowsReport& report, Page& page);
 [[nodiscard]] Json report_json(const TileRowsReport& report);
 [[nodiscard]] Json xbutil_json(const TileRowsReport& report);
+
+/// A tile has raised an error.
+[[nodiscard]] bool has_findings(const CoreTilesReport& report);
+[[nodiscard]] bool has_findings(const TileRowsReport& report);
+[[nodiscard]] bool selects_nothing(const CoreTilesReport& report);
+[[nodiscard]] bool selects_nothing(const TileRowsReport& report);
 
 }  // namespace aieutil::status

@@ -23,6 +23,7 @@ class TileReader {
     const TileKind kind = geometry().kind_of(tile);
     state.timer = attempt([&] { return driver_.read_timer({tile, switch_module_of(kind)}); });
     if (kind == TileKind::core) state.core = read_core(tile);
+    if (kind == TileKind::core && geometry().generation == Generation::aie) state.fifo_words = read_fifos(tile);
     if (kind != TileKind::interface || geometry().has_interface_dma(tile.column)) {
       state.channels = read_channels(tile);
       state.locks = attempt([&] { return read_locks(tile); }).value_or(std::vector<std::uint8_t>{});
@@ -62,6 +63,13 @@ class TileReader {
                      .program_counter = read_word(tile, core.program_counter),
                      .link_register = read_word(tile, core.link_register),
                      .stack_pointer = read_word(tile, core.stack_pointer)};
+  }
+
+  std::vector<std::uint32_t> read_fifos(Tile tile) {
+    constexpr Offset dma_fifo_counter{0x1DF20};
+    const std::optional<std::uint32_t> word = read_word(tile, dma_fifo_counter);
+    if (!word) return {};
+    return {bits(0, 12).get(*word), bits(16, 12).get(*word)};
   }
 
   std::vector<ChannelState> read_channels(Tile tile) {

@@ -78,6 +78,8 @@ struct TileState {
   /// By lock number; see `DmaRegisters::lock_value`.
   std::vector<std::uint8_t> locks;
   std::vector<RaisedEvents> events;
+  /// The words in the two DMA FIFOs of a first-generation core tile.
+  std::vector<std::uint32_t> fifo_words;
 
   /// Null if that module's bits were not read.
   [[nodiscard]] const RaisedEvents* events_of(Module module) const;
@@ -89,6 +91,18 @@ struct TileState {
     field("channels", self.channels);
     field("locks", self.locks);
     field("events", self.events);
+    field("fifo_words", self.fifo_words);
+  }
+};
+
+/// Whether an interface port has moved a word since the snapshot before.
+struct PortActivity {
+  TilePort port;
+  bool moved = false;
+
+  static void fields(auto& self, auto& field) {
+    field("port", self.port);
+    field("moved", self.moved);
   }
 };
 
@@ -101,6 +115,8 @@ struct ArraySnapshot {
   Nanoseconds uptime;
   /// In order. A core tile is left out if the design does not name it and nothing in it is in use.
   std::vector<TileState> tiles;
+  /// The ports that were watched, which is done only while the tiles stand still.
+  std::vector<PortActivity> ports;
   /// What the device said when it first refused a register.
   std::optional<std::string> refusal;
 
@@ -111,6 +127,7 @@ struct ArraySnapshot {
     field("geometry", self.geometry);
     field("uptime_ns", self.uptime);
     field("tiles", self.tiles);
+    field("ports", self.ports);
     field("refusal", self.refusal);
   }
   void validate(const JsonField& field) const;

@@ -95,8 +95,18 @@ Json core_json(const CoreState& core) {
                        {"stack_pointer", register_text(core.stack_pointer)}});
 }
 
-Json dma_json(const std::vector<ChannelStatus>& channels, Keys keys) {
+Json fifos_json(const std::vector<std::uint32_t>& words) {
+  Json counters = Json::array();
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    counters.push(Json::object({{"index", fmt::format("Counter{}", index)}, {"count", std::to_string(words[index])}}));
+  }
+  return Json::object({{"counters", std::move(counters)}});
+}
+
+Json dma_json(const TileStatus& tile, Keys keys) {
+  const std::vector<ChannelStatus>& channels = tile.channels;
   Json dma = Json::object();
+  if (keys == Keys::xbutil) dma.set("fifo", fifos_json(tile.fifo_words));
   for (const DmaDirection direction : listed_directions) {
     Json list = Json::array();
     for (const ChannelStatus& status : channels) {
@@ -140,7 +150,7 @@ Json tile_json(const TileStatus& tile, Keys keys) {
   if (keys == Keys::all) json.set("name", tile.name.empty() ? Json() : Json(tile.name)).set("gated", tile.gated);
   // xbutil leaves out what a tile lacks or what could not be read.
   if (tile.core) json.set("core", core_json(*tile.core));
-  if (!tile.channels.empty()) json.set("dma", dma_json(tile.channels, keys));
+  if (!tile.channels.empty()) json.set("dma", dma_json(tile, keys));
   if (!tile.locks.empty()) json.set("locks", named_texts_json(tile.locks));
   if (tile.errors) json.set("errors", named_groups_json(*tile.errors, "module", "error"));
   if (!tile.events.empty()) json.set("events", named_texts_json(tile.events));

@@ -136,6 +136,7 @@ TileStatus describe_tile(const Geometry& geometry, const TileState& state, std::
                   .gated = state.gated,
                   .in_use = is_in_use(geometry, state),
                   .core = state.core,
+                  .fifo_words = state.fifo_words,
                   .locks = lock_texts(geometry.generation, state.locks),
                   .descriptors = descriptors_in_use(geometry, state)};
   for (const ChannelState& channel : state.channels) {

@@ -36,6 +36,7 @@ struct TileStatus {
   bool in_use = false;
   std::optional<CoreState> core;
   std::vector<ChannelStatus> channels;
+  std::vector<std::uint32_t> fifo_words;
   std::vector<NamedText> locks;
   /// Empty if the device refused the event registers.
   std::optional<std::vector<NamedGroup>> errors;

@@ -76,5 +76,6 @@ void write_csv(const TimestampReport& report, CsvWriter& csv);
 void add_metrics(const TimestampReport& report, MetricsWriter& metrics);
 /// Stamps were lost.
 [[nodiscard]] bool has_findings(const TimestampReport& report);
+[[nodiscard]] inline bool selects_nothing(const TimestampReport& report) { return report.cores.empty(); }
 
 }  // namespace aieutil::timestamps

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "trace/slices.hpp"
 #include "trace/summary/findings.hpp"
 #include "trace/summary/notes.hpp"
 #include "trace/summary/stream_summary.hpp"
@@ -35,7 +36,8 @@ class Analysis {
     for (std::size_t index = 0; index < decoded.buffers.size(); ++index) {
       report.buffers.push_back({.name = recording_.buffers[index].bytes->name(),
                                 .bytes = decoded.buffers[index].size_bytes,
-                                .packets = decoded.buffers[index].packets});
+                                .packets = decoded.buffers[index].packets,
+                                .source = recording_.buffers[index]});
     }
     report.streams.reserve(decoded.streams.size());
     for (const StreamHealth& health : decoded.streams) add_stream(report, health);
@@ -106,8 +108,14 @@ std::optional<double> StreamReport::percent_high(const EventFigures& event) cons
   return 100 * static_cast<double>(event.cycles_high.value) / static_cast<double>(cycles->value);
 }
 
+bool selects_nothing(const TraceReport& report) {
+  return report.streams.empty() &&
+         std::ranges::none_of(report.findings, [](const Finding& f) { return f.unit.has_value(); });
+}
+
 TraceReport analyse(const TraceRecording& recording, const std::optional<TraceDesign>& design, const Context& context,
                     const ReportOptions& options, const Progress& progress) {
+  if (design && !design->slices.empty()) return analyse_slices(recording, *design, context, options);
   const TraceDesign* const known_design = design ? &*design : nullptr;
   Placement placement = design ? place(*design, first_units(recording)) : Placement{};
   const auto summarise = [&] {

@@ -93,6 +93,7 @@ Json stream_json(const StreamReport& stream) {
   Json json = Json::object();
   set_unit(json, stream.unit)
       .set("name", stream.name.empty() ? Json() : Json(stream.name))
+      .set("design", stream.design.empty() ? Json() : Json(stream.design))
       .set("mode", name_of(stream.mode))
       .set("metric_set", stream.setup.metric_set)
       .set("complete", stream.complete);
@@ -104,6 +105,7 @@ Json stream_json(const StreamReport& stream) {
       .set("undecoded_words", health.undecoded_words)
       .set("start_timer", value_or_null(health.first_timer))
       .set("cycles", value_or_null(stream.cycles))
+      .set("run_cycles", stream.cycles ? Json((*stream.cycles + stream.lost_in_range).value) : Json())
       .set("events", json_list(stream.events, [&](const EventFigures& event) { return event_json(stream, event); }))
       .set("regions", stream.regions ? regions_json(*stream.regions) : Json())
       .set("functions", json_list(stream.functions, function_json))
@@ -123,10 +125,11 @@ std::optional<double> sample_of(std::optional<Cycles> cycles) {
 }
 
 void add_stream_metrics(const StreamReport& stream, MetricsWriter& metrics) {
-  const std::vector<MetricLabel> unit{{"column", std::to_string(stream.unit.tile.column.value)},
-                                      {"row", std::to_string(stream.unit.tile.row.value)},
-                                      {"module", std::string(name_of(stream.unit.module))},
-                                      {"name", stream.name}};
+  std::vector<MetricLabel> unit{{"column", std::to_string(stream.unit.tile.column.value)},
+                                {"row", std::to_string(stream.unit.tile.row.value)},
+                                {"module", std::string(name_of(stream.unit.module))},
+                                {"name", stream.name}};
+  if (!stream.design.empty()) unit.push_back({"design", stream.design});
   metrics.add({.name = "trace_cycles", .help = "Cycles that the unit's trace covers."}, unit, sample_of(stream.cycles));
   metrics.add({.name = "trace_overruns", .help = "Times that the unit dropped events."}, unit,
               static_cast<double>(stream.health.overruns));
@@ -172,14 +175,14 @@ Json report_json(const TraceReport& report) {
 
 void write_csv(const TraceReport& report, CsvWriter& csv) {
   csv.row({"column", "row", "module", "name", "mode", "complete", "cycles", "lost_cycles", "slot", "event", "label",
-           "intervals", "cycles_high", "percent", "first_begin", "last_end", "samples"});
+           "intervals", "cycles_high", "percent", "first_begin", "last_end", "samples", "design"});
   for (const StreamReport& stream : report.streams) {
     const auto add_row = [&](const Json& event) {
       const auto cell = [&](std::string_view key) { return event.find(key) != nullptr ? *event.find(key) : Json(); };
       csv.row({stream.unit.tile.column.value, stream.unit.tile.row.value, name_of(stream.unit.module), stream.name,
                name_of(stream.mode), stream.complete, value_or_null(stream.cycles), value_or_null(stream.lost_cycles()),
                cell("slot"), cell("name"), cell("label"), cell("intervals"), cell("cycles_high"), cell("percent"),
-               cell("first_begin"), cell("last_end"), cell("samples")});
+               cell("first_begin"), cell("last_end"), cell("samples"), stream.design});
     };
     for (const EventFigures& event : stream.events) add_row(event_json(stream, event));
     if (stream.events.empty()) add_row(Json::object());

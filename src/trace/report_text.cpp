@@ -159,7 +159,9 @@ void print_execution(const ExecutionSummary& execution, Page& page) {
 void print_stream(const StreamReport& stream, const std::optional<Clock>& clock, Page& page) {
   std::vector<std::string> facts{std::string(name_of(stream.mode)), count_of(stream.health.packets, "packet")};
   if (stream.health.runs > 1) facts.push_back(count_of(stream.health.runs, "run"));
-  if (stream.cycles) facts.push_back(with_time(*stream.cycles, clock));
+  if (stream.cycles) facts.push_back(with_time(*stream.cycles + stream.lost_in_range, clock));
+  if (stream.lost_in_range != Cycles{})
+    facts.push_back(fmt::format("{} of them lost and not in the shares", cycle_text(stream.lost_in_range)));
   if (!stream.complete) facts.emplace_back("incomplete");
   page.blank();
   page.paragraph(fmt::format("{}: {}", stream.title(), join(facts, ", ")), Tone::strong);
@@ -179,7 +181,9 @@ std::string to_string(ExecutionStep step) {
   return fmt::format("loop({}{})", step.value, step.kind == Kind::long_loop ? "+n*2^28" : "");
 }
 
-std::string StreamReport::title() const { return to_string(unit) + (name.empty() ? "" : " " + name); }
+std::string StreamReport::title() const {
+  return to_string(unit) + (name.empty() ? "" : " " + name) + (design.empty() ? "" : " in " + design);
+}
 
 void print(const TraceReport& report, Page& page) {
   page.heading("Trace");

@@ -23,6 +23,14 @@ struct DesignedUnit {
   std::string kernel;
 };
 
+/// The bytes of the trace buffer that one of several designs writes.
+struct TraceSlice {
+  std::string design;
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+  std::vector<DesignedUnit> units;
+};
+
 /// What a file that was built or written with a trace says about its slots.
 struct TraceDesign {
   std::string source;
@@ -34,6 +42,8 @@ struct TraceDesign {
   /// The lowest column at which a partition can start.
   ArrayColumn lowest_start;
   std::vector<DesignedUnit> units;
+  /// In place of `units`, where several designs share the buffer.
+  std::vector<TraceSlice> slices;
 };
 
 constexpr std::uint64_t design_size_limit = std::uint64_t{256} << 20;

@@ -24,11 +24,12 @@ enum class FindingKind : std::uint8_t {
   wrapped,
   silent_unit,
   bad_packet,
-  undecoded
+  undecoded,
+  stopped_early
 };
 constexpr auto enum_names(FindingKind /*tag*/) {
   return std::to_array<std::string_view>({"overrun", "no_start", "no_stop", "buffer_full", "leftover", "wrapped",
-                                          "silent_unit", "bad_packet", "undecoded"});
+                                          "silent_unit", "bad_packet", "undecoded", "stopped_early"});
 }
 
 struct Finding {
@@ -141,10 +142,14 @@ struct StreamReport {
   TraceMode mode = TraceMode::event_time;
   /// The kernel or buffer on the tile; empty if unknown.
   std::string name;
+  /// Which design it comes from, where several share the buffer; otherwise empty.
+  std::string design;
   /// Nothing of this stream was lost.
   bool complete = true;
   /// The cycles that the figures cover: without lost stretches, and within `--cycles`. Event-Time only.
   std::optional<Cycles> cycles;
+  /// The lost stretches of known length within `--cycles`. With `cycles`, they make up the run.
+  Cycles lost_in_range;
   /// In slot order: those that are configured or that fired, without keep-alive counters.
   std::vector<EventFigures> events;
   /// Nothing unless both markers are traced.
@@ -171,6 +176,8 @@ struct BufferReport {
   std::string name;
   std::uint64_t bytes = 0;
   std::uint64_t packets = 0;
+  /// The words that were decoded, which are only a part of the user's file where designs share it.
+  TraceBuffer source;
 };
 
 struct TraceReport {
@@ -198,6 +205,7 @@ void print(const TraceReport& report, Page& page);
 [[nodiscard]] Json report_json(const TraceReport& report);
 void write_csv(const TraceReport& report, CsvWriter& csv);
 void add_metrics(const TraceReport& report, MetricsWriter& metrics);
+[[nodiscard]] bool selects_nothing(const TraceReport& report);
 [[nodiscard]] inline bool has_findings(const TraceReport& report) { return !report.complete; }
 
 }  // namespace aieutil::trace

@@ -223,8 +223,7 @@ class LaneWriter final : public StreamListener {
 
 class TraceSource final : public timeline::TimelineSource {
  public:
-  TraceSource(const TraceRecording& recording, const TraceReport& report, Progress progress)
-      : recording_(recording), report_(report), progress_(std::move(progress)) {}
+  TraceSource(const TraceReport& report, Progress progress) : report_(report), progress_(std::move(progress)) {}
 
   void declare(timeline::Outline& outline) override {
     place_lanes();
@@ -234,16 +233,25 @@ class TraceSource final : public timeline::TimelineSource {
 
   void emit(timeline::Sink& sink) override {
     IntervalBatch batch(sink);
-    std::map<Unit, LaneWriter> writers;
-    const auto set_up = [&](const Packet& first) -> StreamSetup {
-      const auto lane = std::ranges::find(lanes_, first.unit, [](const Lane& each) { return each.stream->unit; });
-      if (lane == lanes_.end()) return {};
-      const UnitSetup& setup = lane->stream->setup;
-      const auto added = writers.try_emplace(first.unit, *lane, report_.range.value_or(CycleRange{}), batch);
-      return {
-          .listener = &added.first->second, .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
-    };
-    decode(recording_.buffers, set_up, progress_);
+    std::map<const Lane*, LaneWriter> writers;
+    std::vector<TraceBuffer> buffers;
+    for (const BufferReport& buffer : report_.buffers) buffers.push_back(buffer.source);
+    // Designs that share a file have a buffer each, and may trace the same units.
+    const bool is_sliced = !lanes_.empty() && !lanes_.front().stream->design.empty();
+    const std::size_t together = is_sliced ? 1 : buffers.size();
+    for (std::size_t buffer = 0; buffer < buffers.size(); buffer += together) {
+      const auto set_up = [&](const Packet& first) -> StreamSetup {
+        const auto lane = std::ranges::find_if(lanes_, [&](const Lane& each) {
+          return each.stream->unit == first.unit && (!is_sliced || each.stream->health.first_packet.buffer == buffer);
+        });
+        if (lane == lanes_.end()) return {};
+        const UnitSetup& setup = lane->stream->setup;
+        const auto added = writers.try_emplace(&*lane, *lane, report_.range.value_or(CycleRange{}), batch);
+        return {
+            .listener = &added.first->second, .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
+      };
+      decode(std::span(buffers).subspan(buffer, together), set_up, progress_);
+    }
     batch.finish();
     for (auto& [unit, writer] : writers) writer.mark_unseen_until(timeline::end_of_time);
   }
@@ -310,7 +318,6 @@ class TraceSource final : public timeline::TimelineSource {
     }
   }
 
-  const TraceRecording& recording_;
   const TraceReport& report_;
   Progress progress_;
   std::vector<Lane> lanes_;
@@ -318,9 +325,8 @@ class TraceSource final : public timeline::TimelineSource {
 
 }  // namespace
 
-std::unique_ptr<timeline::TimelineSource> timeline_source(const TraceRecording& recording, const TraceReport& report,
-                                                          Progress progress) {
-  return std::make_unique<TraceSource>(recording, report, std::move(progress));
+std::unique_ptr<timeline::TimelineSource> timeline_source(const TraceReport& report, Progress progress) {
+  return std::make_unique<TraceSource>(report, std::move(progress));
 }
 
 }  // namespace aieutil::trace

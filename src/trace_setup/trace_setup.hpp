@@ -84,6 +84,9 @@ struct TraceSetup {
   /// The unit whose timer each `timer_offset` is measured against.
   std::optional<Unit> timer_reference;
   bool stopped = false;
+  /// A digest of the tiles' state when it was stopped, unless the graph had ended. Any other state since then shows
+  /// that the graph ran on.
+  std::optional<std::uint64_t> state_at_stop;
 
   static void fields(auto& self, auto& field) {
     field("geometry", self.geometry);
@@ -92,6 +95,7 @@ struct TraceSetup {
     field("offload_interval_ns", self.offload_interval);
     field("timer_reference", self.timer_reference);
     field("stopped", self.stopped);
+    field("state_at_stop", self.state_at_stop);
   }
 };
 

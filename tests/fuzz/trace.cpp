@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "support/fuzzing.hpp"
+#include "trace/decode/numpy_file.hpp"
 #include "trace/trace_timeline.hpp"
 
 using namespace aieutil;
@@ -35,7 +36,8 @@ std::uint64_t intervals_in(const trace::TraceReport& report) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   return testing::fuzz_reader(data, size, [size](const SharedSource& source) {
     std::ignore = trace::looks_like_trace(*source);
-    const TraceRecording recording{.buffers = {{.bytes = source}}};
+    const SharedSource saved_by_numpy = trace::words_of_numpy_file(source);
+    const TraceRecording recording{.buffers = {{.bytes = saved_by_numpy ? saved_by_numpy : source}}};
     ReportOptions options{.slot_names = {"INSTR_CALL", "INSTR_RETURN", "INSTR_EVENT_0", "INSTR_EVENT_1"}};
     if (size % 3 == 0) options.cycles = {.begin = Cycles{size}, .end = Cycles{size * size + 1}};
     const trace::TraceReport report = trace::analyse(recording, std::nullopt, {}, options);
@@ -49,11 +51,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (intervals_in(report) > most_intervals) return;
     timeline::Outline outline;
     IntervalCounter counter;
-    const auto counted = trace::timeline_source(recording, report);
+    const auto counted = trace::timeline_source(report);
     counted->declare(outline);
     counted->emit(counter);
     if (counter.count != intervals_in(report)) std::abort();
-    const auto drawn = trace::timeline_source(recording, report);
+    const auto drawn = trace::timeline_source(report);
     timeline::write_timeline(static_cast<timeline::Format>(size / 4 % 3), {}, std::array{drawn.get()}, output);
   });
 }

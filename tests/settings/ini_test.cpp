@@ -139,10 +139,14 @@ TEST_CASE("old keys are read, and their new names shown [case 22]") {
       "(10,0) interface input_throughputs in1 4; (11,2) memory_tile input_channels far 1; (10,3) core all_stalls"));
   CHECK(old.plan.trace->offload_interval == milliseconds(3));
   CHECK(old.plan.trace->start == TraceStart::kernel_event);
-  CHECK(old.said == Containing{"xrt.ini:9:1: warning: 'tile_based_mem_tile_metrics' is an old key that XRT no longer "
-                               "reads; it is now 'tile_based_memory_tile_metrics' under [AIE_profile_settings]"});
   CHECK(old.said ==
-        Containing{"'input_bandwidths' is an old name that XRT no longer takes; it is now 'input_throughputs'"});
+        Containing{"xrt.ini:9:1: warning: 'tile_based_mem_tile_metrics' is an old key; XRT 2023.1 and later "
+                   "read 'tile_based_memory_tile_metrics' under [AIE_profile_settings]"});
+  CHECK(old.said ==
+        Containing{"XRT up to 2023.1 takes 'input_bandwidths'; XRT 2023.2 and later take 'input_throughputs'"});
+  CHECK(old.said ==
+        Containing{"'aie_trace_metrics' is an old key, read by XRT up to 2022.2; XRT 2022.2 and later read"});
+  CHECK(old.said == Containing{"XRT 2023.2 takes 'all'; XRT 2024.1 and later take 'all_stalls'"});
   CHECK(said_with("[Debug]", "[Debug]\naie_profile_interval_us=9") == Containing{"because 'interval_us' is set too"});
 }
 

@@ -46,6 +46,8 @@ class MlirReader {
     if (name == "aie.tile" || name == "aie.logical_tile") return take_tile(operation);
     if (name == "aie.core") return take_core(operation);
     if (name == "func.call") return take_call(operation);
+    if (name.ends_with(".runtime_sequence")) return take_slices(operation);
+    if (name.ends_with(".load_pdi") || name == "aiex.configure") return take_load(operation);
     if (name == "arith.constant" || name.starts_with("memref.g")) return take_constant(operation);
     if (name == "aie.trace" || name == "aie.trace.config") block_ = {.opening = operation};
     if (name.starts_with("aie.trace.") && block_) return block_->body.push_back(operation);
@@ -58,8 +60,13 @@ class MlirReader {
     if (!is_mlir_aie_) return std::nullopt;
     TraceDesign design = empty_design(source_, registers().geometry());
     design.generation_is_inferred = generation_is_inferred_;
-    design.units = registers().units();
-    for (DesignedUnit& unit : design.units) unit.kernel = join(calls_[{.column = unit.column, .row = unit.row}], "+");
+    for (TraceSlice& slice : slices_) {
+      if (!devices_.contains(slice.design))
+        throw Error("{}: its trace_slices name a device {} that it lacks", source_.name(), quote(slice.design));
+      slice.units = units_of(devices_.at(slice.design));
+    }
+    design.slices = numbered(slices_);
+    if (slices_.empty()) design.units = units_of_only_traced_device();
     return design;
   }
 
@@ -69,6 +76,67 @@ class MlirReader {
     MlirOperation opening;
     std::vector<MlirOperation> body;
   };
+
+  struct Device {
+    RegisterReplay registers;
+    std::map<DesignTile, std::vector<std::string>> calls;
+  };
+
+  static std::vector<DesignedUnit> units_of(Device& device) {
+    std::vector<DesignedUnit> units = device.registers.units();
+    for (DesignedUnit& unit : units) unit.kernel = join(device.calls[{.column = unit.column, .row = unit.row}], "+");
+    return units;
+  }
+
+  /// A design that runs several times has a slice for each.
+  static std::vector<TraceSlice> numbered(std::vector<TraceSlice> slices) {
+    std::map<std::string, unsigned> seen;
+    for (TraceSlice& slice : slices) {
+      if (const unsigned turn = ++seen[slice.design]; turn > 1) slice.design += fmt::format(" #{}", turn);
+    }
+    return slices;
+  }
+
+  std::vector<DesignedUnit> units_of_only_traced_device() {
+    std::vector<DesignedUnit> units;
+    std::vector<std::string> traced;
+    for (auto& [name, device] : devices_) {
+      std::vector<DesignedUnit> own = units_of(device);
+      if (own.empty()) continue;
+      units = std::move(own);
+      traced.push_back(quote(name));
+    }
+    if (traced.size() < 2) return units;
+    throw Error(
+        "{} traces the devices {} but has no trace_slices to say which part of the buffer each writes; give the "
+        "lowered file, input_with_addresses.mlir",
+        source_.name(), join(traced, " and "));
+  }
+
+  /// Each slice is a group of attributes in brackets or braces.
+  void take_slices(const MlirOperation& sequence) {
+    const auto key =
+        std::ranges::find_if(sequence.tokens, [](const std::string& token) { return token.ends_with("trace_slices"); });
+    std::vector<TraceSlice> slices;
+    MlirOperation group{.name = sequence.name, .line = sequence.line};
+    for (auto token = key; token != sequence.tokens.end() && *token != "]"; ++token) {
+      group.tokens.push_back(*token);
+      if (*token != ">" && *token != "}") continue;
+      const auto field = [&](std::string_view name) { return group.attribute(name).value_or(""); };
+      slices.push_back({.design = std::string(field("device")),
+                        .offset = number(group, field("offset")),
+                        .bytes = number(group, field("size"))});
+      group.tokens.clear();
+    }
+    // The outermost sequence lists the slices of all that it runs.
+    if (slices.size() > slices_.size()) slices_ = std::move(slices);
+  }
+
+  /// The writes that follow set up the device that is loaded.
+  void take_load(const MlirOperation& operation) {
+    const std::vector<std::string_view> symbols = operation.marked('@');
+    if (!symbols.empty()) device_name_ = symbols.front().substr(1);
+  }
 
   [[noreturn]] void fail(const MlirOperation& operation, std::string_view problem) const {
     throw Error("{}:{}: {}: {}", source_.name(), operation.line, printable(operation.name), problem);
@@ -89,23 +157,27 @@ class MlirReader {
     return row->value;
   }
 
-  RegisterReplay& registers() {
-    if (!registers_) {
+  Device& device() {
+    if (!geometry_) {
       generation_is_inferred_ = !board_;
-      registers_.emplace(board_.value_or(find_board("npu1")->geometry));
+      geometry_ = board_.value_or(find_board("npu1")->geometry);
     }
-    return *registers_;
+    return devices_.try_emplace(device_name_, Device{.registers = RegisterReplay(*geometry_)}).first->second;
   }
 
+  RegisterReplay& registers() { return device().registers; }
+
   void take_device(const MlirOperation& operation) {
-    if (registers_) return;
+    const std::vector<std::string_view> symbols = operation.marked('@');
+    device_name_ = symbols.empty() ? operation.attribute("sym_name").value_or("main") : symbols.front().substr(1);
+    if (geometry_) return;
     const std::string_view device = operation.token(1);
     const auto* known =
         std::ranges::find_if(mlir_devices, [&](const auto& row) { return device.starts_with(row.name); });
     if (known != mlir_devices.end()) {
       Geometry geometry = find_board(known->value)->geometry;
       if (device.starts_with("xc")) geometry.platform = Platform::versal;
-      registers_.emplace(geometry);
+      geometry_ = geometry;
     } else if (!board_) {
       fail(operation, fmt::format("unknown device {}; say which tables to use with --board", quote(device)));
     }
@@ -131,7 +203,7 @@ class MlirReader {
 
   void take_call(const MlirOperation& operation) {
     if (!core_ || !operation.token(0).starts_with('@')) return;
-    std::vector<std::string>& names = calls_[*core_];
+    std::vector<std::string>& names = device().calls[*core_];
     const std::string_view name = operation.token(0).substr(1);
     if (names.size() < most_functions_named && std::ranges::find(names, name) == names.end()) names.emplace_back(name);
   }
@@ -230,6 +302,8 @@ class MlirReader {
     if (mlir_integer(name)) return number(operation, name);
     const EventTable& events = events_of(registers().geometry().generation, module);
     if (const EventInfo* event = events.find(name)) return event->id.value;
+    // mlir-aie names the reserved numbers too.
+    if (name.starts_with("rsvd_")) return number(operation, name.substr(name.find('_') + 1));
     const std::optional<std::string> meant = nearest(name, names_of(events.all()));
     fail(operation, fmt::format("the {} module has no event {}; {}", name_of(module), quote(name),
                                 meant ? fmt::format("did you mean '{}'?", *meant) : "see 'aieutil list events'"));
@@ -280,14 +354,16 @@ class MlirReader {
 
   const Source& source_;
   std::optional<Geometry> board_;
-  std::optional<RegisterReplay> registers_;
+  std::optional<Geometry> geometry_;
+  std::map<std::string, Device> devices_;
+  std::string device_name_ = "main";
+  std::vector<TraceSlice> slices_;
   bool is_mlir_aie_ = false;
   bool generation_is_inferred_ = false;
   std::unordered_map<std::string, std::optional<DesignTile>> tiles_;
   std::unordered_map<std::string, std::vector<std::uint32_t>> constants_;
   /// From a memref.get_global's result to its symbol.
   std::unordered_map<std::string, std::string> aliases_;
-  std::map<DesignTile, std::vector<std::string>> calls_;
   std::optional<DesignTile> core_;
   std::int64_t core_depth_ = 0;
   std::optional<Block> block_;

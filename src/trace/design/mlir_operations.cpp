@@ -11,6 +11,9 @@ namespace {
 /// Enough for any operation that sets up trace. The rest of a longer one, such as a table of weights, is dropped.
 constexpr std::size_t most_mlir_tokens = 512;
 
+/// A runtime sequence lists its trace slices, at about 20 tokens each.
+constexpr std::size_t most_sequence_tokens = 1 << 17;
+
 bool is_letter(char letter) { return (letter | ' ') >= 'a' && (letter | ' ') <= 'z'; }
 bool is_word_part(char letter) {
   return is_letter(letter) || (letter >= '0' && letter <= '9') || letter == '_' || letter == '.' || letter == '-' ||
@@ -19,6 +22,7 @@ bool is_word_part(char letter) {
 
 std::size_t token_length(std::string_view rest) {
   std::size_t length = 1;
+  if (rest.starts_with("@\"")) return 1 + token_length(rest.substr(1));
   if (rest.front() == '"') {
     while (length < rest.size() && rest[length] != '"') length += rest[length] == '\\' ? 2U : 1U;
     return std::min(length + 1, rest.size());
@@ -41,12 +45,17 @@ class OperationSplitter {
       depth_ += token == "{" ? 1 : token == "}" ? -1 : 0;
       const bool quoted = token.starts_with('"');
       if (quoted) token = token.substr(1, std::max<std::size_t>(token.size(), 2) - 2);
-      if ((!quoted || rest.starts_with('(')) && token.find('.') != std::string_view::npos && is_letter(token.front())) {
+      const bool is_name = quoted ? rest.starts_with('(') : !trim(rest).starts_with('=');
+      if (is_name && token.find('.') != std::string_view::npos && is_letter(token.front())) {
         begin(token, line);
         continue;
       }
-      if (current_.tokens.size() == most_mlir_tokens) current_.tokens.erase(current_.tokens.end() - 2);
-      current_.tokens.emplace_back(token);
+      const std::size_t limit = current_.name.ends_with("runtime_sequence") ? most_sequence_tokens : most_mlir_tokens;
+      if (current_.tokens.size() == limit) current_.tokens.erase(current_.tokens.end() - 2);
+      // A symbol is quoted if it begins with a digit or holds a blank.
+      const bool quoted_symbol = !quoted && token.size() >= 3 && token.starts_with("@\"");
+      current_.tokens.push_back(quoted_symbol ? "@" + std::string(token.substr(2, token.size() - 3))
+                                              : std::string(token));
     }
   }
 

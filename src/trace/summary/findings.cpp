@@ -30,9 +30,15 @@ class Examiner {
       examine_overruns(stream);
       examine_ends(stream);
       examine_frames(stream);
-      stream.complete = !is_damaged(stream) && !has_loss(std::span(report_.findings).subspan(before));
+      stream.complete =
+          !is_damaged(stream) && !was_stopped_early(stream) && !has_loss(std::span(report_.findings).subspan(before));
     }
     examine_silence();
+    if (std::ranges::any_of(report_.streams, [&](const StreamReport& stream) { return was_stopped_early(stream); })) {
+      report_.findings.push_back({.kind = FindingKind::stopped_early,
+                                  .message = "the trace was stopped while the graph still ran, so it lacks the rest of "
+                                             "the run. Read it after the graph has ended, or record for longer"});
+    }
     std::stable_sort(report_.findings.begin(), report_.findings.end(),
                      [](const Finding& left, const Finding& right) { return left.kind < right.kind; });
     report_.complete = !has_loss(report_.findings);
@@ -77,6 +83,11 @@ class Examiner {
     return stream.mode == TraceMode::execution && stream.health.runs != 0 && !last.stopped &&
            !is_wrapped(stream.health) && stream.setup.final_state.value_or(first_overrun_state) < first_overrun_state &&
            !evidence_.recording.buffers[last.end.buffer].full.value_or(true);
+  }
+
+  /// A unit that was idle had met its own stop event.
+  [[nodiscard]] bool was_stopped_early(const StreamReport& stream) const {
+    return evidence_.recording.stopped_early && stream.setup.final_state != 0;
   }
 
   [[nodiscard]] bool is_damaged(const StreamReport& stream) const {

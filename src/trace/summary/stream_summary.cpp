@@ -147,6 +147,8 @@ void StreamSummary::lose_calls() {
 void StreamSummary::gap(const Gap& gap) {
   observe_until(gap.last_seen);
   observed_from_ = gap.last_lost + Cycles{1};
+  const Cycles first_lost = std::max(gap.last_seen + Cycles{1}, range_.begin);
+  lost_ += std::max(std::min(observed_from_, range_.end), first_lost) - first_lost;
   lose_calls();
 }
 
@@ -206,6 +208,7 @@ void StreamSummary::fill(StreamReport& report) const {
   }
   if (report.mode != TraceMode::event_time) return;
   report.cycles = observed_;
+  report.lost_in_range = lost_;
   if (calls_.slots() != 0) report.functions = matchers_.times->finish();
   if (regions_.slots() == 0) return;
   report.regions = {.durations = region_lengths_.durations()};

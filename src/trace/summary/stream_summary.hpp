@@ -72,6 +72,7 @@ class StreamSummary final : public StreamListener {
   TraceMode mode_ = TraceMode::event_time;
   Cycles observed_from_;
   Cycles observed_;
+  Cycles lost_;
   Pairer regions_;
   Distribution region_lengths_;
   Pairer calls_;
