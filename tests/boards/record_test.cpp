@@ -208,6 +208,35 @@ TEST_CASE("when the measurement ends early, the application goes on and loads as
   }
 }
 
+TEST_CASE("the programs that a script runs are followed, also when their calls come at once" * natively) {
+  VersalRig rig(release_2024_2);
+  rig.console.write("script", R"("$@" load:"${0%/*}"/a take run; "$@" take take take & "$@" take take take; wait
+      exec "$@" load:"${0%/*}"/b take run)");
+  rig.launcher = "sh ~/script";
+  check_clean_end(rig.record("nap:1"));
+  CHECK(rig.bytes_by_design() == "4096 8192");
+}
+
+TEST_CASE("an interrupted recording restores the board, and leaves no temporary file" * natively) {
+  VersalRig rig;
+  const ScratchFolder scratch;
+  std::string steps = "load:a take run cue nap:60000000";
+  SUBCASE("paused by the library") {}
+  SUBCASE("static") {
+    rig.is_static = true;
+    steps = "load:a handshake run cue nap:60000000";
+  }
+  (void)program_path(rig.is_static);
+  const std::string usual = scratch_folder();
+  rig.on_cue = [] { ::raise(SIGTERM); };
+  ::setenv("TMPDIR", scratch.path().c_str(), 1);
+  CHECK(rig.record(steps).status == 128 + SIGTERM);
+  ::setenv("TMPDIR", usual.c_str(), 1);
+  CHECK(rig.bytes_by_design() == "4096!");
+  CHECK(traces_left_on(rig.board) == "");
+  CHECK(std::filesystem::is_empty(scratch.path()));
+}
+
 TEST_CASE("a reset by another process ends a capture as incomplete, and the next design gets its own" * natively) {
   VersalRig rig;
   rig.on_cue = [&] {
@@ -250,6 +279,17 @@ TEST_CASE("on an NPU each context of the application is measured to its end, and
     CHECK(rig.record("context:32 context:32 run end end").err == Containing{"was not measured, because it was in use"});
     CHECK(rig.bytes_by_design() == "4096");
   }
+}
+
+TEST_CASE("a library that would end the application is found out beforehand, and a blank in its path does no harm" *
+          natively) {
+  FakeVersal board;
+  const auto device = only_device(board.kernel);
+  const Shell shell;
+  shell.write("fatal.c", "void _exit(int);\n__attribute__((constructor)) static void fail(void) { _exit(1); }\n");
+  shell.ok("cc -shared -fPIC fatal.c -o 'a b.so'");
+  const record::PrivateFolder folder;
+  CHECK_FALSE(record::CallWatch(folder, shell.path_of("a b.so"), *device->application_calls(nullptr)).library_loads());
 }
 
 TEST_CASE("an application carries on whenever record is killed or stopped" * natively) {
