@@ -32,6 +32,7 @@ class XoclDevice final : public BoardDevice {
     Readiness readiness{.driver = "xocl",
                         .driver_version = first_line_of(kernel(), "/sys/module/xocl/version"),
                         .xclbin_uuid = first_line_of(kernel(), folder() + "/xclbinuuid"),
+                        .unlisted = no_way_to_array().problem,
                         .obstacles = {no_way_to_array()}};
     readiness.obstacles.front().blocks.push_back(Ability::kernel_log);
     return readiness;

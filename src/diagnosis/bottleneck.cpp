@@ -62,8 +62,22 @@ std::vector<StageEvidence> evidence_rows(const Demands& demands, const Dataflow&
   return rows;
 }
 
+std::optional<std::string> note_on_job(const Liveness& liveness, const Evidence& evidence) {
+  constexpr std::string_view after_a_hang =
+      "The driver ends a job 2 s after it hangs and makes its context anew, so if one did, this is the array after "
+      "that and not the hang; 'examine -r error' shows a time-out.";
+  if (liveness.state == GraphState::busy) return std::nullopt;
+  if (liveness.job == JobSeen::none) return fmt::format("No job was running. {}", after_a_hang);
+  if (liveness.job == JobSeen::changed) return fmt::format("A job began or ended while we watched. {}", after_a_hang);
+  if (liveness.job != JobSeen::same || liveness.state != GraphState::stuck) return std::nullopt;
+  if (evidence.snapshots.back().jobs->rivals != 0)
+    return "Another context had a job in these columns too, so the hang may be that one's.";
+  return "One job was running all the while, so this is the hang itself, before the driver's time-out.";
+}
+
 void add_notes(BottleneckReport& report, const Evidence& evidence, const Run& run) {
   report.notes = run.measures.notes;
+  if (std::optional<std::string> note = note_on_job(run.liveness, evidence)) report.notes.push_back(std::move(*note));
   if (run.measures.estimated) {
     report.notes.emplace_back("Some counts are estimates, because their events took turns on the counters.");
   }

@@ -69,6 +69,13 @@ GraphState state_at_root(const WaitGraph& graph, const WaitRoot& root, const Dat
   return is_dry || std::ranges::any_of(graph, &Actor::has_unfinished_work) ? GraphState::stuck : GraphState::idle;
 }
 
+JobSeen job_between(const status::ArraySnapshot& before, const status::ArraySnapshot& after) {
+  if (!before.jobs || !after.jobs) return JobSeen::not_applicable;
+  if (after.jobs->is_on_same_job_as(*before.jobs)) return JobSeen::same;
+  return after.jobs->has_one_running() || after.jobs->completed != before.jobs->completed ? JobSeen::changed
+                                                                                          : JobSeen::none;
+}
+
 void describe_root(Liveness& liveness, const WaitGraph& graph, const WaitRoot& root,
                    const std::vector<ActorIndex>& held, const Dataflow& flow) {
   liveness.is_cycle = root.is_cycle;
@@ -105,6 +112,9 @@ Liveness assess_liveness(std::span<const status::ArraySnapshot> snapshots, const
   const bool drains = liveness.state == GraphState::finished && !has_ended(after);
   if ((liveness.state == GraphState::unknown || drains) && std::ranges::any_of(graph, moves))
     liveness.state = GraphState::busy;
+  liveness.job = job_between(before, after);
+  if (liveness.job == JobSeen::none && liveness.state == GraphState::unknown) liveness.state = GraphState::idle;
+  if (liveness.job == JobSeen::none || liveness.job == JobSeen::changed) return liveness;
   if (!are_apart(before, after, brief_stillness)) return liveness;
 
   const std::vector<bool> alive = may_go_on(graph, !are_apart(before, after, long_stillness));

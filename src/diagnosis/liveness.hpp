@@ -39,8 +39,13 @@ struct WaitStep {
   bool is_inferred = false;
 };
 
+/// What an NPU's application had running between two snapshots. Its driver ends a job that hangs, and makes the
+/// context anew, so only a job that ran throughout can be seen to hang.
+enum class JobSeen : std::uint8_t { not_applicable, none, changed, same };
+
 struct Liveness {
   GraphState state = GraphState::unknown;
+  JobSeen job = JobSeen::not_applicable;
   /// Between the two snapshots.
   std::optional<Cycles> watched;
   /// When stuck or idle: where the waiting ends, if the registers single a stage out.

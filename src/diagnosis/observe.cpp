@@ -65,7 +65,8 @@ std::vector<ArraySnapshot> observe(Device& device, const Design& design) {
   std::vector<ArraySnapshot> pair{status::take_snapshot(device, design)};
   device.wait(first_wait);
   pair.push_back(status::take_snapshot(device, design));
-  if (shows_progress(pair) || has_ended(pair.back())) return pair;
+  const bool has_no_job = pair.back().jobs && !pair.back().jobs->has_one_running();
+  if (shows_progress(pair) || has_ended(pair.back()) || has_no_job) return pair;
 
   const StopSignals stop;
   const int earlier_signals = stop.count();
@@ -88,7 +89,9 @@ std::optional<Cycles> cycles_between(const ArraySnapshot& before, const ArraySna
     const TileState* then = before.find(now.tile);
     if (then == nullptr || !then->timer || !now.timer) continue;
     if (*now.timer < *then->timer) return std::nullopt;
-    least = std::min(least.value_or(Cycles{UINT64_MAX}), *now.timer - *then->timer);
+    // An NPU does not say which tiles have no clock, and their timers stand.
+    const Cycles passed = *now.timer - *then->timer;
+    if (!least || *least == Cycles{} || (passed != Cycles{} && passed < *least)) least = passed;
   }
   return least;
 }

@@ -27,7 +27,7 @@ constexpr Nanoseconds longest_wait = milliseconds(500);
 /// A number that changes when a core, a channel or a lock above the interface row does.
 [[nodiscard]] std::uint64_t digest_of(const status::ArraySnapshot& snapshot);
 
-/// The least that any tile's timer advanced. Nothing if no timer was read in both, or if one was reset.
+/// The least that a running timer advanced. Nothing if no timer was read in both, or if one was reset.
 [[nodiscard]] std::optional<Cycles> cycles_between(const status::ArraySnapshot& before,
                                                    const status::ArraySnapshot& after);
 /// Whether the two are at least `cycles` apart.

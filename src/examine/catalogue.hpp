@@ -7,6 +7,10 @@
 #include "capture/part.hpp"
 #include "report/section.hpp"
 
+namespace aieutil {
+struct Capture;
+}
+
 namespace aieutil::examine {
 
 class Analysis;
@@ -24,6 +28,8 @@ struct ReportInfo {
   bool shown_unasked = false;
   bool on_timeline = false;
   Section (*make)(Analysis&) = nullptr;
+  /// Whether a capture that has its part has something for it too. Null if it always has.
+  bool (*has_data)(const Capture&) = nullptr;
 
   [[nodiscard]] bool needs_capture() const { return make != nullptr; }
 };

@@ -63,8 +63,7 @@ std::vector<std::string> Selection::drop_those_without_data(const Capture& captu
     if (absence != capture.absent.end() && std::ranges::count(reasons, absence->second.reason) == 0) {
       reasons.push_back(absence->second.reason);
     }
-    const bool no_stamps = part == Part::timestamps && capture.timestamps && capture.timestamps->buffers.empty();
-    return !capture.has(part) || no_stamps;
+    return !capture.has(part) || (report.info->has_data != nullptr && !report.info->has_data(capture));
   });
   return reasons;
 }

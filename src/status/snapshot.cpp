@@ -208,6 +208,7 @@ ArraySnapshot take_snapshot(Device& device, const Design& design) {
     }
   }
   snapshot.refusal = reader.refusal();
+  snapshot.jobs = device.jobs();
   return snapshot;
 }
 

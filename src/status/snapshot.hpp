@@ -117,6 +117,8 @@ struct ArraySnapshot {
   std::vector<TileState> tiles;
   /// The ports that were watched, which is done only while the tiles stand still.
   std::vector<PortActivity> ports;
+  /// On an NPU, straight after the tiles were read.
+  std::optional<JobCounts> jobs;
   /// What the device said when it first refused a register.
   std::optional<std::string> refusal;
 
@@ -128,6 +130,7 @@ struct ArraySnapshot {
     field("uptime_ns", self.uptime);
     field("tiles", self.tiles);
     field("ports", self.ports);
+    field("jobs", self.jobs);
     field("refusal", self.refusal);
   }
   void validate(const JsonField& field) const;

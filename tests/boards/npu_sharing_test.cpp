@@ -54,6 +54,7 @@ TEST_CASE("aie-partitions gives each context under its columns, and the times an
   laptop.kernel.deny("/dev/accel/accel0", EACCES);
   CHECK(console.run(line).err == Containing{"Permission denied"});
   CHECK(console.run(line).status == 1);
+  CHECK(console.run("examine -r all").err.find("cannot be listed") == std::string::npos);
 }
 
 TEST_CASE("on Strix a design's width comes from its xclbin, and a shared NPU is said to be") {
@@ -68,6 +69,48 @@ TEST_CASE("on Strix a design's width comes from its xclbin, and a shared NPU is 
   CHECK(columns == R"(["0","1"])");
   laptop.contexts.push_back({.pid = 5000, .id = 1, .partition = whole});
   CHECK(console.ok("examine -r aieshim") == Containing{"the NPU is shared"});
+}
+
+TEST_CASE("on an NPU a deadlock is reported only while its job runs, and not of the context that is made after it") {
+  const WorkloadBuilder loop = WorkloadBuilder("npu2", 64)
+                                   .gmio("in", 2)
+                                   .gmio("out", 3)
+                                   .kernel("mix", tile_at(2, 3), 800)
+                                   .kernel("echo", tile_at(3, 3), 600)
+                                   .edge("in", "mix", 64)
+                                   .edge("mix", "echo", 64)
+                                   .edge("echo", "mix", 64)
+                                   .edge("echo", "out", 64);
+  // The worst case: the new context's cores wait just as the old one's did.
+  const auto waiting = [&] {
+    auto silicon = loop.load();
+    silicon->run();
+    return silicon;
+  };
+  FakeRyzen laptop(staging_1_8, waiting());
+  const Console console(laptop.kernel);
+  console.write("design.json", laptop.silicon().loaded_design()->metadata);
+  std::string note = "this is the hang itself";
+  int status = 3;
+  SUBCASE("before the time-out") {}
+  SUBCASE("beside another context's job") {
+    laptop.contexts.push_back({.pid = 5000, .id = 1, .partition = laptop.contexts.front().partition});
+    note = "the hang may be that one's";
+  }
+  SUBCASE("after it") {
+    laptop.time_out(waiting());
+    note = "No job was running. The driver ends a job";
+    status = 0;
+  }
+  SUBCASE("across it") {
+    laptop.kernel.after(microseconds(1), [&] { laptop.time_out(waiting()); });
+    note = "A job began or ended while we watched";
+    status = 0;
+  }
+  const Outcome outcome = console.run("examine -r bottleneck --design ~/design.json --check -f json");
+  CHECK(outcome.status == status);
+  CHECK(outcome.out == Containing{note});
+  CHECK((outcome.out.find(R"("verdict": "deadlock")") != std::string::npos) == (status == 3));
 }
 
 TEST_CASE("a configuration does not outlast the NPU's sleep, though the context keeps its ids") {
