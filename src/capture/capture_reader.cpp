@@ -66,6 +66,18 @@ class FolderReader {
     note_damage(fmt::format("{} is cut short; copy the capture again", source->name()), capture);
   }
 
+  void check_lengths(bool of_clocks, Capture& capture) const {
+    for (const auto& [file, bytes] : manifest_.lengths) {
+      if ((file == clocks_file) != of_clocks) continue;
+      const std::string path = fmt::format("{}/{}", path_, file);
+      if (!is_regular_file(path)) {
+        note_damage(fmt::format("{} is missing; copy the capture's whole folder", path), capture);
+      } else if (open(file)->size() < bytes) {
+        note_damage(fmt::format("{} is cut short; copy the capture again", path), capture);
+      }
+    }
+  }
+
   [[nodiscard]] SharedSource open(std::string_view file) const {
     const std::string path = fmt::format("{}/{}", path_, file);
     // Opening a pipe would wait for ever.
@@ -155,8 +167,10 @@ class FolderReader {
       case Part::clocks:
         capture.clock_samples = read_clock_samples();
         check_ending(clocks_file, "}\n", capture);
+        check_lengths(true, capture);
         break;
       case Part::host_spans:
+        check_lengths(false, capture);
         for (const std::string& file : host_spans::host_trace_files(path_)) capture.host_traces.push_back(open(file));
         break;
       case Part::progress: capture.wiring = load<status::Wiring>(wiring_file); [[fallthrough]];
@@ -177,10 +191,8 @@ class FolderReader {
 bool is_capture(const std::string& path) { return is_regular_file(fmt::format("{}/{}", path, manifest_file)); }
 
 bool belongs_to_capture(const std::string& folder, std::string_view file) {
-  constexpr std::array fixed_names{manifest_file,   errors_file,    profile_file, clocks_file,
-                                   timestamps_file, snapshots_file, wiring_file,  platform_file};
   if (!is_capture(folder)) return false;
-  return std::ranges::count(fixed_names, file) != 0 || (file.starts_with("trace-") && file.ends_with(".bin")) ||
+  return std::ranges::count(fixed_files, file) != 0 || (file.starts_with("trace-") && file.ends_with(".bin")) ||
          std::ranges::count(host_spans::host_trace_files(folder), file) != 0;
 }
 

@@ -11,6 +11,7 @@
 
 #include "base/json_mapping.hpp"
 #include "capture/own_files.hpp"
+#include "host_spans/capture_files.hpp"
 
 namespace aieutil::capture {
 namespace {
@@ -22,6 +23,18 @@ FileDescriptor open_folder(const std::string& path) {
 /// `kind` is `LOCK_SH` or `LOCK_EX`. Unless another has the lock, `folder` now does.
 bool is_locked_by_another(const FileDescriptor& folder, int kind) {
   return ::flock(folder.get(), kind | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+std::vector<StoredLength> lengths_in(const std::string& folder) {
+  std::vector<std::string> files = host_spans::host_trace_files(folder);
+  files.emplace_back(clocks_file);
+  std::vector<StoredLength> lengths;
+  for (std::string& file : files) {
+    std::error_code absent;
+    const std::uint64_t bytes = std::filesystem::file_size(std::filesystem::path(folder) / file, absent);
+    if (!absent) lengths.push_back({.file = std::move(file), .bytes = bytes});
+  }
+  return lengths;
 }
 
 }  // namespace
@@ -94,8 +107,10 @@ std::string CaptureWriter::path_of(std::string_view file) const {
 }
 
 void CaptureWriter::save(const Folder& folder) {
+  Manifest manifest = folder.manifest;
+  if (manifest.complete) manifest.lengths = lengths_in(folder.path);
   write_file_atomically(fmt::format("{}/{}", folder.path, manifest_file),
-                        dump_json(to_json(folder.manifest), JsonLayout::indented) + '\n');
+                        dump_json(to_json(manifest), JsonLayout::indented) + '\n');
 }
 
 void CaptureWriter::note_file(std::string_view file) {

@@ -57,6 +57,17 @@ struct StoredTrace {
   }
 };
 
+/// A file that is appended to opens wherever it is cut, so only its length shows that it is whole.
+struct StoredLength {
+  std::string file;
+  std::uint64_t bytes = 0;
+
+  static void fields(auto& self, auto& field) {
+    field("file", self.file);
+    field("bytes", self.bytes);
+  }
+};
+
 /// Written before the first reading and again after the last, so a capture that was cut short says so by itself.
 struct Manifest {
   std::string format{format_name};
@@ -70,6 +81,8 @@ struct Manifest {
   std::optional<Design> design;
   /// The files that belong to it besides this one, so that a missing one is noticed.
   std::vector<std::string> files;
+  /// Of the clock samples and the host spans, when this was written.
+  std::vector<StoredLength> lengths;
   std::optional<StoredTrace> trace;
   /// The folders in this one that hold the designs which the application loaded afterwards.
   std::vector<std::string> later_designs;
@@ -85,6 +98,7 @@ struct Manifest {
     field("clock", self.clock);
     field("design", self.design);
     field("files", self.files);
+    field("lengths", self.lengths);
     field("trace", self.trace);
     field("later_designs", self.later_designs);
   }

@@ -28,6 +28,17 @@ TEST_CASE("a cut or missing file makes each report that uses it incomplete") {
   }
 }
 
+TEST_CASE("lost lines of clock samples, and a lost file of host spans, are noticed") {
+  const CaseShell shell;
+  shell.ok(fmt::format("aieutil record -o whole --ini job.ini -- cp {} whole/host-1.spans",
+                       shell_word(source_path("tests/stored/host-1.spans"))));
+  for (const std::string_view damage : {"sed -i '$d' c/clocks.jsonl", "rm c/host-1.spans"}) {
+    shell.ok(fmt::format("rm -rf c && cp -r whole c && {}", damage));
+    CHECK(shell.pick("aieutil examine -i c", ".capture.complete") == "false");
+  }
+  CHECK(shell.pick("aieutil examine -i whole", ".capture.complete") == "true");
+}
+
 TEST_CASE("a verdict on half a profile does not call the graph finished in half the time") {
   const CaseShell shell;
   shell.record("long-run");
