@@ -19,7 +19,16 @@ double threshold_from(const Arguments& arguments) {
   return *percent;
 }
 
-Capture read_side(const std::string& path, const capture::Hints& hints) {
+std::optional<diff::Per> per_from(const Arguments& arguments) {
+  const std::optional<std::string> text = arguments.value("per");
+  if (!text) return std::nullopt;
+  const std::optional<diff::Per> per = enum_from_name<diff::Per>(to_lower(*text));
+  if (!per) throw UsageError("--per takes run, call or word, not {}", quote(*text));
+  return per;
+}
+
+Capture read_side(const std::string& path, capture::Hints hints, const std::optional<std::string>& own_design) {
+  if (own_design) hints.design = open_source(*own_design);
   Capture capture = capture::read_inputs({&path, 1}, {Part::profile, Part::trace, Part::timestamps, Part::progress});
   // Comparing what is left of a damaged capture could hide the very regression.
   if (!capture.absent.empty()) throw Error("{}", capture.absent.begin()->second.reason);
@@ -40,18 +49,19 @@ diff::Side side_of(const std::string& path, examine::Analysis& analysis) {
 
 void run_diff(Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  const double threshold = threshold_from(arguments);
+  arguments.forbid_with("design", {"old-design", "new-design"});
+  const diff::Options wanted{.threshold_percent = threshold_from(arguments), .per = per_from(arguments)};
   const ReportOptions options = report_options_from(arguments);
   const capture::Hints hints = hints_from(arguments);
   Destination destination(invocation);
 
-  const Capture old_capture = read_side(arguments.operands.at(0), hints);
-  const Capture new_capture = read_side(arguments.operands.at(1), hints);
+  const Capture old_capture = read_side(arguments.operands.at(0), hints, arguments.value("old-design"));
+  const Capture new_capture = read_side(arguments.operands.at(1), hints, arguments.value("new-design"));
   ProgressBar bar(invocation);
   examine::Analysis old_analysis(old_capture, options, bar.as_callback());
   examine::Analysis new_analysis(new_capture, options, bar.as_callback());
-  const diff::DiffReport report = diff::compare(side_of(arguments.operands[0], old_analysis),
-                                                side_of(arguments.operands[1], new_analysis), threshold);
+  const diff::DiffReport report =
+      diff::compare(side_of(arguments.operands[0], old_analysis), side_of(arguments.operands[1], new_analysis), wanted);
   bar.clear();
   if (has_findings(report)) invocation.status = exit_findings;
   destination.deliver(section_of(report));

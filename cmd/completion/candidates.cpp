@@ -153,6 +153,7 @@ class Completer {
       case ValueKind::event:
       case ValueKind::error_event: return matching(event_names(kind == ValueKind::error_event));
       case ValueKind::setting: return matching(settings());
+      case ValueKind::work_unit: return matching({"run", "call", "word"});
       case ValueKind::map_metric: return matching(names_of(diagnosis::map_metrics()));
       case ValueKind::workload: {
         const Candidates bundled = matching(names_of(sim::bundled_workloads()));

@@ -108,6 +108,12 @@ std::vector<Command> command_table() {
        .flags = {
            {.name = "threshold", .arity = Arity::one, .value_name = "PERCENT", .kind = ValueKind::text,
             .help = "How much worse counts as a regression; 5 by default"},
+           {.name = "per", .arity = Arity::one, .value_name = "UNIT", .kind = ValueKind::work_unit,
+            .help = "What is the same on both sides when their counts differ: run, call or word"},
+           {.name = "old-design", .arity = Arity::one, .value_name = "FILE", .kind = ValueKind::file,
+            .help = "The design of OLD alone"},
+           {.name = "new-design", .arity = Arity::one, .value_name = "FILE", .kind = ValueKind::file,
+            .help = "The design of NEW alone"},
            format_flag, output_flag, design_flag, board_flag, events_flag},
        .formats = {"text", "json", "csv"},
        .examples = {"aieutil diff main.capture branch.capture", "aieutil diff old.txt new.txt --threshold 2 -f json"}},

@@ -25,6 +25,7 @@ enum class ValueKind : std::uint8_t {
   error_event,
   setting,
   map_metric,
+  work_unit,
   choice
 };
 

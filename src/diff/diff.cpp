@@ -32,31 +32,12 @@ std::string some_names(const std::set<std::string>& all) {
   return names.empty() ? "none" : join(names, ", ");
 }
 
-/// What the new side's totals are multiplied by to stand for as much data as the old side's.
-std::optional<double> data_ratio(const std::map<std::string, double>& old, const std::map<std::string, double>& now) {
-  double before = 0;
-  double after = 0;
-  for (const auto& [name, amount] : old) {
-    const auto other = now.find(name);
-    if (other == now.end()) continue;
-    before += amount;
-    after += other->second;
-  }
-  return before > 0 && after > 0 ? std::optional(before / after) : std::nullopt;
-}
+double percent_from(double ratio) { return 100 * (ratio - 1); }
 
 class Comparison {
  public:
-  Comparison(const Figures& old, const Figures& now, DiffReport& report) : old_(old), now_(now), report_(report) {
-    const std::optional<double> by_words = data_ratio(old.words, now.words);
-    scale_ = by_words ? by_words : data_ratio(old.iterations, now.iterations);
-    if (scale_ && *scale_ != 1) {
-      report.notes.push_back(
-          fmt::format("{} handled {:.4g} times as much data, so its totals are scaled to the old amount.",
-                      report.new_label, 1 / *scale_));
-    }
-    if (!scale_ && !old.is_partial && !now.is_partial) scale_ = 1;
-  }
+  Comparison(const Figures& old, const Figures& now, DiffReport& report)
+      : old_(old), now_(now), report_(report), per_(report.options.per) {}
 
   void compare_all() {
     for (const auto& [key, before] : old_.figures) {
@@ -70,28 +51,82 @@ class Comparison {
       report_.problems.push_back(
           fmt::format("{} shows no work by {}; check that the graph ran, and that the recording began before it",
                       report_.new_label, some_names(idle_)));
-      return;
+    } else if (per_ && !amounts(*per_)) {
+      report_.problems.push_back(fmt::format("--per {}: {}", name_of(*per_), why_not_counted(*per_)));
+    } else if (!per_ && wants_per_) {
+      report_.problems.push_back(why_per_is_needed());
+    } else if (judged_ == 0) {
+      report_.problems.emplace_back("the two have no time or throughput in common; record both with the same settings");
     }
-    if (judged_ > 0) return;
-    report_.problems.emplace_back(
-        scale_ ? "the two have no time or throughput in common; record both with the same settings"
-               : "a run was measured only in part, and no port's words tell how much it did");
   }
 
  private:
-  [[nodiscard]] bool exceeds(double percent) const { return percent > report_.threshold_percent + rounding_percent; }
+  [[nodiscard]] const std::optional<AmountPair>& amounts(Per per) const {
+    return report_.amounts.at(static_cast<std::size_t>(per));
+  }
 
-  /// Only what no idle time could explain counts as better or worse.
-  Effect effect_of(const Figure& before, const Figure& after, double ratio) {
-    blurred_ = blurred_ || before.doubt > 1 || after.doubt > 1;
-    if (std::isinf(before.doubt) || std::isinf(after.doubt)) return Effect::not_judged;
+  static std::string_view why_not_counted(Per per) {
+    constexpr auto reasons =
+        std::to_array<std::string_view>({"a side holds only a part of its run",
+                                         "the calls were not counted on both sides, which takes a trace or timestamps",
+                                         "no port's words were counted on both sides"});
+    return reasons.at(static_cast<std::size_t>(per));
+  }
+
+  [[nodiscard]] std::string why_per_is_needed() const {
+    std::vector<std::string> choices;
+    for (const Per per : all_pers) {
+      if (amounts(per)) choices.push_back(fmt::format("--per {}", name_of(per)));
+    }
+    const std::string_view state = report_.work == Likeness::different ? "the two did different amounts of work"
+                                                                       : "the amounts of work are not known";
+    if (choices.empty()) return fmt::format("{}; measure whole runs, or count a port's words", state);
+    return fmt::format("{}; say what is the same on both sides with {}", state,
+                       join(choices, choices.size() == 2 ? " or " : ", "));
+  }
+
+  [[nodiscard]] bool exceeds(double percent) const {
+    return percent > report_.options.threshold_percent + rounding_percent;
+  }
+
+  /// `doubts`: how much worse than the truth the old and the new figure may be. Only what they cannot explain counts
+  /// as better or worse.
+  Effect effect_of(Sense rise, std::pair<double, double> doubts, double ratio) {
+    if (std::isinf(doubts.first) || std::isinf(doubts.second)) return Effect::not_judged;
     ++judged_;
-    const bool rise_is_worse = before.rise == Sense::worse;
-    const double least = ratio / (rise_is_worse ? after.doubt : before.doubt);
-    const double most = ratio * (rise_is_worse ? before.doubt : after.doubt);
-    if (exceeds(100 * (least - 1))) return rise_is_worse ? Effect::worse : Effect::better;
-    if (exceeds(100 * (1 - most))) return rise_is_worse ? Effect::better : Effect::worse;
-    return exceeds(100 * std::abs(ratio - 1)) ? Effect::not_judged : Effect::within_threshold;
+    const bool rise_is_worse = rise == Sense::worse;
+    const double least = ratio / (rise_is_worse ? doubts.second : doubts.first);
+    const double most = ratio * (rise_is_worse ? doubts.first : doubts.second);
+    if (exceeds(percent_from(least))) return rise_is_worse ? Effect::worse : Effect::better;
+    if (exceeds(-percent_from(most))) return rise_is_worse ? Effect::better : Effect::worse;
+    return exceeds(std::abs(percent_from(ratio))) ? Effect::not_judged : Effect::within_threshold;
+  }
+
+  /// Whether the two figures are of the same work.
+  [[nodiscard]] bool is_comparable(Scope scope, const std::string& name) const {
+    if (scope == Scope::any) return true;
+    if (per_ && scope == Scope::total) return amounts_of(*per_, name, old_.amounts, now_.amounts).has_value();
+    return report_.work == Likeness::same || per_ == (scope == Scope::call ? Per::call : Per::word);
+  }
+
+  [[nodiscard]] std::pair<double, double> doubts_of(const std::string& name, const Figure& before,
+                                                    const Figure& after) const {
+    std::pair doubts(before.doubt, after.doubt);
+    if (after.scope != Scope::total) return doubts;
+    const bool is_divided = per_ && per_ != Per::run;
+    const std::optional<AmountPair> counts =
+        amounts_of(is_divided ? *per_ : Per::call, name, old_.amounts, now_.amounts);
+    if (!counts) return doubts;
+    if (is_divided) {
+      // Work that a trace has lost took time too.
+      doubts.first *= counts->old.most / counts->old.counted;
+      doubts.second *= counts->now.most / counts->now.counted;
+    } else if (counts->old.counted < counts->now.counted) {
+      doubts.second *= old_.unsent_end;
+    } else if (counts->now.counted < counts->old.counted) {
+      doubts.first *= now_.unsent_end;
+    }
+    return doubts;
   }
 
   void compare(const FigureKey& key, const Figure& before, const Figure& after) {
@@ -100,26 +135,45 @@ class Comparison {
                   .name = key.name,
                   .metric = key.metric,
                   .old_value = before.value,
-                  .new_value = after.is_total ? std::round(after.value * scale_.value_or(1)) : after.value};
-    if (before.value > 0) change.percent = 100 * (change.new_value - before.value) / before.value;
+                  .new_value = after.value};
+    if (before.value > 0) {
+      const double ratio = after.value / before.value;
+      change.percent = 100 * (after.value - before.value) / before.value;
+      for (const Per per : all_pers) {
+        const std::optional<AmountPair> counts = amounts_of(per, key.name, old_.amounts, now_.amounts);
+        if (!counts || after.scope != Scope::total) continue;
+        const double percent = percent_from(ratio * counts->old.counted / counts->now.counted);
+        change.percent_per.at(static_cast<std::size_t>(per)) = percent;
+        if (per == per_) change.percent = percent;
+      }
+    }
     const Sense rise = std::max(before.rise, after.rise);
+    const bool differs = change.new_value != change.old_value || change.percent.value_or(0) != 0;
     // Doing nothing takes no time, and is no improvement.
     if (before.is_work && before.value > 0 && after.value == 0) {
       idle_.insert(key.name);
-    } else if (rise != Sense::neutral && change.percent && (scale_ || !after.is_total)) {
-      change.effect = effect_of({.rise = rise, .doubt = before.doubt}, after, change.new_value / before.value);
+    } else if (rise != Sense::neutral && change.percent && is_comparable(after.scope, key.name)) {
+      blurred_ = blurred_ || before.doubt > 1 || after.doubt > 1;
+      change.effect = effect_of(rise, doubts_of(key.name, before, after), 1 + *change.percent / 100);
+    } else if (rise != Sense::neutral && change.percent) {
+      // Where nothing has changed at all, there is nothing to explain.
+      const bool matters = differs || report_.work == Likeness::different;
+      wants_per_ |= matters;
+      judged_ += matters ? 0 : 1;
     }
     report_.regressed = report_.regressed || change.effect == Effect::worse;
-    if (change.new_value != change.old_value) report_.changes.push_back(std::move(change));
+    if (differs || (rise != Sense::neutral && report_.work == Likeness::different))
+      report_.changes.push_back(std::move(change));
   }
 
   const Figures& old_;
   const Figures& now_;
   DiffReport& report_;
-  /// Nothing if the totals cannot be compared.
-  std::optional<double> scale_;
+  std::optional<Per> per_;
   std::size_t judged_ = 0;
   bool blurred_ = false;
+  /// A time could not be judged, because it is not known to be for the same work.
+  bool wants_per_ = false;
   /// The kernels and ports that worked only in the old run.
   std::set<std::string> idle_;
 };
@@ -139,19 +193,29 @@ void add_remarks(const Side& old, const Side& now, const Figures& before, const 
 
 }  // namespace
 
-DiffReport compare(const Side& old, const Side& now, double threshold_percent) {
-  const Figures before = figures_of(old);
+DiffReport compare(const Side& old, const Side& now, const Options& options) {
+  Figures before = figures_of(old);
   const Figures after = figures_of(now);
+  std::vector<std::string> renamings = match_renamed_cores(before, after);
   DiffReport report{.old_label = old.label,
                     .new_label = now.label,
-                    .threshold_percent = threshold_percent,
+                    .options = options,
+                    .work = likeness_of(before.amounts, after.amounts),
                     .added = names_only_in(after, before),
-                    .gone = names_only_in(before, after)};
+                    .gone = names_only_in(before, after),
+                    .notes = std::move(renamings)};
+  for (const Per per : all_pers)
+    report.amounts.at(static_cast<std::size_t>(per)) = amounts_of(per, "", before.amounts, after.amounts);
   if (report.gone.size() == before.names.size()) {
     throw Error("{} and {} share no kernel or port, so they cannot be compared: the first has {}, the second {}",
                 quote(old.label), quote(now.label), some_names(before.names), some_names(after.names));
   }
   add_remarks(old, now, before, after, report);
+  std::set<std::string> missed;
+  std::ranges::set_intersection(report.gone, before.vital, std::inserter(missed, missed.end()));
+  if (!missed.empty())
+    report.problems.push_back(
+        fmt::format("{} lacks {}, so it may do less than {}", now.label, some_names(missed), old.label));
   // A graph that stopped early has done less, and none of its figures mean what they seem to.
   if (before.deadlock) report.problems.push_back(fmt::format("{} is no baseline. {}", old.label, *before.deadlock));
   if (after.deadlock) {

@@ -6,6 +6,7 @@
 
 #include "capture/context.hpp"
 #include "diagnosis/evidence.hpp"
+#include "diff/amounts.hpp"
 #include "report/section.hpp"
 
 namespace aieutil::timestamps {
@@ -27,9 +28,15 @@ struct Side {
   bool complete = true;
 };
 
-enum class Subject : std::uint8_t { graph, kernel, port, region, event };
+struct Options {
+  double threshold_percent = default_threshold_percent;
+  /// `--per`.
+  std::optional<Per> per;
+};
+
+enum class Subject : std::uint8_t { graph, kernel, port, region, event, budget };
 constexpr auto enum_names(Subject /*tag*/) {
-  return std::to_array<std::string_view>({"graph", "kernel", "port", "region", "event"});
+  return std::to_array<std::string_view>({"graph", "kernel", "port", "region", "event", "budget"});
 }
 
 /// Only a time or a throughput is judged; a stall or a count of events merely explains.
@@ -42,19 +49,26 @@ struct Change {
   Subject subject = Subject::graph;
   std::string name;
   std::string metric;
+  /// As measured.
   double old_value = 0;
-  /// For the same amount of data as the old.
   double new_value = 0;
-  /// Of the old value; nothing if that is 0.
+  /// Of the old value; nothing if that is 0. With `--per`, a total's change is for each run, call or word.
   std::optional<double> percent;
+  /// By `Per`, for a total: its change for each run, call and word, where those were counted.
+  std::array<std::optional<double>, all_pers.size()> percent_per;
   Effect effect = Effect::not_judged;
 };
 
 struct DiffReport {
   std::string old_label;
   std::string new_label;
-  double threshold_percent = default_threshold_percent;
+  Options options;
+  Likeness work = Likeness::unknown;
+  /// By `Per`: the sums over all that both sides have counted.
+  std::array<std::optional<AmountPair>, all_pers.size()> amounts;
   bool regressed = false;
+  /// Where the time of a traced core went that it gained or lost.
+  std::vector<std::string> reasons;
   /// Largest first, by percent. Figures that are equal are left out.
   std::vector<Change> changes;
   std::size_t figures_compared = 0;
@@ -66,7 +80,7 @@ struct DiffReport {
 };
 
 /// Throws `Error` if the two share no kernel, port or region.
-[[nodiscard]] DiffReport compare(const Side& old, const Side& now, double threshold_percent);
+[[nodiscard]] DiffReport compare(const Side& old, const Side& now, const Options& options = {});
 
 void print(const DiffReport& report, Page& page);
 [[nodiscard]] Json report_json(const DiffReport& report);

@@ -7,6 +7,7 @@
 
 #include "diagnosis/bottleneck.hpp"
 #include "diagnosis/run.hpp"
+#include "diff/trace_losses.hpp"
 #include "profile/report.hpp"
 #include "timestamps/report.hpp"
 #include "trace/trace_report.hpp"
@@ -19,6 +20,14 @@ using diagnosis::KernelTime;
 using diagnosis::PortTime;
 using diagnosis::real;
 
+/// How far a count of words may be off that was scaled from turns on a counter.
+constexpr double estimate_tolerance = 1.05;
+
+void keep_larger(AmountsByName& amounts, const std::string& name, Amount amount) {
+  Amount& known = amounts[name];
+  if (amount.counted >= known.counted) known = amount;
+}
+
 class FigureCollector {
  public:
   explicit FigureCollector(const Side& side) : side_(side), design_(side.context.design.value_or(Design{})) {}
@@ -30,8 +39,8 @@ class FigureCollector {
     if (side_.evidence.trace != nullptr) add_trace(*side_.evidence.trace);
     if (side_.timestamps != nullptr) add_timestamps(*side_.timestamps);
     if (!side_.complete) lose("its recording was cut short");
-    for (const DesignKernel& kernel : design_.kernels) result_.names.insert(name_at(design_, kernel.tile));
-    for (const DesignPort& port : design_.ports) result_.names.insert(port.name);
+    for (const DesignKernel& kernel : design_.kernels) name_vital(name_at(design_, kernel.tile));
+    for (const DesignPort& port : design_.ports) name_port(port.name, port.direction);
     if (run.liveness.state == diagnosis::GraphState::stuck) {
       result_.deadlock = diagnosis::analyse(side_.evidence, side_.context, {}).summary;
       result_.deadlock_name = run.liveness.chain.front().name;
@@ -46,6 +55,21 @@ class FigureCollector {
     if (std::ranges::count(result_.losses, loss) == 0) result_.losses.push_back(loss);
   }
 
+  void remark(std::string_view text) {
+    const std::string note = fmt::format("{}: {}.", side_.label, text);
+    if (std::ranges::count(result_.notes, note) == 0) result_.notes.push_back(note);
+  }
+
+  void name_vital(const std::string& name) {
+    result_.names.insert(name);
+    result_.vital.insert(name);
+  }
+
+  void name_port(const std::string& name, Direction direction) {
+    result_.names.insert(name);
+    if (direction == Direction::output) result_.vital.insert(name);
+  }
+
   /// A name that several tiles have, as instances in different graphs may, gets the worst of their figures.
   void add(Subject subject, const std::string& name, std::string_view metric, Figure figure) {
     const auto [place, is_new] = result_.figures.try_emplace({subject, name, std::string(metric)}, figure);
@@ -56,14 +80,14 @@ class FigureCollector {
                  Sense rise = Sense::neutral) {
     const bool is_work = subject != Subject::event || metric == "PORT_RUNNING";
     if (cycles)
-      add(subject, name, metric, {.value = real(*cycles), .rise = rise, .is_total = true, .is_work = is_work});
+      add(subject, name, metric, {.value = real(*cycles), .rise = rise, .scope = Scope::total, .is_work = is_work});
   }
 
   /// Only the median is judged, so that one outlier fails no build.
   void add_spread(const std::string& name, std::string_view prefix, const timestamps::Spread& spread) {
     const auto one = [&](std::string_view what, std::uint64_t cycles, Sense rise) {
       add(Subject::region, name, fmt::format("{}{}_cycles", prefix, what),
-          {.value = real(Cycles{cycles}), .rise = rise});
+          {.value = real(Cycles{cycles}), .rise = rise, .scope = Scope::call});
     };
     one("min", spread.min, Sense::neutral);
     one("median", spread.median, Sense::worse);
@@ -81,8 +105,7 @@ class FigureCollector {
   }
 
   void add_kernel(const KernelTime& kernel) {
-    result_.names.insert(kernel.name);
-    if (kernel.iterations) result_.iterations[kernel.name] = static_cast<double>(*kernel.iterations);
+    name_vital(kernel.name);
     // Its regions' median stands for a kernel that has them.
     const Sense rise = kernel.iterations ? Sense::neutral : Sense::worse;
     add_total(Subject::kernel, kernel.name, "busy_cycles", kernel.busy(), rise);
@@ -94,15 +117,17 @@ class FigureCollector {
     }
   }
 
-  void add_port(const PortTime& port, const Figure& run) {
-    result_.names.insert(port.name);
+  void add_port(const PortTime& port, const Figure& run, bool estimated) {
+    name_port(port.name, port.direction);
     add_total(Subject::event, port.name, "PORT_STALLED", port.stalled);
     if (!port.running) return;
-    result_.words[port.name] += real(*port.running);
+    Amount& words = result_.amounts.words[port.name];
+    words.counted += real(*port.running);
+    words.most = words.counted * (estimated ? estimate_tolerance : 1);
     add_total(Subject::event, port.name, "PORT_RUNNING", port.running);
     if (run.value > 0) {
       add(Subject::port, port.name, "words_per_cycle",
-          {.value = real(*port.running) / run.value, .rise = Sense::better, .doubt = run.doubt});
+          {.value = real(*port.running) / run.value, .rise = Sense::better, .scope = Scope::word, .doubt = run.doubt});
     }
     if (port.direction == Direction::output && port.stalled) {
       add_total(Subject::port, port.name, "busy_cycles", *port.running + *port.stalled, Sense::worse);
@@ -114,14 +139,14 @@ class FigureCollector {
     if (measures.origin == diagnosis::Origin::none) return;
     const Cycles certain = diagnosis::minus(measures.run, diagnosis::idle_doubt(measures, run.extent));
     const Figure length{
-        .value = real(measures.run),
+        .value = real(measures.run + measures.lost),
         .rise = Sense::worse,
-        .is_total = true,
+        .scope = Scope::total,
         .doubt = certain > Cycles{} ? real(measures.run) / real(certain) : std::numeric_limits<double>::infinity()};
     if (length.value > 0) add(Subject::graph, "graph", "run_cycles", length);
     for (const KernelTime& kernel : measures.kernels) add_kernel(kernel);
-    for (const PortTime& port : measures.ports) add_port(port, length);
-    result_.is_partial = run.extent == Extent::under_way;
+    for (const PortTime& port : measures.ports) add_port(port, length, measures.estimated);
+    if (run.extent == Extent::under_way) result_.amounts.runs.reset();
     if (std::ranges::none_of(measures.kernels, [](const KernelTime& kernel) { return kernel.active.has_value(); })) {
       result_.notes.emplace_back(
           "No kernel's active time was measured, so the window stands for the run, idle time included.");
@@ -164,12 +189,57 @@ class FigureCollector {
     }
   }
 
-  void add_trace(const trace::TraceReport& trace) {
+  void weigh_losses(const trace::TraceReport& trace) {
     for (const trace::Finding& finding : trace.findings) {
-      if (finding.is_loss) lose(fmt::format("its trace is incomplete ({})", name_of(finding.kind)));
+      const std::string kind(name_of(finding.kind));
+      switch (harm_of(finding, trace)) {
+        case Harm::none: break;
+        case Harm::gaps:
+          remark(fmt::format("a little of its trace is missing ({}); medians are of whole regions", kind));
+          break;
+        case Harm::part:
+          remark(fmt::format("its trace holds only a part of the run ({})", kind));
+          result_.amounts.runs.reset();
+          break;
+        case Harm::damage: lose(fmt::format("its trace is incomplete ({})", kind)); break;
+      }
     }
+    for (const std::string& note : trace.notes) remark(note);
+  }
+
+  void count_work(const std::string& name, const trace::StreamReport& stream, const trace::TraceReport& trace) {
+    Amounts& amounts = result_.amounts;
+    // Counters may cover other runs than the trace does.
+    if (amounts.runs && side_.evidence.profile == nullptr) {
+      const auto is_leftover = [&](const trace::Finding& finding) {
+        return finding.kind == trace::FindingKind::leftover && finding.unit == stream.unit;
+      };
+      amounts.runs =
+          std::max(*amounts.runs, static_cast<double>(stream.health.runs) -
+                                      static_cast<double>(std::ranges::count_if(trace.findings, is_leftover)));
+    }
+    if (const std::optional<Amount> calls = calls_in(stream, trace)) {
+      keep_larger(amounts.calls, name, *calls);
+      if (lacks_stop(stream, trace)) result_.unsent_end = std::max(result_.unsent_end, 1 + 1 / calls->counted);
+    }
+    for (const trace::EventFigures& event : stream.events) {
+      if (!event.name.starts_with("PORT_RUNNING") || !stream.cycles || !event.label) continue;
+      const bool is_named_port = std::ranges::count(design_.ports, *event.label, &DesignPort::name) != 0;
+      if (is_named_port && side_.evidence.profile != nullptr) continue;
+      keep_larger(amounts.words, is_named_port ? *event.label : fmt::format("{}\n{}", name, event.name),
+                  words_in(event, stream, trace));
+    }
+  }
+
+  void add_trace(const trace::TraceReport& trace) {
+    weigh_losses(trace);
     for (const trace::StreamReport& stream : trace.streams) {
       const std::string name = identify(stream.name, stream.unit);
+      if (tile_kind_of(stream.unit.module) == TileKind::core && !design_.has_metadata) {
+        name_vital(name);
+        result_.tiles[name] = stream.unit.tile;
+      }
+      count_work(name, stream, trace);
       if (stream.regions) add_durations(name, "", stream.regions->durations);
       // Addresses move from build to build, so only the function that took longest can be matched.
       if (!stream.functions.empty()) add_durations(name, "call_", stream.functions.front().durations);
@@ -184,7 +254,9 @@ class FigureCollector {
     for (const timestamps::SpanSummary& span : report.spans) {
       const timestamps::CoreSummary& core = report.cores.at(span.core);
       const std::string name = core.kernel.empty() ? "core" + core.name.value_or("") : core.kernel;
-      result_.names.insert(name);
+      name_vital(name);
+      const auto spans = static_cast<double>(span.count);
+      if (side_.evidence.trace == nullptr) keep_larger(result_.amounts.calls, name, {spans, spans});
       add_spread(name, fmt::format("id{}_", span.id), span.cycles);
     }
   }
