@@ -2,10 +2,6 @@
 
 namespace aieutil {
 
-PackedStore::PackedStore(const PackedStore& other) : blocks_(other.blocks_), places_(other.places_) {
-  for (const std::string& each : other.texts_) (void)number_of(each);
-}
-
 const char* PackedStore::bytes_of(std::size_t index) const {
   const Place& place = places_.at(index);
   return blocks_[place.block].data() + place.offset;
@@ -37,7 +33,7 @@ void PackedStore::arrange(const std::vector<std::size_t>& order) {
   places_ = std::move(arranged);
 }
 
-std::uint32_t PackedStore::number_of(std::string_view text) {
+std::uint32_t TextPool::number_of(std::string_view text) {
   if (const auto known = numbers_.find(text); known != numbers_.end()) return known->second;
   const auto number = static_cast<std::uint32_t>(texts_.size());
   numbers_.emplace(texts_.emplace_back(text), number);

@@ -16,13 +16,20 @@
 
 namespace aieutil {
 
-/// The bytes of a `PackedList`'s elements, and each text that they hold, once.
+/// Numbers texts, and keeps each once. It only grows, so lists in one thread can share it.
+class TextPool {
+ public:
+  [[nodiscard]] std::uint32_t number_of(std::string_view text);
+  [[nodiscard]] const std::string& text(std::uint32_t number) const { return texts_[number]; }
+
+ private:
+  std::deque<std::string> texts_;
+  std::unordered_map<std::string_view, std::uint32_t> numbers_;
+};
+
+/// The bytes of a `PackedList`'s elements.
 class PackedStore {
  public:
-  PackedStore() = default;
-  PackedStore(const PackedStore& other);
-  PackedStore& operator=(const PackedStore&) = delete;
-
   [[nodiscard]] std::size_t size() const { return places_.size(); }
   [[nodiscard]] const char* bytes_of(std::size_t index) const;
   void push_back(std::string_view bytes) { places_.push_back(put(bytes)); }
@@ -30,9 +37,6 @@ class PackedStore {
   void replace(std::size_t index, std::string_view bytes);
   /// Keeps the elements that `order` names, in that order.
   void arrange(const std::vector<std::size_t>& order);
-
-  [[nodiscard]] std::uint32_t number_of(std::string_view text);
-  [[nodiscard]] const std::string& text(std::uint32_t number) const { return texts_[number]; }
 
  private:
   struct Place {
@@ -44,8 +48,6 @@ class PackedStore {
 
   std::vector<std::string> blocks_;
   std::deque<Place> places_;
-  std::deque<std::string> texts_;
-  std::unordered_map<std::string_view, std::uint32_t> numbers_;
 };
 
 /// A long list of values that have `fields`, most of them empty optionals or texts that recur. Each takes only the
@@ -70,6 +72,14 @@ class PackedList {
     Iterator operator++(int) { return {list, index++}; }
     friend bool operator==(const Iterator&, const Iterator&) = default;
   };
+
+  /// An empty list for what is made from this one's elements. The texts that both hold are kept once.
+  template <typename Made>
+  [[nodiscard]] PackedList<Made> list_sharing_texts() const {
+    PackedList<Made> list;
+    list.texts_ = texts_;
+    return list;
+  }
 
   [[nodiscard]] std::size_t size() const { return store_ ? store_->size() : 0; }
   [[nodiscard]] bool empty() const { return size() == 0; }
@@ -104,6 +114,9 @@ class PackedList {
   }
 
  private:
+  template <typename Other>
+  friend class PackedList;
+
   PackedStore& own_store() {
     if (!store_) store_ = std::make_shared<PackedStore>();
     if (store_.use_count() > 1) store_ = std::make_shared<PackedStore>(*store_);
@@ -111,6 +124,7 @@ class PackedList {
   }
 
   std::string packed(const T& value) {
+    if (!texts_) texts_ = std::make_shared<TextPool>();
     std::string bytes;
     bytes.reserve(sizeof value);
     pack(bytes, value);
@@ -126,7 +140,7 @@ class PackedList {
       pack(bytes, static_cast<std::uint32_t>(member.size()));
       for (const auto& element : member) pack(bytes, element);
     } else if constexpr (std::is_same_v<Member, std::string>) {
-      pack(bytes, own_store().number_of(member));
+      pack(bytes, texts_->number_of(member));
     } else if constexpr (std::is_trivially_copyable_v<Member>) {
       bytes.append(reinterpret_cast<const char*>(&member), sizeof member);
     } else {
@@ -143,7 +157,7 @@ class PackedList {
       member.resize(unpack_number(bytes));
       for (auto& element : member) unpack(bytes, element);
     } else if constexpr (std::is_same_v<Member, std::string>) {
-      member = store_->text(unpack_number(bytes));
+      member = texts_->text(unpack_number(bytes));
     } else if constexpr (std::is_trivially_copyable_v<Member>) {
       std::memcpy(static_cast<void*>(&member), bytes, sizeof member);
       bytes += sizeof member;
@@ -160,6 +174,7 @@ class PackedList {
   }
 
   std::shared_ptr<PackedStore> store_;
+  std::shared_ptr<TextPool> texts_;
 };
 
 }  // namespace aieutil

@@ -58,8 +58,8 @@ std::optional<Nanoseconds> consume_seconds(std::string_view& text) {
 std::optional<Nanoseconds> bracketed_seconds(std::string_view text) {
   if (!consume(text, "[")) return std::nullopt;
   const std::optional<Nanoseconds> seconds = consume_seconds(text);
-  // `dmesg -d` goes on with the time since the last line.
-  return consume(text, " ]") || consume(text, " < %.%>]") ? seconds : std::nullopt;
+  // `dmesg -d` and `journalctl -o short-delta` go on with the time since the last line.
+  return consume(text, " ]") || consume(text, " < %.%") ? seconds : std::nullopt;
 }
 
 /// How far the zone is ahead of UTC.

@@ -82,7 +82,7 @@ void add_notes(ErrorReport& report, const NoteCounts& counts, bool knows_boot_ti
 }  // namespace
 
 ErrorReport analyse(const ErrorLog& log, const Context& context, const ReportOptions& options) {
-  ErrorReport report{.sources = log.sources};
+  ErrorReport report{.rows = log.records.list_sharing_texts<ErrorRow>(), .sources = log.sources};
   for (const ErrorRecord& record : log.records) report.rows.push_back(identify(record, context));
   reconcile(report.rows, log);
 

@@ -106,13 +106,24 @@ bool LogLines::take_field(std::string_view line) {
   const std::size_t key_end = text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
   if (key_end != 0 && key_end != std::string_view::npos && text[key_end] == '=') {
     fields_->set(text.substr(0, key_end), text.substr(key_end + 1));
+    fields_->is_in_raw_message = false;
     return true;
   }
-  if (line.starts_with(' ') && fields_->message && fields_->message->size() < longest_entry) {
-    fields_->message->append(1, '\n').append(text);
+  if (line == "MESSAGE") return fields_->is_in_raw_message = true;
+  std::optional<std::string>& message = fields_->message;
+  const bool goes_on = fields_->is_in_raw_message ? !line.empty() : line.starts_with(' ') && message;
+  if (goes_on && !message) {
+    message = line.substr(line.rfind('\0') + 1);
     return true;
   }
-  if (line.empty()) end_fields();
+  if (goes_on && message->size() < longest_entry) {
+    message->append(1, '\n').append(text);
+    return true;
+  }
+  // `verbose` marks each boot itself.
+  const bool marks_boot = line.starts_with("-- Boot ") || line.starts_with("-- Reboot ");
+  if (line.empty() || marks_boot) end_fields();
+  if (marks_boot) boot_.clear();
   return false;
 }
 

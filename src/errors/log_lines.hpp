@@ -35,6 +35,8 @@ class LogLines {
     std::optional<std::uint64_t> journal_uptime;
     bool is_kernels = false;
     std::string boot;
+    /// `export` gives a message of several lines as its key, its length in eight bytes, and its text.
+    bool is_in_raw_message = false;
 
     void set(std::string_view key, std::string_view value);
   };

@@ -270,14 +270,14 @@ void Ledger::merge_timeouts() {
     if (absorbed_[index] || !error.timeout || !error.timeout->pc) continue;
     (error.platform ? drivers[{error.timeout->operation_index, error.timeout->pc}] : xrts).push_back(index);
   }
-  for (auto index = xrts.rbegin(); index != xrts.rend(); ++index) {
-    const ErrorRecord told = record(*index);
+  for (; !xrts.empty(); xrts.pop_back()) {
+    const ErrorRecord told = record(xrts.back());
     const boards::LineTime time = line_time_of(told);
     std::vector<std::size_t>& like = drivers[{told.timeout->operation_index, told.timeout->pc}];
     const auto latest = [&] { return line_time_of(record(like.back())); };
     while (!like.empty() && boards::time_between(time, latest()) > timeout_tolerance) like.pop_back();
     if (like.empty() || (is_timed(told) && !boards::may_be_within(timeout_tolerance, latest(), time))) continue;
-    absorb(like.back(), *index);
+    absorb(like.back(), xrts.back());
     like.pop_back();
   }
 }

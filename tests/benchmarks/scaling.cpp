@@ -131,15 +131,21 @@ bool measure_long_lists() {
   const auto timer_record = [](std::uint64_t at) {
     return fmt::format(R"({}{{"id": {}, "cycle": {}}})", at == 0 ? "" : ",\n", at % 16, 70 * at);
   };
-  const std::vector<LongInput> inputs{{{.title = "errors", .usual_items = 200'000, .item = tile_error_line}, 128},
-                                      {{.title = "errors", .usual_items = 1'000'000, .item = tile_error_line}, 256},
-                                      {{.title = "stamps in a log", .usual_items = 1'000'000, .item = stamp_line}, 256},
-                                      {{.title = "stamps from XRT",
-                                        .usual_items = 1'000'000,
-                                        .opening = R"({"record_timer_ts": [)",
-                                        .item = timer_record,
-                                        .closing = "]}"},
-                                       256}};
+  const auto message_line = [](std::uint64_t at) {
+    return fmt::format("[{:5}.000000] amdxdna 0000:65:00.1: [drm] *ERROR* aie2_cmd_submit: job {} failed, ret -5\n", at,
+                       at);
+  };
+  const std::vector<LongInput> inputs{
+      {{.title = "errors, each in other words", .usual_items = 200'000, .item = message_line}, 128},
+      {{.title = "errors", .usual_items = 200'000, .item = tile_error_line}, 128},
+      {{.title = "errors", .usual_items = 1'000'000, .item = tile_error_line}, 256},
+      {{.title = "stamps in a log", .usual_items = 1'000'000, .item = stamp_line}, 256},
+      {{.title = "stamps from XRT",
+        .usual_items = 1'000'000,
+        .opening = R"({"record_timer_ts": [)",
+        .item = timer_record,
+        .closing = "]}"},
+       256}};
   const ScratchFolder folder;
   bool fits = true;
   for (const auto& [kind, most_mib] : inputs) {

@@ -91,8 +91,7 @@ std::vector<Lines> logs_in_every_spelling() {
     for (const std::string_view time : times) log.push_back(fmt::format("{}{}\n", time, watchdog));
   }
   for (const std::string_view layout :
-       {R"({{"__REALTIME_TIMESTAMP":"{0}","_SOURCE_MONOTONIC_TIMESTAMP":"{1}","MESSAGE":"{2}"}})"
-        "\n",
+       {"{{\"__REALTIME_TIMESTAMP\":\"{0}\",\"_SOURCE_MONOTONIC_TIMESTAMP\":\"{1}\",\"MESSAGE\":\"{2}\"}}\n",
         "{{\n\t\"MESSAGE\" : \"{2}\",\n\t\"__REALTIME_TIMESTAMP\" : \"{0}\"\n}}\n",
         "__CURSOR=s=1\n__REALTIME_TIMESTAMP={0}\nMESSAGE={2}\n\n",
         "Tue 2026-03-03 09:15:10.000000 CET [s=1;i=2;b=3;m={1:x};t={0:x};x=4]\n    PRIORITY=3\n    MESSAGE={2}\n",
@@ -284,6 +283,17 @@ TEST_CASE("a journal's JSON gives the level, the boots, a message in bytes, and 
   CHECK(events_of_log(log) == Lines{"amdxdna 0000:65:00.1: node not exist", "[XRT] ERROR\a", "TIMEOUT"});
   CHECK(report_of_log(log).rows[0].record.later_boots == 1);
   CHECK(events_of_log(entry("a", 6, R"("usb 1-1: new device")")).empty());
+}
+
+TEST_CASE("the journal's verbose form marks a boot once, and its export form dates a message of several lines") {
+  const std::string verbose = fmt::format(
+      "Tue 2026-03-03 [s=1;b=a;t=1]\n    MESSAGE={}\n-- Boot b --\nTue 2026-03-03 [s=1;b=b;t=2]\n    MESSAGE=usb\n",
+      watchdog);
+  CHECK(report_of_log(verbose).rows[0].record.later_boots == 1);
+  const std::string exported = "__CURSOR=s=1\n__REALTIME_TIMESTAMP=1772529310000000\nMESSAGE\n(" +
+                               std::string(7, '\0') + "(ERT_CMD_STATE_TIMEOUT)\ntxn_op_idx = 0x5\n\n";
+  CHECK(events_of_log(exported) == Lines{"TIMEOUT operation 5"});
+  CHECK(report_of_log(exported).rows[0].record.wall_time == Nanoseconds{1'772'529'310'000'000'000});
 }
 
 TEST_CASE("a capture keeps a timeout's fields, and a burst's end from either of its forms") {

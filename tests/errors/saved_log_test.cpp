@@ -32,6 +32,7 @@ TEST_CASE("the time of a line is read in the form of every tool that prints the 
                          {"[18.462615] ", uptime},
                          {"<3>[   18.462615][  T123] ", uptime},
                          {"3,771,18462615,-;", uptime},
+                         {"[   18.462615 <    1.100000*>] board kernel: ", uptime},
                          {"kern  :err   : [   18.462615 <    0.100000>] ", uptime},
                          {"Tue 2022-11-08 14:11:28 UTC board kernel: ", {}, november_8},
                          {"Tue 2022-11-08 15:11:28 CET board kernel: ", {}, {}, "Tue 2022-11-08 15:11:28"},
