@@ -68,6 +68,8 @@ std::vector<Command> command_table() {
             .help = "Names for timestamp ids"},
            {.name = "between", .arity = Arity::repeated, .value_name = "A,B", .kind = ValueKind::text,
             .help = "Timestamp spans from id A to id B, instead of from an id to itself"},
+           {.name = "macs", .arity = Arity::repeated, .value_name = "[KERNEL=]COUNT:TYPE", .kind = ValueKind::text,
+            .help = "Multiply-accumulates in one traced region, such as 131072:bf16"},
            design_flag, board_flag, events_flag, clock_flag, sysroot_flag},
        .formats = {"text", "json", "JSON-2020.2", "csv", "prometheus", "perfetto", "chrome", "vcd"},
        .examples = {"aieutil examine -r error trace profile -d 0",

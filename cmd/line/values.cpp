@@ -116,6 +116,7 @@ ReportOptions report_options_from(const Arguments& arguments) {
   ReportOptions options{.since = arguments.value("since"),
                         .id_names = arguments.value("names"),
                         .between = arguments.all("between"),
+                        .macs = arguments.all("macs"),
                         .map_metric = arguments.value("map"),
                         .verbose = arguments.has("verbose")};
   for (const std::string& range : arguments.all("tile")) options.tiles.ranges.push_back(tile_range_from(range));

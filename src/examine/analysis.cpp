@@ -73,7 +73,8 @@ const diagnosis::BottleneckReport& Analysis::bottleneck() {
   if (!capture_.profile && !capture_.trace) require(Part::progress);
   if (bottleneck_) return *bottleneck_;
   // A verdict needs every tile, whichever of them are shown.
-  Analysis unfiltered(capture_, {.cycles = options_.cycles, .slot_names = options_.slot_names}, progress_);
+  Analysis unfiltered(capture_, {.cycles = options_.cycles, .slot_names = options_.slot_names, .macs = options_.macs},
+                      progress_);
   bottleneck_ =
       diagnosis::analyse((options_.tiles.ranges.empty() ? *this : unfiltered).evidence(), capture_.context, options_);
   for (const Part part : {Part::profile, Part::trace, Part::progress}) {

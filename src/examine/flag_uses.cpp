@@ -17,6 +17,7 @@ std::vector<FlagUse> flag_use_table() {
           {.flag = "names", .reports = {"timestamp"}},
           {.flag = "between", .reports = {"timestamp"}},
           {.flag = "events", .reports = {"trace", "spans", "bottleneck"}},
+          {.flag = "macs", .reports = {"trace", "bottleneck"}},
           {.flag = "duration", .reports = {"trace", "profile", "timestamp", "bottleneck", "aie-partitions"}},
           {.flag = "clock", .reports = {"error", "trace", "profile", "timestamp", "spans", "bottleneck"}},
           {.flag = "check", .reports = of_tiles},
@@ -27,7 +28,7 @@ std::vector<FlagUse> flag_use_table() {
 
 /// The verdict and the host spans obey the flags of a trace only when they draw on one. A verdict prefers counters.
 bool lacks_trace_for(std::string_view flag, std::string_view report, const Capture& capture) {
-  if (flag != "cycles" && flag != "events") return false;
+  if (flag != "cycles" && flag != "events" && flag != "macs") return false;
   if (report == "bottleneck") return !capture.trace || capture.profile;
   return report == "spans" && !capture.trace && (flag == "events" || !capture.timestamps);
 }

@@ -38,6 +38,8 @@ struct ReportOptions {
   std::optional<std::string> id_names;
   /// Each `--between`, as typed.
   std::vector<std::string> between;
+  /// Each `--macs`, as typed.
+  std::vector<std::string> macs;
   /// `--map`: the metric that shades the picture of the array.
   std::optional<std::string> map_metric;
   bool verbose = false;

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "trace/macs.hpp"
 #include "trace/slices.hpp"
 #include "trace/summary/findings.hpp"
 #include "trace/summary/notes.hpp"
@@ -55,7 +56,8 @@ class Analysis {
     if (!options_.tiles.admits(first.unit.tile)) return {};
     const UnitSetup& setup = units_.setup_of(first.unit);
     auto& summary = summaries_[first.unit];
-    summary = std::make_unique<StreamSummary>(setup, options_.cycles, matchers_for(first.unit), memory_);
+    summary =
+        std::make_unique<StreamSummary>(setup, first.unit.module, options_.cycles, matchers_for(first.unit), memory_);
     return {.listener = summary.get(), .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
   }
 
@@ -115,7 +117,18 @@ bool selects_nothing(const TraceReport& report) {
 
 TraceReport analyse(const TraceRecording& recording, const std::optional<TraceDesign>& design, const Context& context,
                     const ReportOptions& options, const Progress& progress) {
-  if (design && !design->slices.empty()) return analyse_slices(recording, *design, context, options);
+  const std::vector<MacCount> macs = parse_macs(options.macs);
+  TraceReport report = design && !design->slices.empty() ? analyse_slices(recording, *design, context, options)
+                                                         : analyse_whole(recording, design, context, options, progress);
+  std::optional<Generation> generation;
+  if (context.geometry) generation = context.geometry->generation;
+  if (design && !design->generation_is_inferred) generation = design->generation;
+  add_mac_rates(report, macs, generation);
+  return report;
+}
+
+TraceReport analyse_whole(const TraceRecording& recording, const std::optional<TraceDesign>& design,
+                          const Context& context, const ReportOptions& options, const Progress& progress) {
   const TraceDesign* const known_design = design ? &*design : nullptr;
   Placement placement = design ? place(*design, first_units(recording)) : Placement{};
   const auto summarise = [&] {

@@ -68,6 +68,15 @@ Json regions_json(const Regions& regions) {
       .set("unpaired_ends", regions.unpaired_ends);
 }
 
+Json group_json(const RegionGroup& group) {
+  Json json = Json::object({{"name", group.name.empty() ? Json() : Json(group.name)}});
+  return set_durations(json, group.durations)
+      .set("mean", group.durations.mean())
+      .set("vector_percent", group.vector_percent)
+      .set("macs_per_cycle", group.macs_per_cycle)
+      .set("peak_percent", group.peak_percent);
+}
+
 Json function_json(const FunctionTimes& function) {
   Json json = Json::object({{"call_pc", function.site ? Json(function.site->call.value) : Json()},
                             {"return_pc", function.site ? Json(function.site->exit.value) : Json()}});
@@ -108,6 +117,7 @@ Json stream_json(const StreamReport& stream) {
       .set("run_cycles", stream.cycles ? Json((*stream.cycles + stream.lost_in_range).value) : Json())
       .set("events", json_list(stream.events, [&](const EventFigures& event) { return event_json(stream, event); }))
       .set("regions", stream.regions ? regions_json(*stream.regions) : Json())
+      .set("region_groups", json_list(stream.region_groups, group_json))
       .set("functions", json_list(stream.functions, function_json))
       .set("hottest_pcs", json_list(stream.hottest_pcs, hot_json))
       .set("distinct_pcs", stream.mode == TraceMode::event_time ? Json() : Json(stream.distinct_pcs))
@@ -163,8 +173,10 @@ Json report_json(const TraceReport& report) {
   Json json = Json::object({{"clock_mhz", report.clock ? Json(report.clock->rate.value) : Json()},
                             {"clock_source", report.clock ? Json(report.clock->source) : Json()},
                             {"complete", report.complete}});
+  Json::Array notes(report.notes.begin(), report.notes.end());
+  notes.insert(notes.end(), report.peak_notes.begin(), report.peak_notes.end());
   json.set("findings", json_list(report.findings, finding_json))
-      .set("notes", Json::Array(report.notes.begin(), report.notes.end()))
+      .set("notes", std::move(notes))
       .set("slot_source", report.slot_source)
       .set("column_shift", value_or_null(report.column_shift))
       .set("cycle_range", report.range ? range_json(*report.range) : Json())

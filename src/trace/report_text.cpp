@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "trace/budget_report.hpp"
 #include "trace/trace_report.hpp"
 
 namespace aieutil::trace {
@@ -64,6 +65,7 @@ void print_basis(const TraceReport& report, Page& page) {
                                      open ? "the end" : cycle_text(report.range->end)));
   }
   for (const std::string& note : report.notes) page.paragraph(fmt::format("note: {}.", note));
+  for (const std::string& note : report.peak_notes) page.paragraph(fmt::format("note: {}.", note));
 }
 
 void print_intervals(const StreamReport& stream, Page& page) {
@@ -169,6 +171,7 @@ void print_stream(const StreamReport& stream, const std::optional<Clock>& clock,
   if (stream.mode == TraceMode::event_pc) print_samples(stream, page);
   if (stream.execution) print_execution(*stream.execution, page);
   print_durations(stream, page);
+  print_region_groups(stream.region_groups, page);
   print_hottest_pcs(stream, page);
 }
 

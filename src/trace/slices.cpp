@@ -56,7 +56,7 @@ TraceReport analyse_slices(const TraceRecording& recording, const TraceDesign& d
     end = std::max(end, slice.offset + slice.bytes);
     one.units = slice.units;
     const TraceRecording part{.buffers = {{.bytes = slice_source(bytes, slice.offset, slice.bytes), .binary = true}}};
-    TraceReport report = analyse(part, one, context, options);
+    TraceReport report = analyse_whole(part, one, context, options, {});
     if (options.tiles.ranges.empty() || !selects_nothing(report)) append(std::move(report), slice.design, whole);
   }
   PacketScanner rest({.bytes = slice_source(bytes, end, bytes->size()), .binary = true});

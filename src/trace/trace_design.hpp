@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "capture/trace_recording.hpp"
+#include "trace/core_design.hpp"
 
 namespace aieutil::trace {
 
@@ -21,6 +22,8 @@ struct DesignedUnit {
   bool timer_resets_at_start = false;
   /// The functions that the tile's core calls, joined by "+"; empty if unknown.
   std::string kernel;
+  /// In the design's own columns.
+  std::optional<CoreDesign> core;
 };
 
 /// The bytes of the trace buffer that one of several designs writes.

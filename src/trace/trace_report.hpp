@@ -10,6 +10,7 @@
 #include "capture/trace_recording.hpp"
 #include "report/report_options.hpp"
 #include "report/section.hpp"
+#include "trace/budget.hpp"
 #include "trace/decoder.hpp"
 #include "trace/trace_design.hpp"
 
@@ -64,6 +65,8 @@ struct UnitSetup {
   bool timer_resets_at_start = false;
   std::optional<std::int64_t> timer_offset;
   std::optional<std::uint8_t> final_state;
+  /// The program of the tile's core, in the array's columns.
+  std::optional<CoreDesign> core;
 };
 
 /// One slot's figures. Counts are summed over runs, and cycles count from a run's Start.
@@ -78,18 +81,6 @@ struct EventFigures : SlotName {
   std::uint64_t samples = 0;
   std::optional<ProgramCounter> first_pc;
   std::optional<ProgramCounter> last_pc;
-};
-
-/// The percentiles are nearest-rank. All figures but the count mean nothing if the count is 0.
-struct Durations {
-  std::uint64_t count = 0;
-  Cycles total;
-  Cycles min;
-  Cycles median;
-  Cycles p99;
-  Cycles max;
-  /// Not 0 if there were too many different lengths to keep: median and p99 may then be low by this much.
-  double error_percent = 0;
 };
 
 /// From each INSTR_EVENT_0 to the INSTR_EVENT_1 that follows it.
@@ -154,6 +145,10 @@ struct StreamReport {
   std::vector<EventFigures> events;
   /// Nothing unless both markers are traced.
   std::optional<Regions> regions;
+  /// A core's whole regions, kernel by kernel. Longest total first.
+  std::vector<RegionGroup> region_groups;
+  /// Nothing unless the stream times a core's markers or its lock stalls, and the core did something.
+  std::optional<Budget> budget;
   /// Longest total first.
   std::vector<FunctionTimes> functions;
   /// The most sampled first: Event-PC samples, or the targets of jumps in execution mode.
@@ -193,6 +188,8 @@ struct TraceReport {
   /// The array column of a design's column 0, if a design's units were found in the trace.
   std::optional<ArrayColumn> column_shift;
   std::optional<CycleRange> range;
+  /// The peak behind each `peak_percent` and where it comes from, or why there is none.
+  std::vector<std::string> peak_notes;
   /// In order of unit.
   std::vector<StreamReport> streams;
 };

@@ -95,6 +95,9 @@ class TimedFrames {
  public:
   TimedFrames(std::span<const std::uint32_t> frames, FrameState& state) : frames_(frames), state_(state) {}
 
+  /// The last cycle that has been decoded.
+  [[nodiscard]] std::uint64_t cycle() const { return state_.cycle; }
+
   /// Calls `take(const Burst&)` for each. This moves the stream's time on, so it must be called exactly once.
   template <typename Take>
   void for_each(Take take) const {

@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "trace/design/mlir_operations.hpp"
+#include "trace/design/mlir_cores.hpp"
 #include "trace/design/readers.hpp"
 #include "trace/design/register_replay.hpp"
 
@@ -39,13 +39,11 @@ class MlirReader {
   void take(const MlirOperation& operation) {
     const std::string_view name = operation.name;
     if (block_ && operation.depth <= block_->opening.depth) finish_block();
-    if (core_ && operation.depth <= core_depth_) core_.reset();
     is_mlir_aie_ = is_mlir_aie_ || name.starts_with("aie.") || name.starts_with("aiex.");
 
     if (name == "aie.device") return take_device(operation);
     if (name == "aie.tile" || name == "aie.logical_tile") return take_tile(operation);
-    if (name == "aie.core") return take_core(operation);
-    if (name == "func.call") return take_call(operation);
+    if (!values_.tiles.empty()) device().cores.take(operation, values_);
     if (name.ends_with(".runtime_sequence")) return take_slices(operation);
     if (name.ends_with(".load_pdi") || name == "aiex.configure") return take_load(operation);
     if (name == "arith.constant" || name.starts_with("memref.g")) return take_constant(operation);
@@ -79,12 +77,17 @@ class MlirReader {
 
   struct Device {
     RegisterReplay registers;
-    std::map<DesignTile, std::vector<std::string>> calls;
+    CoreReader cores;
   };
 
   static std::vector<DesignedUnit> units_of(Device& device) {
     std::vector<DesignedUnit> units = device.registers.units();
-    for (DesignedUnit& unit : units) unit.kernel = join(device.calls[{.column = unit.column, .row = unit.row}], "+");
+    for (DesignedUnit& unit : units) {
+      unit.core = device.cores.core_at({.column = unit.column, .row = unit.row}, device.registers.geometry());
+      if (!unit.core) continue;
+      const std::vector<std::string> kernels = unit.core->kernels();
+      unit.kernel = join(std::span(kernels).first(std::min(kernels.size(), most_functions_named)), "+");
+    }
     return units;
   }
 
@@ -143,8 +146,7 @@ class MlirReader {
   }
 
   [[nodiscard]] std::uint32_t number(const MlirOperation& operation, std::string_view token) const {
-    const auto constant = constants_.find(std::string(token));
-    if (constant != constants_.end() && constant->second.size() == 1) return constant->second.front();
+    if (const std::optional<std::uint32_t> constant = values_.constant(token)) return *constant;
     const std::optional<std::uint64_t> value = mlir_integer(token);
     if (!value) fail(operation, fmt::format("expected a number or a constant, found {}", quote(token)));
     return static_cast<std::uint32_t>(*value);
@@ -162,7 +164,8 @@ class MlirReader {
       generation_is_inferred_ = !board_;
       geometry_ = board_.value_or(find_board("npu1")->geometry);
     }
-    return devices_.try_emplace(device_name_, Device{.registers = RegisterReplay(*geometry_)}).first->second;
+    if (const auto known = devices_.find(device_name_); known != devices_.end()) return known->second;
+    return devices_.emplace(device_name_, Device{.registers = RegisterReplay(*geometry_)}).first->second;
   }
 
   RegisterReplay& registers() { return device().registers; }
@@ -187,25 +190,7 @@ class MlirReader {
     const auto open = static_cast<std::size_t>(std::ranges::find(operation.tokens, "(") - operation.tokens.begin());
     const auto column = mlir_integer(operation.attribute("col").value_or(operation.token(open + 1)));
     const auto row = mlir_integer(operation.attribute("row").value_or(operation.token(open + 3)));
-    tiles_[operation.result] = column && row ? design_tile(*column, *row) : std::nullopt;
-  }
-
-  [[nodiscard]] std::optional<DesignTile> tile_operand(const MlirOperation& operation) const {
-    const std::vector<std::string_view> operands = operation.marked('%');
-    const auto found = operands.empty() ? tiles_.end() : tiles_.find(std::string(operands.front()));
-    return found == tiles_.end() ? std::nullopt : found->second;
-  }
-
-  void take_core(const MlirOperation& operation) {
-    core_ = tile_operand(operation);
-    core_depth_ = operation.depth;
-  }
-
-  void take_call(const MlirOperation& operation) {
-    if (!core_ || !operation.token(0).starts_with('@')) return;
-    std::vector<std::string>& names = device().calls[*core_];
-    const std::string_view name = operation.token(0).substr(1);
-    if (names.size() < most_functions_named && std::ranges::find(names, name) == names.end()) names.emplace_back(name);
+    values_.tiles[operation.result] = column && row ? design_tile(*column, *row) : std::nullopt;
   }
 
   /// Scalars, and the short tables that block writes use.
@@ -216,7 +201,7 @@ class MlirReader {
       return;
     }
     const bool table = operation.name == "memref.global" && !symbols.empty();
-    std::vector<std::uint32_t>& values = constants_[table ? std::string(symbols.front()) : operation.result];
+    std::vector<std::uint32_t>& values = values_.constants[table ? std::string(symbols.front()) : operation.result];
     values.clear();
     const auto end = operation.tokens.end();
     for (auto at = table ? std::ranges::find(operation.tokens, "dense") : operation.tokens.begin();
@@ -249,7 +234,7 @@ class MlirReader {
     }
     const std::string_view value = field("value");
     if (block) {
-      for (const std::uint32_t word : constants_[aliases_[std::string(value)]]) {
+      for (const std::uint32_t word : values_.constants[aliases_[std::string(value)]]) {
         registers().write(std::exchange(address, address + 4), word);
       }
     } else if (is_known(value)) {
@@ -259,7 +244,7 @@ class MlirReader {
   }
 
   [[nodiscard]] bool is_known(std::string_view token) const {
-    return !token.starts_with('%') || constants_.contains(std::string(token));
+    return !token.starts_with('%') || values_.constants.contains(std::string(token));
   }
 
   [[nodiscard]] Module module_of(const Block& block, DesignTile tile) {
@@ -272,7 +257,7 @@ class MlirReader {
 
   void finish_block() {
     const Block block = *std::exchange(block_, std::nullopt);
-    const std::optional<DesignTile> tile = tile_operand(block.opening);
+    const std::optional<DesignTile> tile = values_.tile_of(block.opening);
     if (!tile) fail(block.opening, "its tile has no column and row; give the placed file, input_with_addresses.mlir");
     const Module module = module_of(block, *tile);
     const Generation generation = registers().geometry().generation;
@@ -360,12 +345,9 @@ class MlirReader {
   std::vector<TraceSlice> slices_;
   bool is_mlir_aie_ = false;
   bool generation_is_inferred_ = false;
-  std::unordered_map<std::string, std::optional<DesignTile>> tiles_;
-  std::unordered_map<std::string, std::vector<std::uint32_t>> constants_;
+  MlirValues values_;
   /// From a memref.get_global's result to its symbol.
   std::unordered_map<std::string, std::string> aliases_;
-  std::optional<DesignTile> core_;
-  std::int64_t core_depth_ = 0;
   std::optional<Block> block_;
 };
 

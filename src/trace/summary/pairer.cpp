@@ -7,7 +7,8 @@ namespace {
 
 constexpr std::size_t deepest_call = 64;
 
-/// The first slot that has either name, as a mask.
+}  // namespace
+
 SlotMask slot_named(const UnitSetup& setup, std::string_view event, std::string_view short_name) {
   for (unsigned slot = 0; slot < trace_slots; ++slot) {
     const std::string& name = setup.slots.at(slot).name;
@@ -15,8 +16,6 @@ SlotMask slot_named(const UnitSetup& setup, std::string_view event, std::string_
   }
   return 0;
 }
-
-}  // namespace
 
 PairedSpans PairedSpans::within(const CycleRange& range) const {
   if (begin >= range.begin && begin.value + count * length.value < range.end.value) return *this;

@@ -18,6 +18,9 @@ struct PairedSpans {
   [[nodiscard]] PairedSpans within(const CycleRange& range) const;
 };
 
+/// The first slot that has either name, as a mask; 0 if there is none.
+[[nodiscard]] SlotMask slot_named(const UnitSetup& setup, std::string_view event, std::string_view short_name);
+
 /// Matches each closing event with the latest opening event that is still open.
 class Pairer {
  public:

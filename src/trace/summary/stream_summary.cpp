@@ -10,9 +10,10 @@ constexpr SlotMask all_slots = slot_masks - 1;
 
 }  // namespace
 
-StreamSummary::StreamSummary(const UnitSetup& setup, std::optional<CycleRange> range, CallMatchers matchers,
-                             SummaryMemory& memory)
-    : cache_(by_mask_, memory.caches),
+StreamSummary::StreamSummary(const UnitSetup& setup, Module module, std::optional<CycleRange> range,
+                             CallMatchers matchers, SummaryMemory& memory)
+    : budget_(setup, module, memory.groups),
+      cache_(by_mask_, budget_, memory.caches),
       has_range_(range.has_value()),
       range_(range.value_or(CycleRange{})),
       regions_(Pairer::of_regions(setup)),
@@ -25,40 +26,54 @@ void StreamSummary::run_begins(const RunStart& start) {
   mode_ = start.mode;
   unseen_ = all_slots;
   observed_from_ = Cycles{1};
+  last_event_ = {};
+  budget_.run_begins(within_range({}));
   if (!start.timer) lose_calls();
   if (matchers_.sites != nullptr && mode_ != TraceMode::event_pc) matchers_.sites->lose_sites();
 }
 
+std::uint64_t StreamSummary::within_range(Cycles last) const {
+  return std::max(std::min(std::max(last.value + 1, range_.begin.value), range_.end.value), std::uint64_t{1}) - 1;
+}
+
 void StreamSummary::timed(const TimedFrames& frames) {
-  if (!has_range_) {
+  if (has_range_) {
+    frames.for_each([this, paired = regions_.slots() | calls_.slots()](const Burst& burst) {
+      add_within_range(burst);
+      if ((burst.mask & paired) != 0) pair(burst);
+    });
+  } else {
     add_frames(frames);
-    return;
   }
-  frames.for_each([this, paired = regions_.slots() | calls_.slots()](const Burst& burst) {
-    add_within_range(burst);
-    if ((burst.mask & paired) != 0) pair(burst);
-  });
+  last_event_ = Cycles{frames.cycle()};
 }
 
 std::size_t StreamSummary::take_words(std::span<const std::uint32_t> words, FrameState& state) {
   if (has_range_) return 0;
-  return cache_.take(words, state, [this](const TimedFrames& frames) { return add_frames(frames); });
+  const std::size_t taken = cache_.take(words, state, [this](const TimedFrames& frames) { return add_frames(frames); });
+  last_event_ = Cycles{state.cycle};
+  return taken;
 }
 
 bool StreamSummary::add_frames(const TimedFrames& frames) {
   bool only_counted = true;
-  frames.for_each([&, slots = watched()](const Burst& burst) mutable {
+  frames.for_each([&, slots = watched(), stall = budget_.stall_slot()](const Burst& burst) mutable {
     by_mask_.add(burst);
-    if ((burst.mask & slots) != 0) [[unlikely]] {
-      // A copy, so that the usual frame's burst can stay in registers.
-      const Burst rare = burst;
-      note_first_begins(rare);
-      pair(rare);
-      slots = watched();
+    budget_.count(burst);
+    if (((burst.mask & slots) | (burst.continued & stall)) != 0) [[unlikely]] {
+      slots = look(burst);
       only_counted = false;
     }
   });
   return only_counted;
+}
+
+/// It takes a copy, so that the usual frame's burst can stay in registers.
+[[gnu::noinline]] SlotMask StreamSummary::look(Burst burst) {
+  if ((burst.mask & unseen_) != 0) note_first_begins(burst);
+  if ((burst.mask & (regions_.slots() | calls_.slots())) != 0) pair(burst);
+  budget_.look(burst);
+  return watched();
 }
 
 void StreamSummary::add_within_range(const Burst& burst) {
@@ -72,6 +87,8 @@ void StreamSummary::add_within_range(const Burst& burst) {
   }
   if (part.count == 0) return;
   by_mask_.add(part);
+  budget_.count(part);
+  if (((part.mask & budget_.watched()) | (part.continued & budget_.stall_slot())) != 0) budget_.look(part);
   // An interval that began before the range counts as beginning with it.
   if (part.first_high() == range_.begin.value) --by_mask_.continued[part.continued];
   if ((part.mask & unseen_) != 0) note_first_begins(part);
@@ -146,6 +163,7 @@ void StreamSummary::lose_calls() {
 
 void StreamSummary::gap(const Gap& gap) {
   observe_until(gap.last_seen);
+  budget_.gap(within_range(gap.last_seen), within_range(gap.last_lost));
   observed_from_ = gap.last_lost + Cycles{1};
   const Cycles first_lost = std::max(gap.last_seen + Cycles{1}, range_.begin);
   lost_ += std::max(std::min(observed_from_, range_.end), first_lost) - first_lost;
@@ -154,6 +172,7 @@ void StreamSummary::gap(const Gap& gap) {
 
 void StreamSummary::run_ends(Cycles last, bool stopped) {
   cache_.settle();
+  budget_.run_ends(within_range(last_event_));
   observe_until(last);
   if (!stopped) lose_calls();
 }
@@ -209,6 +228,7 @@ void StreamSummary::fill(StreamReport& report) const {
   if (report.mode != TraceMode::event_time) return;
   report.cycles = observed_;
   report.lost_in_range = lost_;
+  budget_.fill(report);
   if (calls_.slots() != 0) report.functions = matchers_.times->finish();
   if (regions_.slots() == 0) return;
   report.regions = {.durations = region_lengths_.durations()};

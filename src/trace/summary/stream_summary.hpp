@@ -12,7 +12,8 @@ namespace aieutil::trace {
 /// What the streams of one analysis share. Caches have their own part, so that speed never costs exactness.
 struct SummaryMemory {
   Allowance figures{8 << 20};
-  Allowance caches{4 << 20};
+  Allowance caches{5 << 20};
+  Allowance groups{4 << 20};
 };
 
 /// Where a unit's calls go. Both are null for a unit that does not trace calls.
@@ -26,7 +27,9 @@ struct CallMatchers {
 /// Adds up one stream as it is decoded.
 class StreamSummary final : public StreamListener {
  public:
-  StreamSummary(const UnitSetup& setup, std::optional<CycleRange> range, CallMatchers matchers, SummaryMemory& memory);
+  /// `setup` must outlive the summary.
+  StreamSummary(const UnitSetup& setup, Module module, std::optional<CycleRange> range, CallMatchers matchers,
+                SummaryMemory& memory);
 
   void run_begins(const RunStart& start) override;
   void timed(const TimedFrames& frames) override;
@@ -50,11 +53,15 @@ class StreamSummary final : public StreamListener {
   };
 
   /// The slots whose frames need more than counting.
-  [[nodiscard]] SlotMask watched() const { return unseen_ | regions_.slots() | calls_.slots(); }
+  [[nodiscard]] SlotMask watched() const { return unseen_ | regions_.slots() | calls_.slots() | budget_.watched(); }
   /// Returns whether counting was all that they needed.
   bool add_frames(const TimedFrames& frames);
   void add_within_range(const Burst& burst);
+  /// Returns what is `watched` from then on.
+  SlotMask look(Burst burst);
   void note_first_begins(const Burst& burst);
+  /// The nearest cycle that a stretch within the range can end with.
+  [[nodiscard]] std::uint64_t within_range(Cycles last) const;
   void pair(const Burst& burst);
   void count_pc(ProgramCounter pc, SlotMask slots, std::uint64_t count);
   void observe_until(Cycles last);
@@ -63,6 +70,7 @@ class StreamSummary final : public StreamListener {
   [[nodiscard]] std::vector<HotPc> pcs_by_samples() const;
 
   MaskCounts by_mask_;
+  BudgetKeeper budget_;
   WordCache cache_;
   std::array<SlotFigures, trace_slots> slots_;
   /// The slots that have not yet been high in this run.
@@ -70,6 +78,7 @@ class StreamSummary final : public StreamListener {
   bool has_range_;
   CycleRange range_;
   TraceMode mode_ = TraceMode::event_time;
+  Cycles last_event_;
   Cycles observed_from_;
   Cycles observed_;
   Cycles lost_;

@@ -28,6 +28,14 @@ std::array<SlotName, trace_slots> name_slots(const std::vector<TraceSlot>& slots
   return names;
 }
 
+std::optional<CoreDesign> placed_core(std::optional<CoreDesign> core, unsigned shift) {
+  if (!core) return core;
+  for (CoreLink& link : core->links) {
+    if (link.peer) link.peer = tile_at(link.peer->column.value + shift, link.peer->row.value);
+  }
+  return core;
+}
+
 UnitSetup setup_from_option(const std::vector<std::string>& slot_names) {
   if (slot_names.size() > trace_slots) {
     throw UsageError("--events names {} slots, but a trace unit has {}", slot_names.size(), trace_slots);
@@ -85,6 +93,7 @@ UnitDirectory::UnitDirectory(const TraceRecording& recording, const TraceDesign*
                                             .packet_id = designed.packet_id,
                                             .metric_set = designed.metric_set,
                                             .timer_resets_at_start = designed.timer_resets_at_start});
+    configured_.at(unit).core = placed_core(designed.core, shift.value);
     kernels_[unit.tile] = designed.kernel;
   }
 }

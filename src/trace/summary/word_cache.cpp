@@ -20,14 +20,20 @@ bool WordCache::wake() {
   return !resting_;
 }
 
-void WordCache::note_new(std::uint32_t word, const FrameState& before, const FrameState* after) {
+void WordCache::note_new(std::uint32_t word, const FrameState& before, const FrameState* after,
+                         const Activity& activity) {
+  const auto narrow = [](std::uint64_t cycles) { return static_cast<std::uint16_t>(cycles); };
   if (after != nullptr) {
     if (2 * used_.size() >= table_.size()) settle();
     const std::uint64_t key = key_of(word, last_frame_of(before));
     Entry& entry = find(table_.data(), previous_word_, key);
     entry = {.key = key,
              .last_frame_after = last_frame_of(*after),
-             .cycles = static_cast<std::uint32_t>(after->cycle - before.cycle)};
+             .cycles = static_cast<std::uint32_t>(after->cycle - before.cycle),
+             .activity = {.vector = narrow(activity.vector),
+                          .memory = narrow(activity.memory),
+                          .stream = narrow(activity.stream),
+                          .cascade = narrow(activity.cascade)}};
     used_.push_back(static_cast<std::uint16_t>(&entry - table_.data()));
   }
   previous_word_ = word;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "trace/decode/word_splitter.hpp"
+#include "trace/summary/budget_keeper.hpp"
 #include "trace/summary/mask_counts.hpp"
 #include "trace/summary/tally.hpp"
 
@@ -15,7 +16,8 @@ namespace aieutil::trace {
 class WordCache {
  public:
   /// The table is taken from `allowance` once the stream has proved long. Without one, nothing is ever taken.
-  WordCache(MaskCounts& counts, Allowance& allowance) : counts_(counts), allowance_(allowance) {}
+  WordCache(MaskCounts& counts, BudgetKeeper& budget, Allowance& allowance)
+      : counts_(counts), budget_(budget), allowance_(allowance) {}
 
   /// Takes leading words, and returns how many. It leaves the rest at a word that is not plain, and rests while few
   /// words recur. A new word's frames go to `decode`, which says whether they may be merely counted from then on.
@@ -23,11 +25,16 @@ class WordCache {
   std::size_t take(std::span<const std::uint32_t> words, FrameState& state, Decode decode) {
     if (resting_ && !wake()) return 0;
     std::size_t taken = 0;
-    while ((taken += take_known(words.subspan(taken), state)) < words.size() && !resting_) {
+    for (;;) {
+      const bool may_skip = !budget_.is_attentive();
+      if (may_skip) taken += take_known(words.subspan(taken), state);
+      if (taken == words.size() || resting_) break;
       const FrameState before = state;
+      const Activity earlier = budget_.activity();
       const SplitWord split(words[taken]);
       if (!split.is_plain()) break;
-      note_new(words[taken], before, decode(TimedFrames(split.frames(), state)) ? &state : nullptr);
+      const bool only_counted = decode(TimedFrames(split.frames(), state));
+      note_new(words[taken], before, only_counted && may_skip ? &state : nullptr, budget_.activity() - earlier);
       ++taken;
     }
     words_since_review_ += taken;
@@ -48,6 +55,8 @@ class WordCache {
     std::uint64_t times = 0;
     /// The cycle before it, the last time that it came.
     std::uint64_t latest = 0;
+    /// A word has at most 2,046 high cycles.
+    ActivityOf<std::uint16_t> activity;
   };
   static constexpr std::uint64_t unused_key = UINT64_MAX;
 
@@ -72,6 +81,7 @@ class WordCache {
     std::uint64_t cycle = state.cycle;
     std::uint32_t last_frame = last_frame_of(state);
     std::uint32_t previous_word = previous_word_;
+    Activity activity;
     std::size_t taken = 0;
     for (; taken < words.size(); ++taken) {
       const std::uint64_t key = key_of(words[taken], last_frame);
@@ -80,9 +90,11 @@ class WordCache {
       ++entry.times;
       entry.latest = cycle;
       cycle += entry.cycles;
+      activity += entry.activity;
       last_frame = entry.last_frame_after;
       previous_word = words[taken];
     }
+    budget_.skipped() += activity;
     state = state_of(cycle, last_frame);
     previous_word_ = previous_word;
     return taken;
@@ -90,9 +102,10 @@ class WordCache {
 
   [[nodiscard]] bool wake();
   /// `after` is null for a word that must be decoded every time.
-  void note_new(std::uint32_t word, const FrameState& before, const FrameState* after);
+  void note_new(std::uint32_t word, const FrameState& before, const FrameState* after, const Activity& activity);
 
   MaskCounts& counts_;
+  BudgetKeeper& budget_;
   Allowance& allowance_;
   std::vector<Entry> table_;
   std::vector<std::uint16_t> used_;

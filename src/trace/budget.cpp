@@ -1,0 +1,43 @@
+#include "trace/budget.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace aieutil::trace {
+
+std::vector<std::string> CoreDesign::kernels() const {
+  std::vector<std::string> names;
+  for (const KernelCall& call : calls) {
+    if (std::ranges::find(names, call.name) == names.end()) names.push_back(call.name);
+  }
+  return names;
+}
+
+std::string Wait::title() const {
+  if (kind != WaitKind::lock) return kind == WaitKind::stream ? "a stream" : "its cascade";
+  const std::string names = name.empty() ? join(candidates, " or ") : name;
+  if (!direction) return names.empty() ? "a lock of unknown purpose" : "the lock of " + names;
+  const std::string_view side = name_of(*direction);
+  if (!channel) return names.empty() ? fmt::format("an {}", side) : fmt::format("{} {}", side, names);
+  const std::string port = fmt::format("{} {}", direction == Direction::input ? "S2MM" : "MM2S", *channel);
+  return names.empty() ? fmt::format("{} {}", side, port) : fmt::format("{} {} ({})", side, names, port);
+}
+
+std::optional<bool> Wait::is_slow() const {
+  return flowing ? std::optional(*flowing >= cycles - *flowing) : std::nullopt;
+}
+
+Cycles Budget::wait_cycles() const {
+  Cycles sum;
+  for (const Wait& wait : waits) sum += wait.cycles;
+  return sum;
+}
+
+double Budget::percent(Cycles part) const {
+  return cycles.value == 0 ? 0 : 100 * static_cast<double>(part.value) / static_cast<double>(cycles.value);
+}
+
+}  // namespace aieutil::trace

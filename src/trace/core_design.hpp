@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "design/design.hpp"
+
+namespace aieutil::trace {
+
+/// A buffer, or a bare lock, that a core acquires.
+struct CoreLink {
+  /// Empty if unknown.
+  std::string name;
+  std::optional<Direction> direction;
+  /// The tile's own S2MM channel for an input, or its MM2S channel for an output. Nothing if it has none or the design
+  /// does not say.
+  std::optional<std::uint8_t> channel;
+  /// The tile that feeds an input or drains an output.
+  std::optional<Tile> peer;
+  /// How many buffers take turns; 0 if unknown.
+  unsigned buffers = 0;
+};
+
+struct KernelCall {
+  std::string name;
+  /// How often it runs, relative to the core's other calls. Nothing if a loop's bounds are not constants.
+  std::optional<double> weight;
+};
+
+/// What a design says of one core's program.
+struct CoreDesign {
+  /// The core's own function: "core_0_2".
+  std::string function;
+  /// In the order of the text.
+  std::vector<KernelCall> calls;
+  std::vector<CoreLink> links;
+  /// Of the longest loop that neither calls a kernel nor takes a lock; 0 if there is none.
+  std::uint64_t own_loop_rounds = 0;
+
+  /// The functions that it calls, each once, in order.
+  [[nodiscard]] std::vector<std::string> kernels() const;
+};
+
+}  // namespace aieutil::trace
