@@ -160,10 +160,12 @@ class Claimant {
     }
   }
 
-  /// A profile without a channel watches the last port in the compiler's list, as UG1076 says.
+  /// A profile without a channel watches the last port in the compiler's list, as UG1076 says. A throughput is wanted
+  /// of every port.
   void claim_ports(const Ports& ports) {
     const bool chosen = selector_.place.item || !selector_.channels.empty();
-    if (recipe_ && job_.purpose == Purpose::profile && (!chosen || selector_.bytes)) {
+    const bool takes_all = chosen || (recipe_ && recipe_->name.ends_with("_throughputs"));
+    if (recipe_ && job_.purpose == Purpose::profile && (!takes_all || selector_.bytes)) {
       add(ports.back()->tile).port = ports.back();
       claims_.back().passed_over.assign(ports.begin(), ports.end() - 1);
     } else {

@@ -80,13 +80,14 @@ std::optional<Cycles> RunFinder::span_of_readings(const ProfileReport& report) c
             .end = std::max(all->end, one.end),
             .longest_pause = std::max(all->longest_pause, one.longest_pause)};
   }
-  if (!all || has_gap_) return std::nullopt;
+  // Two readings cannot tell when between them the words moved.
+  if (!all || has_gap_ || report.window.polls < 3) return std::nullopt;
   // Quiet at either end that is no longer than a pause within the run may be just another pause.
   const Cycles window = std::max(*report.window.cycles, all->end);
   const Cycles pause = all->longest_pause + all->longest_pause;
   const Cycles begin = all->begin > pause ? all->begin : Cycles{};
   const Cycles end = window - all->end > pause ? all->end : window;
-  return end - begin < window ? std::optional(end - begin) : std::nullopt;
+  return end - begin;
 }
 
 std::optional<GraphRun> RunFinder::conclude(const ProfileReport& report) const {

@@ -104,6 +104,22 @@ TEST_CASE("a port's rate is given for the time in which the graph ran") {
       R"(["in0","in1","in2","in3","out"])");
 }
 
+TEST_CASE("every one of 44 ports is counted, with no ini and with the throughput sets") {
+  const CaseShell shell;
+  shell.write("ports.jq", R"jq({version: 1, board: "vck190", iterations: 10,
+    ports: [range(22) as $n | ("i", "o") | {name: "\(.)\($n)", kind: "plio", column: (18 + ($n / 3 | floor))}],
+    kernels: [range(22) | {name: "k\(.)", tile: [18 + (. / 3 | floor), 1 + . % 3], cycles: 4000}],
+    edges: [range(22) | {from: "i\(.)", to: "k\(.)", words: 2048}, {from: "k\(.)", to: "o\(.)", words: 2048}]})jq");
+  for (const std::string_view options :
+       {"", "--set 'profile.tile_based_interface_tile_metrics=all:input_throughputs;all:output_throughputs'"}) {
+    shell.ok(
+        fmt::format("jq -nf ports.jq > w.json && aieutil sim load w.json && aieutil record -o c --force {}", options));
+    // 10 buffers of 2,048 words. A count that took turns is an estimate, and says so.
+    CHECK(shell.pick("aieutil examine -i c -r profile", R"([.profile.tiles[] | select(.metrics.bytes == 81920 or
+        (.metrics.bytes > 0 and (.estimated_metrics | index("bytes")))) | .name] | unique | length)") == "44");
+  }
+}
+
 TEST_CASE("a slow output is busy, and one that takes nothing is a deadlock even after the kernels have finished") {
   const CaseShell shell;
   const std::string verdict = ".bottleneck | [.verdict, .name, .state]";

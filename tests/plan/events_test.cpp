@@ -31,10 +31,18 @@ std::string events_in(const Planned& planned, std::size_t position = 0) {
 }  // namespace
 
 TEST_CASE("without a channel an interface set watches the last port in the compiler's list, and names the rest") {
-  const Planned planned = ports_by_tile("all:input_throughputs");
-  CHECK(summary(planned) == "(10,0) interface input_throughputs in1 4; (14,0) interface input_throughputs weights 1");
+  const Planned planned = ports_by_tile("all:input_stalls");
+  CHECK(summary(planned) == "(10,0) interface input_stalls in1 4; (14,0) interface input_stalls weights 1");
   CHECK(planned.said == Containing{"and not 'in0' (input PLIO (10,0), channel 0), 'feed'"});
-  CHECK(events_in(planned, 1) == "PORT_RUNNING_0 slave SOUTH 7, PORT_STALLED_0 slave SOUTH 7");
+}
+
+TEST_CASE("without a channel a throughput set watches every port") {
+  const Planned planned = ports_by_tile("all:input_throughputs");
+  CHECK(summary(planned) ==
+        "(10,0) interface input_throughputs in0 0; (10,0) interface input_throughputs in1 4; "
+        "(14,0) interface input_throughputs feed 0; (14,0) interface input_throughputs weights 1");
+  CHECK(planned.said == "");
+  CHECK(events_in(planned, 3) == "PORT_RUNNING_0 slave SOUTH 7, PORT_STALLED_0 slave SOUTH 7");
 }
 
 TEST_CASE("a channel is a PLIO's stream or a GMIO's DMA channel, and one that no port uses is reported [case 24]") {
@@ -48,7 +56,8 @@ TEST_CASE("a channel is a PLIO's stream or a GMIO's DMA channel, and one that no
 
 TEST_CASE("directions and named ports share an interface tile") {
   CHECK(summary(ports_by_tile("10:output_throughputs;10:input_throughputs")) ==
-        "(10,0) interface input_throughputs in1 4; (10,0) interface output_throughputs out 2");
+        "(10,0) interface input_throughputs in0 0; (10,0) interface input_throughputs in1 4; (10,0) interface "
+        "output_throughputs out 2");
   CHECK(summary(ports_by_name("top:DataIn0:input_stalls;top:in1:input_throughputs")) ==
         "(10,0) interface input_stalls in0 0; (10,0) interface input_throughputs in1 4");
 }
@@ -56,7 +65,8 @@ TEST_CASE("directions and named ports share an interface tile") {
 TEST_CASE("at the interface a tile_based all takes only what is free, and off undoes what is not") {
   CHECK(summary(counted("graph_based_interface_tile_metrics=top:in0:input_stalls\n"
                         "tile_based_interface_tile_metrics=all:input_throughputs")) ==
-        "(10,0) interface input_stalls in0 0; (14,0) interface input_throughputs weights 1");
+        "(10,0) interface input_stalls in0 0; (14,0) interface input_throughputs feed 0; (14,0) interface "
+        "input_throughputs weights 1");
   CHECK(summary(ports_by_tile("all:packets;10:off;14:off:1")) == "");
   CHECK(summary(ports_by_tile("all:input_stalls:0;14:off")) == "(10,0) interface input_stalls in0 0");
 }
