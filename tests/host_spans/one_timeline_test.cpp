@@ -41,6 +41,14 @@ class DriftingShell : public SpansShell {
   std::uint64_t work_begins = 0;
 };
 
+TEST_CASE("the tiles' busy time by timestamps follows --between") {
+  // The kernel stamps only the id 1, so no span goes from it to 2.
+  const DriftingShell shell("");
+  CHECK(shell.ok("aieutil examine -i c -r timestamp spans --between 1,2") == Containing{"busy time is not known"});
+  CHECK(shell.ok("aieutil examine -i c -r timestamp spans --between 3,2").find("busy time is not known") ==
+        std::string::npos);
+}
+
 TEST_CASE("500 us on the host around 100 us of tile work leave 400 us unexplained [case 12]") {
   for (const auto& [settings, measure] : {std::pair{traced_and_counted, "calls"}, {"", "timestamps"}}) {
     const DriftingShell shell(settings);
