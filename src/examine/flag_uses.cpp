@@ -15,7 +15,7 @@ std::vector<FlagUse> flag_use_table() {
           {.flag = "cycles", .reports = {"trace", "timestamp", "spans", "bottleneck"}, .narrows = true},
           {.flag = "since", .reports = {"error"}, .narrows = true},
           {.flag = "names", .reports = {"timestamp"}},
-          {.flag = "between", .reports = {"timestamp"}},
+          {.flag = "between", .reports = {"timestamp", "spans"}},
           {.flag = "events", .reports = {"trace", "spans", "bottleneck"}},
           {.flag = "macs", .reports = {"trace", "bottleneck"}},
           {.flag = "duration", .reports = {"trace", "profile", "timestamp", "bottleneck", "aie-partitions"}},
