@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "diff/budgets.hpp"
 #include "diff/figures.hpp"
 
 namespace aieutil::diff {
@@ -180,7 +181,9 @@ class Comparison {
 
 void add_remarks(const Side& old, const Side& now, const Figures& before, const Figures& after, DiffReport& report) {
   for (const Figures* side : {&before, &after}) {
-    report.problems.insert(report.problems.end(), side->losses.begin(), side->losses.end());
+    for (const std::string& loss : side->losses) {
+      if (std::ranges::count(report.problems, loss) == 0) report.problems.push_back(loss);
+    }
     for (const std::string& note : side->notes) {
       if (std::ranges::count(report.notes, note) == 0) report.notes.push_back(note);
     }
@@ -195,8 +198,9 @@ void add_remarks(const Side& old, const Side& now, const Figures& before, const 
 
 DiffReport compare(const Side& old, const Side& now, const Options& options) {
   Figures before = figures_of(old);
-  const Figures after = figures_of(now);
+  Figures after = figures_of(now);
   std::vector<std::string> renamings = match_renamed_cores(before, after);
+  complete_budgets(before, after);
   DiffReport report{.old_label = old.label,
                     .new_label = now.label,
                     .options = options,
@@ -229,6 +233,7 @@ DiffReport compare(const Side& old, const Side& now, const Options& options) {
   }
   if (before.deadlock || after.deadlock) return report;
   Comparison(before, after, report).compare_all();
+  report.reasons = explain_budgets(before, after, report);
   std::ranges::stable_sort(report.changes, std::greater{},
                            [](const Change& change) { return change.percent ? std::abs(*change.percent) : -1; });
   return report;

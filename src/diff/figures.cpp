@@ -7,6 +7,7 @@
 
 #include "diagnosis/bottleneck.hpp"
 #include "diagnosis/run.hpp"
+#include "diff/budgets.hpp"
 #include "diff/trace_losses.hpp"
 #include "profile/report.hpp"
 #include "timestamps/report.hpp"
@@ -26,6 +27,12 @@ constexpr double estimate_tolerance = 1.05;
 void keep_larger(AmountsByName& amounts, const std::string& name, Amount amount) {
   Amount& known = amounts[name];
   if (amount.counted >= known.counted) known = amount;
+}
+
+/// IRON puts eight hexadecimal digits before a kernel's name, which differ from build to build.
+std::string_view without_build_hash(std::string_view name) {
+  constexpr std::size_t digits = 8;
+  return name.find_first_not_of("0123456789abcdef") == digits && name[digits] == '_' ? name.substr(digits + 1) : name;
 }
 
 class FigureCollector {
@@ -134,12 +141,23 @@ class FigureCollector {
     }
   }
 
+  /// A budget leaves out what a trace holds of idle time and of earlier runs. Only the metadata's graph ties cores into
+  /// one run that is longer than any of theirs.
+  [[nodiscard]] std::optional<Cycles> longest_budget(const diagnosis::Measures& measures) const {
+    std::optional<Cycles> longest;
+    if (measures.origin != diagnosis::Origin::trace || design_.has_metadata) return longest;
+    for (const trace::StreamReport& stream : side_.evidence.trace->streams) {
+      if (stream.budget) longest = std::max(longest, std::optional(stream.budget->cycles));
+    }
+    return longest;
+  }
+
   void add_run(const diagnosis::Run& run) {
     const diagnosis::Measures& measures = run.measures;
     if (measures.origin == diagnosis::Origin::none) return;
     const Cycles certain = diagnosis::minus(measures.run, diagnosis::idle_doubt(measures, run.extent));
     const Figure length{
-        .value = real(measures.run + measures.lost),
+        .value = real(longest_budget(measures).value_or(measures.run + measures.lost)),
         .rise = Sense::worse,
         .scope = Scope::total,
         .doubt = certain > Cycles{} ? real(measures.run) / real(certain) : std::numeric_limits<double>::infinity()};
@@ -240,6 +258,11 @@ class FigureCollector {
         result_.tiles[name] = stream.unit.tile;
       }
       count_work(name, stream, trace);
+      if (stream.budget) add_budget(name, *stream.budget, result_);
+      for (const trace::RegionGroup& group : stream.region_groups) {
+        if (stream.region_groups.size() > 1 && !group.name.empty())
+          add_durations(name, fmt::format("{} ", without_build_hash(group.name)), group.durations);
+      }
       if (stream.regions) add_durations(name, "", stream.regions->durations);
       // Addresses move from build to build, so only the function that took longest can be matched.
       if (!stream.functions.empty()) add_durations(name, "call_", stream.functions.front().durations);

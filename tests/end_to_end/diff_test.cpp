@@ -1,5 +1,6 @@
 // `diff` never scales by a guess.
 #include "end_to_end/case_shell.hpp"
+#include "support/trace_words.hpp"
 
 namespace aieutil::testing {
 namespace {
@@ -52,6 +53,25 @@ TEST_CASE("a kernel or an output that is gone is a finding, and one that was add
   CHECK(shell.compared("c old", ".added | length") == "0 2");
 }
 
+TEST_CASE("diff says where a traced core lost its time, and a leftover packet changes nothing") {
+  const DiffShell shell;
+  const auto ten_calls = [](std::uint64_t waited) {
+    FrameWriter frames;
+    frames.start(0);
+    for (int call = 0; call < 10; ++call) frames.event(1, 9).event(2, 99).event(4, 0, call == 9 ? 1 : waited);
+    return in_packets(trace_header(0, 2), frames.stop(5000).words());
+  };
+  const TraceWords leftover = in_packets(trace_header(0, 2), FrameWriter().event(4, 700).stop().words());
+  shell.write("old", as_hex_lines(ten_calls(100)));
+  shell.write("new", as_hex_lines(ten_calls(300)));
+  shell.write("late", as_hex_lines(joined({leftover, ten_calls(100)})));
+  const std::string events = " --events INSTR_EVENT_0,INSTR_EVENT_1,LOCK_STALL";
+  // Nine waits lie between ten calls.
+  CHECK(shell.compared("old new" + events, ".reasons[0]") ==
+        Containing{"3 core(0,2) takes 1,800 cycles more in all: 1,800 more waiting for"});
+  CHECK(shell.compared("old late" + events, R"([.changes[] | select(.kind != "event")])") == "0 []");
+}
+
 TEST_CASE("each side has its own design, and one that does not fit is reported") {
   const DiffShell shell;
   shell.ok("cp cases/core-stall-group.txt t");
@@ -75,8 +95,9 @@ TEST_CASE("two builds of one product on silicon differ by 64% for the run, and n
   CHECK(shell.compared(builds, "[.conclusive, .work.calls, ([.changes[].effect] | unique)]") ==
         R"(3 [false,{"old":64,"new":128},["not_judged"]])");
   // From the first event0 to the last event1, 1,512,057 and 2,455,751 cycles.
-  CHECK(shell.compared(builds + " --per run", change("run_cycles", "(.percent | . > 60 and . < 66), .effect")) ==
-        R"(3 [true,"worse"])");
+  CHECK(shell.compared(builds + " --per run", change("run_cycles", ".old, .new, .effect")) ==
+        R"(3 [1512057,2455751,"worse"])");
+  CHECK(shell.compared(builds, ".reasons[0]") == Containing{"more outside its regions"});
   for (const std::string_view name : {"zeroing-loop-wider-tile", "starved", "compute-with-overruns"})
     CHECK(shell.compared(sides(name, name), ".changes") == "0 []");
 }
