@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "diagnosis/budget_verdict.hpp"
 #include "diagnosis/run.hpp"
 
 namespace aieutil::diagnosis {
@@ -151,6 +152,7 @@ BottleneckReport analyse(const Evidence& evidence, const Context& context, const
     report.map = map_array(evidence, context, options);
   }
   if (report.map && !options.map_metric && is_blank(*report.map)) report.map.reset();
+  if (run.measures.origin == Origin::trace) add_budgets(report, evidence, context, options);
   return report;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "diagnosis/array_map.hpp"
+#include "diagnosis/core_budget.hpp"
 #include "diagnosis/verdict.hpp"
 #include "report/section.hpp"
 
@@ -43,7 +44,9 @@ struct BottleneckReport {
   /// The other kernels that a deadlock holds.
   std::vector<WaitStep> blocked;
   std::vector<timestamps::LastStamp> last_stamps;
-  /// What would decide an `unknown`.
+  /// If it rests on a trace. The busiest core first.
+  std::vector<CoreBudget> budgets;
+  /// What would decide an `unknown`; with a verdict from a budget, the next step.
   std::vector<std::string> advice;
   std::vector<std::string> notes;
   std::optional<ArrayMap> map;
@@ -59,7 +62,7 @@ void add_metrics(const BottleneckReport& report, MetricsWriter& metrics);
 /// A deadlock, or readings that are not complete.
 [[nodiscard]] bool has_findings(const BottleneckReport& report);
 [[nodiscard]] inline bool selects_nothing(const BottleneckReport& report) {
-  return report.evidence.empty() && report.verdict != Verdict::deadlock;
+  return report.evidence.empty() && report.budgets.empty() && report.verdict != Verdict::deadlock;
 }
 
 }  // namespace aieutil::diagnosis

@@ -53,7 +53,7 @@ Json report_json(const BottleneckReport& report) {
   for (const StageEvidence& row : report.evidence) evidence.push(evidence_json(row, report.run.value_or(Cycles{})));
   const std::optional<Stage>& cause = report.cause;
   return Json::object({{"verdict", name_of(report.verdict)},
-                       {"name", cause ? Json(cause->name) : Json()},
+                       {"name", cause && !cause->name.empty() ? Json(cause->name) : Json()},
                        {"column", cause ? Json(cause->tile.column.value) : Json()},
                        {"row", cause ? Json(cause->tile.row.value) : Json()},
                        {"summary", report.summary},
@@ -66,6 +66,7 @@ Json report_json(const BottleneckReport& report) {
                        {"chain", steps_json(report.chain, report.last_stamps)},
                        {"cycle", report.chain_is_cycle},
                        {"blocked", steps_json(report.blocked, report.last_stamps)},
+                       {"budgets", budgets_json(report.budgets)},
                        {"advice", to_json(report.advice)},
                        {"notes", to_json(report.notes)}});
 }

@@ -144,12 +144,13 @@ void print(const BottleneckReport& report, Page& page) {
     print_spread("Back-pressure", report, true, page);
     print_spread("Starvation", report, false, page);
   }
-  for (const std::string& advice : report.advice)
-    page.field(&advice == report.advice.data() ? "To decide it" : "", advice);
+  const std::string_view purpose = report.verdict == Verdict::unknown ? "To decide it" : "Next step";
+  for (const std::string& advice : report.advice) page.field(&advice == report.advice.data() ? purpose : "", advice);
   for (const std::string& note : report.notes) page.field("Note", note);
   if (!shows_spread && !report.chain.empty()) print_waiting(report, page);
   print_kernels(report, page);
   print_ports(report, page);
+  print_budgets(report.budgets, page);
   if (report.map) {
     page.blank();
     draw(*report.map, page);

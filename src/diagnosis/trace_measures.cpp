@@ -1,10 +1,6 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
-#include "base/text.hpp"
-#include "diagnosis/dataflow.hpp"
 #include "diagnosis/measures.hpp"
 #include "trace/trace_report.hpp"
 
@@ -106,14 +102,7 @@ void add_traced_ports(const StreamReport& stream, const Design& design, std::vec
 Measures measure_trace(const trace::TraceReport& report, const Design& design) {
   Measures measures{.origin = Origin::trace};
   const std::map<Tile, CoreTrace> cores = core_traces(report);
-  for (const auto& [tile, core] : cores) {
-    measures.kernels.push_back(kernel_time(tile, core, !design.has_metadata));
-    if (core.regions && cores.size() == 1) {
-      measures.notes.push_back(fmt::format(
-          "{} spends {} in {} from event0 to event1.", core.name.empty() ? kernel_name(design, tile) : core.name,
-          count_of(core.regions->total.value, "cycle"), count_of(core.regions->count, "region")));
-    }
-  }
+  for (const auto& [tile, core] : cores) measures.kernels.push_back(kernel_time(tile, core, !design.has_metadata));
   for (const StreamReport& stream : report.streams) {
     add_traced_ports(stream, design, measures.ports);
     measures.window = std::max(measures.window, stream.cycles.value_or(Cycles{}));

@@ -26,10 +26,6 @@ std::string Wait::title() const {
   return names.empty() ? fmt::format("{} {}", side, port) : fmt::format("{} {} ({})", side, names, port);
 }
 
-std::optional<bool> Wait::is_slow() const {
-  return flowing ? std::optional(*flowing >= cycles - *flowing) : std::nullopt;
-}
-
 Cycles Budget::wait_cycles() const {
   Cycles sum;
   for (const Wait& wait : waits) sum += wait.cycles;

@@ -25,14 +25,20 @@ struct RegionGroup {
 enum class WaitKind : std::uint8_t { lock, stream, cascade };
 constexpr auto enum_names(WaitKind /*tag*/) { return std::to_array<std::string_view>({"lock", "stream", "cascade"}); }
 
+/// Whether the transfers themselves take the time, or the other end is not ready for them.
+enum class Pace : std::uint8_t { slow, late };
+constexpr auto enum_names(Pace /*tag*/) { return std::to_array<std::string_view>({"slow", "late"}); }
+
 /// The time that a core stood still for one reason. The link's fields are empty as far as the reason is unknown.
 struct Wait : CoreLink {
   WaitKind kind = WaitKind::lock;
   Cycles cycles;
   /// Lock stalls only.
   std::uint64_t count = 0;
-  /// The part of `cycles` in which its data was on the move. Nothing unless its port is traced.
-  std::optional<Cycles> flowing;
+  /// Nothing unless its port is traced.
+  std::optional<Pace> pace;
+  /// With a pace: how long its buffers were on the move, in waits and out of them. An estimate if they trickle.
+  Cycles transfer_cycles;
   /// No traced port explains these stalls, and the core acquires only one thing besides.
   bool by_elimination = false;
   /// What it may have been for, where that is several things.
@@ -40,8 +46,6 @@ struct Wait : CoreLink {
 
   /// "input A (S2MM 0)", "a stream".
   [[nodiscard]] std::string title() const;
-  /// Whether the data trickles or fills its stream, as against not being sent yet. Nothing if that is unknown.
-  [[nodiscard]] std::optional<bool> is_slow() const;
 };
 
 /// The gaps between regions, without their waits, of the length that holds most of the time outside regions.

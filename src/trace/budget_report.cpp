@@ -15,16 +15,10 @@ std::uint64_t to_three_digits(std::uint64_t number) {
   return (number + unit / 2) / unit * unit;
 }
 
-/// "slow" or "late".
-std::optional<std::string> pace_of(const Wait& wait) {
-  const std::optional<bool> slow = wait.is_slow();
-  return slow ? std::optional<std::string>(*slow ? "slow" : "late") : std::nullopt;
-}
-
 std::string remarks_on(const Wait& wait) {
   std::vector<std::string> remarks;
   if (wait.count != 0) remarks.push_back(count_of(wait.count, "wait"));
-  if (const std::optional<std::string> pace = pace_of(wait)) remarks.push_back(*pace);
+  if (wait.pace) remarks.emplace_back(name_of(*wait.pace));
   if (wait.by_elimination) remarks.emplace_back("by elimination");
   if (wait.peer) remarks.push_back((wait.direction == Direction::output ? "to " : "from ") + to_string(*wait.peer));
   return join(remarks, ", ");
@@ -38,7 +32,7 @@ Json wait_json(const Wait& wait) {
                        {"cycles", wait.cycles.value},
                        {"kind", name_of(wait.kind)},
                        {"count", wait.kind == WaitKind::lock ? Json(wait.count) : Json()},
-                       {"pace", pace_of(wait)},
+                       {"pace", wait.pace ? Json(name_of(*wait.pace)) : Json()},
                        {"peer", wait.peer ? place(*wait.peer) : Json()},
                        {"by_elimination", wait.by_elimination},
                        {"candidates", Json::Array(wait.candidates.begin(), wait.candidates.end())}});

@@ -45,7 +45,7 @@ void BudgetKeeper::run_begins(std::uint64_t after) {
   origin_ = after;
   begin_anew(after);
   activity_before_ = activity();
-  has_begun_ = inside_ = false;
+  has_begun_ = is_marked_ = inside_ = false;
 }
 
 void BudgetKeeper::look(const Burst& burst) {
@@ -85,8 +85,10 @@ void BudgetKeeper::mark(std::uint64_t cycle, SlotMask mask) {
   if (!has_begun_ && !opens) return;
   const Stretch stretch = end_stretch(cycle);
   if (!std::exchange(has_begun_, true)) {
-    begin_anew(cycle);
-  } else if (between_losses_) {
+    inside_ = true;
+    return begin_anew(cycle);
+  }
+  if (between_losses_) {
     place_after_loss(stretch, closes);
   } else if (inside_ && closes) {
     tail_.region += stretch.busy;
@@ -116,6 +118,7 @@ void BudgetKeeper::mark_again(const Burst& burst) {
 void BudgetKeeper::commit() {
   stalls_.decide(tail_.locks);
   marked_runs_ += std::exchange(tail_, {});
+  is_marked_ = true;
 }
 
 void BudgetKeeper::gap(std::uint64_t last_seen, std::uint64_t last_lost) {
@@ -136,7 +139,8 @@ void BudgetKeeper::run_ends(std::uint64_t last_event) {
   if (ends_waiting) stalls_.decide(tail_.locks);
   LockWaits idle;
   const std::uint64_t waited = stalls_.break_off(last_event, ends_waiting ? idle : tail_.locks);
-  if (has_begun_) return;
+  if (is_marked_) return;
+  tail_.outside += std::exchange(tail_.region, 0);
   if (!ends_waiting) waited_ += waited;
   tail_.outside += end_stretch(ends_waiting ? stall->first - 1 : last_event).busy + between_losses_.value_or(0);
   unmarked_runs_ += tail_;
@@ -161,10 +165,13 @@ void BudgetKeeper::fill(StreamReport& report) const {
   if ((slots_.markers() | slots_.lock) == 0) return;
   report.region_groups = regions_.groups(slots_.vector != 0);
   const Parts& parts = marked_runs_.region != 0 ? marked_runs_ : unmarked_runs_;
-  Budget budget{.region_cycles = Cycles{parts.region},
+  std::uint64_t seen = parts.region + parts.outside + parts.activity.stream + parts.activity.cascade;
+  for (const LockWaits::Sum& sum : parts.locks.sums) seen += sum.cycles;
+  Budget budget{.cycles = Cycles{seen + parts.lost},
+                .region_cycles = Cycles{parts.region},
                 .outside_cycles = Cycles{parts.outside},
                 .lost_cycles = Cycles{parts.lost},
-                .waits = stalls_.named(parts.locks),
+                .waits = stalls_.named(parts.locks, report.events, Cycles{seen}),
                 .gaps = gap_pattern(),
                 .traces_locks = slots_.lock != 0,
                 .traces_regions = slots_.markers() != 0};
@@ -177,8 +184,7 @@ void BudgetKeeper::fill(StreamReport& report) const {
     wait.cycles = Cycles{cycles};
   }
   std::ranges::stable_sort(budget.waits, std::greater{}, &Wait::cycles);
-  budget.cycles = budget.region_cycles + budget.outside_cycles + budget.lost_cycles + budget.wait_cycles();
-  if (budget.cycles != budget.lost_cycles) report.budget = std::move(budget);
+  if (seen != 0) report.budget = std::move(budget);
 }
 
 }  // namespace aieutil::trace

@@ -77,6 +77,8 @@ class BudgetKeeper {
   Activity activity_before_;
   std::uint64_t waited_ = 0;
   bool has_begun_ = false;
+  /// An event1 has followed the run's first event0.
+  bool is_marked_ = false;
   bool inside_ = false;
   /// Set from a loss to the next marker: the busy cycles between that loss and later ones.
   std::optional<std::uint64_t> between_losses_;

@@ -21,6 +21,20 @@ constexpr std::uint32_t output_lags = 0b11;
 /// Words that are no further apart than this count as one transfer.
 constexpr std::uint64_t longest_pause_in_a_transfer = 64;
 
+/// A port is slow if it is at work for most of the run. Where core and port take turns on one buffer, it is slow if
+/// its transfers make up the waits.
+void judge_pace(Wait& wait, const LockWaits::Sum& sum, Cycles running, Cycles run) {
+  constexpr double most = 0.7;
+  constexpr double nearly_all = 0.9;
+  const auto flowing = static_cast<double>(sum.flowing);
+  const double cycles_per_word = flowing / static_cast<double>(std::max<std::uint64_t>(sum.running, 1));
+  const double transfers =
+      std::min(static_cast<double>(running.value) * cycles_per_word, static_cast<double>(run.value));
+  const bool takes_turns = flowing >= nearly_all * static_cast<double>(sum.cycles) && flowing >= most * transfers;
+  wait.pace = takes_turns || transfers >= most * static_cast<double>(run.value) ? Pace::slow : Pace::late;
+  wait.transfer_cycles = Cycles{static_cast<std::uint64_t>(std::min(transfers, 1e19))};
+}
+
 /// From a label such as "S2MM 0".
 CoreLink link_of_port(const SlotName& slot) {
   const std::string label = to_upper(slot.label.value_or(""));
@@ -57,6 +71,7 @@ void LockWaits::add(std::size_t cause, const Sum& sum) {
   Sum& total = sums.at(cause);
   total.cycles += sum.cycles;
   total.count += sum.count;
+  total.running += sum.running;
   total.flowing += sum.flowing;
 }
 
@@ -91,7 +106,11 @@ std::uint64_t StallMatcher::look(const Burst& burst, std::uint64_t earliest, Loc
   if (draining_) follow_output(burst, waits);
   if (stalls && !goes_on) {
     stall_.emplace(std::max(burst.after, earliest), burst.after);
-    for (Port& port : ports_) port.history = 0, port.last_high = burst.after, port.flowing = 0;
+    for (Port& port : ports_) {
+      port.history = 0;
+      port.last_high = burst.after;
+      port.moved = {};
+    }
   }
   if (stalls) extend(burst);
   return ended;
@@ -106,7 +125,8 @@ void StallMatcher::extend(const Burst& burst) {
     if ((burst.mask >> port.slot & 1) == 0) continue;
     port.history |= static_cast<std::uint32_t>((std::uint64_t{1} << shift) - 1);
     const std::uint64_t pause = burst.after - port.last_high;
-    port.flowing += burst.count + (pause <= longest_pause_in_a_transfer ? pause : 0);
+    port.moved.running += burst.count;
+    port.moved.flowing += burst.count + (pause <= longest_pause_in_a_transfer ? pause : 0);
     port.last_high = burst.last_high();
   }
 }
@@ -127,15 +147,17 @@ std::uint64_t StallMatcher::end_stall(bool cut, LockWaits& waits) {
       ++inputs;
     }
   }
-  LockWaits::Sum wait{.cycles = last + 1 - first, .count = 1};
+  const LockWaits::Sum wait{.cycles = last + 1 - first, .count = 1};
+  const auto for_port = [&](const Port& port) {
+    return LockWaits::Sum{
+        .cycles = wait.cycles, .count = 1, .running = port.moved.running, .flowing = port.moved.flowing};
+  };
   if (cut || inputs > 1) {
     waits.add(LockWaits::cut, wait);
   } else if (input != nullptr) {
-    wait.flowing = input->flowing;
-    waits.add(input->slot, wait);
+    waits.add(input->slot, for_port(*input));
   } else if (output != nullptr) {
-    wait.flowing = output->flowing;
-    draining_ = {.slot = output->slot, .wait = wait, .stall_end = last, .last_high = output->last_high};
+    draining_ = {.slot = output->slot, .wait = for_port(*output), .stall_end = last, .last_high = output->last_high};
     if (output->last_high != last) decide(waits);
   } else {
     waits.add(LockWaits::unmatched, wait);
@@ -177,7 +199,7 @@ Wait StallMatcher::by_elimination() const {
   return wait;
 }
 
-std::vector<Wait> StallMatcher::named(const LockWaits& waits) const {
+std::vector<Wait> StallMatcher::named(const LockWaits& waits, std::span<const EventFigures> events, Cycles run) const {
   std::vector<Wait> list;
   const auto add = [&](Wait wait, const LockWaits::Sum& sum) {
     wait.cycles = Cycles{sum.cycles};
@@ -188,7 +210,8 @@ std::vector<Wait> StallMatcher::named(const LockWaits& waits) const {
     Wait wait{port.link};
     // Only an input has that lag.
     wait.direction = wait.direction.value_or(Direction::input);
-    wait.flowing = Cycles{waits.sums.at(port.slot).flowing};
+    const auto event = std::ranges::find(events, port.slot, &EventFigures::slot);
+    if (event != events.end()) judge_pace(wait, waits.sums.at(port.slot), event->cycles_high, run);
     add(std::move(wait), waits.sums.at(port.slot));
   }
   LockWaits rest = waits;

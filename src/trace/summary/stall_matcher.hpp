@@ -23,6 +23,8 @@ struct LockWaits {
   struct Sum {
     std::uint64_t cycles = 0;
     std::uint64_t count = 0;
+    /// The cycles of those waits in which the port ran, and the same with the short pauses between its words.
+    std::uint64_t running = 0;
     std::uint64_t flowing = 0;
   };
   /// Before these come the ports, by slot. No traced port explains an unmatched stall; a cut one lost its end.
@@ -55,8 +57,8 @@ class StallMatcher {
   /// Drops it, because it lies before the budget's beginning.
   void forget() { draining_.reset(); }
 
-  /// Gives the sums their names, longest first.
-  [[nodiscard]] std::vector<Wait> named(const LockWaits& waits) const;
+  /// Gives the sums their names and paces. `run` is the time that was seen of the run that they are part of.
+  [[nodiscard]] std::vector<Wait> named(const LockWaits& waits, std::span<const EventFigures> events, Cycles run) const;
 
  private:
   struct Port {
@@ -65,7 +67,7 @@ class StallMatcher {
     /// Within the stall: bit n says that it ran n cycles ago.
     std::uint32_t history = 0;
     std::uint64_t last_high = 0;
-    std::uint64_t flowing = 0;
+    LockWaits::Sum moved;
   };
   /// A wait that ended while an output ran. It was for that output if the port stops soon.
   struct Draining {

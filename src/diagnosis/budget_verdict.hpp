@@ -1,0 +1,12 @@
+#pragma once
+
+#include "diagnosis/bottleneck.hpp"
+
+namespace aieutil::diagnosis {
+
+/// Gives a report that rests on a trace its budgets. Where no metadata describes the graph, as on Ryzen AI, they also
+/// give the verdict and the advice.
+void add_budgets(BottleneckReport& report, const Evidence& evidence, const Context& context,
+                 const ReportOptions& options);
+
+}  // namespace aieutil::diagnosis
