@@ -100,7 +100,13 @@ bool ApplicationFollower::attend() {
     const std::optional<Nanoseconds> wait = recorder_.next_wait();
     if (!wait) return false;
     backend_.run_beside_application(std::min(*wait, longest_turn));
-    designs_.poll();
+    // A load sets the simulator's clock back, so no reading would be due that could find it out.
+    if (backend_.is_driven_by_application() || designs_.is_on_same_design()) {
+      designs_.poll();
+    } else {
+      designs_.lose(design_replaced);
+      look_for_design();
+    }
   } catch (const DesignGone&) {
     designs_.lose(design_replaced);
   }

@@ -118,7 +118,7 @@ TEST_CASE("a record whose system call fails says why, leaves nothing, and marks 
   board.load(one_kernel("vek280", 2).load());
   const Console console(board.kernel);
   const std::string record = fmt::format("record -o ~/c --duration 0.000002 {}", small_job);
-  fail_each_call(board.kernel, console, record, 29, [&](const Outcome& outcome) {
+  fail_each_call(board.kernel, console, record, 67, [&](const Outcome& outcome) {
     if (outcome.status != 0) check_failure_is_clear(outcome);
     REQUIRE(traces_left_on(board) == "");
     if (!std::filesystem::exists(console.path_of("c"))) return;

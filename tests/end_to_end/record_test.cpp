@@ -103,6 +103,16 @@ TEST_CASE("XRT is kept off the switches that record acts on, and keeps the rest 
   CHECK(shell.ok("aieutil record -o c --ini job.ini -- env | grep -c -e ^XRT_INI -e ^Debug || true") == "0\n");
 }
 
+TEST_CASE("each workload that a program loads into the simulator gets a capture") {
+  const PipelineShell shell;
+  shell.ok(
+      R"(aieutil record -o c -- sh -c 'aieutil sim load deadlock; until grep -q "ech[o]" c/capture.json; do sleep 0.01; done
+      aieutil sim load pipeline; until [ -e c/design-2 ]; do sleep 0.01; done')");
+  CHECK(shell.pick("aieutil examine -i c", ".capture.complete") == "false");
+  CHECK(shell.pick("aieutil examine -i c/design-2", "[.capture.complete, .bottleneck.state]") ==
+        R"([true,"finished"])");
+}
+
 TEST_CASE("record says that a trace buffer filled") {
   const PipelineShell shell;
   CHECK(shell.run("aieutil record -o a --ini job.ini").err.find("filled") == std::string::npos);
