@@ -118,7 +118,9 @@ Json report_json(const PlatformReport& report) {
                                 {"id", context.id},
                                 {"partition", to_json(context.partition)},
                                 {"submissions", context.submissions},
-                                {"completions", context.completions}}));
+                                {"completions", context.completions},
+                                // No driver fills this count in.
+                                {"errors", nullptr}}));
   }
   platform.set("contexts", std::move(contexts));
   add_abilities(readiness, platform);
