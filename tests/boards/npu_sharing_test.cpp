@@ -11,7 +11,7 @@ TEST_CASE("AMD's legacy driver is asked what it offers, since its version tells 
     const Console console(laptop.kernel);
     CHECK(console.pick("examine -r platform", "platforms.abilities.counters") == (has_counters ? "[true]" : "[false]"));
     CHECK(console.pick("examine -r platform", "platforms.contexts.pid") == "[[4242]]");
-    CHECK(console.pick("examine -r platform", "platforms.contexts.errors") == "[[null]]");
+    CHECK(console.ok("examine -r platform -f json") == Containing{R"("errors": null)"});
     CHECK(console.run("examine -r error aie --check").status == 0);
     const Outcome configured = console.run("configure profile --set tile_based_aie_metrics={1,0}:stalls");
     CHECK(configured.status == (has_counters ? 0 : 1));
