@@ -33,9 +33,14 @@ class Ring {
         layout, {.tile = tile, .depth = static_cast<std::uint8_t>(depth)}, layout.take_private_locks(tile, 2), initial};
   }
 
+  void withhold(Layout& layout) const { layout.binary().locks.push_back({buffers_.tile, first_lock_, 0}); }
+
   [[nodiscard]] Handover handover(const Edge& edge, bool writes, unsigned stall_bit) const {
-    Handover use{
-        .via = edge.via, .words = edge.words, .buffers = buffers_, .stall_bit = static_cast<std::uint8_t>(stall_bit)};
+    Handover use{.via = edge.via,
+                 .words = edge.words,
+                 .buffers = buffers_,
+                 .stall_bit = static_cast<std::uint8_t>(stall_bit),
+                 .is_shallow = edge.is_shallow};
     use.buffers.written = writes;
     use.buffers.first_slot = static_cast<std::uint8_t>(writes ? initial_ % buffers_.depth : 0);
     const auto other_lock = static_cast<std::uint8_t>(first_lock_ + 1);
@@ -153,7 +158,9 @@ std::pair<Handover, TilePort> lay_routed_end(Layout& layout, const Edge& edge, E
   const unsigned initial = writes ? 0 : edge.initial;
   if (edge.via == Via::stream) {
     const SwitchPort port = layout.take_core_stream(tile, writes ? PortRole::slave : PortRole::master, edge);
+    // A shallow stream starts with neither a free nor a full buffer, so each step waits for the kernel.
     const Ring ring = Ring::hidden(layout, tile, writes ? 1 : edge.depth, initial);
+    if (edge.is_shallow) ring.withhold(layout);
     const Handover stream = ring.handover(edge, !writes, 0);
     layout.binary().image.feeds.push_back({.port = {tile, port},
                                            .tasks = layout.workload().iterations,

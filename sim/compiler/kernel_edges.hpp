@@ -15,6 +15,8 @@ struct Handover {
   LockAction release;
   /// The side of the memory, or the number of the stream.
   std::uint8_t stall_bit = 0;
+  /// The words move only while the kernel reads or writes them: it releases to let them, and acquires to see them done.
+  bool is_shallow = false;
 
   [[nodiscard]] bool is_output() const { return buffers.written; }
 };

@@ -96,7 +96,10 @@ class ProgramWriter {
           fmt::format("INSTR_{}_{}", use.via == Via::stream ? "STREAM" : "CASCADE", use.is_output() ? "PUT" : "GET");
       stretches_.push_back({begin, begin + length, event(name)});
       const std::uint32_t pc = use.is_output() ? return_pc - 2 * instruction_bytes : function_pc;
-      interruptions_.push_back({begin, {lock_step(Action::acquire, use, pc), lock_step(Action::release, use, pc)}});
+      const Step acquire = lock_step(Action::acquire, use, pc);
+      const Step release = lock_step(Action::release, use, pc);
+      interruptions_.push_back({begin, use.is_shallow ? std::vector{release} : std::vector{acquire, release}});
+      if (use.is_shallow) interruptions_.push_back({begin + length, {acquire}});
     }
     stretches_.push_back({0, 1, event("INSTR_CALL")});
     stretches_.push_back({0, cycles, event("INSTR_VECTOR")});

@@ -238,8 +238,17 @@ class WorkloadReader {
     if (edge.bank_conflicts > 0 && edge.via != Via::dma) field["bank_conflicts"].fail("only a dma edge has them");
   }
 
+  static void read_fifo(const JsonField& field, Edge& edge) {
+    if (edge.via != Via::stream) field.fail("only a stream edge has a FIFO");
+    if (edge.place.find("depth")) field.fail("it sets the stream's depth, so leave out 'depth'");
+    const std::uint64_t iterations = field.as_unsigned(0, UINT32_MAX) / edge.words;
+    if (edge.initial > iterations) field.fail(fmt::format("{} full buffers do not fit it", edge.initial));
+    edge.is_shallow = iterations == 0;
+    edge.depth = static_cast<unsigned>(std::clamp<std::uint64_t>(iterations, 1, most_depth));
+  }
+
   void read_edge(const JsonField& field) {
-    allow_fields(field, {"from", "to", "words", "depth", "via", "initial", "bank_conflicts"});
+    allow_fields(field, {"from", "to", "words", "depth", "via", "initial", "bank_conflicts", "fifo_words"});
     Edge edge{.place = field,
               .from = look_up(field["from"]),
               .to = look_up(field["to"]),
@@ -248,6 +257,7 @@ class WorkloadReader {
               .bank_conflicts = static_cast<std::uint32_t>(number_or(field, "bank_conflicts", 0, 0, UINT32_MAX))};
     edge.depth = static_cast<unsigned>(number_or(field, "depth", std::max(2U, edge.initial), 1, most_depth));
     if (const auto via = field.find("via")) edge.via = read_choice<Via>(*via);
+    if (const auto fifo = field.find("fifo_words")) read_fifo(*fifo, edge);
     check_edge(edge);
     workload_.edges.push_back(std::move(edge));
   }

@@ -69,6 +69,8 @@ struct Edge {
   unsigned depth = 2;
   unsigned initial = 0;
   std::uint32_t bank_conflicts = 0;
+  /// A stream that holds less than an iteration's words, so that its two ends have to meet.
+  bool is_shallow = false;
 };
 
 /// A dataflow graph whose every field is valid. Whether it fits the array is for the compiler to find.

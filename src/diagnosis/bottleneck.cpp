@@ -7,14 +7,14 @@
 
 #include "base/text.hpp"
 #include "diagnosis/budget_verdict.hpp"
+#include "diagnosis/fit.hpp"
+#include "diagnosis/remedies.hpp"
 #include "diagnosis/run.hpp"
 
 namespace aieutil::diagnosis {
 namespace {
 
 constexpr std::size_t most_names_in_a_cycle = 6;
-/// Below this share of the run, the limiting stage alone does not explain the run's length.
-constexpr double modest_percent = 60;
 
 std::string cycle_sentence(const std::vector<WaitStep>& chain) {
   const WaitStep& first = chain.front();
@@ -55,7 +55,8 @@ std::vector<StageEvidence> evidence_rows(const Demands& demands, const Dataflow&
     if (demand.kernel != nullptr) row.kernel = *demand.kernel;
     if (demand.port != nullptr) row.port = *demand.port;
     if (row.kernel) row.demand = row.kernel->busy();
-    if (row.port && row.port->stalled) row.demand = Cycles{static_cast<std::uint64_t>(std::min(demand.likely, 1e19))};
+    if (row.port && demand.is_whole)
+      row.demand = Cycles{static_cast<std::uint64_t>(std::min(demand.likely + 0.5, 1e19))};
   }
   std::ranges::stable_sort(rows, std::greater{}, [](const StageEvidence& row) {
     return std::pair(row.demand, row.kernel ? row.kernel->work() : row.port->running);
@@ -89,22 +90,48 @@ void add_notes(BottleneckReport& report, const Evidence& evidence, const Run& ru
   }
 }
 
-void take_judgement(BottleneckReport& report, const Demands& demands, const Run& run) {
-  Judgement judgement = judge(demands, run.measures, run.flow);
+/// The models that give the counts; none if too little was counted, or if the graph does not work as a model does.
+std::vector<GraphModel> models_of(const Run& run, const Demands& demands, const Evidence& evidence,
+                                  std::vector<std::string>& notes) {
+  if (evidence.snapshots.empty() || evidence.wiring.refusal || run.liveness.state == GraphState::stuck) return {};
+  const std::optional<Sketch> sketch = sketch_graph(run, demands, evidence.snapshots.front());
+  if (!sketch) return {};
+  std::vector<GraphModel> models = fit_models(*sketch);
+  if (!models.empty() && sketch->lacks_dma_waits) {
+    notes.emplace_back(
+        "A transfer's waits for memory had no counter of their own, so a gain may be less than is said.");
+  }
+  return models;
+}
+
+/// Each kernel waits for the one before it.
+std::vector<WaitStep> steps_round(const std::vector<StageIndex>& loop, const Dataflow& flow) {
+  std::vector<WaitStep> steps;
+  for (std::size_t at = loop.size(); at-- > 0;) {
+    const Stage& stage = flow[loop[at]];
+    steps.push_back(
+        {.name = stage.name, .tile = stage.tile, .waits_for = flow[loop[(at > 0 ? at : loop.size()) - 1]].name});
+  }
+  return steps;
+}
+
+void take_judgement(BottleneckReport& report, const Demands& demands, const Run& run,
+                    const std::vector<GraphModel>& models) {
+  Judgement judgement =
+      models.empty() ? judge(demands, run.measures, run.flow) : judge_by_model(models, demands, run.flow);
   report.verdict = judgement.verdict;
+  report.cause = std::move(judgement.cause);
   report.summary = std::move(judgement.sentence);
   report.advice = std::move(judgement.advice);
-  if (judgement.verdict == Verdict::unknown) return;
-  if (judgement.stage) {
-    report.cause = run.flow[*judgement.stage];
+  report.remedies = std::move(judgement.remedies);
+  report.chain_is_cycle = !judgement.loop.empty();
+  if (report.chain_is_cycle) {
+    report.chain = steps_round(judgement.loop, run.flow);
+  } else if (judgement.stage) {
     report.chain = spread_from(*judgement.stage, demands, run.flow);
   }
-  const double demand = std::ranges::max(demands.stages, {}, &Demand::likely).likely;
-  if (100 * demand < modest_percent * static_cast<double>(run.measures.run.value)) {
-    report.notes.emplace_back(
-        "Much of the run went on filling and draining the pipeline, on idle time, or on stages that cannot overlap "
-        "(single buffers, streams, cascades, feedback).");
-  }
+  if (models.empty() && report.cause && run.measures.origin == Origin::profile)
+    report.notes.emplace_back("These counts allow no model of the graph, so what a change would gain is not known.");
 }
 
 bool is_blank(const ArrayMap& map) {
@@ -123,13 +150,15 @@ void take_waiting(BottleneckReport& report, const Liveness& liveness) {
 
 BottleneckReport analyse(const Evidence& evidence, const Context& context, const ReportOptions& options) {
   const Run run = study_run(evidence, context);
-  const Demands demands = demands_of(run.measures, run.extent, run.flow, evidence.snapshots);
+  Demands demands = demands_of(run.measures, run.extent, run.flow, evidence.snapshots);
   BottleneckReport report{.complete = run.measures.complete,
                           .state = run.liveness.state,
                           .watched = run.liveness.watched,
                           .clock = context.clock,
                           .last_stamps = evidence.last_stamps};
   add_notes(report, evidence, run);
+  const std::vector<GraphModel> models = models_of(run, demands, evidence, report.notes);
+  if (!models.empty()) take_input_demands(demands, models);
   const bool was_measured = run.measures.origin != Origin::none && run.measures.window > Cycles{};
   if (was_measured) {
     report.window = run.measures.window + run.measures.lost;
@@ -143,7 +172,7 @@ BottleneckReport analyse(const Evidence& evidence, const Context& context, const
   } else if (run.liveness.may_be_slow) {
     take_waiting(report, run.liveness);
   } else {
-    take_judgement(report, demands, run);
+    take_judgement(report, demands, run, models);
     const bool did_nothing =
         std::ranges::none_of(demands.stages, [](const Demand& demand) { return demand.likely > 0; });
     if (did_nothing && !run.liveness.chain.empty()) take_waiting(report, run.liveness);

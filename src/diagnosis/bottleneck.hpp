@@ -14,7 +14,7 @@ namespace aieutil::diagnosis {
 /// The counts of one kernel or port.
 struct StageEvidence {
   Stage stage;
-  /// The cycles that it needs by itself; an input's is worked out from when its consumer ended.
+  /// The cycles that it needs by itself; an input's is an estimate. Nothing if only a part of them is known.
   std::optional<Cycles> demand;
   std::optional<KernelTime> kernel;
   std::optional<PortTime> port;
@@ -22,10 +22,12 @@ struct StageEvidence {
 
 struct BottleneckReport {
   Verdict verdict = Verdict::unknown;
-  /// The limiting kernel or port, or where a deadlock begins.
+  /// The limiting kernel, port, buffer or transfer, or where a deadlock begins.
   std::optional<Stage> cause;
   /// The verdict in one sentence.
   std::string summary;
+  /// Best first. Empty too where the counts allow no model.
+  std::vector<Remedy> remedies;
   /// False if it rests on a profile or a trace that was cut or has lost something.
   bool complete = true;
 

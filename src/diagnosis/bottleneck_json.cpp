@@ -46,6 +46,15 @@ Json steps_json(const std::vector<WaitStep>& steps, const std::vector<timestamps
   return list;
 }
 
+Json remedies_json(const std::vector<Remedy>& remedies) {
+  Json list = Json::array();
+  for (const Remedy& remedy : remedies) {
+    list.push(Json::object(
+        {{"name", remedy.name}, {"change", name_of(remedy.change)}, {"gain_percent", remedy.gain_percent}}));
+  }
+  return list;
+}
+
 }  // namespace
 
 Json report_json(const BottleneckReport& report) {
@@ -57,6 +66,7 @@ Json report_json(const BottleneckReport& report) {
                        {"column", cause ? Json(cause->tile.column.value) : Json()},
                        {"row", cause ? Json(cause->tile.row.value) : Json()},
                        {"summary", report.summary},
+                       {"remedies", remedies_json(report.remedies)},
                        {"complete", report.complete},
                        {"state", name_of(report.state)},
                        {"watched_cycles", to_json(report.watched)},

@@ -140,7 +140,9 @@ void print(const BottleneckReport& report, Page& page) {
     page.field("Run", length_text(*report.run, report.clock) + rest + "; shares are of the run");
   }
   const bool shows_spread = report.cause && report.verdict != Verdict::deadlock;
-  if (shows_spread) {
+  for (const Remedy& remedy : report.remedies)
+    page.field(&remedy == report.remedies.data() ? "Remedies" : "", remedy.text);
+  if (shows_spread && !report.chain_is_cycle) {
     print_spread("Back-pressure", report, true, page);
     print_spread("Starvation", report, false, page);
   }

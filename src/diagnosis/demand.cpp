@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "diagnosis/source_demand.hpp"
-
 namespace aieutil::diagnosis {
 namespace {
 
@@ -18,7 +16,7 @@ constexpr double enough_iterations = usual_backlog / (clear_margin - 1);
 class DemandModel {
  public:
   DemandModel(const Measures& measures, Extent extent, const Dataflow& flow, const status::ArraySnapshot* snapshot)
-      : measures_(measures), extent_(extent), flow_(flow), paths_(flow, snapshot), run_(real(measures.run)) {
+      : measures_(measures), extent_(extent), flow_(flow), snapshot_(snapshot), run_(real(measures.run)) {
     for (StageIndex stage = 0; stage < flow.stages().size(); ++stage)
       demands_.push_back({.stage = stage, .most = run_});
     for (const KernelTime& kernel : measures.kernels) demands_.at(*flow.kernel_at(kernel.tile)).kernel = &kernel;
@@ -37,15 +35,12 @@ class DemandModel {
       if (demand.port != nullptr && flow_[demand.stage].kind == StageKind::output) settle_sink(demand);
       slowest_known_ = std::max(slowest_known_, demand.likely);
     }
-    const StageOrder ends = kernel_ends();
-    const EndedRun ended{.flow = flow_, .paths = paths_, .demands = demands_, .ends = ends, .slowest = slowest_known_};
-    const Iterations iterations{.count = iterations_ > 0 ? iterations_ : least_iterations(ended),
-                                .is_exact = iterations_ > 0};
     for (Demand& demand : demands_) {
-      if (flow_[demand.stage].kind == StageKind::input) settle_source(demand, ended, iterations);
+      if (flow_[demand.stage].kind == StageKind::input) settle_source(demand);
     }
-    Demands result{.fullest = fullest_stream(), .too_early = is_too_early()};
-    if (extent_ == Extent::finished) result.ends = ends;
+    Demands result{
+        .iterations = iterations_, .idle = real(idle_doubt(measures_, extent_)), .too_early = is_too_early()};
+    if (extent_ == Extent::finished) result.ends = kernel_ends();
     if (std::ranges::none_of(flow_.stages(), &Stage::is_port)) result.unseen = longest_possible();
     for (Demand demand : demands_) {
       // Mid-run, a later stage has yet to handle what is on its way.
@@ -80,7 +75,8 @@ class DemandModel {
   [[nodiscard]] std::optional<double> words_per_iteration(StageIndex port) const {
     const bool is_input = flow_[port].kind == StageKind::input;
     for (const Link& link : is_input ? flow_.links_from(port) : flow_.links_to(port)) {
-      if (const auto buffering = paths_.buffering_at(is_input ? link.stream.to : link.stream.from))
+      if (snapshot_ == nullptr) break;
+      if (const auto buffering = buffering_at(*snapshot_, is_input ? link.stream.to : link.stream.from))
         return buffering->words;
     }
     return std::nullopt;
@@ -127,6 +123,7 @@ class DemandModel {
     demand.most = kernel.active ? real(kernel.active) : run_;
     for (const Stall stall : {Stall::lock, Stall::stream, Stall::cascade}) demand.most -= real(kernel.stall(stall));
     if (kernel.busy() || demand.most < demand.likely) demand.most = demand.likely;
+    demand.is_whole = kernel.busy().has_value();
   }
 
   /// The words that a port moved, counted or worked out from the other ports' iterations.
@@ -139,51 +136,33 @@ class DemandModel {
   void settle_sink(Demand& demand) const {
     const double words = words_of(demand);
     demand.likely = words + real(demand.port->stalled);
-    if (demand.port->stalled && (words > 0 || demand.port->running)) demand.most = demand.likely;
+    demand.is_whole = demand.port->stalled && (words > 0 || demand.port->running);
+    if (demand.is_whole) demand.most = demand.likely;
   }
 
-  void settle_source(Demand& demand, const EndedRun& ended, Iterations of_graph) const {
+  /// Whenever an input was not stalled it took its own time, except after its last word. Only in a long run is that
+  /// tail small.
+  void settle_source(Demand& demand) const {
     const double words = words_of(demand);
     const bool stall_is_known = demand.port != nullptr && demand.port->stalled;
     const double stalled = stall_is_known ? real(demand.port->stalled) : 0;
-    const std::optional<double> own = iterations_of(demand);
-    demand.likely = demand.most = run_ - stalled;
-    if (extent_ != Extent::under_way) {
-      const std::optional<SourceBounds> bounds =
-          bound_source(ended, demand.stage, words, own ? Iterations{.count = *own, .is_exact = true} : of_graph);
-      demand.likely = bounds ? bounds->likely : 0;
-      if (bounds) demand.most = std::min(demand.most, bounds->most);
-    }
-    demand.likely = std::min(demand.likely, demand.most) - real(idle_doubt(measures_, extent_));
-    if (!stall_is_known) demand.likely = 0;
+    const double doubt = real(idle_doubt(measures_, extent_));
+    const bool is_long = iterations_ >= enough_iterations || (iterations_ == 0 && run_ >= steady_cycles);
+    const bool has_pace = stall_is_known && (is_long || extent_ == Extent::under_way);
+    demand.most = run_ - stalled;
+    demand.likely = std::max(words, has_pace ? demand.most - doubt : 0);
     // Where idle time blurs the run's length, back-pressure still shows that the source kept up.
-    if (real(idle_doubt(measures_, extent_)) > 0 && demand.likely < slowest_known_ &&
-        stalled > slowest_known_ * (1 - 1 / clear_margin)) {
+    if (doubt > 0 && demand.likely < slowest_known_ && stalled > slowest_known_ * (1 - 1 / clear_margin))
       demand.most = std::min(demand.most, slowest_known_ - stalled);
-    }
-    demand.is_rough = demand.likely > clear_margin * words && own.value_or(of_graph.count) < enough_iterations;
-    demand.likely = std::max(demand.likely, words);
     demand.most = std::max(demand.most, demand.likely);
-  }
-
-  [[nodiscard]] std::optional<FullStream> fullest_stream() const {
-    std::optional<FullStream> fullest;
-    for (const Demand& demand : demands_) {
-      for (const Link& link : flow_.links_from(demand.stage)) {
-        const std::optional<Buffering> buffering = paths_.buffering_at(link.stream.from);
-        if (!buffering || flow_[link.to].is_port()) continue;
-        const double words =
-            std::min(run_, buffering->words * (fewest_iterations_ > 0 ? fewest_iterations_ : iterations_));
-        if (!fullest || words > fullest->words) fullest = {.link = link, .words = words};
-      }
-    }
-    return fullest;
+    demand.is_whole = has_pace && words > 0 && demand.most <= clear_margin * demand.likely &&
+                      (extent_ == Extent::under_way || stalled <= demand.likely);
   }
 
   const Measures& measures_;
   Extent extent_;
   const Dataflow& flow_;
-  Paths paths_;
+  const status::ArraySnapshot* snapshot_;
   double run_;
   /// By stage.
   std::vector<Demand> demands_;

@@ -17,24 +17,18 @@ constexpr double clear_margin = 1.12;
   return static_cast<double>(cycles.value_or(Cycles{}).value);
 }
 
-/// The cycles that a stage would need for the run's data if nothing held it up. The largest demand limits the graph.
+/// The cycles that a stage would need for the run's data if nothing held it up.
 /// Unlike a share of the window, it does not depend on idle time, nor on how long the pipeline took to fill.
 struct Demand {
   StageIndex stage = 0;
   /// What the counts support, and the most that they allow.
   double likely = 0;
   double most = 0;
-  /// An input's estimate from a run so short that buffers hide much of its pace.
-  bool is_rough = false;
+  /// Otherwise `likely` is only a part of it, such as an output's stalls without its words.
+  bool is_whole = false;
   /// Null for a stage that was not measured.
   const KernelTime* kernel = nullptr;
   const PortTime* port = nullptr;
-};
-
-/// A stream between two stages, which moves one word in a cycle at best.
-struct FullStream {
-  Link link;
-  double words = 0;
 };
 
 struct Demands {
@@ -42,8 +36,10 @@ struct Demands {
   std::vector<Demand> stages;
   /// When each kernel ended, if they all have: one that feeds another ends first.
   std::optional<StageOrder> ends;
-  /// The stream within the array that carried most.
-  std::optional<FullStream> fullest;
+  /// The most that passed any port; 0 if they cannot be counted.
+  double iterations = 0;
+  /// The cycles of the run that may lie before or after the data.
+  double idle = 0;
   /// The most that a stage may need of which nothing is known, where the design does not rule one out.
   std::optional<double> unseen;
   /// The graph was still filling, so later stages have not shown what they need.

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -57,6 +58,8 @@ struct Measures {
   Origin origin = Origin::none;
   std::vector<KernelTime> kernels;
   std::vector<PortTime> ports;
+  /// By core tile: the cycles in which any of its DMA channels waited for a memory bank.
+  std::map<Tile, Cycles> dma_waits;
   /// All that was measured, and the part of it in which the graph ran.
   Cycles window;
   Cycles run;
@@ -68,6 +71,8 @@ struct Measures {
   Cycles slack;
   /// Some counts are scaled from a part of the window.
   bool estimated = false;
+  /// They are what `record` counts with no ini.
+  bool is_verdict_set = false;
   /// What the figures rest on, beyond the counts.
   std::vector<std::string> notes;
 };

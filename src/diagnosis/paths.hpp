@@ -1,6 +1,6 @@
 #pragma once
 
-// The ways from a kernel or port to the next ones, with the buffers that the descriptors show along them.
+// What the registers show of the buffers at the ends of a stream, and the order of the stages along the data's way.
 
 #include <optional>
 #include <vector>
@@ -15,41 +15,26 @@ enum class Way : std::uint8_t { upstream, downstream };
 /// The buffers behind one end of a stream.
 struct Buffering {
   double words = 0;
-  double depth = 0;
+  unsigned depth = 0;
+  /// In a core tile: those that wait for the core to read them, and whether the channel ever waited for a memory bank.
+  unsigned full = 0;
+  bool met_conflicts = false;
 };
 
-/// To a kernel or port, through any memory tiles.
-struct DataPath {
-  StageIndex peer = 0;
-  /// Whether the core at either end reads or writes the stream itself, with no DMA.
-  bool starts_in_core = false;
-  bool ends_in_core = false;
-  /// The iterations that the buffers hold: those at the start, and all beyond.
-  double first_depth = 0;
-  double further_depth = 0;
-  /// The memory tiles on the way, and the cycles that one iteration's words need for it at best.
-  double hops = 0;
-  double transfer = 0;
-};
+/// Nothing for an end without a DMA, or whose descriptors are not known.
+[[nodiscard]] std::optional<Buffering> buffering_at(const status::ArraySnapshot& snapshot, TilePort end);
 
-class Paths {
- public:
-  /// With no snapshot, no descriptor is known.
-  Paths(const Dataflow& flow, const status::ArraySnapshot* snapshot) : flow_(flow), snapshot_(snapshot) {}
+/// A core tile's event for a channel that waits for a memory bank.
+[[nodiscard]] std::string memory_wait_event(Generation generation, DmaChannel channel);
 
-  /// Nothing for an end without a DMA, or whose descriptors are not known.
-  [[nodiscard]] std::optional<Buffering> buffering_at(TilePort end) const;
-  [[nodiscard]] std::vector<DataPath> from(StageIndex stage, Way way) const;
-
- private:
-  [[nodiscard]] double depth_at(TilePort end) const;
-
-  const Dataflow& flow_;
-  const status::ArraySnapshot* snapshot_;
-};
+/// By its sticky bit. False if that was not read, or if the module has no such event.
+[[nodiscard]] bool has_raised(const status::ArraySnapshot& snapshot, Unit unit, std::string_view event);
 
 /// By stage: a number that grows along the data's way, if it is known.
 using StageOrder = std::vector<std::optional<double>>;
+
+/// The steps from an input to each stage, where a kernel that no stream feeds is one step from its neighbours.
+[[nodiscard]] StageOrder steps_from_inputs(const Dataflow& flow);
 
 /// No register shows a shared buffer or a cascade. Its likeliest other end is the neighbour that is next in order.
 [[nodiscard]] std::optional<StageIndex> next_neighbour(const Dataflow& flow, const StageOrder& order, StageIndex kernel,

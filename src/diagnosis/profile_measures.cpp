@@ -61,6 +61,7 @@ class CountSorter {
     for (const PortField& port_field : port_fields) {
       if (watches_port && count.event.starts_with(port_field.event)) take_port(entry, count, port_field.field, cycles);
     }
+    if (entry.metric_set == verdict_set && count.event == dma_wait_group) dma_waits_[entry.unit.tile] = cycles;
     if (count.source != Module::core) return;
     KernelTime kernel = kernels_.contains(entry.unit.tile) ? kernels_[entry.unit.tile]
                                                            : KernelTime{.name = entry.name, .tile = entry.unit.tile};
@@ -68,7 +69,7 @@ class CountSorter {
   }
 
   [[nodiscard]] Measures result() const {
-    Measures measures{.origin = Origin::profile, .ports = ports_};
+    Measures measures{.origin = Origin::profile, .ports = ports_, .dma_waits = dma_waits_};
     for (const auto& [tile, kernel] : kernels_) measures.kernels.push_back(kernel);
     return measures;
   }
@@ -95,6 +96,7 @@ class CountSorter {
 
   std::map<Tile, KernelTime> kernels_;
   std::vector<PortTime> ports_;
+  std::map<Tile, Cycles> dma_waits_;
 };
 
 template <typename CountOf>
@@ -167,6 +169,7 @@ Measures measure_profile(const ProfileReport& report) {
   measures.estimated = has_estimates(report);
   if (!measures.estimated) measures = without_idle_ends(report).value_or(measures);
   measures.window = window;
+  measures.is_verdict_set = std::ranges::count(report.tiles, verdict_set, &ProfileEntry::metric_set) > 0;
   measures.complete = report.window.complete;
   if (!measures.complete) measures.notes.emplace_back("The profile is cut short; the figures hold for its first part.");
   return measures;

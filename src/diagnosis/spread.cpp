@@ -23,29 +23,6 @@ std::string stream_name(const status::Connection& stream) {
   return "the stream" + (from.empty() ? "" : " from " + from) + (to.empty() ? "" : " to " + to);
 }
 
-/// The steps from an input to each stage, where a kernel that no stream feeds is one step from its neighbours.
-StageOrder steps_from_inputs(const Dataflow& flow) {
-  StageOrder order(flow.stages().size());
-  std::vector<StageIndex> reached;
-  const auto reach = [&](StageIndex stage, double steps) {
-    if (order[stage]) return;
-    order[stage] = steps;
-    reached.push_back(stage);
-  };
-  for (StageIndex stage = 0; stage < order.size(); ++stage) {
-    if (flow[stage].kind == StageKind::input) reach(stage, 0);
-  }
-  for (std::size_t at = 0; at < reached.size();) {  // The list grows meanwhile.
-    const StageIndex stage = reached[at++];
-    for (const Link& link : flow.links_from(stage)) reach(link.to, *order[stage] + 1);
-    if (flow[stage].kind != StageKind::kernel) continue;
-    for (const StageIndex neighbour : flow.neighbours_of(stage)) {
-      if (flow.links_to(neighbour).empty()) reach(neighbour, *order[stage] + 1);
-    }
-  }
-  return order;
-}
-
 /// By stage, the streams that way and the likely shared buffers and cascades: a kernel that has no stream on one side
 /// has one of those.
 std::vector<std::vector<Hop>> hops_of(const Dataflow& flow, const StageOrder& order, Way way) {

@@ -14,6 +14,8 @@ namespace {
 constexpr double doubt_margin = 1.17;
 /// Bank conflicts are the verdict from this part of a kernel's busy time.
 constexpr double heavy_conflicts = 0.15;
+/// Without a model, a stage that needs less of the run may only be waiting for a loop, a buffer or a transfer.
+constexpr double saturated = 0.85;
 constexpr std::size_t most_names = 4;
 /// By `Stall`.
 constexpr auto awaited_things =
@@ -27,11 +29,10 @@ constexpr std::string_view trace_setting =
 constexpr std::string_view port_setting =
     "in [AIE_profile_settings], tile_based_interface_tile_metrics = all:PORT_RUNNING_0,PORT_STALLED_0";
 constexpr std::string_view record_advice = "'aieutil record -o CAPTURE' with no ini counts all of this in one pass";
-constexpr std::string_view longer_run_advice =
-    "run more iterations, so that filling and draining the pipeline is a small part of the run";
+constexpr std::string_view rotation_advice = "run more iterations, so that every count has its turn on a counter";
 
-std::string cycles_text(double cycles) {
-  return format_count(static_cast<std::uint64_t>(std::clamp(cycles, 0.0, 1e19)));
+std::string share_text(double cycles, double run) {
+  return format_percent(std::min(100.0, 100 * cycles / std::max(1.0, run)));
 }
 
 class Judge {
@@ -55,8 +56,6 @@ class Judge {
       return {.sentence = "The graph is still filling its pipeline, so its later stages have not shown their pace.",
               .advice = {"measure for longer, or to the end of the run"}};
     }
-    if (demands_.fullest && demands_.fullest->words > clear_margin * top().likely)
-      return full_stream(*demands_.fullest);
     const std::string busiest = fmt::format("The busiest stage measured is {}, at {} of the run",
                                             to_string(flow_[top().stage]), share_of_run(top().likely));
     if (const std::vector<Demand> doubtful = doubtful_stages(); !doubtful.empty()) {
@@ -65,7 +64,12 @@ class Judge {
     }
     if (demands_.unseen && *demands_.unseen > doubt_margin * top().likely)
       return open(fmt::format("{}; one that was not measured may need more. {}", busiest, longest_wait()), {});
-    return is_tied() ? balanced() : limited();
+    const double run = real(measures_.run) - demands_.idle;
+    if (measures_.origin == Origin::profile && top().likely < saturated * run) {
+      return open(busiest + ", so making it faster need not help: a loop, a buffer or a transfer may limit the graph.",
+                  ranked_);
+    }
+    return is_tied() ? balanced() : judge_stage(top().stage, demands_, flow_, real(measures_.run));
   }
 
  private:
@@ -89,19 +93,13 @@ class Judge {
     return sentence;
   }
 
-  [[nodiscard]] std::string share_of_run(double cycles) const {
-    return format_percent(std::min(100.0, 100 * cycles / std::max(1.0, static_cast<double>(measures_.run.value))));
-  }
+  [[nodiscard]] std::string share_of_run(double cycles) const { return share_text(cycles, real(measures_.run)); }
 
   [[nodiscard]] std::string list_of(const std::vector<Demand>& demands) const {
     std::vector<std::string> names;
-    for (const Demand& demand : demands) {
-      if (names.size() < most_names) names.push_back(flow_[demand.stage].name);
-    }
-    if (demands.size() > names.size()) names.push_back(fmt::format("{} more", demands.size() - names.size()));
-    const std::string last = names.back();
-    names.pop_back();
-    return names.empty() ? last : join(names, ", ") + " and " + last;
+    names.reserve(demands.size());
+    for (const Demand& demand : demands) names.push_back(flow_[demand.stage].name);
+    return diagnosis::list_of(std::move(names));
   }
 
   [[nodiscard]] std::vector<Demand> doubtful_stages() const {
@@ -127,6 +125,10 @@ class Judge {
     }
     Judgement judgement{.sentence = std::move(sentence)};
     std::vector<std::string>& advice = judgement.advice;
+    if (measures_.is_verdict_set) {
+      advice.emplace_back(lacks_kernel || lacks_port ? rotation_advice : longer_run_advice);
+      return judgement;
+    }
     const bool is_trace = measures_.origin == Origin::trace;
     if (lacks_kernel || (is_trace && demands_.unseen)) advice.emplace_back(is_trace ? trace_setting : kernel_setting);
     if (lacks_port) advice.emplace_back(port_setting);
@@ -135,57 +137,15 @@ class Judge {
     return judgement;
   }
 
-  [[nodiscard]] Judgement full_stream(const FullStream& stream) const {
-    return {
-        .sentence = fmt::format("No kernel or port limits the graph, but the stream from {} to {} may: at one word a "
-                                "cycle it needs {} of the run.",
-                                flow_[stream.link.from].name, flow_[stream.link.to].name, share_of_run(stream.words)),
-        .advice = {fmt::format("tile_based_aie_metrics = {{{},{}}}:mm2s_throughputs counts that stream",
-                               stream.link.stream.from.tile.column.value, stream.link.stream.from.tile.row.value)}};
-  }
-
   [[nodiscard]] Judgement balanced() const {
     std::vector<Demand> tied;
     for (const Demand& demand : ranked_) {
       if (clear_margin * demand.likely > top().likely) tied.push_back(demand);
     }
-    if (std::ranges::count(tied, false, &Demand::is_rough) < 2) {
-      return open(fmt::format("{} seem to need about the same time, but the run is too short to show an input's pace.",
-                              list_of(tied)),
-                  tied);
-    }
     return {
         .verdict = Verdict::balanced,
         .sentence = fmt::format("No single stage limits the graph: {} need about the same time, up to {} of the run.",
                                 list_of(tied), share_of_run(top().likely))};
-  }
-
-  [[nodiscard]] bool suffers_conflicts(const KernelTime& kernel) const {
-    const auto conflicts = static_cast<double>(kernel.stall(Stall::memory).value_or(Cycles{}).value);
-    return conflicts >= heavy_conflicts * top().likely || 2 * conflicts > top().likely - next_demand();
-  }
-
-  [[nodiscard]] Judgement limited() const {
-    const Stage& stage = flow_[top().stage];
-    const std::string name = to_string(stage);
-    const std::string need =
-        fmt::format("{} cycles, {} of the run", cycles_text(top().likely), share_of_run(top().likely));
-    const std::string next = next_demand() > 0 ? fmt::format("; next is {} with {}", to_string(flow_[ranked_[1].stage]),
-                                                             cycles_text(next_demand()))
-                                               : "";
-    const auto verdict = [&](Verdict kind, const std::string& reason) {
-      return Judgement{.verdict = kind,
-                       .stage = top().stage,
-                       .sentence = fmt::format("The graph is limited by {}{}.", reason, next)};
-    };
-    if (stage.kind == StageKind::input)
-      return verdict(Verdict::input, fmt::format("{}, whose data takes about {}", name, need));
-    if (stage.kind == StageKind::output)
-      return verdict(Verdict::output, fmt::format("{}, whose data takes {}", name, need));
-    if (!suffers_conflicts(*top().kernel))
-      return verdict(Verdict::compute, fmt::format("{}, which is busy for {}", name, need));
-    return verdict(Verdict::memory, fmt::format("memory stalls in {}, which take {} of its {}", name,
-                                                format_count(top().kernel->stall(Stall::memory)->value), need));
   }
 
   const Demands& demands_;
@@ -195,6 +155,44 @@ class Judge {
 };
 
 }  // namespace
+
+std::string cycles_text(double cycles) {
+  return format_count(static_cast<std::uint64_t>(std::clamp(cycles + 0.5, 0.0, 1e19)));
+}
+
+std::string list_of(std::vector<std::string> names) {
+  if (names.size() > most_names) {
+    names[most_names] = fmt::format("{} more", names.size() - most_names);
+    names.resize(most_names + 1);
+  }
+  const std::string last = names.back();
+  names.pop_back();
+  return names.empty() ? last : join(names, ", ") + " and " + last;
+}
+
+Judgement judge_stage(StageIndex limit, const Demands& demands, const Dataflow& flow, double run) {
+  const Demand& demand = *std::ranges::find(demands.stages, limit, &Demand::stage);
+  const Stage& stage = flow[limit];
+  const std::string name = to_string(stage);
+  const std::string need =
+      fmt::format("{} cycles, {} of the run", cycles_text(demand.likely), share_text(demand.likely, run));
+  const auto verdict = [&](Verdict kind, const std::string& reason) {
+    return Judgement{.verdict = kind,
+                     .cause = stage,
+                     .stage = limit,
+                     .sentence = fmt::format("The graph is limited by {}.", reason)};
+  };
+  if (stage.kind == StageKind::input)
+    return verdict(Verdict::input, fmt::format("{}, whose data takes about {}", name, need));
+  if (stage.kind == StageKind::output)
+    return verdict(Verdict::output,
+                   fmt::format("{}, whose data takes {}{}", name, demand.is_whole ? "" : "at least ", need));
+  const double conflicts = real(demand.kernel->stall(Stall::memory));
+  if (conflicts < heavy_conflicts * demand.likely)
+    return verdict(Verdict::compute, fmt::format("{}, which is busy for {}", name, need));
+  return verdict(Verdict::memory,
+                 fmt::format("memory stalls in {}, which take {} of its {}", name, cycles_text(conflicts), need));
+}
 
 Judgement judge(const Demands& demands, const Measures& measures, const Dataflow& flow) {
   return Judge(demands, measures, flow).decide();

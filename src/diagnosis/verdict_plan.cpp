@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "diagnosis/dataflow.hpp"
+#include "diagnosis/paths.hpp"
 #include "staging/register_rules.hpp"
 
 namespace aieutil::diagnosis {
@@ -13,7 +13,7 @@ namespace {
 /// A core's events in the order in which they get counters.
 struct KernelEvents {
   std::vector<std::string_view> names{"ACTIVE", "LOCK_STALL", "MEMORY_STALL"};
-  /// The last ones are stalls that this core cannot have, which its sticky event bits confirm. They give way to ports.
+  /// The last ones are stalls that this core cannot have, which its sticky event bits confirm. They give way to others.
   std::size_t dispensable = 0;
 };
 
@@ -23,6 +23,20 @@ class VerdictPlanner {
       : design_(design),
         kernels_(std::move(kernels)),
         plan_{.partition = design.partition, .first_turn = shortest_turn} {}
+
+  /// One count for all four channels of a tile, if its kernel can spare a counter.
+  void watch_dma(Tile tile) {
+    const Unit unit{tile, Module::memory};
+    if (room_in(unit) == 0 || !kernel_can_spare_one(tile)) return;
+    const EventTable& table = events_of(design_.geometry.generation, Module::memory);
+    std::uint32_t members = 0;
+    for (const DmaDirection direction : dma_directions) {
+      for (const DmaChannel channel : {DmaChannel{direction, 0}, DmaChannel{direction, 1}})
+        members |= 1U << table.find(memory_wait_event(design_.geometry.generation, channel))->bit;
+    }
+    add({.unit = unit, .name = name_at(design_, tile)},
+        {.source = Module::memory, .id = table.id_of(dma_wait_group), .group_members = members});
+  }
 
   /// What a core's own counters cannot take goes to the memory module's.
   void watch_kernels() {
@@ -70,12 +84,13 @@ class VerdictPlanner {
     return free - std::min(free, used_[unit]);
   }
 
-  [[nodiscard]] bool has_room_for_port(Unit unit) {
-    const auto kernel = kernels_.find(unit.tile);
-    if (room_in(unit) == 0 || kernel == kernels_.end()) return room_in(unit) > 0;
-    return room_in(unit) + room_in({unit.tile, Module::memory}) >
-           kernel->second.names.size() - kernel->second.dispensable;
+  [[nodiscard]] bool kernel_can_spare_one(Tile tile) {
+    const auto kernel = kernels_.find(tile);
+    return kernel == kernels_.end() || room_in({tile, Module::core}) + room_in({tile, Module::memory}) >
+                                           kernel->second.names.size() - kernel->second.dispensable;
   }
+
+  [[nodiscard]] bool has_room_for_port(Unit unit) { return room_in(unit) > 0 && kernel_can_spare_one(unit.tile); }
 
   void add(PlanEntry entry, PlannedEvent event) {
     ++used_[entry.unit];
@@ -125,6 +140,16 @@ std::map<Tile, KernelEvents> events_to_watch(const Design& design, const status:
   return kernels;
 }
 
+std::set<Tile> core_tiles_with_dma(const Geometry& geometry, const status::Wiring& wiring) {
+  std::set<Tile> tiles;
+  for (const status::Connection& connection : wiring.connections) {
+    for (const TilePort end : {connection.from, connection.to}) {
+      if (end.port.kind == PortKind::dma && geometry.kind_of(end.tile) == TileKind::core) tiles.insert(end.tile);
+    }
+  }
+  return tiles;
+}
+
 std::vector<TilePort> places_to_watch(const Stage& port, const status::Wiring& wiring) {
   std::vector<TilePort> places{{port.tile, port.stream}};
   const auto route = std::ranges::find(wiring.port_routes, places.front(), &status::PortRoute::port);
@@ -141,6 +166,7 @@ ProfilePlan verdict_plan(const Design& design, const status::Wiring& wiring) {
   for (const PortState state : {PortState::stalled, PortState::running}) {
     for (const Stage& port : ports) planner.watch_port(port, places_to_watch(port, wiring), state);
   }
+  for (const Tile tile : core_tiles_with_dma(design.geometry, wiring)) planner.watch_dma(tile);
   planner.watch_kernels();
   return planner.take_plan();
 }

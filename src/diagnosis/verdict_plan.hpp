@@ -7,6 +7,8 @@ namespace aieutil::diagnosis {
 
 /// The name that the plan's entries have for their metric set.
 constexpr std::string_view verdict_set = "bottleneck";
+/// In that set it is narrowed to the cycles in which a DMA channel waits for a memory bank.
+constexpr std::string_view dma_wait_group = "GROUP_DMA_ACTIVITY";
 
 /// What `record` measures when no ini says otherwise: enough for a verdict in one pass. Each kernel
 /// gets its active time and its four stalls, each port its running and stalled time. An interface tile has two

@@ -38,7 +38,9 @@ TEST_CASE("a source whose data all fits its buffers is not blamed for what its k
                                                          .edge("taps", "join", 64, {{"depth", 4}})
                                                          .edge("join", "out", 64)));
       INFO(via, ", ", iterations, ": ", verdict);
-      CHECK((verdict == "compute slow" || (verdict == "unknown" && iterations <= 4)));
+      // In a run this short the last kernel's one turn counts as much.
+      CHECK((verdict == "compute slow" || (verdict == "unknown" && iterations <= 4) ||
+             (verdict == "compute join" && iterations <= 2)));
     }
   }
 }
@@ -54,8 +56,7 @@ TEST_CASE("a source is not blamed for kernels that take turns on a single buffer
                                                      .edge("stage", "first", 64)
                                                      .edge("first", "second", 64, {{"via", "shared"}, {"depth", 1}})
                                                      .edge("second", "out", 64)));
-  INFO(verdict);
-  CHECK((verdict == "compute second" || verdict == "unknown"));
+  CHECK(verdict == "buffer first -> second");
 }
 
 TEST_CASE("a source is not blamed for the round trip of a feedback loop") {
@@ -71,7 +72,7 @@ TEST_CASE("a source is not blamed for the round trip of a feedback loop") {
                                                      .edge("third", "first", 64, {{"initial", 1}})
                                                      .edge("third", "out", 64)));
   INFO(verdict);
-  CHECK((verdict == "balanced" || verdict == "unknown"));
+  CHECK(verdict.starts_with("loop "));
 }
 
 TEST_CASE("a short run is not called balanced on the estimate of an input that needs half as long") {
@@ -88,7 +89,7 @@ TEST_CASE("a short run is not called balanced on the estimate of an input that n
                                                      .edge("side", "join", 16)
                                                      .edge("join", "out", 16, {{"depth", 4}})));
   INFO(verdict);
-  CHECK((verdict == "compute join" || verdict == "unknown"));
+  CHECK(verdict == "compute join");
 }
 
 TEST_CASE("a slow source is found where only streams touch the ports, so that no descriptor counts iterations") {
@@ -117,7 +118,8 @@ TEST_CASE("a kernel right above both its ports gives up counters that it does no
 TEST_CASE("a loop with an initial buffer is no deadlock, and its slow kernel is named") {
   for (const unsigned initial : {1U, 3U}) {
     WorkloadBuilder workload = row_of_kernels(30, "dma", {500, 900, 400});
-    CHECK(outcome(verdict_on(workload.edge("k2", "k0", 16, {{"initial", initial}}))) == "compute k1");
+    CHECK(outcome(verdict_on(workload.edge("k2", "k0", 16, {{"initial", initial}}))) ==
+          (initial == 1 ? "loop k1" : "compute k1"));
   }
 }
 

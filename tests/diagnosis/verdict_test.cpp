@@ -1,7 +1,7 @@
 #include "diagnosis/verdict_plan.hpp"
 #include "outcomes.hpp"
+#include "support/drawn_workloads.hpp"
 #include "support/files.hpp"
-#include "support/planted_workloads.hpp"
 #include "trace/trace_report.hpp"
 
 namespace aieutil::testing {
@@ -45,21 +45,60 @@ TEST_CASE("each cause is named on every board, in a run of four iterations and i
   }
 }
 
-TEST_CASE("planted causes are found, and no innocent is named") {
-  unsigned right = 0;
-  for (std::uint32_t index = 0; index < 60; ++index) {
-    const PlantedWorkload workload = planted_workload(7, index);
-    const BottleneckReport report = DiagnosisRig(workload.builder).watch_for_verdict().run().verdict();
+TEST_CASE("what a verdict names helps, and by about as much as it says") {
+  for (std::uint32_t index = 0; index < 16; ++index) {
+    DrawnWorkload workload = drawn_workload(7, index);
+    workload.iterations = std::min<std::uint64_t>(workload.iterations, 20);
+    const BottleneckReport report = DiagnosisRig(workload.builder()).watch_for_verdict().run().verdict();
+    const Score result = score(workload, report);
     INFO(index, ": ", report.summary);
-    CHECK(grade(workload, report) <= Grade::undecided);
-    right += grade(workload, report) == Grade::right ? 1 : 0;
+    CHECK(!result.names_in_vain());
+    CHECK((!result.is_clear() || result.names_well()));
+    CHECK((!report.cause || result.keeps_promise()));
   }
-  CHECK(right >= 57);
 }
 
-TEST_CASE("an output whose words got no counter is not tied with a kernel on its stalls alone") {
-  const PlantedWorkload workload = planted_workload(2027, 1190);
-  CHECK(grade(workload, DiagnosisRig(workload.builder).watch_for_verdict().run().verdict()) <= Grade::undecided);
+TEST_CASE("a loop with no full buffer and a dead port are deadlocks, and no innocent is named") {
+  for (std::uint32_t index = 0; index < 10; ++index) {
+    DrawnWorkload workload = drawn_workload(7, index);
+    const std::vector<std::string> culprits = make_it_hang(workload);
+    const BottleneckReport report = DiagnosisRig(workload.builder()).watch_for_verdict().run().verdict();
+    INFO(index, ": ", report.summary);
+    CHECK(report.verdict == Verdict::deadlock);
+    CHECK((!report.cause || std::ranges::count(culprits, report.cause->name) > 0));
+  }
+}
+
+TEST_CASE("a part of a port's time is never shown as the whole") {
+  for (const char* event : {"PORT_STALLED_0", "PORT_RUNNING_0"}) {
+    DiagnosisRig rig(TwoKernels{.output_rate = 0.14});
+    const BottleneckReport report =
+        rig.watch({std::string("tile_based_interface_tile_metrics=all:") + event}).run().verdict();
+    for (const char* port : {"in", "out"}) CHECK(!row_of(report, port).demand);
+  }
+}
+
+TEST_CASE("after a plain record, the advice is not to record") {
+  const BottleneckReport report = DiagnosisRig(TwoKernels{.input_rate = 0}).watch_for_verdict().run(0).verdict();
+  for (const BottleneckReport& open : {report, DiagnosisRig(TwoKernels{}).watch_for_verdict().run(1500).verdict()}) {
+    CHECK(open.verdict == Verdict::unknown);
+    CHECK(printed(open).find("aieutil record") == std::string::npos);
+  }
+}
+
+TEST_CASE("a busy kernel is not named from counts that cannot show whether it limits") {
+  DiagnosisRig rig(
+      TwoKernels{.first_cycles = 400, .second_cycles = 700}.workload().edge("second", "first", 16, {{"initial", 1}}));
+  CHECK(outcome(rig.watch({"tile_based_aie_metrics=all:heat_map"}).run().verdict()) == "unknown");
+}
+
+TEST_CASE("a loop is found in the middle of a run too") {
+  DiagnosisRig rig(
+      TwoKernels{.iterations = 10'000, .second_cycles = 800}.workload().edge("second", "first", 100, {{"initial", 1}}));
+  const BottleneckReport report = rig.watch_for_verdict().run(100'000).poll(15'000, 10).verdict();
+  REQUIRE(outcome(report) == "loop second");
+  // 400 of the 1,500 cycles that two kernels and two transfers take.
+  CHECK(report.remedies.front().gain_percent == doctest::Approx(26.7).epsilon(0.02));
 }
 
 TEST_CASE("the evidence splits a kernel's time and counts a port's words, as the workload's arithmetic has them") {
@@ -168,8 +207,8 @@ TEST_CASE("a stream that is full is not blamed on the kernels beside it") {
                        .edge("expand", "reduce", 2000)
                        .edge("reduce", "out", 16));
   const BottleneckReport report = rig.watch_for_verdict().run().verdict();
-  CHECK(outcome(report) == "unknown");
-  CHECK(report.summary == Containing{"the stream from expand to reduce"});
+  CHECK(outcome(report) == "transfer expand -> reduce");
+  CHECK(report.summary == Containing{"the transfer from expand to reduce, which moves one word in a cycle"});
 }
 
 TEST_CASE("without metadata the kernels and ports are found in the registers") {
