@@ -11,6 +11,9 @@ namespace {
 /// round distance differ.
 constexpr std::uint32_t loop_instructions = 13;
 
+/// As on Phoenix and Strix, a core that waits for an input buffer stalls this long after the buffer's last word.
+constexpr CycleNumber fill_lag = 8;
+
 struct StallSigns {
   Field status;
   EventId Causes::*event = nullptr;
@@ -48,7 +51,7 @@ Core::Core(Surroundings around, const Program& program, ActorId id)
 
 CycleNumber Core::advance() {
   while (!is_done()) {
-    if (!perform()) return step().action == Action::spend ? state_.busy_until : never;
+    if (!perform()) return state_.busy_until > around_.array.now ? state_.busy_until : never;
     state_.begun = false;
     if (++state_.step < program_.steps.size()) continue;
     state_.step = 0;
@@ -68,15 +71,26 @@ bool Core::perform() {
       state_.busy_until = cycle + step().cycles.value;
       show(events | EventSet{causes_.active}, step().stall, step().pc);
       return false;
-    case Action::acquire:
-      if (first_try && events.any()) around_.network.pulse(core_unit_, events);
-      if (around_.locks.acquire(step().buffers.tile, lock_step(), id_)) return true;
-      show({causes_.active}, step().stall, step().pc);
-      return false;
+    case Action::acquire: return acquire(first_try);
     case Action::release: release(); break;
     case Action::stamp: stamp(); break;
   }
   return true;
+}
+
+bool Core::acquire(bool first_try) {
+  const CycleNumber cycle = around_.array.now + 1;
+  const Tile tile = step().buffers.tile;
+  if (first_try) {
+    state_.busy_until = 0;
+    if (step_events_[state_.step].any()) around_.network.pulse(core_unit_, step_events_[state_.step]);
+  }
+  if (state_.busy_until < cycle && around_.locks.acquire(tile, lock_step(), id_)) {
+    state_.busy_until = cycle + (around_.locks.was_just_filled(tile, lock_step().lock) ? fill_lag : 0);
+  }
+  if (state_.busy_until == cycle) return true;
+  show({causes_.active}, step().stall, step().pc);
+  return false;
 }
 
 unsigned Core::slot() const {

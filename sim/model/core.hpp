@@ -41,12 +41,14 @@ class Core {
     std::uint32_t step = 0;
     /// The step is spending or waiting.
     bool begun = false;
+    /// When the step ends. It lies in the past while the step waits for a lock.
     CycleNumber busy_until = 0;
   };
 
   [[nodiscard]] const Step& step() const { return program_.steps[state_.step]; }
   /// False if the step is not over.
   [[nodiscard]] bool perform();
+  [[nodiscard]] bool acquire(bool first_try);
   [[nodiscard]] unsigned slot() const;
   [[nodiscard]] LockStep lock_step() const;
   void release();

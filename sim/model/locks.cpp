@@ -68,6 +68,18 @@ void Locks::release(Tile tile, LockStep step) {
   locks.waiting.clear();
 }
 
+void Locks::release_filled(Tile tile, LockStep step) {
+  release(tile, step);
+  TileLocks& locks = tiles_[array_.index_of(tile)];
+  if (std::exchange(locks.filled_in, array_.now) != array_.now) locks.filled = 0;
+  if (step.lock < locks.count) locks.filled |= std::uint64_t{1} << step.lock;
+}
+
+bool Locks::was_just_filled(Tile tile, unsigned lock) const {
+  const TileLocks& locks = tiles_[array_.index_of(tile)];
+  return locks.filled_in == array_.now && lock < locks.count && (locks.filled >> lock & 1) != 0;
+}
+
 void Locks::announce(const TileLocks& locks, unsigned lock, Change change) {
   EventSet events;
   if (is_binary(locks, lock)) events.insert(event_after(locks.first_event, 2 * lock + (change == Change::released)));

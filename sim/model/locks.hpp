@@ -19,6 +19,10 @@ class Locks {
   /// If that fails, `actor` is in `woken` after the tile's next release.
   [[nodiscard]] bool acquire(Tile tile, LockStep step, ActorId actor);
   void release(Tile tile, LockStep step);
+  /// The same, by a DMA channel that has filled a buffer.
+  void release_filled(Tile tile, LockStep step);
+  /// Whether that happened at the start of the next cycle.
+  [[nodiscard]] bool was_just_filled(Tile tile, unsigned lock) const;
   /// As `DmaRegisters::lock_value` shows it.
   void set(Tile tile, unsigned lock, std::uint8_t value);
 
@@ -50,6 +54,9 @@ class Locks {
     std::vector<std::uint8_t> values;
     std::vector<Selector> selectors;
     std::vector<ActorId> waiting;
+    /// The locks whose buffers were filled in the cycle `filled_in`, a bit for each.
+    std::uint64_t filled = 0;
+    CycleNumber filled_in = 0;
   };
   /// In the order of a selector's events.
   enum class Change : std::uint8_t { acquired_equal, acquired_at_least, released };

@@ -108,7 +108,11 @@ bool StreamEnd::take_lock() {
 
 void StreamEnd::finish_descriptor() {
   raise(signs_.finished_descriptor);
-  if (descriptor_.release) around_.locks.release(port_.tile, own(*descriptor_.release));
+  if (descriptor_.release && channel_ && channel_->direction == DmaDirection::s2mm) {
+    around_.locks.release_filled(port_.tile, own(*descriptor_.release));
+  } else if (descriptor_.release) {
+    around_.locks.release(port_.tile, own(*descriptor_.release));
+  }
   if (channel_) {
     raise_watchpoints(around_.array, around_.network,
                       {.tile = port_.tile,

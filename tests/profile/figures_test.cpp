@@ -29,8 +29,9 @@ ProfileReport after_run(const WorkloadBuilder& workload, const ProfilePlan& plan
   return rig.read_once();
 }
 
-/// A buffer is filled in 256 cycles and worked on for one period, in whose last cycle its first word leaves.
-constexpr double first_word_latency = 256 + period.value - 1;
+/// A buffer is filled in 256 cycles, and 8 later is worked on for one period, in whose last cycle its first word
+/// leaves.
+constexpr double first_word_latency = 256 + 8 + period.value - 1;
 
 }  // namespace
 
@@ -101,7 +102,7 @@ TEST_CASE("the latency of the first word is the time to fill a buffer and work o
     CHECK(*entry.metric(Metric::latency_ns) == doctest::Approx(first_word_latency * 0.8));
   }
   CHECK(report.tiles[0].peer == "out");
-  CHECK(RenderedProfile(report).text == Containing{"(12,0) out: latency from in: 1,279 cycles (1.0 us)"});
+  CHECK(RenderedProfile(report).text == Containing{"(12,0) out: latency from in: 1,287 cycles (1.0 us)"});
 }
 
 TEST_CASE("a word of the second buffer also waits for the kernel to finish the first") {
@@ -132,7 +133,7 @@ TEST_CASE("a port that begins two latencies is listed for each") {
   CHECK(report.tiles[0].metric(Metric::latency_cycles) == first_word_latency);
   CHECK(report.tiles[3].name == "in");
   CHECK(report.tiles[3].peer == "late");
-  CHECK(report.tiles[3].metric(Metric::latency_cycles) == first_word_latency + 64 + 100 - 1);
+  CHECK(report.tiles[3].metric(Metric::latency_cycles) == first_word_latency + 64 + 8 + 100 - 1);
 }
 
 TEST_CASE("a latency has no value until the word has arrived, or if its ends are the wrong way round") {

@@ -119,7 +119,7 @@ CountsByName counts_in_each_pass(Generation generation) {
 /// Times of waiting follow from one another.
 void check_waits(const CountsByName& counts, bool has_stage) {
   const auto at = [&](const std::string& key) { return counts.at(key); };
-  CHECK(at("a LOCK_STALL") == (has_stage ? 2 : 1) * 256);
+  CHECK(at("a LOCK_STALL") == (has_stage ? 2 : 1) * 256 + 8);
   for (const std::string core : {"a ", "b ", "c "}) {
     CHECK(at(core + "GROUP_CORE_STALL") ==
           at(core + "MEMORY_STALL") + at(core + "STREAM_STALL") + at(core + "LOCK_STALL") + at(core + "CASCADE_STALL"));

@@ -175,7 +175,7 @@ TEST_CASE(
   rig.device->run();
   const ProfileReport before = rig.read_once();
   // The core waits only for its first buffer.
-  CHECK(before.tiles[0].counters[0].value == 256);
+  CHECK(before.tiles[0].counters[0].value == 256 + 8);
 
   with_driver(rig, clear_mask);
   CHECK(profile::disturbed_units(rig.setup, *rig.device) == std::vector{core_unit});

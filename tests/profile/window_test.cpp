@@ -205,7 +205,7 @@ TEST_CASE("stalls that only the first turn saw do not make the rest of the windo
   const PlanEntry core = profile_entry(core_unit, {"MEMORY_STALL", "STREAM_STALL", "LOCK_STALL", "CASCADE_STALL"});
   const ProfileReport report = configured(200, {core}).read_polled(period, 40);
   // The kernel waits for its first buffer to fill, and never again.
-  CHECK(report.tiles[0].counters[2].value == 256);
+  CHECK(report.tiles[0].counters[2].value == 256 + 8);
   CHECK(report.tiles[0].counters[3].standing == Standing::estimated);
   CHECK(report.tiles[0].counters[3].value == 0);
   CHECK(report.notes.front() == Containing{"rough"});

@@ -54,11 +54,11 @@ TEST_CASE("the pipeline's figures follow from its workload by arithmetic") {
   CHECK(probe[descriptors] == 64);
   CHECK(probe[tasks] == 32);
   CHECK(probe[in_function] == 64 * 2000);
-  // The first buffer takes 511 cycles at half rate, then 256 from the memory tile.
-  CHECK(probe[waiting] == 511 + 256);
-  CHECK(probe[active] == 511 + 256 + 64 * 2002);
+  // The first buffer takes 511 cycles at half rate, then 256 from the memory tile. The stall ends 8 later.
+  CHECK(probe[waiting] == 511 + 256 + 8);
+  CHECK(probe[active] == 511 + 256 + 8 + 64 * 2002);
   // The last buffer leaves in 256 cycles from the return on, and its descriptor ends in the cycle after.
-  CHECK(result.cycles.value == 511 + 256 + 64 * 2002 + 256);
+  CHECK(result.cycles.value == 511 + 256 + 8 + 64 * 2002 + 256);
 }
 
 TEST_CASE("each kind of edge shows a slow consumer and a slow producer by its own stall, on every board") {

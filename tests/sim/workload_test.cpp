@@ -75,7 +75,8 @@ TEST_CASE("a workload runs alike with or without its version, and however it was
   std::string wide = "\xFF\xFE";
   for (const char letter : plain) wide += letter == '\n' ? std::string("\r\0\n\0", 4) : std::string{letter, '\0'};
   // Words at half rate, two transfers to the first call, four iterations, then the last kernel and its two transfers.
-  constexpr unsigned cycles = 511 + 128 + 4 * 2002 + 64 + 102 + 32 - 1;
+  // Each kernel starts 8 cycles after the last word of its buffer.
+  constexpr unsigned cycles = 511 + 128 + 8 + 4 * 2002 + 64 + 8 + 102 + 32 - 1;
   for (const std::string& text : {plain, wide, "\xEF\xBB\xBF" + plain, replaced(plain, R"("version": 1,)", ""),
                                   replaced(replaced(plain, "vek280", "VEK280"), "gmio", " GMIO")}) {
     CHECK(load_text(text)->run().cycles.value == cycles);
