@@ -16,7 +16,7 @@ using trace::Budget;
 
 // Shares of the part of the run that was not lost.
 constexpr double limiting_waits = 1.0 / 3;
-/// A core that has two buffers and still waits before most calls is faster than its data.
+/// A core that waits before most calls is faster than its data, unless the two take turns on a single buffer.
 constexpr double limiting_steady_waits = 0.1;
 constexpr double notable_share = 0.05;
 /// Of a core's busy time.
@@ -32,6 +32,9 @@ constexpr std::string_view tracing_advice =
     "channels, and call event0() and event1() in its kernels";
 constexpr std::string_view port_advice =
     "trace PORT_RUNNING for each DMA channel that the core uses; --design with input_with_addresses.mlir names them";
+
+constexpr std::string_view lowered_design_advice =
+    "give --design the lowered file, input_with_addresses.mlir, which says which buffer has that channel";
 
 struct Ruling {
   Verdict verdict = Verdict::unknown;
@@ -74,7 +77,7 @@ class BudgetJudge {
 
   [[nodiscard]] bool is_held_up() const {
     const auto is_steady = [&](const trace::Wait& wait) {
-      return wait.buffers >= 2 && regions_ != 0 && 2 * wait.count >= regions_;
+      return wait.buffers != 1 && regions_ != 0 && 2 * wait.count >= regions_;
     };
     const bool waits_steadily = std::ranges::any_of(budget_.waits, is_steady);
     return share_of(budget_.wait_cycles(), seen()) >= (waits_steadily ? limiting_steady_waits : limiting_waits);
@@ -123,7 +126,7 @@ class BudgetJudge {
     const bool is_input = wait.direction == Direction::input;
     std::vector<std::string> advice;
     if (wait.buffers == 1) advice.push_back(buffer_advice(wait));
-    if (!wait.candidates.empty()) advice.emplace_back(port_advice);
+    if (!wait.candidates.empty()) advice.emplace_back(wait.channel ? lowered_design_advice : port_advice);
     if (wait.channel && !wait.pace) {
       advice.push_back(fmt::format("trace PORT_RUNNING of {} {}, to see whether it is slow or late",
                                    is_input ? "S2MM" : "MM2S", *wait.channel));
@@ -132,9 +135,9 @@ class BudgetJudge {
       advice.emplace_back("move fewer bytes for each call, or spread them over two channels");
     } else if (wait.peer) {
       advice.push_back(fmt::format("trace the ports of {}, to see what holds it up there", to_string(*wait.peer)));
-    } else if (wait.pace) {
-      advice.push_back(fmt::format("trace the tile that {} it; --design with input_with_addresses.mlir names both",
-                                   is_input ? "feeds" : "drains"));
+    } else if (wait.pace && wait.candidates.empty()) {
+      advice.push_back(
+          fmt::format("trace the tile that {} it too, to see what holds it up there", is_input ? "feeds" : "drains"));
     }
     return advice;
   }
@@ -206,8 +209,7 @@ class BudgetJudge {
     const trace::RegionGroup& main = core_.groups.front();
     if (!main.name.empty()) ruling.name = main.name;
     const std::string vector =
-        main.vector_percent ? fmt::format(", {} of them with a vector instruction", format_percent(main.vector_percent))
-                            : "";
+        main.vector_percent ? fmt::format(", and a vector share of {}", format_percent(main.vector_percent)) : "";
     ruling.sentence += fmt::format(
         " Most of that is {}: {} with a median of {}{}.", main.name.empty() ? "group 1" : "kernel " + main.name,
         count_of(main.durations.count, "region"), count_of(main.durations.median.value, "cycle"), vector);
@@ -323,10 +325,15 @@ void add_budgets(BottleneckReport& report, const Evidence& evidence, const Conte
     report.notes.push_back(to_upper(note.substr(0, 1)) + note.substr(1) + ".");
   const bool is_at_rest =
       report.state == GraphState::stuck || (report.verdict == Verdict::unknown && !report.chain.empty());
-  if (!design.has_metadata && !is_at_rest) {
-    if (report.verdict == Verdict::unknown && evidence.snapshots.empty())
-      report.advice = {std::string(trace.slot_source ? tracing_advice : naming_advice)};
-    if (!report.budgets.empty()) judge_by_budgets(report, report.budgets);
+  const bool is_open = report.verdict == Verdict::unknown && !is_at_rest;
+  const bool is_from_npu = !design.has_metadata || design.geometry.platform == Platform::ryzen_ai;
+  if (is_open && is_from_npu && evidence.snapshots.empty())
+    report.advice = {std::string(trace.slot_source ? tracing_advice : naming_advice)};
+  // Metadata tells of stages that were not traced. Beside those, a lone budget only shows which side holds the core up.
+  const bool shows_side = report.budgets.size() == 1 && BudgetJudge(report.budgets.front()).is_held_up() &&
+                          report.budgets.front().budget.waits.front().direction;
+  if (design.has_metadata ? is_open && shows_side : !is_at_rest && !report.budgets.empty()) {
+    judge_by_budgets(report, report.budgets);
     if (report.budgets.size() == 1 && report.evidence.size() <= 1) {
       narrow_to_budget(report, report.budgets.front());
       if (!options.map_metric) report.map.reset();

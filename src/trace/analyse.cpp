@@ -84,6 +84,8 @@ class Analysis {
                                                                     .setup = units_.setup_of(health.unit)});
     const std::unique_ptr<StreamSummary> summary = std::move(summaries_.at(health.unit));
     summary->fill(stream);
+    // Metadata names a tile's kernel, where MLIR names each function that it calls.
+    if (!stream.setup.core && stream.region_groups.size() == 1) stream.region_groups.front().name = stream.name;
     if (summary->counted_every_pc()) return;
     report.notes.push_back(fmt::format("{}: too many different PCs to keep; the hottest are of those that came first",
                                        to_string(health.unit)));

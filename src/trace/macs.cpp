@@ -32,7 +32,7 @@ constexpr auto mac_types = std::to_array<MacType>({{"int8xint4", "i8xi4", {0, 51
                                                    {"float", "f32", {8, 0, 0}}});
 constexpr auto peak_sources = std::to_array<std::string_view>(
     {"AMD's UG1079, Vector Processing Unit", "AMD's AM020, Supported Precision Width of the Vector Data Path",
-     "worked out from AMD's 50 TOPS for Strix's 32 cores; AMD has no manual for it"});
+     "worked out from AMD's 50 TOPS for Strix's 32 cores, not from a manual"});
 
 const MacType* find_mac_type(std::string_view name) {
   const auto* found = std::ranges::find_if(mac_types, [&](const MacType& type) {

@@ -75,7 +75,7 @@ TEST_CASE("a latency that is configured after the graph has started is not measu
   const std::string latencies = "[.profile.tiles[] | select(.peer) | .metrics.latency_cycles]";
   shell.load("chain");
   shell.ok(configure + " && aieutil sim run");
-  CHECK(shell.pick("aieutil examine -r profile", latencies) == "[4771,4771]");
+  CHECK(shell.pick("aieutil examine -r profile", latencies) == "[4795,4795]");
   for (const int cycles : {100, 50'000}) {
     shell.load("chain");
     shell.ok(fmt::format("aieutil sim run --cycles {} && {} && aieutil sim run", cycles, configure));

@@ -34,6 +34,19 @@ TEST_CASE("events may be spelt as mlir-aie spells them, and symbols may be quote
                    ".trace.streams[0].name") == R"("333c4d33_scale f32")");
 }
 
+TEST_CASE("one simulated core's waits are found by the lag that silicon shows") {
+  const CaseShell shell;
+  shell.ok(
+      "aieutil sim load starved-source && aieutil record -o c --set "
+      "tile_based_aie_tile_metrics={10,0}:INSTR_EVENT_0,INSTR_EVENT_1,LOCK_STALL,PORT_RUNNING_0 2> log");
+  // 256 words take 2,048 cycles, of which the kernel needs 502. It waits 63 times between its 64 regions.
+  CHECK(shell.pick("aieutil examine -i c -r bottleneck",
+                   ".bottleneck | [.verdict, (.budgets[].waits[] | .direction, .channel, .cycles, .pace)]") ==
+        fmt::format(R"(["input","input",0,{},"slow"])", 63 * (2048 - 502)));
+  CHECK(shell.pick("aieutil examine -i c -r trace --macs scale=16000:bf16",
+                   ".trace.streams[0].region_groups[] | [.macs_per_cycle, .peak_percent]") == "[32,25]");
+}
+
 TEST_CASE("lost cycles belong to a run's length") {
   const CaseShell shell;
   const TraceWords frames = FrameWriter().start(1000).event(1, 99).start(6000, true).event(1, 99).stop().words();

@@ -208,6 +208,10 @@ std::vector<Wait> StallMatcher::named(const LockWaits& waits, std::span<const Ev
   };
   for (const Port& port : ports_) {
     Wait wait{port.link};
+    for (const CoreLink& link : unwatched_) {
+      const bool may_be_it = wait.name.empty() && !link.channel && link.direction == wait.direction;
+      if (may_be_it) wait.candidates.push_back(link.name);
+    }
     // Only an input has that lag.
     wait.direction = wait.direction.value_or(Direction::input);
     const auto event = std::ranges::find(events, port.slot, &EventFigures::slot);
