@@ -155,7 +155,11 @@ class BudgetJudge {
     }
     const bool is_input = wait.direction == Direction::input;
     const std::string channel = wait.channel ? fmt::format("{} {}", is_input ? "S2MM" : "MM2S", *wait.channel) : "";
-    return {.verdict = is_input ? Verdict::input : Verdict::output,
+    // A second buffer gains the shorter of the waits and the work, and data twice as fast gains half of the waits.
+    const bool lacks_buffer = wait.buffers == 1 && wait.cycles.value < 2 * busy_cycles(budget_).value;
+    return {.verdict = lacks_buffer ? Verdict::buffer
+                       : is_input   ? Verdict::input
+                                    : Verdict::output,
             .name = wait.name.empty() ? channel : wait.name,
             .sentence = sentence + pace_sentence(wait) + further_wait(1),
             .advice = advice_on(wait)};
@@ -311,6 +315,7 @@ void judge_by_budgets(BottleneckReport& report, const std::vector<CoreBudget>& c
   const bool refines = blames_core && report.cause && report.cause->tile == core->tile;
   if (report.verdict != Verdict::unknown && !refines && report.evidence.size() > 1) return;
   if (!refines) report.chain.clear();
+  if (!refines || ruling.name != report.cause->name) report.remedies.clear();
   take_ruling(report, *core, std::move(ruling));
 }
 

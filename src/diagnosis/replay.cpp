@@ -11,6 +11,8 @@ constexpr std::size_t most_played = 192;
 /// From a kernel's locks to its first read, and from its releases to its next locks.
 constexpr double call_cycles = 2;
 constexpr double return_cycles = 1;
+/// From the last word of a buffer to the end of its reader's lock stall.
+constexpr double fill_cycles = 8;
 
 /// Something that happens once in each iteration.
 using Moment = std::size_t;
@@ -161,6 +163,7 @@ class Player {
     }
     if (model_.stages[edge.to].kind == StageKind::kernel) {
       add_data(transfer.gives, readers_[index].takes, index);
+      if (!edge.to_core) rules_.back().delay = fill_cycles;
       add_room(readers_[index].gives, transfer.takes, edge.to_depth, edge.initial, index);
     }
   }

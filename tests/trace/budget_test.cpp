@@ -211,6 +211,7 @@ TEST_CASE("short waits before most calls blame an input with two buffers, but no
   CHECK(ruling_of(Drawing().passes(2, [](Drawing& d) { d.wait_for_a(100, 20); }).report()) == "input a");
   const trace::TraceReport single = Drawing().passes(2, [](Drawing& d) { d.high(lock, 100); }).report();
   CHECK(ruling_of(single) == "compute 0123abcd_mul");
+  CHECK(ruling_of(Drawing().passes(2, [](Drawing& d) { d.high(lock, 400); }).report()) == "buffer b");
   CHECK(join(verdict_of(single).advice, " ") == Containing{"give b a second buffer"});
 }
 
