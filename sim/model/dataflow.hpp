@@ -19,6 +19,8 @@ class Dataflow {
   Dataflow(TileArray& array, EventNetwork& network);
 
   [[nodiscard]] RunState state() const { return state_; }
+  /// Every kernel has ended and every port has moved its words. A DMA inside the array may still be at work.
+  [[nodiscard]] bool is_complete() const;
   [[nodiscard]] CycleNumber next_cycle() const { return locks_.woken.empty() ? agenda_.earliest() : 0; }
   /// Runs the cycle after `TileArray::now`.
   void run_cycle();
@@ -72,7 +74,6 @@ class Dataflow {
   void count_words(Circuit& circuit);
   [[nodiscard]] CycleNumber decide(Circuit& circuit);
   [[nodiscard]] CycleNumber start_span(Circuit& circuit);
-  [[nodiscard]] bool is_complete() const;
 
   TileArray& array_;
   EventNetwork& network_;

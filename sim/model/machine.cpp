@@ -64,6 +64,7 @@ void Machine::rewire() {
 
 void Machine::run(CycleNumber limit, Until until) {
   while (array_.now < limit && (until == Until::limit || state() == RunState::running)) {
+    if (until == Until::limit_or_last_word && dataflow_.is_complete()) break;
     rewire();
     const std::span<const Fault> faults = pending_faults();
     const CycleNumber next = std::min({dataflow_.next_cycle(), transport_.next_cycle(), network_.next_cycle(),

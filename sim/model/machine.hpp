@@ -22,7 +22,7 @@ class Machine {
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 
-  enum class Until : std::uint8_t { limit, limit_or_end };
+  enum class Until : std::uint8_t { limit, limit_or_end, limit_or_last_word };
   /// Runs up to and including cycle `limit`.
   void run(CycleNumber limit, Until until);
 

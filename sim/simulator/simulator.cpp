@@ -109,6 +109,12 @@ RunResult Simulator::run(Cycles at_most) {
   return result_since(start);
 }
 
+RunResult Simulator::run_to_last_word() {
+  const Cycles start = elapsed();
+  machine_->run(last_cycle, Machine::Until::limit_or_last_word);
+  return result_since(start);
+}
+
 RunResult Simulator::run_exactly(Cycles cycles) {
   const Cycles start = elapsed();
   if (cycles.value > last_cycle - start.value) {

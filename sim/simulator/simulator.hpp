@@ -55,6 +55,8 @@ class Simulator final : public Device {
 
   /// Stops at the workload's end, at a deadlock or at the limit.
   RunResult run(Cycles at_most = unlimited);
+  /// Stops as soon as the kernels and the ports are done, as a host would see it, or at a deadlock.
+  RunResult run_to_last_word();
   /// Goes on past the end too.
   RunResult run_exactly(Cycles cycles);
   [[nodiscard]] RunState state() const;

@@ -29,6 +29,8 @@ constexpr std::string_view trace_setting =
 constexpr std::string_view port_setting =
     "in [AIE_profile_settings], tile_based_interface_tile_metrics = all:PORT_RUNNING_0,PORT_STALLED_0";
 constexpr std::string_view record_advice = "'aieutil record -o CAPTURE' with no ini counts all of this in one pass";
+constexpr std::string_view timeline_advice =
+    "in [AIE_trace_settings], tile_based_aie_tile_metrics = all:all_stalls shows when each core waits, and for what";
 constexpr std::string_view rotation_advice = "run more iterations, so that every count has its turn on a counter";
 
 std::string share_text(double cycles, double run) {
@@ -66,8 +68,12 @@ class Judge {
       return open(fmt::format("{}; one that was not measured may need more. {}", busiest, longest_wait()), {});
     const double run = real(measures_.run) - demands_.idle;
     if (measures_.origin == Origin::profile && top().likely < saturated * run) {
-      return open(busiest + ", so making it faster need not help: a loop, a buffer or a transfer may limit the graph.",
-                  ranked_);
+      Judgement judgement =
+          open(busiest + ", so making it faster need not help: a loop, a buffer or a transfer may limit the graph.",
+               ranked_);
+      // With every count taken, more of the same would tell nothing new.
+      if (judgement.advice.front() == longer_run_advice) judgement.advice = {std::string(timeline_advice)};
+      return judgement;
     }
     return is_tied() ? balanced() : judge_stage(top().stage, demands_, flow_, real(measures_.run));
   }

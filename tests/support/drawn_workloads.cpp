@@ -229,8 +229,8 @@ void deepen(DrawnWorkload& workload, const std::string& name) {
 
 double length_of_run(const DrawnWorkload& workload) {
   const std::unique_ptr<sim::Simulator> simulator = workload.builder().load();
-  simulator->run();
-  if (simulator->state() != sim::RunState::finished)
+  simulator->run_to_last_word();
+  if (simulator->state() == sim::RunState::deadlocked)
     throw Error("a drawn workload hangs:\n{}", workload.builder().text());
   return static_cast<double>(simulator->elapsed().value);
 }
