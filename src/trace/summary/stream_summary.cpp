@@ -61,15 +61,18 @@ bool StreamSummary::add_frames(const TimedFrames& frames) {
     by_mask_.add(burst);
     budget_.count(burst);
     if (((burst.mask & slots) | (burst.continued & stall)) != 0) [[unlikely]] {
-      slots = look(burst);
+      slots = look(burst.last_high(), burst.idle, burst.count, burst.mask, burst.continued);
       only_counted = false;
     }
   });
   return only_counted;
 }
 
-/// It takes a copy, so that the usual frame's burst can stay in registers.
-[[gnu::noinline]] SlotMask StreamSummary::look(Burst burst) {
+/// It takes a burst in pieces, so that the usual frame's can stay in registers.
+[[gnu::noinline]] SlotMask StreamSummary::look(std::uint64_t last_high, std::uint64_t idle, std::uint64_t count,
+                                               SlotMask mask, SlotMask continued) {
+  const Burst burst{
+      .after = last_high - count * (idle + 1), .idle = idle, .count = count, .mask = mask, .continued = continued};
   if ((burst.mask & unseen_) != 0) note_first_begins(burst);
   if ((burst.mask & (regions_.slots() | calls_.slots())) != 0) pair(burst);
   budget_.look(burst);

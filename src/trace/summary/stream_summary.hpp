@@ -58,7 +58,7 @@ class StreamSummary final : public StreamListener {
   bool add_frames(const TimedFrames& frames);
   void add_within_range(const Burst& burst);
   /// Returns what is `watched` from then on.
-  SlotMask look(Burst burst);
+  SlotMask look(std::uint64_t last_high, std::uint64_t idle, std::uint64_t count, SlotMask mask, SlotMask continued);
   void note_first_begins(const Burst& burst);
   /// The nearest cycle that a stretch within the range can end with.
   [[nodiscard]] std::uint64_t within_range(Cycles last) const;
