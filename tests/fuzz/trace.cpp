@@ -38,9 +38,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     std::ignore = trace::looks_like_trace(*source);
     const SharedSource saved_by_numpy = trace::words_of_numpy_file(source);
     const TraceRecording recording{.buffers = {{.bytes = saved_by_numpy ? saved_by_numpy : source}}};
-    ReportOptions options{.slot_names = {"INSTR_CALL", "INSTR_RETURN", "INSTR_EVENT_0", "INSTR_EVENT_1"}};
+    ReportOptions options{.slot_names = {"INSTR_CALL", "INSTR_RETURN", "INSTR_EVENT_0", "INSTR_EVENT_1", "LOCK_STALL",
+                                         "PORT_RUNNING_0", "STREAM_STALL", "INSTR_VECTOR"}};
     if (size % 3 == 0) options.cycles = {.begin = Cycles{size}, .end = Cycles{size * size + 1}};
     const trace::TraceReport report = trace::analyse(recording, std::nullopt, {}, options);
+    for (const trace::StreamReport& stream : report.streams) {
+      if (stream.budget && stream.budget->cycles > *stream.cycles + stream.lost_in_range) std::abort();
+    }
     StringOutput output;
     Page page(output, {});
     print(report, page);
