@@ -309,7 +309,7 @@ TEST_CASE("a budget adds up to its run whatever the trace holds, and words that 
   }
 }
 
-TEST_CASE("five multiplications from Strix silicon have the budgets that were worked out by hand") {
+TEST_CASE("five multiplications from Strix silicon have the budgets that were worked out separately") {
   struct Case {
     const char* folder;
     std::uint64_t cycles;
