@@ -85,6 +85,9 @@ class Examination {
   void require_use_of_flags(const examine::Selection& selection, const Capture* capture) {
     for (const examine::FlagUse& use : examine::flag_uses()) {
       if (!arguments_.has(use.flag) || (use.flag == "duration" && (watch_ || capture != nullptr))) continue;
+      const Format format = destination_.format();
+      if (use.needs_text_or_json && format != Format::text && format != Format::json && !arguments_.has("output"))
+        throw UsageError("--{} adds nothing to -f {}; use text or json", use.flag, name_of(format));
       const std::optional<std::string> note = examine::require_use(use, selection, capture);
       if (note && capture != nullptr) invocation_.tell(Severity::note, *note);
     }

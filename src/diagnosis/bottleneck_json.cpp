@@ -49,8 +49,10 @@ Json steps_json(const std::vector<WaitStep>& steps, const std::vector<timestamps
 Json remedies_json(const std::vector<Remedy>& remedies) {
   Json list = Json::array();
   for (const Remedy& remedy : remedies) {
-    list.push(Json::object(
-        {{"name", remedy.name}, {"change", name_of(remedy.change)}, {"gain_percent", remedy.gain_percent}}));
+    list.push(Json::object({{"name", remedy.name},
+                            {"change", name_of(remedy.change)},
+                            {"gain_percent", remedy.gain_percent},
+                            {"at_most", remedy.at_most}}));
   }
   return list;
 }

@@ -41,7 +41,11 @@ struct Ruling {
   std::string name;
   std::string sentence;
   std::vector<std::string> advice;
+  /// The most that its remedy can take off the run.
+  Cycles most_gain;
 };
+
+Cycles half_of(Cycles cycles) { return Cycles{cycles.value / 2}; }
 
 double share_of(Cycles part, Cycles whole) { return percent_of(part, whole).value_or(0) / 100; }
 Cycles busy_cycles(const Budget& budget) { return budget.region_cycles + budget.outside_cycles; }
@@ -67,6 +71,8 @@ class BudgetJudge {
     Ruling ruling = budget_.region_cycles == Cycles{}                ? unmarked()
                     : budget_.outside_cycles > budget_.region_cycles ? outside()
                                                                      : in_regions();
+    ruling.most_gain =
+        half_of(budget_.outside_cycles > budget_.region_cycles ? budget_.outside_cycles : longest_group());
     blame_memory(ruling);
     const std::string also = further_wait(0);
     ruling.sentence += also;
@@ -86,6 +92,14 @@ class BudgetJudge {
  private:
   [[nodiscard]] Cycles seen() const { return budget_.cycles - budget_.lost_cycles; }
   [[nodiscard]] std::string of_run(Cycles part) const { return format_percent(budget_.percent(part)) + " of the run"; }
+  /// Its whole regions, and its share of those that a loss cut.
+  [[nodiscard]] Cycles longest_group() const {
+    Cycles all;
+    for (const trace::RegionGroup& group : core_.groups) all += group.durations.total;
+    const double share = core_.groups.empty() ? 1 : share_of(core_.groups.front().durations.total, all);
+    return Cycles{static_cast<std::uint64_t>(share * static_cast<double>(budget_.region_cycles.value))};
+  }
+
   [[nodiscard]] std::string own_function() const {
     return core_.program ? core_.program->function : kernel_name({}, core_.tile);
   }
@@ -162,7 +176,8 @@ class BudgetJudge {
                                     : Verdict::output,
             .name = wait.name.empty() ? channel : wait.name,
             .sentence = sentence + pace_sentence(wait) + further_wait(1),
-            .advice = advice_on(wait)};
+            .advice = advice_on(wait),
+            .most_gain = std::min(wait.cycles, lacks_buffer ? busy_cycles(budget_) : half_of(seen()))};
   }
 
   /// What can run outside the regions.
@@ -294,7 +309,20 @@ void narrow_to_budget(BottleneckReport& report, const CoreBudget& core) {
   }
 }
 
+/// A core's trace does not show how fast its neighbours could go, so this gives only a bound.
+Remedy remedy_of(const Ruling& ruling, const Budget& budget) {
+  const bool adds_buffer = ruling.verdict == Verdict::buffer;
+  const double gain = 100 * share_of(ruling.most_gain, budget.cycles - budget.lost_cycles);
+  return {.name = ruling.name,
+          .change = adds_buffer ? Change::one_more_buffer : Change::twice_as_fast,
+          .gain_percent = gain,
+          .at_most = true,
+          .text = fmt::format("{} {}: up to {:.0f}% shorter", ruling.name,
+                              adds_buffer ? "with a second buffer" : "twice as fast", gain)};
+}
+
 void take_ruling(BottleneckReport& report, const CoreBudget& core, Ruling ruling) {
+  if (report.remedies.empty() && ruling.most_gain > Cycles{}) report.remedies = {remedy_of(ruling, core.budget)};
   const StageKind kind = ruling.verdict == Verdict::input    ? StageKind::input
                          : ruling.verdict == Verdict::output ? StageKind::output
                                                              : StageKind::kernel;

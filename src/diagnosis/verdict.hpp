@@ -37,6 +37,8 @@ struct Remedy {
   Change change = Change::twice_as_fast;
   /// Of the run.
   double gain_percent = 0;
+  /// What limits next was not measured, so the gain may be less.
+  bool at_most = false;
   /// "scale twice as fast: 31% shorter, then clip limits".
   std::string text;
 };

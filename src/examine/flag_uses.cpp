@@ -17,7 +17,7 @@ std::vector<FlagUse> flag_use_table() {
           {.flag = "names", .reports = {"timestamp"}},
           {.flag = "between", .reports = {"timestamp", "spans"}},
           {.flag = "events", .reports = {"trace", "spans", "bottleneck"}},
-          {.flag = "macs", .reports = {"trace", "bottleneck"}},
+          {.flag = "macs", .reports = {"trace", "bottleneck"}, .needs_text_or_json = true},
           {.flag = "duration", .reports = {"trace", "profile", "timestamp", "bottleneck", "aie-partitions"}},
           {.flag = "clock", .reports = {"error", "trace", "profile", "timestamp", "spans", "bottleneck"}},
           {.flag = "check", .reports = of_tiles},

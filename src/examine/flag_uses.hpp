@@ -17,6 +17,8 @@ struct FlagUse {
   std::vector<std::string_view> reports;
   /// It narrows a report. One that cannot obey it is then shown whole, which the user must be told.
   bool narrows = false;
+  /// What it adds is only in the text and in our JSON.
+  bool needs_text_or_json = false;
 };
 
 [[nodiscard]] std::span<const FlagUse> flag_uses();

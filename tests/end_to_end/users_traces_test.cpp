@@ -43,6 +43,10 @@ TEST_CASE("one simulated core's waits are found by the lag that silicon shows") 
   CHECK(shell.pick("aieutil examine -i c -r bottleneck",
                    ".bottleneck | [.verdict, (.budgets[].waits[] | .direction, .channel, .cycles, .pace)]") ==
         fmt::format(R"(["input","input",0,{},"slow"])", 63 * (2048 - 502)));
+  // Its waits are three quarters of the run, of which data twice as fast can save only half.
+  CHECK(shell.pick("aieutil examine -i c -r bottleneck",
+                   ".bottleneck.remedies[] | [(.gain_percent | round), .at_most]") == "[50,true]");
+  CHECK(shell.run("aieutil examine -i c -r trace --macs 16000:bf16 -f csv").status == 2);
   CHECK(shell.pick("aieutil examine -i c -r trace --macs scale=16000:bf16",
                    ".trace.streams[0].region_groups[] | [.macs_per_cycle, .peak_percent]") == "[32,25]");
 }
