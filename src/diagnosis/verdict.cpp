@@ -75,6 +75,9 @@ class Judge {
       if (judgement.advice.front() == longer_run_advice) judgement.advice = {std::string(timeline_advice)};
       return judgement;
     }
+    if (is_unhindered_port()) {
+      return open(busiest + ", but nothing there holds its words back, and the kernels may set its pace.", ranked_);
+    }
     return is_tied() ? balanced() : judge_stage(top().stage, demands_, flow_, real(measures_.run));
   }
 
@@ -83,6 +86,16 @@ class Judge {
   [[nodiscard]] double next_demand() const { return ranked_.size() > 1 ? ranked_[1].likely : 0; }
 
   [[nodiscard]] bool is_tied() const { return top().likely < clear_margin * next_demand(); }
+
+  /// A port that moves a word whenever there is one says nothing of the kernels that were not measured.
+  [[nodiscard]] bool is_unhindered_port() const {
+    const auto is_unmeasured_kernel = [&](const Demand& demand) {
+      return !flow_[demand.stage].is_port() && (demand.kernel == nullptr || !demand.kernel->work());
+    };
+    const PortTime* port = top().port;
+    return port != nullptr && port->running && clear_margin * real(port->running) > top().likely &&
+           std::ranges::any_of(ranked_, is_unmeasured_kernel);
+  }
 
   /// The largest stall of any kernel, as a sentence.
   [[nodiscard]] std::string longest_wait() const {

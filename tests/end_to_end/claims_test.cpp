@@ -96,6 +96,8 @@ TEST_CASE("a port's rate is given for the time in which the graph ran") {
   }
   CHECK(shell.pick("aieutil examine -i c", "[.profile.run.estimated, (.profile.tiles | length)]") == "[false,1]");
   CHECK(shell.ok("aieutil examine -i c -r profile") == Containing{"Graph ran"});
+  // The port is busy for 94% of the run, but the kernels, which were not measured, for 98%.
+  CHECK(shell.pick("aieutil examine -i c", ".bottleneck.verdict") == R"("unknown")");
 
   shell.record("fir", "--duration 0.05");
   CHECK(
