@@ -1,4 +1,6 @@
 // A report never claims more than it read.
+#include <algorithm>
+
 #include "end_to_end/case_shell.hpp"
 
 namespace aieutil::testing {
@@ -136,6 +138,32 @@ TEST_CASE("a slow output is busy, and one that takes nothing is a deadlock even 
   }
 }
 
+TEST_CASE("a port whose words could not be watched is not called a deadlock") {
+  const CaseShell shell;
+  shell.ok(R"(jq '.board = "vck190" | .kernels[0].tile = [10,1]' cases/dead-output-short-run.json > w.json)");
+  shell.ok("aieutil sim load w.json && aieutil record -o c");
+  CHECK(shell.pick("aieutil examine -i c", ".bottleneck.verdict") == R"("deadlock")");
+  shell.ok("jq -c 'map(del(.ports))' c/snapshots.json > unwatched && mv unwatched c/snapshots.json");
+  CHECK(shell.pick("aieutil examine -i c --check", ".bottleneck.verdict") == R"("unknown")");
+  CHECK(shell.pick("aieutil examine -i c", ".bottleneck.summary") == Containing{"Nothing moved while we watched"});
+}
+
+TEST_CASE("in XRT's file, the graph's run is told from the readings") {
+  const CaseShell shell;
+  std::string file =
+      "Target device: edge\nHardware generation: 2\nClock frequency (MHz): 1000\n"
+      "timestamp,column,row,start,end,reset,value,timer,payload,\n";
+  // 500,000 words in two of ten milliseconds.
+  for (int poll = 0; poll <= 10; ++poll)
+    file +=
+        fmt::format("{},10,0,334,334,0,{},{},2,\n", poll, 250'000 * std::clamp(poll - 3, 0, 2), 1'000'000 * (poll + 1));
+  shell.write("p.csv", file);
+  CHECK(shell.pick(
+            "aieutil examine -i p.csv -r profile",
+            ".profile | [.run.cycles, .run.estimated, (.tiles[0].metrics | .throughput_mb_s, .run_throughput_mb_s)]") ==
+        "[2000000,true,200,1000]");
+}
+
 TEST_CASE("a name with a space stays as it is") {
   const CaseShell shell;
   shell.record("name-with-a-space");
@@ -158,6 +186,10 @@ TEST_CASE("xbutil's form of the aie report has its rows and keys") {
         "\n");
   CHECK(keys(".gmios[0] | [.channel_number, .burst_length_in_16byte, .pl_port_name]") == R"(["2","4","N/A"])"
                                                                                          "\n");
+  shell.ok(
+      R"(aieutil record -o c && jq '.design.runtime_parameters = [{properties: [{key: "port_name", value: "gain"}]}]' \
+      c/capture.json > m && mv m c/capture.json && aieutil examine -i c -r aie -f JSON-2020.2 -o x.json --force)");
+  CHECK(keys(".rtps[].port_name") == "\"gain\"\n");
   CHECK(shell.pick("aieutil examine -r aie", ".aie_metadata.graphs[0].tile[0].row") == R"("1")");
 }
 
