@@ -35,6 +35,12 @@ std::string some_names(const std::set<std::string>& all) {
 
 double percent_from(double ratio) { return 100 * (ratio - 1); }
 
+/// How much worse than the truth each side's figure may be, as a ratio.
+struct Doubts {
+  double old = 1;
+  double now = 1;
+};
+
 class Comparison {
  public:
   Comparison(const Figures& old, const Figures& now, DiffReport& report)
@@ -90,14 +96,13 @@ class Comparison {
     return percent > report_.options.threshold_percent + rounding_percent;
   }
 
-  /// `doubts`: how much worse than the truth the old and the new figure may be. Only what they cannot explain counts
-  /// as better or worse.
-  Effect effect_of(Sense rise, std::pair<double, double> doubts, double ratio) {
-    if (std::isinf(doubts.first) || std::isinf(doubts.second)) return Effect::not_judged;
+  /// Only what the doubts cannot explain counts as better or worse.
+  Effect effect_of(Sense rise, Doubts doubts, double ratio) {
+    if (std::isinf(doubts.old) || std::isinf(doubts.now)) return Effect::not_judged;
     ++judged_;
     const bool rise_is_worse = rise == Sense::worse;
-    const double least = ratio / (rise_is_worse ? doubts.second : doubts.first);
-    const double most = ratio * (rise_is_worse ? doubts.first : doubts.second);
+    const double least = ratio / (rise_is_worse ? doubts.now : doubts.old);
+    const double most = ratio * (rise_is_worse ? doubts.old : doubts.now);
     if (exceeds(percent_from(least))) return rise_is_worse ? Effect::worse : Effect::better;
     if (exceeds(-percent_from(most))) return rise_is_worse ? Effect::better : Effect::worse;
     return exceeds(std::abs(percent_from(ratio))) ? Effect::not_judged : Effect::within_threshold;
@@ -110,9 +115,8 @@ class Comparison {
     return report_.work == Likeness::same || per_ == (scope == Scope::call ? Per::call : Per::word);
   }
 
-  [[nodiscard]] std::pair<double, double> doubts_of(const std::string& name, const Figure& before,
-                                                    const Figure& after) const {
-    std::pair doubts(before.doubt, after.doubt);
+  [[nodiscard]] Doubts doubts_of(const std::string& name, const Figure& before, const Figure& after) const {
+    Doubts doubts{.old = before.doubt, .now = after.doubt};
     if (after.scope != Scope::total) return doubts;
     const bool is_divided = per_ && per_ != Per::run;
     const std::optional<AmountPair> counts =
@@ -120,12 +124,12 @@ class Comparison {
     if (!counts) return doubts;
     if (is_divided) {
       // Work that a trace has lost took time too.
-      doubts.first *= counts->old.most / counts->old.counted;
-      doubts.second *= counts->now.most / counts->now.counted;
+      doubts.old *= counts->old.most / counts->old.counted;
+      doubts.now *= counts->now.most / counts->now.counted;
     } else if (counts->old.counted < counts->now.counted) {
-      doubts.second *= old_.unsent_end;
+      doubts.now *= old_.unsent_end;
     } else if (counts->now.counted < counts->old.counted) {
-      doubts.first *= now_.unsent_end;
+      doubts.old *= now_.unsent_end;
     }
     return doubts;
   }
