@@ -29,12 +29,6 @@ void keep_larger(AmountsByName& amounts, const std::string& name, Amount amount)
   if (amount.counted >= known.counted) known = amount;
 }
 
-/// IRON puts eight hexadecimal digits before a kernel's name, which differ from build to build.
-std::string_view without_build_hash(std::string_view name) {
-  constexpr std::size_t digits = 8;
-  return name.find_first_not_of("0123456789abcdef") == digits && name[digits] == '_' ? name.substr(digits + 1) : name;
-}
-
 class FigureCollector {
  public:
   explicit FigureCollector(const Side& side) : side_(side), design_(side.context.design.value_or(Design{})) {}
@@ -241,7 +235,7 @@ class FigureCollector {
       if (lacks_stop(stream, trace)) result_.unsent_end = std::max(result_.unsent_end, 1 + 1 / calls->counted);
     }
     for (const trace::EventFigures& event : stream.events) {
-      if (!event.name.starts_with("PORT_RUNNING") || !stream.cycles || !event.label) continue;
+      if (!is_port_running(event) || !stream.cycles || !event.label) continue;
       const bool is_named_port = std::ranges::count(design_.ports, *event.label, &DesignPort::name) != 0;
       if (is_named_port && side_.evidence.profile != nullptr) continue;
       keep_larger(amounts.words, is_named_port ? *event.label : fmt::format("{}\n{}", name, event.name),
@@ -261,7 +255,7 @@ class FigureCollector {
       if (stream.budget) add_budget(name, *stream.budget, result_);
       for (const trace::RegionGroup& group : stream.region_groups) {
         if (stream.region_groups.size() > 1 && !group.name.empty())
-          add_durations(name, fmt::format("{} ", without_build_hash(group.name)), group.durations);
+          add_durations(name, fmt::format("{} ", trace::without_build_hash(group.name)), group.durations);
       }
       if (stream.regions) add_durations(name, "", stream.regions->durations);
       // Addresses move from build to build, so only the function that took longest can be matched.

@@ -28,9 +28,9 @@ const trace::Durations* calls_of(const trace::StreamReport& stream) {
              : &stream.functions.front().durations;
 }
 
-bool is_port_running(const trace::EventFigures& event) { return event.name.starts_with("PORT_RUNNING"); }
-
 }  // namespace
+
+bool is_port_running(const trace::EventFigures& event) { return event.name.starts_with("PORT_RUNNING"); }
 
 Harm harm_of(const trace::Finding& finding, const trace::TraceReport& report) {
   if (!finding.is_loss) return Harm::none;

@@ -43,4 +43,10 @@ struct CoreDesign {
   [[nodiscard]] std::vector<std::string> kernels() const;
 };
 
+/// mlir-aie puts eight hexadecimal digits before a kernel's name, which differ from build to build.
+[[nodiscard]] constexpr std::string_view without_build_hash(std::string_view name) {
+  constexpr std::size_t digits = 8;
+  return name.find_first_not_of("0123456789abcdef") == digits && name[digits] == '_' ? name.substr(digits + 1) : name;
+}
+
 }  // namespace aieutil::trace

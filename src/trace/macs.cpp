@@ -60,10 +60,8 @@ MacCount parse_mac_count(std::string_view text) {
   return {.kernel = std::string(kernel), .count = count, .type = std::string(type->name)};
 }
 
-/// mlir-aie puts a hash, which changes from build to build, before a kernel's name.
 bool is_kernel(std::string_view name, std::string_view wanted) {
-  const std::size_t hash_end = name.find_first_not_of("0123456789abcdef");
-  return name == wanted || (hash_end == 8 && name[hash_end] == '_' && name.substr(hash_end + 1) == wanted);
+  return name == wanted || without_build_hash(name) == wanted;
 }
 
 [[noreturn]] void refuse_unused(const TraceReport& report, const MacCount& macs) {
