@@ -8,7 +8,9 @@ include=$source/lib/host_trace/include
 nvcc=$(command -v nvcc) || { echo "skipped: nvcc is not on the PATH"; exit 77; }
 [ "$1" = build ] || exec ./real_cuda gpu
 
-cuda=$(dirname "$(readlink -f "$nvcc")")/../include
+# The nvcc on the PATH may be a script outside the toolkit, so ask it where its headers are.
+header=$("$nvcc" -M -x cu /dev/null | grep -m 1 -o '[^ ]*/cuda_runtime_api\.h')
+cuda=$(dirname "$header")
 for switch in -DAIEUTIL_TRACE -UAIEUTIL_TRACE; do
   echo '#include <aieutil/host_trace/cuda.hpp>' |
     "$2" -std=c++17 -Wall -Wextra -Wconversion -Werror $switch -I"$include" -idirafter "$cuda" -fsyntax-only -x c++ -
