@@ -3,7 +3,8 @@ project(aieutil VERSION 0.1.0 DESCRIPTION "Error, trace and profile reports for 
 
 option(AIEUTIL_TESTS "Define the test and benchmark targets" ON)
 option(AIEUTIL_WERROR "Treat compiler warnings as errors" OFF)
-option(AIEUTIL_UNITY "Compile each folder as one unit: quicker from scratch, slower after a small edit" ON)
+option(AIEUTIL_UNITY "Compile several files as one unit: quicker from scratch, slower after a small edit" ON)
+set(AIEUTIL_UNITY_FILES 8 CACHE STRING "The most files in one unit")
 set(AIEUTIL_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -6,7 +6,7 @@
 
 #include "base/output.hpp"
 #include "boards/kernel.hpp"
-#include "report/page.hpp"
+#include "render/writers/page.hpp"
 
 namespace aieutil::cmd {
 

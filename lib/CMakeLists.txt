@@ -1,9 +1,9 @@
-aieutil_library(aieutil_base base)
-target_link_libraries(aieutil_base PUBLIC fmt_library PRIVATE json_headers)
-
-aieutil_library(aieutil_driver driver boards)
-target_include_directories(aieutil_driver PUBLIC include)
-target_link_libraries(aieutil_driver PUBLIC aieutil_base)
+aieutil_layer(base USES fmt_library json_headers)
+aieutil_layer(arch USES aieutil_base)
+target_include_directories(aieutil_arch PUBLIC include)
+aieutil_layer(array USES aieutil_arch)
+aieutil_layer(driver USES aieutil_array)
+aieutil_layer(boards USES aieutil_driver)
 
 # The libraries that users link depend on none of the above.
 add_subdirectory(handshake)

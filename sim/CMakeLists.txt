@@ -1,5 +1,4 @@
-aieutil_library(aieutil_sim workload compiler model trace_unit simulator store)
-target_link_libraries(aieutil_sim PUBLIC aieutil_driver PRIVATE aieutil::kernel_stamps)
+aieutil_layer(. USES aieutil_driver PRIVATELY aieutil::kernel_stamps)
 
 # The bundled workloads become the rows of a table in workload/bundled.cpp, in the order that `list workloads` shows.
 set(rows "")

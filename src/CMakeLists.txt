@@ -1,6 +1,6 @@
-aieutil_library(aieutil_core
-  settings design plan staging trace_setup configure record capture errors trace timeline profile timestamps host_spans
-  status diagnosis diff examine report)
-target_link_libraries(aieutil_core
-  PUBLIC aieutil_driver aieutil::kernel_stamps aieutil::host_trace aieutil::handshake
-  PRIVATE property_tree_headers Threads::Threads)
+aieutil_layer(model USES aieutil_boards)
+aieutil_layer(formats USES aieutil_model aieutil::kernel_stamps aieutil::host_trace)
+aieutil_layer(plan USES aieutil_model PRIVATELY property_tree_headers)
+aieutil_layer(measure USES aieutil_formats aieutil_plan aieutil::handshake aieutil_preload_protocol)
+aieutil_layer(analysis USES aieutil_formats)
+aieutil_layer(render USES aieutil_analysis aieutil_measure)

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "design/xclbin.hpp"
-#include "store/stored_simulator.hpp"
+#include "formats/design/xclbin.hpp"
+#include "sim/store/stored_simulator.hpp"
 
 namespace aieutil::cmd {
 namespace {

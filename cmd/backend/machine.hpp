@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "analysis/status/host_report.hpp"
 #include "backend/backend.hpp"
 #include "boards/kernel.hpp"
 #include "line/arguments.hpp"
-#include "status/host_report.hpp"
 
 namespace aieutil::cmd {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "commands/design_follower.hpp"
-#include "record/handshake.hpp"
-#include "record/preloading.hpp"
+#include "measure/record/handshake.hpp"
+#include "measure/record/preloading.hpp"
 
 namespace aieutil::cmd {
 

@@ -2,11 +2,11 @@
 #include "base/text.hpp"
 #include "commands/commands.hpp"
 #include "commands/planning.hpp"
-#include "configure/install.hpp"
-#include "configure/removal.hpp"
-#include "configure/summary.hpp"
 #include "console/destination.hpp"
-#include "design/design_file.hpp"
+#include "formats/design/design_file.hpp"
+#include "measure/configure/install.hpp"
+#include "measure/configure/removal.hpp"
+#include "render/plan/summary.hpp"
 
 namespace aieutil::cmd {
 namespace {

@@ -1,11 +1,11 @@
-#include "diff/diff.hpp"
 
+#include "render/reports/diff.hpp"
 #include "base/text.hpp"
-#include "capture/user_files.hpp"
 #include "commands/commands.hpp"
 #include "console/destination.hpp"
 #include "console/progress_bar.hpp"
-#include "examine/analysis.hpp"
+#include "formats/user_files.hpp"
+#include "reports/analysis.hpp"
 
 namespace aieutil::cmd {
 namespace {

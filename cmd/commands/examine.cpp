@@ -2,15 +2,19 @@
 
 #include "backend/machine.hpp"
 #include "base/stop_signals.hpp"
-#include "capture/from_device.hpp"
 #include "commands/commands.hpp"
 #include "console/destination.hpp"
 #include "console/progress_bar.hpp"
-#include "examine/analysis.hpp"
-#include "examine/document.hpp"
-#include "examine/flag_uses.hpp"
-#include "examine/selection.hpp"
-#include "examine/timeline_export.hpp"
+#include "measure/from_device.hpp"
+#include "measure/readings/platform.hpp"
+#include "render/reports/bottleneck.hpp"
+#include "render/reports/host.hpp"
+#include "render/timeline/write.hpp"
+#include "reports/analysis.hpp"
+#include "reports/document.hpp"
+#include "reports/flag_uses.hpp"
+#include "reports/selection.hpp"
+#include "reports/timeline_export.hpp"
 
 namespace aieutil::cmd {
 namespace {

@@ -2,9 +2,9 @@
 #include "base/json_mapping.hpp"
 #include "commands/commands.hpp"
 #include "console/destination.hpp"
-#include "plan/metric_list.hpp"
-#include "report/listing.hpp"
-#include "workload/bundled.hpp"
+#include "render/plan/metric_list.hpp"
+#include "render/writers/listing.hpp"
+#include "sim/workload/bundled.hpp"
 
 namespace aieutil::cmd {
 namespace {

@@ -1,6 +1,6 @@
 #include "commands/planning.hpp"
 
-#include "capture/from_device.hpp"
+#include "measure/from_device.hpp"
 #include "plan/planner.hpp"
 
 namespace aieutil::cmd {

@@ -5,10 +5,10 @@
 #include <optional>
 
 #include "backend/backend.hpp"
-#include "capture/hints.hpp"
-#include "configure/stage.hpp"
+#include "formats/hints.hpp"
 #include "line/arguments.hpp"
-#include "settings/settings.hpp"
+#include "measure/configure/stage.hpp"
+#include "plan/ini/settings.hpp"
 
 namespace aieutil::cmd {
 

@@ -6,10 +6,11 @@
 #include "commands/application_follower.hpp"
 #include "commands/commands.hpp"
 #include "commands/planning.hpp"
-#include "host_spans/capture_files.hpp"
+#include "formats/spans/capture_files.hpp"
 #include "line/values.hpp"
-#include "record/application.hpp"
-#include "record/xrt_switches.hpp"
+#include "measure/readings/clocks.hpp"
+#include "measure/record/application.hpp"
+#include "measure/record/xrt_switches.hpp"
 
 namespace aieutil::cmd {
 namespace {

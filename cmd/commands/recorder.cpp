@@ -2,12 +2,14 @@
 
 #include <unistd.h>
 
+#include "analysis/diagnosis/verdict_plan.hpp"
 #include "base/json_mapping.hpp"
 #include "commands/planning.hpp"
-#include "configure/install.hpp"
-#include "configure/removal.hpp"
-#include "diagnosis/verdict_plan.hpp"
-#include "status/platform_report.hpp"
+#include "measure/configure/install.hpp"
+#include "measure/configure/removal.hpp"
+#include "measure/readings/platform.hpp"
+#include "measure/readings/routes.hpp"
+#include "model/platform.hpp"
 
 namespace aieutil::cmd {
 
@@ -42,9 +44,9 @@ void Recorder::open_capture(Earlier earlier, const Design& design, const capture
 void Recorder::read_remains() {
   Device& device = backend_.device();
   const Design design = loaded_design_of(device, hints_);
-  const status::Wiring wiring = status::read_wiring(device, design);
+  const status::Routes routes = status::read_routes(device, design);
   open_capture(Earlier::replaced, design, hints_);
-  record::Recording(device, {}, design, wiring, std::nullopt, writer_).finish();
+  record::Recording(device, {}, design, routes, std::nullopt, writer_).finish();
 }
 
 bool Recorder::start(Earlier earlier, Diagnostics& diagnostics) {
@@ -53,9 +55,9 @@ bool Recorder::start(Earlier earlier, Diagnostics& diagnostics) {
   const capture::Hints hints = hints_for(earlier);
   const Design design = loaded_design_of(device, hints);
   const std::optional<Clock> clock = best_clock(hints, &device, design);
-  const status::Wiring wiring = status::read_wiring(device, design);
+  const status::Routes routes = status::read_routes(device, design);
   const Plan plan = settings_.found ? plan_at(clock, settings_, design, diagnostics)
-                                    : Plan{.profile = diagnosis::verdict_plan(design, wiring)};
+                                    : Plan{.profile = diagnosis::verdict_plan(design, routes)};
   if (!settings_.found && plan.profile->entries.empty()) {
     diagnostics.error(
         {}, "the design names no kernel or port to measure; give its xclbin with --design, or tiles with --set");
@@ -75,7 +77,7 @@ bool Recorder::start(Earlier earlier, Diagnostics& diagnostics) {
   if (!ledger) return false;
 
   open_capture(earlier, design, hints);
-  recording_.emplace(device, std::move(*ledger), design, wiring, duration_, writer_);
+  recording_.emplace(device, std::move(*ledger), design, routes, duration_, writer_);
   configure::save_ledger(recording_->ledger(), store);
   if (writer_.folders().size() == 1) began_ = device.uptime();
   recording_->poll();

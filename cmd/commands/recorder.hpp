@@ -3,11 +3,11 @@
 #include <optional>
 
 #include "backend/backend.hpp"
-#include "capture/capture_writer.hpp"
-#include "capture/hints.hpp"
 #include "console/invocation.hpp"
-#include "record/recording.hpp"
-#include "settings/settings.hpp"
+#include "formats/capture/capture_writer.hpp"
+#include "formats/hints.hpp"
+#include "measure/record/recording.hpp"
+#include "plan/ini/settings.hpp"
 
 namespace aieutil::cmd {
 

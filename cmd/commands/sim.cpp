@@ -1,8 +1,8 @@
 #include "base/text.hpp"
 #include "commands/commands.hpp"
 #include "line/values.hpp"
-#include "store/stored_simulator.hpp"
-#include "workload/bundled.hpp"
+#include "sim/store/stored_simulator.hpp"
+#include "sim/workload/bundled.hpp"
 
 namespace aieutil::cmd {
 namespace {

@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/diagnosis/array_map.hpp"
 #include "backend/machine.hpp"
 #include "base/text.hpp"
-#include "capture/from_device.hpp"
-#include "design/design_file.hpp"
-#include "diagnosis/array_map.hpp"
-#include "examine/catalogue.hpp"
+#include "formats/design/design_file.hpp"
 #include "line/arguments.hpp"
+#include "measure/from_device.hpp"
 #include "plan/completion.hpp"
-#include "workload/bundled.hpp"
+#include "reports/catalogue.hpp"
+#include "sim/workload/bundled.hpp"
 
 namespace aieutil::cmd {
 namespace {

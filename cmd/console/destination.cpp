@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "capture/capture_reader.hpp"
+#include "formats/capture/capture_reader.hpp"
 
 namespace aieutil::cmd {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "console/invocation.hpp"
 #include "line/values.hpp"
-#include "report/section.hpp"
+#include "render/writers/section.hpp"
 
 namespace aieutil::cmd {
 

@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "line/arguments.hpp"
+#include "model/diagnostics.hpp"
 #include "run.hpp"
-#include "settings/diagnostics.hpp"
 
 namespace aieutil::cmd {
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "examine/catalogue.hpp"
+#include "reports/catalogue.hpp"
 
 namespace aieutil::cmd {
 namespace {

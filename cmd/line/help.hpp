@@ -1,7 +1,7 @@
 #pragma once
 
 #include "line/arguments.hpp"
-#include "report/page.hpp"
+#include "render/writers/page.hpp"
 
 namespace aieutil::cmd {
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "arch/module_registers.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "driver/module_registers.hpp"
 
 namespace aieutil::cmd {
 namespace {

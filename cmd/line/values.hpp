@@ -6,9 +6,9 @@
 
 #include "base/enum_names.hpp"
 #include "base/units.hpp"
-#include "capture/hints.hpp"
+#include "formats/hints.hpp"
 #include "line/arguments.hpp"
-#include "report/report_options.hpp"
+#include "model/report_options.hpp"
 
 namespace aieutil::cmd {
 

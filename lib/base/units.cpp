@@ -71,4 +71,11 @@ std::string format_utc(Nanoseconds since_epoch) {
 Nanoseconds host_wall_time() { return read_clock(CLOCK_REALTIME); }
 Nanoseconds host_monotonic_time() { return read_clock(CLOCK_MONOTONIC); }
 
+std::string format_percent(std::optional<double> percent) {
+  if (!percent) return "-";
+  if (*percent > 0 && *percent < 0.05) return "<0.1%";
+  if (*percent < 100 && *percent >= 99.95) return ">99.9%";
+  return fmt::format("{:.1f}%", *percent);
+}
+
 }  // namespace aieutil

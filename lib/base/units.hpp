@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "base/strong.hpp"
@@ -43,5 +44,8 @@ struct Clock {
 /// The host's CLOCK_REALTIME and CLOCK_MONOTONIC.
 [[nodiscard]] Nanoseconds host_wall_time();
 [[nodiscard]] Nanoseconds host_monotonic_time();
+
+/// "12.5%", or "-" for a figure that was not measured. Only exactly none or all reads 0.0% or 100.0%.
+[[nodiscard]] std::string format_percent(std::optional<double> percent);
 
 }  // namespace aieutil

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "driver/dma.hpp"
-#include "driver/module_registers.hpp"
+#include "arch/dma.hpp"
+#include "arch/module_registers.hpp"
 
 namespace aieutil::boards {
 namespace {

@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "arch/field.hpp"
 #include "boards/xdna_abi.hpp"
 #include "driver/error_log.hpp"
-#include "driver/field.hpp"
 
 namespace aieutil::boards {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "driver/coordinates.hpp"
+#include "arch/coordinates.hpp"
 
 namespace aieutil::boards {
 

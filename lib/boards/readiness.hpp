@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "arch/coordinates.hpp"
 #include "base/error.hpp"
 #include "base/units.hpp"
-#include "driver/coordinates.hpp"
 
 namespace aieutil::boards {
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <set>
 
+#include "arch/module_registers.hpp"
 #include "base/text.hpp"
 #include "boards/back_ends.hpp"
 #include "boards/busy_time.hpp"
@@ -11,7 +12,6 @@
 #include "boards/live_log.hpp"
 #include "boards/npu_contexts.hpp"
 #include "boards/xdna_calls.hpp"
-#include "driver/module_registers.hpp"
 
 namespace aieutil::boards {
 namespace {

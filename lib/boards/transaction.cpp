@@ -3,8 +3,8 @@
 #include <array>
 #include <cstddef>
 
+#include "arch/dma.hpp"
 #include "base/error.hpp"
-#include "driver/dma.hpp"
 
 namespace aieutil::boards {
 namespace {

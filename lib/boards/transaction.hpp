@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include "driver/descriptor.hpp"
-#include "driver/field.hpp"
+#include "arch/field.hpp"
+#include "array/descriptor.hpp"
 
 namespace aieutil::boards {
 

@@ -1,6 +1,6 @@
 #include "driver/device.hpp"
 
-#include "driver/module_registers.hpp"
+#include "arch/module_registers.hpp"
 
 namespace aieutil {
 
@@ -23,6 +23,15 @@ unsigned resource_count(Generation generation, Module module, ResourceKind kind)
     case ResourceKind::group: return static_cast<unsigned>(events_of(generation, module).groups().size());
   }
   return 0;
+}
+
+bool always_taken(const Geometry& geometry, Resource resource) {
+  const bool scrubs_ecc = geometry.platform == Platform::versal;
+  if (resource.kind == ResourceKind::counter)
+    return scrubs_ecc && resource.unit.module == Module::core && resource.index == 0;
+  if (resource.kind != ResourceKind::broadcast) return false;
+  const unsigned error_channels = resource.unit.module == Module::interface ? 6 : 1;
+  return resource.index < error_channels || (scrubs_ecc && resource.index == 6);
 }
 
 }  // namespace aieutil

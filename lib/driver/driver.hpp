@@ -5,14 +5,14 @@
 #include <span>
 #include <vector>
 
+#include "arch/dma.hpp"
+#include "arch/events.hpp"
+#include "arch/module_registers.hpp"
+#include "arch/stream_switch.hpp"
+#include "array/descriptor.hpp"
+#include "array/register_access.hpp"
 #include "base/error.hpp"
 #include "base/units.hpp"
-#include "driver/descriptor.hpp"
-#include "driver/dma.hpp"
-#include "driver/events.hpp"
-#include "driver/module_registers.hpp"
-#include "driver/register_access.hpp"
-#include "driver/stream_switch.hpp"
 
 namespace aieutil {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "arch/events.hpp"
 #include "base/packed_list.hpp"
 #include "base/units.hpp"
-#include "driver/events.hpp"
 
 namespace aieutil {
 
@@ -144,5 +144,10 @@ struct ErrorLog {
     field("boot_time_ns", self.boot_time);
   }
 };
+
+/// Nothing for a time before 1970 or after 2112, so that sums and differences of the rest cannot overflow.
+[[nodiscard]] constexpr std::optional<Nanoseconds> if_plausible(std::optional<Nanoseconds> time) {
+  return time >= Nanoseconds{} && time <= Nanoseconds{4'500'000'000'000'000'000} ? time : std::nullopt;
+}
 
 }  // namespace aieutil

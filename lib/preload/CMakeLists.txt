@@ -7,3 +7,8 @@ target_compile_options(aieutil_preload PRIVATE -fno-sanitize=all)
 target_link_options(aieutil_preload PRIVATE -fno-sanitize=all)
 target_link_libraries(aieutil_preload PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)
 install(TARGETS aieutil_preload DESTINATION ${CMAKE_INSTALL_LIBDIR}/aieutil)
+
+# What it and `record` say to each other.
+add_library(aieutil_preload_protocol INTERFACE)
+target_include_directories(aieutil_preload_protocol INTERFACE include)
+target_link_libraries(aieutil_preload PRIVATE aieutil_preload_protocol)

@@ -16,7 +16,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "protocol.h"
+#include "preload/protocol.h"
 
 enum {
   /* Of silence, after which record is given up. */

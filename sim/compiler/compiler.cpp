@@ -1,9 +1,9 @@
-#include "compiler/compiler.hpp"
+#include "sim/compiler/compiler.hpp"
 
-#include "compiler/kernel_program.hpp"
-#include "compiler/metadata.hpp"
-#include "compiler/platform.hpp"
-#include "compiler/trace_routes.hpp"
+#include "sim/compiler/kernel_program.hpp"
+#include "sim/compiler/metadata.hpp"
+#include "sim/compiler/platform.hpp"
+#include "sim/compiler/trace_routes.hpp"
 
 namespace aieutil::sim {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/image.hpp"
-#include "workload/workload.hpp"
+#include "sim/model/image.hpp"
+#include "sim/workload/workload.hpp"
 
 namespace aieutil::sim {
 

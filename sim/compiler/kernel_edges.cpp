@@ -1,4 +1,4 @@
-#include "compiler/kernel_edges.hpp"
+#include "sim/compiler/kernel_edges.hpp"
 
 #include <algorithm>
 

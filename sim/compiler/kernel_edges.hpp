@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "compiler/layout.hpp"
+#include "sim/compiler/layout.hpp"
 
 namespace aieutil::sim {
 

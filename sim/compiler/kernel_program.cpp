@@ -1,4 +1,4 @@
-#include "compiler/kernel_program.hpp"
+#include "sim/compiler/kernel_program.hpp"
 
 #include <aieutil/stamp_buffer.hpp>
 #include <algorithm>

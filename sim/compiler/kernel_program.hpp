@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "compiler/kernel_edges.hpp"
+#include "sim/compiler/kernel_edges.hpp"
 
 namespace aieutil::sim {
 

@@ -1,4 +1,4 @@
-#include "compiler/layout.hpp"
+#include "sim/compiler/layout.hpp"
 
 #include <algorithm>
 

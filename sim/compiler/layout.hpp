@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "driver/driver.hpp"
-#include "model/image.hpp"
-#include "workload/workload.hpp"
+#include "sim/model/image.hpp"
+#include "sim/workload/workload.hpp"
 
 namespace aieutil::sim {
 

@@ -1,4 +1,4 @@
-#include "compiler/metadata.hpp"
+#include "sim/compiler/metadata.hpp"
 
 namespace aieutil::sim {
 namespace {

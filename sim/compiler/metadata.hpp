@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "compiler/ports.hpp"
-#include "compiler/staging_buffer.hpp"
+#include "sim/compiler/ports.hpp"
+#include "sim/compiler/staging_buffer.hpp"
 
 namespace aieutil::sim {
 

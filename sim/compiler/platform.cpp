@@ -1,4 +1,4 @@
-#include "compiler/platform.hpp"
+#include "sim/compiler/platform.hpp"
 
 namespace aieutil::sim {
 namespace {

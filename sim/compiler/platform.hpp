@@ -2,8 +2,8 @@
 
 // What AMD's driver sets up beside every design.
 
-#include "compiler/layout.hpp"
 #include "driver/device.hpp"
+#include "sim/compiler/layout.hpp"
 
 namespace aieutil::sim {
 

@@ -1,4 +1,4 @@
-#include "compiler/ports.hpp"
+#include "sim/compiler/ports.hpp"
 
 #include <cmath>
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "compiler/layout.hpp"
+#include "sim/compiler/layout.hpp"
 
 namespace aieutil::sim {
 

@@ -1,4 +1,4 @@
-#include "compiler/router.hpp"
+#include "sim/compiler/router.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "compiler/layout.hpp"
+#include "sim/compiler/layout.hpp"
 
 namespace aieutil::sim {
 

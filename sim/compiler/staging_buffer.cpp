@@ -1,4 +1,4 @@
-#include "compiler/staging_buffer.hpp"
+#include "sim/compiler/staging_buffer.hpp"
 
 #include <algorithm>
 

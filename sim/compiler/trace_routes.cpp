@@ -1,4 +1,4 @@
-#include "compiler/trace_routes.hpp"
+#include "sim/compiler/trace_routes.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "compiler/router.hpp"
+#include "sim/compiler/router.hpp"
 
 namespace aieutil::sim {
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "model/cycle.hpp"
+#include "sim/model/cycle.hpp"
 
 namespace aieutil::sim {
 

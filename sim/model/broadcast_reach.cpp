@@ -1,6 +1,6 @@
-#include "model/broadcast_reach.hpp"
+#include "sim/model/broadcast_reach.hpp"
 
-#include "driver/module_registers.hpp"
+#include "arch/module_registers.hpp"
 
 namespace aieutil::sim {
 namespace {

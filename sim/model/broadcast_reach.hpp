@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "model/tile_array.hpp"
+#include "sim/model/tile_array.hpp"
 
 namespace aieutil::sim {
 

@@ -1,4 +1,4 @@
-#include "model/causes.hpp"
+#include "sim/model/causes.hpp"
 
 #include <fmt/core.h>
 

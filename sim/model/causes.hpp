@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "driver/dma.hpp"
-#include "driver/events.hpp"
+#include "arch/dma.hpp"
+#include "arch/events.hpp"
 
 namespace aieutil::sim {
 

@@ -1,8 +1,8 @@
-#include "model/core.hpp"
+#include "sim/model/core.hpp"
 
 #include <aieutil/stamp_buffer.hpp>
 
-#include "model/watchpoints.hpp"
+#include "sim/model/watchpoints.hpp"
 
 namespace aieutil::sim {
 namespace {

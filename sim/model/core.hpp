@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "model/locks.hpp"
+#include "sim/model/locks.hpp"
 
 namespace aieutil::sim {
 

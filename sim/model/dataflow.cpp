@@ -1,8 +1,8 @@
-#include "model/dataflow.hpp"
+#include "sim/model/dataflow.hpp"
 
 #include <algorithm>
 
-#include "model/archive.hpp"
+#include "sim/model/archive.hpp"
 
 namespace aieutil::sim {
 

@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "model/run_state.hpp"
-#include "model/stream_end.hpp"
-#include "model/switch_path.hpp"
+#include "sim/model/run_state.hpp"
+#include "sim/model/stream_end.hpp"
+#include "sim/model/switch_path.hpp"
 
 namespace aieutil::sim {
 

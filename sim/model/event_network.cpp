@@ -1,8 +1,8 @@
-#include "model/event_network.hpp"
+#include "sim/model/event_network.hpp"
 
 #include <set>
 
-#include "model/broadcast_reach.hpp"
+#include "sim/model/broadcast_reach.hpp"
 
 namespace aieutil::sim {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "model/agenda.hpp"
-#include "model/event_unit.hpp"
+#include "sim/model/agenda.hpp"
+#include "sim/model/event_unit.hpp"
 
 namespace aieutil::sim {
 

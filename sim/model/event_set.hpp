@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 
-#include "driver/events.hpp"
+#include "arch/events.hpp"
 
 namespace aieutil::sim {
 

@@ -1,4 +1,4 @@
-#include "model/event_unit.hpp"
+#include "sim/model/event_unit.hpp"
 
 #include <algorithm>
 

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/causes.hpp"
-#include "model/unit_settings.hpp"
-#include "trace_unit/trace_unit.hpp"
+#include "sim/model/causes.hpp"
+#include "sim/model/unit_settings.hpp"
+#include "sim/trace_unit/trace_unit.hpp"
 
 namespace aieutil::sim {
 

@@ -1,4 +1,4 @@
-#include "model/fault.hpp"
+#include "sim/model/fault.hpp"
 
 #include "base/error.hpp"
 #include "base/text.hpp"

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "driver/events.hpp"
+#include "arch/events.hpp"
 
 namespace aieutil::sim {
 

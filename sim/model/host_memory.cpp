@@ -1,4 +1,4 @@
-#include "model/host_memory.hpp"
+#include "sim/model/host_memory.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "driver/device.hpp"
-#include "model/sparse_memory.hpp"
+#include "sim/model/sparse_memory.hpp"
 
 namespace aieutil::sim {
 

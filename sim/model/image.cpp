@@ -1,8 +1,8 @@
-#include "model/image.hpp"
+#include "sim/model/image.hpp"
 
 #include <algorithm>
 
-#include "model/archive.hpp"
+#include "sim/model/archive.hpp"
 
 namespace aieutil::sim {
 namespace {

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "driver/descriptor.hpp"
-#include "driver/dma.hpp"
-#include "model/cycle.hpp"
-#include "model/fault.hpp"
+#include "arch/dma.hpp"
+#include "array/descriptor.hpp"
+#include "sim/model/cycle.hpp"
+#include "sim/model/fault.hpp"
 
 namespace aieutil::sim {
 

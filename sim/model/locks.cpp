@@ -1,4 +1,4 @@
-#include "model/locks.hpp"
+#include "sim/model/locks.hpp"
 
 #include <algorithm>
 

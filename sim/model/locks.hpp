@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/event_network.hpp"
+#include "sim/model/event_network.hpp"
 
 namespace aieutil::sim {
 

@@ -1,4 +1,4 @@
-#include "model/machine.hpp"
+#include "sim/model/machine.hpp"
 
 #include <algorithm>
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "model/archive.hpp"
-#include "model/trace_transport.hpp"
+#include "sim/model/archive.hpp"
+#include "sim/model/trace_transport.hpp"
 
 namespace aieutil::sim {
 

@@ -1,4 +1,4 @@
-#include "model/sparse_memory.hpp"
+#include "sim/model/sparse_memory.hpp"
 
 #include <algorithm>
 

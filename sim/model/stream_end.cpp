@@ -1,8 +1,8 @@
-#include "model/stream_end.hpp"
+#include "sim/model/stream_end.hpp"
 
 #include <algorithm>
 
-#include "model/watchpoints.hpp"
+#include "sim/model/watchpoints.hpp"
 
 namespace aieutil::sim {
 namespace {

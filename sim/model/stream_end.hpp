@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "model/core.hpp"
+#include "sim/model/core.hpp"
 
 namespace aieutil::sim {
 

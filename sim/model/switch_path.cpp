@@ -1,4 +1,4 @@
-#include "model/switch_path.hpp"
+#include "sim/model/switch_path.hpp"
 
 #include <set>
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "model/event_network.hpp"
+#include "sim/model/event_network.hpp"
 
 namespace aieutil::sim {
 

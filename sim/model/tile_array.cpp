@@ -1,6 +1,6 @@
-#include "model/tile_array.hpp"
+#include "sim/model/tile_array.hpp"
 
-#include "driver/module_registers.hpp"
+#include "arch/module_registers.hpp"
 
 namespace aieutil::sim {
 

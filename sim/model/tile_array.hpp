@@ -4,10 +4,10 @@
 #include <map>
 #include <vector>
 
-#include "driver/field.hpp"
-#include "model/host_memory.hpp"
-#include "model/image.hpp"
-#include "model/sparse_memory.hpp"
+#include "arch/field.hpp"
+#include "sim/model/host_memory.hpp"
+#include "sim/model/image.hpp"
+#include "sim/model/sparse_memory.hpp"
 
 namespace aieutil::sim {
 

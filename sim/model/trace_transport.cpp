@@ -1,8 +1,8 @@
-#include "model/trace_transport.hpp"
+#include "sim/model/trace_transport.hpp"
 
 #include <algorithm>
 
-#include "model/archive.hpp"
+#include "sim/model/archive.hpp"
 
 namespace aieutil::sim {
 

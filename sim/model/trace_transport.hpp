@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/dataflow.hpp"
+#include "sim/model/dataflow.hpp"
 
 namespace aieutil::sim {
 

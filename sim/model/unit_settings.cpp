@@ -1,8 +1,8 @@
-#include "model/unit_settings.hpp"
+#include "sim/model/unit_settings.hpp"
 
 #include <algorithm>
 
-#include "model/causes.hpp"
+#include "sim/model/causes.hpp"
 
 namespace aieutil::sim {
 namespace {

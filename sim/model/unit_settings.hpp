@@ -3,9 +3,9 @@
 #include <array>
 #include <vector>
 
-#include "driver/module_registers.hpp"
-#include "model/event_set.hpp"
-#include "model/tile_array.hpp"
+#include "arch/module_registers.hpp"
+#include "sim/model/event_set.hpp"
+#include "sim/model/tile_array.hpp"
 
 namespace aieutil::sim {
 

@@ -1,4 +1,4 @@
-#include "model/watchpoints.hpp"
+#include "sim/model/watchpoints.hpp"
 
 namespace aieutil::sim {
 

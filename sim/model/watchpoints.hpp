@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/event_network.hpp"
+#include "sim/model/event_network.hpp"
 
 namespace aieutil::sim {
 

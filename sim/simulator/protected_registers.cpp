@@ -1,4 +1,4 @@
-#include "simulator/protected_registers.hpp"
+#include "sim/simulator/protected_registers.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driver/field.hpp"
-#include "driver/geometry.hpp"
+#include "arch/field.hpp"
+#include "arch/geometry.hpp"
 
 namespace aieutil::sim {
 

@@ -1,9 +1,9 @@
-#include "simulator/reservations.hpp"
+#include "sim/simulator/reservations.hpp"
 
 #include <algorithm>
 
-#include "compiler/platform.hpp"
-#include "driver/module_registers.hpp"
+#include "arch/module_registers.hpp"
+#include "sim/compiler/platform.hpp"
 
 namespace aieutil::sim {
 

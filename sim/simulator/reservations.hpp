@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "simulator/simulator.hpp"
+#include "sim/simulator/simulator.hpp"
 
 namespace aieutil::sim {
 

@@ -1,11 +1,11 @@
-#include "simulator/simulator.hpp"
+#include "sim/simulator/simulator.hpp"
 
 #include <algorithm>
 
-#include "compiler/compiler.hpp"
-#include "model/machine.hpp"
-#include "simulator/protected_registers.hpp"
-#include "simulator/reservations.hpp"
+#include "sim/compiler/compiler.hpp"
+#include "sim/model/machine.hpp"
+#include "sim/simulator/protected_registers.hpp"
+#include "sim/simulator/reservations.hpp"
 
 namespace aieutil::sim {
 namespace {

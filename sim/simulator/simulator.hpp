@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "driver/device.hpp"
-#include "model/run_state.hpp"
+#include "sim/model/run_state.hpp"
 
 namespace aieutil::sim {
 

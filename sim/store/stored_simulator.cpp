@@ -1,9 +1,9 @@
-#include "store/stored_simulator.hpp"
+#include "sim/store/stored_simulator.hpp"
 
 #include <bit>
 #include <cstring>
 
-#include "model/archive.hpp"
+#include "sim/model/archive.hpp"
 
 namespace aieutil::sim {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "base/state_folder.hpp"
-#include "simulator/simulator.hpp"
+#include "sim/simulator/simulator.hpp"
 
 namespace aieutil::sim {
 

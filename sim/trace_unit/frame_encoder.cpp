@@ -1,4 +1,4 @@
-#include "trace_unit/frame_encoder.hpp"
+#include "sim/trace_unit/frame_encoder.hpp"
 
 #include <algorithm>
 #include <bit>

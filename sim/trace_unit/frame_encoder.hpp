@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "driver/module_registers.hpp"
-#include "trace_unit/packet_writer.hpp"
+#include "arch/module_registers.hpp"
+#include "sim/trace_unit/packet_writer.hpp"
 
 namespace aieutil::sim {
 

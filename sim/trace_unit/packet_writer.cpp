@@ -1,4 +1,4 @@
-#include "trace_unit/packet_writer.hpp"
+#include "sim/trace_unit/packet_writer.hpp"
 
 namespace aieutil::sim {
 

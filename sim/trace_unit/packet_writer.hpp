@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "driver/packet_header.hpp"
+#include "arch/packet_header.hpp"
 
 namespace aieutil::sim {
 

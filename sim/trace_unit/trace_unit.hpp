@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "trace_unit/frame_encoder.hpp"
+#include "sim/trace_unit/frame_encoder.hpp"
 
 namespace aieutil::sim {
 

@@ -1,4 +1,4 @@
-#include "workload/bundled.hpp"
+#include "sim/workload/bundled.hpp"
 
 #include <unistd.h>
 
@@ -8,7 +8,7 @@
 #include "base/error.hpp"
 #include "base/json_field.hpp"
 #include "base/text.hpp"
-#include "workload/workload.hpp"
+#include "sim/workload/workload.hpp"
 
 namespace aieutil::sim {
 namespace {

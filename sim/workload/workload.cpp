@@ -1,11 +1,11 @@
-#include "workload/workload.hpp"
+#include "sim/workload/workload.hpp"
 
 #include <algorithm>
 #include <map>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "model/image.hpp"
+#include "sim/model/image.hpp"
 
 namespace aieutil::sim {
 namespace {

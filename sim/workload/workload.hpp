@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "arch/geometry.hpp"
 #include "base/json_field.hpp"
 #include "base/source.hpp"
-#include "driver/geometry.hpp"
-#include "model/fault.hpp"
+#include "sim/model/fault.hpp"
 
 namespace aieutil::sim {
 

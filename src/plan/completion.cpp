@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "plan/ini/keys.hpp"
 #include "plan/metric_sets.hpp"
-#include "settings/keys.hpp"
 
 namespace aieutil::plan {
 namespace {

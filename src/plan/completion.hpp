@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "design/design.hpp"
-#include "settings/choices.hpp"
+#include "model/choices.hpp"
+#include "model/design.hpp"
 
 namespace aieutil {
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
+#include "model/plan.hpp"
 #include "plan/claims.hpp"
-#include "plan/plan.hpp"
 
 namespace aieutil::plan {
 

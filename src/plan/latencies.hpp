@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "model/plan.hpp"
 #include "plan/claims.hpp"
-#include "plan/plan.hpp"
 
 namespace aieutil::plan {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "design/design.hpp"
+#include "model/design.hpp"
+#include "plan/ini/selector.hpp"
 #include "plan/name_index.hpp"
-#include "settings/selector.hpp"
 
 namespace aieutil::plan {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "settings/selector.hpp"
+#include "plan/ini/selector.hpp"
 
 namespace aieutil {
 

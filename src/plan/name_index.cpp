@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "settings/values.hpp"
+#include "plan/ini/values.hpp"
 
 namespace aieutil::plan {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "settings/selector.hpp"
+#include "plan/ini/selector.hpp"
 
 namespace aieutil::plan {
 

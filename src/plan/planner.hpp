@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "design/design.hpp"
-#include "plan/plan.hpp"
-#include "settings/settings.hpp"
+#include "model/design.hpp"
+#include "model/plan.hpp"
+#include "plan/ini/settings.hpp"
 
 namespace aieutil {
 

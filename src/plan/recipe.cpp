@@ -4,8 +4,8 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "plan/ini/ini_file.hpp"
 #include "plan/set_releases.hpp"
-#include "settings/ini_file.hpp"
 
 namespace aieutil::plan {
 namespace {

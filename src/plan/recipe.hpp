@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "plan/event_list.hpp"
+#include "model/event_list.hpp"
+#include "plan/ini/selector.hpp"
 #include "plan/metric_sets.hpp"
-#include "settings/selector.hpp"
 
 namespace aieutil::plan {
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
-#include "design/design.hpp"
-#include "settings/selector.hpp"
+#include "model/design.hpp"
+#include "plan/ini/selector.hpp"
 
 namespace aieutil::plan {
 

@@ -1,5 +1,5 @@
+#include "arch/coordinates.hpp"
 #include "base/json_mapping.hpp"
-#include "driver/coordinates.hpp"
 #include "support/checks.hpp"
 
 namespace aieutil::testing {

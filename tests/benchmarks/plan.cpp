@@ -6,8 +6,8 @@
 #include <ctime>
 
 #include "base/text.hpp"
-#include "design/design_file.hpp"
-#include "plan/plan_report.hpp"
+#include "formats/design/design_file.hpp"
+#include "render/plan/plan.hpp"
 #include "support/planning.hpp"
 
 using namespace aieutil;

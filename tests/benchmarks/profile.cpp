@@ -5,7 +5,7 @@
 #include <ctime>
 
 #include "base/text_source.hpp"
-#include "profile/poller.hpp"
+#include "measure/profile/poller.hpp"
 #include "support/counting_device.hpp"
 #include "support/profile_rig.hpp"
 

@@ -6,8 +6,8 @@
 
 #include "base/json_field.hpp"
 #include "driver/driver.hpp"
-#include "simulator/simulator.hpp"
-#include "workload/bundled.hpp"
+#include "sim/simulator/simulator.hpp"
+#include "sim/workload/bundled.hpp"
 
 using namespace aieutil;
 

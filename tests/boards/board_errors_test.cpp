@@ -1,6 +1,6 @@
 // Errors on their way from the silicon through each driver's sources to the report.
+#include "analysis/errors/error_report.hpp"
 #include "boards/workbench.hpp"
-#include "errors/error_report.hpp"
 
 namespace aieutil::testing {
 namespace {

@@ -2,8 +2,10 @@
 
 #include "boards/versal_sysfs.hpp"
 #include "boards/workbench.hpp"
-#include "status/host_report.hpp"
-#include "status/platform_report.hpp"
+#include "measure/readings/platform.hpp"
+#include "model/platform.hpp"
+#include "render/reports/host.hpp"
+#include "render/reports/platform.hpp"
 
 namespace aieutil::testing {
 namespace {

@@ -9,9 +9,9 @@
 
 #include "base/text.hpp"
 #include "boards/program_rig.hpp"
-#include "capture/capture_reader.hpp"
-#include "record/application.hpp"
-#include "record/preloading.hpp"
+#include "formats/capture/capture_reader.hpp"
+#include "measure/record/application.hpp"
+#include "measure/record/preloading.hpp"
 
 namespace aieutil::testing {
 namespace {

@@ -1,8 +1,8 @@
 #include <cstdlib>
 
+#include "arch/dma.hpp"
+#include "arch/module_registers.hpp"
 #include "boards/workbench.hpp"
-#include "driver/dma.hpp"
-#include "driver/module_registers.hpp"
 
 namespace aieutil::testing {
 namespace {

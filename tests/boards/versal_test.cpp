@@ -1,5 +1,5 @@
+#include "arch/module_registers.hpp"
 #include "boards/workbench.hpp"
-#include "driver/module_registers.hpp"
 
 namespace aieutil::testing {
 namespace {

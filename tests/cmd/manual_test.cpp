@@ -2,8 +2,8 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "examine/catalogue.hpp"
 #include "line/grammar.hpp"
+#include "reports/catalogue.hpp"
 #include "support/checks.hpp"
 #include "support/shell.hpp"
 

@@ -1,5 +1,5 @@
 #include "base/json_mapping.hpp"
-#include "design/design_file.hpp"
+#include "formats/design/design_file.hpp"
 #include "support/checks.hpp"
 #include "support/planning.hpp"
 

@@ -1,5 +1,5 @@
 // The compiler's real output. The counts are those that were recorded with the files.
-#include "design/design_file.hpp"
+#include "formats/design/design_file.hpp"
 #include "support/checks.hpp"
 #include "support/files.hpp"
 #include "support/planning.hpp"

@@ -1,6 +1,7 @@
-#include "diagnosis/observe.hpp"
+#include "measure/readings/observe.hpp"
+#include "measure/readings/snapshot.hpp"
+#include "model/activity.hpp"
 #include "outcomes.hpp"
-#include "status/activity.hpp"
 
 namespace aieutil::testing {
 namespace {
@@ -95,7 +96,7 @@ TEST_CASE("a core that computes for three seconds with no DMA is busy [case 31]"
 TEST_CASE("stillness is judged by the tiles' cycles and not by the host's clock [case 32]") {
   DiagnosisRig rig(TwoKernels{.input_rate = 0.0001});
   const auto snapshot = [&] { return status::take_snapshot(*rig.device, *rig.context.design); };
-  diagnosis::Evidence evidence{.wiring = rig.wiring};
+  diagnosis::Evidence evidence{.routes = rig.routes};
   for (const std::uint64_t cycles : {100U, 2000U}) {
     rig.run(cycles);
     evidence.snapshots.push_back(snapshot());

@@ -1,8 +1,8 @@
-#include "diagnosis/verdict_plan.hpp"
+#include "analysis/diagnosis/verdict_plan.hpp"
 #include "outcomes.hpp"
+#include "render/reports/trace.hpp"
 #include "support/drawn_workloads.hpp"
 #include "support/files.hpp"
-#include "trace/trace_report.hpp"
 
 namespace aieutil::testing {
 namespace {

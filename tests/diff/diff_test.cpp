@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/reports/timestamps.hpp"
+#include "render/reports/trace.hpp"
 #include "support/checks.hpp"
 #include "support/diagnosis_rig.hpp"
-#include "timestamps/report.hpp"
-#include "trace/trace_report.hpp"
 
 namespace aieutil::testing {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "driver/packet_header.hpp"
+#include "arch/packet_header.hpp"
 #include "support/checks.hpp"
 #include "support/shell.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "errors/report_of.hpp"
-#include "errors/saved_log.hpp"
+#include "formats/errors/saved_log.hpp"
 
 namespace aieutil::testing {
 namespace {

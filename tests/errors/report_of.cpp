@@ -1,7 +1,7 @@
 #include "errors/report_of.hpp"
 
 #include "boards/discovery.hpp"
-#include "errors/saved_log.hpp"
+#include "formats/errors/saved_log.hpp"
 
 namespace aieutil::testing {
 

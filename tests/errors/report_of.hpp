@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "errors/error_report.hpp"
+#include "render/reports/errors.hpp"
 #include "support/checks.hpp"
 #include "support/files.hpp"
 

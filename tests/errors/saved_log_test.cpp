@@ -1,4 +1,4 @@
-#include "errors/saved_log.hpp"
+#include "formats/errors/saved_log.hpp"
 
 #include <algorithm>
 #include <random>

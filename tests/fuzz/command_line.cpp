@@ -1,7 +1,7 @@
 // A half-typed line as completion reads it, and its words as the parser reads them.
 #include "completion/typed_line.hpp"
-#include "examine/selection.hpp"
 #include "line/values.hpp"
+#include "reports/selection.hpp"
 #include "support/fuzzing.hpp"
 
 using namespace aieutil;

@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "base/json_mapping.hpp"
-#include "design/design_file.hpp"
+#include "formats/design/design_file.hpp"
 #include "support/fuzzing.hpp"
 #include "support/planning.hpp"
 

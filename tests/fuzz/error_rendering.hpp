@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "errors/error_report.hpp"
+#include "render/reports/errors.hpp"
 
 namespace aieutil::testing {
 

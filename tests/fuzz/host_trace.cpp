@@ -1,5 +1,5 @@
 // A host trace. What is read must render.
-#include "host_spans/report.hpp"
+#include "render/reports/spans.hpp"
 #include "support/fuzzing.hpp"
 #include "support/rendering.hpp"
 

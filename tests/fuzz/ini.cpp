@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "plan/completion.hpp"
-#include "plan/plan_report.hpp"
+#include "render/plan/plan.hpp"
 #include "support/fuzzing.hpp"
 #include "support/planning.hpp"
 

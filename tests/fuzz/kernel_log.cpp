@@ -1,6 +1,6 @@
 // Saved kernel logs, and --since, which is taken from a first line that starts with '!'.
 #include "error_rendering.hpp"
-#include "errors/saved_log.hpp"
+#include "formats/errors/saved_log.hpp"
 #include "support/fuzzing.hpp"
 
 using namespace aieutil;

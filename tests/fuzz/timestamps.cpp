@@ -1,8 +1,8 @@
 // Stamp buffers, Ascend's logs and dumps, record_timer_ts.json and files of names. What is read must render.
+#include "render/reports/timestamps.hpp"
+#include "formats/timestamps/read.hpp"
 #include "support/fuzzing.hpp"
 #include "support/rendering.hpp"
-#include "timestamps/read.hpp"
-#include "timestamps/report.hpp"
 
 using namespace aieutil;
 

@@ -1,9 +1,11 @@
 // Trace words, packets and frames, through to the report and the timelines, which must agree on the intervals.
 #include <cstdlib>
 
+#include "analysis/timeline/trace_timeline.hpp"
+#include "formats/trace/numpy_file.hpp"
+#include "render/reports/trace.hpp"
+#include "render/timeline/write.hpp"
 #include "support/fuzzing.hpp"
-#include "trace/decode/numpy_file.hpp"
-#include "trace/trace_timeline.hpp"
 
 using namespace aieutil;
 

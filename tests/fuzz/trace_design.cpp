@@ -1,9 +1,9 @@
 // MLIR, transactions and XRT's trace configuration, through to the names of a trace's slots.
-#include "trace/trace_design.hpp"
+#include "model/trace_design.hpp"
 
+#include "analysis/trace/trace_report.hpp"
 #include "support/fuzzing.hpp"
 #include "support/trace_words.hpp"
-#include "trace/trace_report.hpp"
 
 using namespace aieutil;
 

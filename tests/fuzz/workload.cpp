@@ -1,7 +1,7 @@
 // A workload file. What loads must run, and its saved state must read back.
 #include <cstdlib>
 
-#include "simulator/simulator.hpp"
+#include "sim/simulator/simulator.hpp"
 #include "support/fuzzing.hpp"
 
 using namespace aieutil;

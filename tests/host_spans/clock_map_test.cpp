@@ -1,4 +1,4 @@
-#include "host_spans/clock_map.hpp"
+#include "analysis/spans/clock_map.hpp"
 
 #include <cmath>
 #include <random>

@@ -1,4 +1,4 @@
-#include "host_spans/sources/lanes.hpp"
+#include "analysis/timeline/sources/lanes.hpp"
 
 #include "support/checks.hpp"
 

@@ -7,7 +7,7 @@ endif()
 # ThreadSanitizer's build is made for this suite alone, so it takes the few files that it needs instead of the product.
 if(AIEUTIL_SANITIZE MATCHES thread)
   set(reader capture_files.cpp reader.cpp span_matcher.cpp trace_file.cpp)
-  list(TRANSFORM reader PREPEND ${PROJECT_SOURCE_DIR}/src/host_spans/)
+  list(TRANSFORM reader PREPEND ${PROJECT_SOURCE_DIR}/src/formats/spans/)
   target_sources(test_host_trace PRIVATE ${reader} main.cpp support/files.cpp)
   target_include_directories(test_host_trace PRIVATE . ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(test_host_trace PRIVATE AIEUTIL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "host_spans/capture_files.hpp"
-#include "host_spans/reader.hpp"
+#include "formats/spans/capture_files.hpp"
+#include "formats/spans/reader.hpp"
 #include "support/checks.hpp"
 #include "support/files.hpp"
 

@@ -5,9 +5,9 @@
 #include <tuple>
 #include <type_traits>
 
+#include "arch/events.hpp"
+#include "arch/stream_switch.hpp"
 #include "base/text.hpp"
-#include "driver/events.hpp"
-#include "driver/stream_switch.hpp"
 
 namespace aieutil::oracle {
 namespace {

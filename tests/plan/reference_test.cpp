@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "design/design_file.hpp"
+#include "formats/design/design_file.hpp"
 #include "plan/recipe.hpp"
 #include "support/checks.hpp"
 #include "support/files.hpp"

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <map>
 
-#include "capture/from_device.hpp"
 #include "fixtures.hpp"
+#include "measure/from_device.hpp"
+#include "measure/profile/poller.hpp"
 #include "plan/metric_sets.hpp"
-#include "profile/poller.hpp"
 #include "support/planning.hpp"
 
 namespace aieutil::testing {

@@ -1,7 +1,8 @@
 #include "base/json_mapping.hpp"
 #include "driver/driver.hpp"
 #include "fixtures.hpp"
-#include "staging/staging.hpp"
+#include "measure/profile/set_up.hpp"
+#include "measure/staging/staging.hpp"
 
 namespace aieutil::testing {
 namespace {

@@ -5,8 +5,8 @@
 #include "base/text.hpp"
 #include "driver/driver.hpp"
 #include "fixtures.hpp"
-#include "profile/poller.hpp"
-#include "profile/rotation.hpp"
+#include "measure/profile/poller.hpp"
+#include "model/rotation.hpp"
 #include "support/counting_device.hpp"
 
 namespace aieutil::testing {

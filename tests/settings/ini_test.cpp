@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "settings/xrt_reader.hpp"
+#include "plan/ini/xrt_reader.hpp"
 #include "support/checks.hpp"
 #include "support/planning.hpp"
 

@@ -1,5 +1,5 @@
 #include "sim/probe.hpp"
-#include "workload/bundled.hpp"
+#include "sim/workload/bundled.hpp"
 
 namespace aieutil::testing {
 namespace {

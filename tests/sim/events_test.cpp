@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "plan/event_list.hpp"
+#include "model/event_list.hpp"
 #include "plan/metric_sets.hpp"
 #include "sim/probe.hpp"
 

@@ -1,7 +1,7 @@
 #include "sim/probe.hpp"
 
+#include "arch/packet_header.hpp"
 #include "base/json_field.hpp"
-#include "driver/packet_header.hpp"
 
 namespace aieutil::testing {
 

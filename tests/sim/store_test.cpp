@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "sim/probe.hpp"
-#include "store/stored_simulator.hpp"
+#include "sim/store/stored_simulator.hpp"
 #include "support/files.hpp"
 
 namespace aieutil::testing {

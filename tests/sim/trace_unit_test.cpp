@@ -1,4 +1,4 @@
-#include "trace_unit/trace_unit.hpp"
+#include "sim/trace_unit/trace_unit.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,8 +1,8 @@
-#include "workload/workload.hpp"
+#include "sim/workload/workload.hpp"
 
 #include "sim/probe.hpp"
+#include "sim/workload/bundled.hpp"
 #include "support/planning.hpp"
-#include "workload/bundled.hpp"
 
 namespace aieutil::testing {
 namespace {

@@ -2,7 +2,9 @@
 
 #include "base/json_mapping.hpp"
 #include "base/text.hpp"
-#include "status/array_reports.hpp"
+#include "measure/readings/routes.hpp"
+#include "measure/readings/snapshot.hpp"
+#include "render/reports/array.hpp"
 #include "support/checks.hpp"
 #include "support/counting_device.hpp"
 #include "support/diagnosis_rig.hpp"
@@ -55,22 +57,22 @@ TEST_CASE("a snapshot shows a starved kernel, its channel's progress and its buf
   CHECK(snapshot.refusal == std::nullopt);
 }
 
-TEST_CASE("taking a snapshot and reading the wiring write nothing and let no time pass") {
+TEST_CASE("taking a snapshot and reading the routes write nothing and let no time pass") {
   DiagnosisRig rig(starving_filter("vck190", tile_at(6, 1)));
   const std::string before = rig.run(3000).device->save();
   CountingDevice device(*rig.device);
   CHECK(!status::take_snapshot(device, *rig.context.design).tiles.empty());
-  CHECK(status::read_wiring(device, *rig.context.design).connections.size() == 2);
+  CHECK(status::read_routes(device, *rig.context.design).connections.size() == 2);
   CHECK(device.writes == 0);
   CHECK(rig.device->save() == before);
 }
 
-TEST_CASE("the wiring joins ports and DMA channels as the workload does") {
+TEST_CASE("the routes join ports and DMA channels as the workload does") {
   const DiagnosisRig rig(starving_filter("vek280", tile_at(6, 3)).set("event_trace", true));
   const std::vector<status::Connection> expected{
       {.from = {tile_at(6, 0), slave_port(PortKind::south, 1)}, .to = {tile_at(6, 3), master_port(PortKind::dma, 0)}},
       {.from = {tile_at(6, 3), slave_port(PortKind::dma, 0)}, .to = {tile_at(7, 0), master_port(PortKind::south, 2)}}};
-  CHECK(rig.wiring.connections == expected);
+  CHECK(rig.routes.connections == expected);
 }
 
 TEST_CASE("registers that a device refuses are unknown and not 0, and the rest are still read") {

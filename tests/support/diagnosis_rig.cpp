@@ -1,8 +1,9 @@
 #include "support/diagnosis_rig.hpp"
 
-#include "design/design_file.hpp"
-#include "diagnosis/observe.hpp"
-#include "diagnosis/verdict_plan.hpp"
+#include "analysis/diagnosis/verdict_plan.hpp"
+#include "formats/design/design_file.hpp"
+#include "measure/readings/observe.hpp"
+#include "measure/readings/routes.hpp"
 #include "plan/planner.hpp"
 
 namespace aieutil::testing {
@@ -24,11 +25,11 @@ DiagnosisRig::DiagnosisRig(const WorkloadBuilder& workload) : ProfileRig(workloa
   context = {.geometry = device->info().geometry,
              .clock = device->clock(),
              .design = parse_design_metadata(loaded.metadata, "the device", loaded.partition, device->info().geometry)};
-  wiring = status::read_wiring(*device, *context.design);
+  routes = status::read_routes(*device, *context.design);
 }
 
 DiagnosisRig& DiagnosisRig::watch_for_verdict() {
-  configure(diagnosis::verdict_plan(*context.design, wiring));
+  configure(diagnosis::verdict_plan(*context.design, routes));
   return *this;
 }
 
@@ -55,7 +56,7 @@ diagnosis::Evidence DiagnosisRig::evidence() {
   if (!profile && !setup.entries.empty()) profile = profile_of(log_once(), context);
   return {.profile = profile ? &*profile : nullptr,
           .snapshots = diagnosis::observe(*device, *context.design),
-          .wiring = wiring};
+          .routes = routes};
 }
 
 diagnosis::BottleneckReport DiagnosisRig::verdict(const ReportOptions& options) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "diagnosis/bottleneck.hpp"
-#include "diff/diff.hpp"
+#include "render/reports/bottleneck.hpp"
+#include "render/reports/diff.hpp"
 #include "support/profile_rig.hpp"
 
 namespace aieutil::testing {
@@ -44,7 +44,7 @@ struct DiagnosisRig : ProfileRig {
   [[nodiscard]] diff::Side side(std::string label);
 
   Context context;
-  status::Wiring wiring;
+  status::Routes routes;
   std::optional<profile::ProfileReport> profile;
 };
 

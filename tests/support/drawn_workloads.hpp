@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "diagnosis/bottleneck.hpp"
+#include "analysis/diagnosis/bottleneck.hpp"
 #include "support/workloads.hpp"
 
 namespace aieutil::testing {

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "design/design_file.hpp"
+#include "formats/design/design_file.hpp"
 #include "plan/planner.hpp"
 
 namespace aieutil::testing {

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "plan/plan.hpp"
-#include "settings/settings.hpp"
+#include "model/plan.hpp"
+#include "plan/ini/settings.hpp"
 
 namespace aieutil::testing {
 

@@ -1,7 +1,8 @@
 #include "support/profile_rig.hpp"
 
-#include "profile/poller.hpp"
-#include "staging/staging.hpp"
+#include "measure/profile/poller.hpp"
+#include "measure/profile/set_up.hpp"
+#include "measure/staging/staging.hpp"
 
 namespace aieutil::testing {
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "profile/report.hpp"
-#include "profile/setup.hpp"
+#include "model/profile_setup.hpp"
+#include "render/reports/profile.hpp"
 #include "support/workloads.hpp"
 
 namespace aieutil::testing {

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "trace/decoder.hpp"
+#include "formats/trace/decoder.hpp"
 
 namespace aieutil::trace {
 

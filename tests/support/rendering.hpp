@@ -1,7 +1,8 @@
 #pragma once
 
-#include "host_spans/one_timeline.hpp"
-#include "report/section.hpp"
+#include "render/timeline/one_timeline.hpp"
+#include "render/timeline/write.hpp"
+#include "render/writers/section.hpp"
 
 namespace aieutil::testing {
 

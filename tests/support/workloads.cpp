@@ -3,8 +3,8 @@
 #include <random>
 #include <vector>
 
-#include "driver/dma.hpp"
-#include "workload/bundled.hpp"
+#include "arch/dma.hpp"
+#include "sim/workload/bundled.hpp"
 
 namespace aieutil::testing {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "base/json.hpp"
-#include "simulator/simulator.hpp"
+#include "sim/simulator/simulator.hpp"
 
 namespace aieutil::testing {
 

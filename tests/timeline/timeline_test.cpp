@@ -1,4 +1,4 @@
-#include "timeline/timeline.hpp"
+#include "analysis/timeline/timeline.hpp"
 
 #include <algorithm>
 #include <map>
@@ -6,10 +6,11 @@
 
 #include "base/json_field.hpp"
 #include "base/text.hpp"
+#include "render/timeline/byte_buffer.hpp"
+#include "render/timeline/change_sorter.hpp"
+#include "render/timeline/write.hpp"
 #include "support/checks.hpp"
 #include "support/shell.hpp"
-#include "timeline/byte_buffer.hpp"
-#include "timeline/change_sorter.hpp"
 
 namespace aieutil::testing {
 namespace {

@@ -11,6 +11,7 @@ inline std::uint64_t kernel_clock = 0;
 #define AIEUTIL_STAMP_POSITION() ::aieutil::stamps::position_of(7, 4)
 #include <aieutil/kernel_stamps.hpp>
 
+#include "measure/readings/stamps.hpp"
 #include "support/workloads.hpp"
 #include "timestamps/stamp_fixtures.hpp"
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "formats/timestamps/read.hpp"
+#include "render/reports/timestamps.hpp"
 #include "support/checks.hpp"
 #include "support/packed_bytes.hpp"
-#include "timestamps/read.hpp"
-#include "timestamps/report.hpp"
 
 namespace aieutil::testing {
 

@@ -1,7 +1,7 @@
 // Where a traced core's time goes, and the verdict that follows. The made-up traces are drawn cycle by cycle.
 #include <random>
 
-#include "diagnosis/bottleneck.hpp"
+#include "analysis/diagnosis/bottleneck.hpp"
 #include "support/files.hpp"
 #include "traces.hpp"
 

@@ -1,4 +1,4 @@
-#include "trace/summary/tally.hpp"
+#include "analysis/trace/summary/tally.hpp"
 #include "traces.hpp"
 
 namespace aieutil::testing {

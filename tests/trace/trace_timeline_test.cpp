@@ -1,5 +1,6 @@
-#include "trace/trace_timeline.hpp"
+#include "analysis/timeline/trace_timeline.hpp"
 
+#include "render/timeline/write.hpp"
 #include "traces.hpp"
 
 namespace aieutil::testing {

@@ -5,9 +5,9 @@
 
 #include "base/json_field.hpp"
 #include "base/text.hpp"
+#include "render/reports/trace.hpp"
 #include "support/checks.hpp"
 #include "support/trace_words.hpp"
-#include "trace/trace_report.hpp"
 
 namespace aieutil::testing {
 

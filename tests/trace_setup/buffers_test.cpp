@@ -2,9 +2,9 @@
 #include <deque>
 
 #include "base/json_mapping.hpp"
+#include "measure/trace/offloader.hpp"
+#include "measure/trace/sinks.hpp"
 #include "rig.hpp"
-#include "trace_setup/offloader.hpp"
-#include "trace_setup/sinks.hpp"
 
 namespace aieutil::testing {
 namespace {

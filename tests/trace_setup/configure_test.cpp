@@ -1,9 +1,10 @@
 // All or nothing: two parts in any order, a device that fails, and a command that is killed.
 #include <algorithm>
 
-#include "configure/install.hpp"
-#include "configure/register_names.hpp"
-#include "configure/trace_outline.hpp"
+#include "measure/configure/install.hpp"
+#include "measure/profile/set_up.hpp"
+#include "render/plan/register_names.hpp"
+#include "render/plan/trace_outline.hpp"
 #include "rig.hpp"
 
 namespace aieutil::testing {

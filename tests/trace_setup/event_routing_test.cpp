@@ -1,4 +1,4 @@
-#include "staging/event_routing.hpp"
+#include "measure/staging/event_routing.hpp"
 
 #include "support/checks.hpp"
 

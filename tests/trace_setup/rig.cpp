@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "configure/install.hpp"
-#include "configure/removal.hpp"
-#include "design/design_file.hpp"
+#include "formats/design/design_file.hpp"
+#include "measure/configure/install.hpp"
+#include "measure/configure/removal.hpp"
 #include "plan/planner.hpp"
 
 namespace aieutil::testing {

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "configure/stage.hpp"
+#include "measure/configure/stage.hpp"
+#include "measure/trace/trace_setup.hpp"
 #include "support/checks.hpp"
 #include "support/counting_device.hpp"
 #include "support/recorded_runs.hpp"
 #include "support/workloads.hpp"
-#include "trace_setup/trace_setup.hpp"
 
 namespace aieutil::testing {
 

@@ -1,7 +1,7 @@
-#include "configure/install.hpp"
+#include "array/switch_map.hpp"
 #include "driver/driver.hpp"
+#include "measure/configure/install.hpp"
 #include "rig.hpp"
-#include "staging/switch_map.hpp"
 
 namespace aieutil::testing {
 namespace {

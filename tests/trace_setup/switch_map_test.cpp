@@ -1,7 +1,7 @@
-#include "staging/switch_map.hpp"
+#include "array/switch_map.hpp"
 
 #include "driver/driver.hpp"
-#include "staging/staging.hpp"
+#include "measure/staging/staging.hpp"
 #include "support/checks.hpp"
 
 namespace aieutil::testing {

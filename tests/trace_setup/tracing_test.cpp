@@ -1,6 +1,6 @@
 // What is traced, from settings to decoded events.
+#include "arch/packet_header.hpp"
 #include "driver/driver.hpp"
-#include "driver/packet_header.hpp"
 #include "plan/metric_sets.hpp"
 #include "rig.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "staging/register_rules.hpp"
+#include "measure/staging/register_rules.hpp"
 
 namespace aieutil::testing {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "boards/fake/fake_kernel.hpp"
-#include "simulator/simulator.hpp"
+#include "sim/simulator/simulator.hpp"
 
 namespace aieutil::testing {
 

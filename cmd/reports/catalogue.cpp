@@ -1,0 +1,105 @@
+#include "reports/catalogue.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "render/reports/array.hpp"
+#include "render/reports/bottleneck.hpp"
+#include "render/reports/errors.hpp"
+#include "render/reports/partitions.hpp"
+#include "render/reports/platform.hpp"
+#include "render/reports/profile.hpp"
+#include "render/reports/spans.hpp"
+#include "render/reports/timestamps.hpp"
+#include "render/reports/trace.hpp"
+#include "reports/analysis.hpp"
+
+namespace aieutil::examine {
+namespace {
+
+constexpr auto xbutil_only_reports = std::to_array<std::string_view>(
+    {"clocks", "cmc", "debug", "debug-ip-status", "dynamic-regions", "electrical", "firewall", "mailbox", "mechanical",
+     "memory", "pcie-info", "preemption", "qspi-status", "telemetry", "thermal"});
+
+template <auto report>
+Section analysed(Analysis& analysis) {
+  return section_of((analysis.*report)());
+}
+
+Section error_section(Analysis& analysis) {
+  Section section = section_of(analysis.errors());
+  section.json_beside = {{"error_sources", sources_json(analysis.errors())}};
+  return section;
+}
+
+template <auto make_report>
+Section from_snapshot(Analysis& analysis) {
+  analysis.require(Part::state);
+  return section_owning(
+      make_report(analysis.capture().snapshots.front(), analysis.capture().context, analysis.options()));
+}
+
+Section platform_section(Analysis& analysis) {
+  analysis.require(Part::platform);
+  return section_of(*analysis.capture().platform);
+}
+
+Section partitions_section(Analysis& analysis) {
+  analysis.require(Part::platform);
+  return section_owning(status::partitions_report(*analysis.capture().platform));
+}
+
+// clang-format off
+std::vector<ReportInfo> report_table() {
+  return {
+      {.name = "host", .summary = "The machine, its devices and what stands in their way", .json_key = "host"},
+      {.name = "platform", .summary = "One device: what it is and what it can do", .json_key = "platforms",
+       .made_from = {Part::platform}, .make = platform_section},
+      {.name = "aie-partitions", .summary = "Which process has which columns, and how busy they are",
+       .json_key = "aie_partitions", .made_from = {Part::platform}, .make = partitions_section,
+       .has_data = [](const Capture& capture) { return !capture.platform->readiness.unlisted; }},
+      {.name = "error", .summary = "Errors from every source, oldest first", .json_key = "asynchronous_errors",
+       .made_from = {Part::errors}, .shown_unasked = true, .on_timeline = true, .make = error_section},
+      {.name = "trace", .summary = "What the trace lost, then each event's count, cycles and share", .json_key = "trace",
+       .made_from = {Part::trace}, .shown_unasked = true, .on_timeline = true, .make = analysed<&Analysis::trace>},
+      {.name = "profile", .summary = "Counts, percentages and MB/s over a stated window", .json_key = "profile",
+       .made_from = {Part::profile}, .shown_unasked = true, .on_timeline = true, .make = analysed<&Analysis::profile>},
+      {.name = "timestamp", .summary = "Kernel timestamps and the spans between them", .json_key = "timestamps",
+       .made_from = {Part::timestamps}, .shown_unasked = true, .on_timeline = true,
+       .make = analysed<&Analysis::timestamps>,
+       .has_data = [](const Capture& capture) { return !capture.timestamps->buffers.empty(); }},
+      {.name = "spans", .summary = "Host spans, and how much of each the tiles were busy", .json_key = "host_spans",
+       .made_from = {Part::host_spans}, .also_uses = {Part::trace, Part::timestamps, Part::clocks},
+       .shown_unasked = true, .on_timeline = true, .make = analysed<&Analysis::spans>},
+      {.name = "bottleneck", .summary = "What limits the graph, or who waits for whom in a deadlock",
+       .json_key = "bottleneck", .made_from = {Part::progress, Part::profile, Part::trace},
+       .also_uses = {Part::timestamps, Part::errors}, .shown_unasked = true, .make = analysed<&Analysis::bottleneck>},
+      {.name = "aie", .summary = "Core, DMA and lock state of the core tiles", .json_key = "aie_metadata",
+       .made_from = {Part::state}, .make = from_snapshot<status::aie_report>},
+      {.name = "aiemem", .summary = "DMA and lock state of the memory tiles", .json_key = "aie_mem_status",
+       .made_from = {Part::state}, .make = from_snapshot<status::aiemem_report>},
+      {.name = "aieshim", .summary = "DMA and lock state of the interface tiles", .json_key = "aie_shim_status",
+       .made_from = {Part::state}, .make = from_snapshot<status::aieshim_report>},
+  };
+}
+// clang-format on
+
+}  // namespace
+
+std::span<const ReportInfo> report_catalogue() {
+  static const std::vector<ReportInfo> table = report_table();
+  return table;
+}
+
+const ReportInfo& find_report(std::string_view name) {
+  const std::string wanted = to_lower(name);
+  const auto found = std::ranges::find(report_catalogue(), wanted, &ReportInfo::name);
+  if (found != report_catalogue().end()) return *found;
+  if (std::ranges::find(xbutil_only_reports, wanted) != xbutil_only_reports.end()) {
+    throw UsageError("the {} report belongs to AMD's xbutil and is not a report of aieutil", wanted);
+  }
+  throw UsageError("unknown report {}; {}", quote(name), suggest(name, names_of(report_catalogue())));
+}
+
+}  // namespace aieutil::examine

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/capture.hpp"
+#include "reports/catalogue.hpp"
+
+namespace aieutil::examine {
+
+struct ChosenReport {
+  const ReportInfo* info = nullptr;
+  /// The user named it, so it is a failure if there is nothing for it.
+  bool named = false;
+};
+
+/// The reports to make, in order, each once.
+class Selection {
+ public:
+  /// What `-r` said; a word may hold several names with commas between.
+  explicit Selection(std::span<const std::string> words);
+
+  [[nodiscard]] bool is_empty() const { return reports_.empty(); }
+  [[nodiscard]] const std::vector<ChosenReport>& reports() const { return reports_; }
+  [[nodiscard]] bool includes(std::string_view name) const;
+  /// The user asked for it by its name, and not with `all`.
+  [[nodiscard]] bool names(std::string_view name) const;
+  [[nodiscard]] bool needs_capture() const;
+  /// All that the reports are made from or can use.
+  [[nodiscard]] Parts parts() const;
+
+  void add(const ReportInfo& info, bool named);
+  /// Adds, as not named, every report that has this property.
+  void add_those_with(bool ReportInfo::*property);
+  /// Drops the reports that were not named and for which the capture has nothing. Returns why, where it knows.
+  std::vector<std::string> drop_those_without_data(const Capture& capture);
+
+ private:
+  std::vector<ChosenReport> reports_;
+};
+
+}  // namespace aieutil::examine

@@ -1,0 +1,111 @@
+#include "arch/geometry.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "base/json_field.hpp"
+#include "base/text.hpp"
+
+namespace aieutil {
+namespace {
+
+constexpr std::uint64_t column_set(std::initializer_list<unsigned> columns) {
+  std::uint64_t set = 0;
+  for (const unsigned column : columns) set |= std::uint64_t{1} << column;
+  return set;
+}
+
+constexpr std::array known_boards{
+    Board{.name = "vck190",
+          .description = "Versal VC1902, AIE",
+          .geometry = {.generation = Generation::aie, .columns = 50, .rows = 9, .memory_rows = 0},
+          .typical_clock = Megahertz{1250},
+          .memory_columns = column_set({2, 3, 6, 7, 10, 11, 18, 19, 26, 27, 34, 35, 42, 43, 46, 47})},
+    Board{.name = "vek280",
+          .description = "Versal VE2802, AIE-ML",
+          .geometry = {.generation = Generation::aie_ml, .columns = 38, .rows = 11, .memory_rows = 2},
+          .typical_clock = Megahertz{1250},
+          .memory_columns = column_set({2, 3, 6, 7, 14, 15, 22, 23, 30, 31, 34, 35})},
+    Board{.name = "npu1",
+          .description = "Ryzen AI Phoenix and Hawk Point, AIE-ML",
+          .geometry = {.generation = Generation::aie_ml,
+                       .platform = Platform::ryzen_ai,
+                       .columns = 5,
+                       .rows = 6,
+                       .memory_rows = 1},
+          .typical_clock = Megahertz{1024},
+          .memory_columns = column_set({1, 2, 3, 4})},
+    Board{.name = "npu2",
+          .description = "Ryzen AI Strix, Strix Halo and Krackan, AIE2P",
+          .geometry = {.generation = Generation::aie2p,
+                       .platform = Platform::ryzen_ai,
+                       .columns = 8,
+                       .rows = 6,
+                       .memory_rows = 1},
+          .typical_clock = Megahertz{1800},
+          .memory_columns = column_set({0, 1, 2, 3, 4, 5, 6, 7})},
+};
+
+unsigned first_row_of(const Geometry& geometry, TileKind kind) {
+  if (kind == TileKind::interface) return 0;
+  return kind == TileKind::memory ? 1U : 1U + geometry.memory_rows;
+}
+
+}  // namespace
+
+std::span<const Module> modules_of(TileKind kind) {
+  static constexpr std::array modules{Module::memory, Module::core, Module::memory_tile, Module::interface};
+  if (kind == TileKind::core) return std::span(modules).first(2);
+  return std::span(modules).subspan(kind == TileKind::memory ? 2 : 3, 1);
+}
+
+std::optional<AbsoluteRow> Geometry::absolute_row(TileKind kind, RelativeRow row) const {
+  const unsigned absolute = first_row_of(*this, kind) + row.value;
+  if (absolute >= rows || kind_of(tile_at(0, absolute)) != kind) return std::nullopt;
+  return tile_at(0, absolute).row;
+}
+
+RelativeRow Geometry::relative_row(AbsoluteRow row) const {
+  return RelativeRow{static_cast<std::uint8_t>(row.value - first_row_of(*this, kind_of({.row = row})))};
+}
+
+bool Geometry::has_interface_dma(ArrayColumn column) const {
+  if (platform == Platform::versal) return column.value % 4 >= 2;
+  return generation != Generation::aie_ml || column.value != 0;
+}
+
+bool Geometry::reaches_memory(ArrayColumn column) const {
+  if (column.value >= columns) return false;
+  const Board* board = find_board(*this);
+  return board == nullptr ? has_interface_dma(column) : (board->memory_columns >> column.value & 1U) != 0;
+}
+
+std::uint32_t Geometry::data_memory_bytes(TileKind kind) const {
+  if (kind == TileKind::interface) return 0;
+  if (kind == TileKind::memory) return 512 * 1024;
+  return generation == Generation::aie ? 32 * 1024 : 64 * 1024;
+}
+
+bool Geometry::is_plausible() const {
+  return columns >= 1 && columns <= most_columns && rows <= most_rows && rows >= memory_rows + 2 &&
+         (generation != Generation::aie || memory_rows == 0);
+}
+
+void Geometry::validate(const JsonField& field) const {
+  if (!is_plausible()) field.fail("no AI Engine array has this shape");
+}
+
+std::span<const Board> all_boards() { return known_boards; }
+
+const Board* find_board(std::string_view name) {
+  const auto* found =
+      std::ranges::find_if(known_boards, [&](const Board& board) { return equal_ignoring_case(board.name, name); });
+  return found == known_boards.end() ? nullptr : found;
+}
+
+const Board* find_board(const Geometry& geometry) {
+  const auto* found = std::ranges::find(known_boards, geometry, &Board::geometry);
+  return found == known_boards.end() ? nullptr : found;
+}
+
+}  // namespace aieutil

@@ -1,0 +1,42 @@
+#pragma once
+
+// No register says which lock a core waits for. What follows from a channel's descriptors and the locks' values is
+// whether the core could be waiting for that channel.
+
+#include <optional>
+
+#include "model/activity.hpp"
+
+namespace aieutil::diagnosis {
+
+enum class Supply : std::uint8_t {
+  /// The channel's descriptors use no lock.
+  unrelated,
+  /// The core has one of its buffers, or can take one.
+  available,
+  /// Neither: a core that needs one waits for the channel.
+  missing,
+  /// The descriptors or locks were not read.
+  unknown,
+};
+
+[[nodiscard]] Supply supply_of(const Geometry& geometry, const status::TileState& tile,
+                               const status::ChannelState& channel);
+
+/// A lock as its own tile numbers it.
+struct TileLock {
+  Tile tile;
+  unsigned number = 0;
+
+  friend bool operator==(const TileLock&, const TileLock&) = default;
+};
+
+/// What a channel's current descriptor takes before its transfer, and what it gives after.
+[[nodiscard]] std::optional<TileLock> lock_taken(const Geometry& geometry, Tile tile,
+                                                 const status::ChannelState& channel);
+[[nodiscard]] std::optional<TileLock> lock_given(const Geometry& geometry, Tile tile,
+                                                 const status::ChannelState& channel);
+/// Whether any of its descriptors gives `lock`; true too if they were not read.
+[[nodiscard]] bool may_give(const Geometry& geometry, Tile tile, const status::ChannelState& channel, TileLock lock);
+
+}  // namespace aieutil::diagnosis

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/diagnosis/dataflow.hpp"
+#include "analysis/diagnosis/measures.hpp"
+#include "analysis/diagnosis/paths.hpp"
+
+namespace aieutil::diagnosis {
+
+/// Stages whose demands are closer than this ratio count as equally slow.
+constexpr double clear_margin = 1.12;
+
+/// 0 for what was not measured.
+[[nodiscard]] inline double real(std::optional<Cycles> cycles) {
+  return static_cast<double>(cycles.value_or(Cycles{}).value);
+}
+
+/// The cycles that a stage would need for the run's data if nothing held it up.
+/// Unlike a share of the window, it does not depend on idle time, nor on how long the pipeline took to fill.
+struct Demand {
+  StageIndex stage = 0;
+  /// What the counts support, and the most that they allow.
+  double likely = 0;
+  double most = 0;
+  /// Otherwise `likely` is only a part of it, such as an output's stalls without its words.
+  bool is_whole = false;
+  /// Null for a stage that was not measured.
+  const KernelTime* kernel = nullptr;
+  const PortTime* port = nullptr;
+};
+
+struct Demands {
+  /// Of every kernel and port, in the order of the stages.
+  std::vector<Demand> stages;
+  /// When each kernel ended, if they all have: one that feeds another ends first.
+  std::optional<StageOrder> ends;
+  /// The most that passed any port; 0 if they cannot be counted.
+  double iterations = 0;
+  /// The cycles of the run that may lie before or after the data.
+  double idle = 0;
+  /// The most that a stage may need of which nothing is known, where the design does not rule one out.
+  std::optional<double> unseen;
+  /// The graph was still filling, so later stages have not shown what they need.
+  bool too_early = false;
+};
+
+/// How far the run had come when it was measured.
+enum class Extent : std::uint8_t {
+  /// The kernels have finished, so their active time ends where their work does.
+  finished,
+  /// The data has drained, but the kernels wait on.
+  drained,
+  under_way,
+};
+
+/// How much of the run, and of the kernels' waiting, may lie before or after the data.
+[[nodiscard]] Cycles idle_doubt(const Measures& measures, Extent extent);
+
+[[nodiscard]] Demands demands_of(const Measures& measures, Extent extent, const Dataflow& flow,
+                                 const std::vector<status::ArraySnapshot>& snapshots);
+
+}  // namespace aieutil::diagnosis

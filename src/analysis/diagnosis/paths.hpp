@@ -1,0 +1,43 @@
+#pragma once
+
+// What the registers show of the buffers at the ends of a stream, and the order of the stages along the data's way.
+
+#include <optional>
+#include <vector>
+
+#include "analysis/diagnosis/dataflow.hpp"
+#include "model/snapshot.hpp"
+
+namespace aieutil::diagnosis {
+
+enum class Way : std::uint8_t { upstream, downstream };
+
+/// The buffers behind one end of a stream.
+struct Buffering {
+  double words = 0;
+  unsigned depth = 0;
+  /// In a core tile: those that wait for the core to read them, and whether the channel ever waited for a memory bank.
+  unsigned full = 0;
+  bool met_conflicts = false;
+};
+
+/// Nothing for an end without a DMA, or whose descriptors are not known.
+[[nodiscard]] std::optional<Buffering> buffering_at(const status::ArraySnapshot& snapshot, TilePort end);
+
+/// A core tile's event for a channel that waits for a memory bank.
+[[nodiscard]] std::string memory_wait_event(Generation generation, DmaChannel channel);
+
+/// By its sticky bit. False if that was not read, or if the module has no such event.
+[[nodiscard]] bool has_raised(const status::ArraySnapshot& snapshot, Unit unit, std::string_view event);
+
+/// By stage: a number that grows along the data's way, if it is known.
+using StageOrder = std::vector<std::optional<double>>;
+
+/// The steps from an input to each stage, where a kernel that no stream feeds is one step from its neighbours.
+[[nodiscard]] StageOrder steps_from_inputs(const Dataflow& flow);
+
+/// No register shows a shared buffer or a cascade. Its likeliest other end is the neighbour that is next in order.
+[[nodiscard]] std::optional<StageIndex> next_neighbour(const Dataflow& flow, const StageOrder& order, StageIndex kernel,
+                                                       Way way);
+
+}  // namespace aieutil::diagnosis

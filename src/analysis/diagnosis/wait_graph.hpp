@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/diagnosis/dataflow.hpp"
+#include "model/activity.hpp"
+
+namespace aieutil::diagnosis {
+
+enum class ActorKind : std::uint8_t { core, channel, port };
+
+enum class Condition : std::uint8_t {
+  /// It works, has changed, or cannot be read.
+  moving,
+  /// For other actors.
+  waiting,
+  /// For the host or the programmable logic, which may yet act.
+  waits_outside,
+  /// A core that the host has yet to start.
+  not_started,
+  /// A core that has finished, or a channel or port that has no task.
+  ended,
+  halted,
+};
+
+/// A position in `WaitGraph`.
+using ActorIndex = std::size_t;
+
+struct Wait {
+  ActorIndex on = 0;
+  /// "lock 1 of (10,3)", "the stream".
+  std::string through;
+};
+
+/// A core, a DMA channel or an interface port, and what it waits for.
+struct Actor {
+  ActorKind kind = ActorKind::core;
+  Tile tile;
+  std::optional<StageIndex> stage;
+  /// "S2MM 0 of (10,3)", or the stage's name.
+  std::string name;
+  Condition condition = Condition::moving;
+  /// What holds an actor that waits for no other: "data from the programmable logic".
+  std::string reason;
+  /// Every actor that could free it. It is stuck only if all of these are.
+  std::vector<ActorIndex> helpers;
+  /// Those of them that the registers point to. Several mean that the registers do not tell which.
+  std::vector<Wait> waits;
+  /// Something that no register shows could free it too.
+  bool open_to_outside = false;
+  /// It has data that it cannot pass on, has received part of a buffer, or is a transfer that the host waits for.
+  bool has_unfinished_work = false;
+  /// A port whose words nothing counted, so that it may be slow rather than stopped.
+  bool may_be_slow = false;
+  /// A core that has never passed anything on.
+  bool never_delivered = false;
+};
+
+using WaitGraph = std::vector<Actor>;
+
+/// The actors as they are in `after`. One whose tile has changed since `before` is moving.
+[[nodiscard]] WaitGraph build_wait_graph(const status::ArraySnapshot& before, const status::ArraySnapshot& after,
+                                         const status::Routes& routes, const Design& design, const Dataflow& flow);
+
+}  // namespace aieutil::diagnosis

@@ -1,0 +1,158 @@
+#include "analysis/status/tile_status.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "base/text.hpp"
+
+namespace aieutil::status {
+namespace {
+
+// By bit, from bit 1.
+constexpr auto core_status_words = std::to_array<std::string_view>({"reset",
+                                                                    "south_memory_stall",
+                                                                    "west_memory_stall",
+                                                                    "north_memory_stall",
+                                                                    "east_memory_stall",
+                                                                    "south_lock_stall",
+                                                                    "west_lock_stall",
+                                                                    "north_lock_stall",
+                                                                    "east_lock_stall",
+                                                                    "stream_stall_ss0",
+                                                                    "stream_stall_ss1",
+                                                                    "stream_stall_ms0",
+                                                                    "stream_stall_ms1",
+                                                                    "cascade_stall_scd",
+                                                                    "cascade_stall_mcd",
+                                                                    "debug_halt",
+                                                                    "ecc_error_stall",
+                                                                    "ecc_scrubbing_stall",
+                                                                    "error_halt",
+                                                                    "core_done",
+                                                                    "processor_bus_stall"});
+constexpr auto first_generation_lock_words = std::to_array<std::string_view>(
+    {"released_for_write", "acquired_for_write", "released_for_read", "acquired_for_read"});
+
+std::string linux_module_name(Module module) {
+  if (module == Module::interface) return "pl";
+  return module == Module::core ? "core" : "memory";
+}
+
+std::vector<NamedText> lock_texts(Generation generation, const std::vector<std::uint8_t>& locks) {
+  std::vector<NamedText> texts;
+  texts.reserve(locks.size());
+  for (const std::uint8_t value : locks) {
+    texts.push_back({.name = std::to_string(texts.size()),
+                     .value = generation == Generation::aie ? std::string(first_generation_lock_words.at(value % 4U))
+                                                            : std::to_string(value)});
+  }
+  return texts;
+}
+
+NamedText event_numbers(Generation generation, const RaisedEvents& raised) {
+  std::vector<std::string> numbers;
+  for (const EventInfo& event : events_of(generation, raised.module).all()) {
+    if (raised.contains(event.id)) numbers.push_back(std::to_string(event.id.value));
+  }
+  return {.name = linux_module_name(raised.module), .value = join(numbers, ", ")};
+}
+
+NamedGroup errors_by_category(Generation generation, const RaisedEvents& raised) {
+  std::map<std::string, std::vector<std::string>> names;
+  for (const EventInfo* error : errors_in(generation, raised)) {
+    names[std::string(error->category ? name_of(*error->category) : "not_fatal")].emplace_back(error->name);
+  }
+  NamedGroup group{.name = linux_module_name(raised.module)};
+  for (const auto& [category, events] : names) group.items.push_back({.name = category, .value = join(events, ", ")});
+  return group;
+}
+
+NamedGroup descriptor_texts(std::uint8_t index, const Descriptor& descriptor) {
+  NamedGroup group{.name = std::to_string(index)};
+  const auto add = [&](std::string name, auto value) {
+    group.items.push_back({std::move(name), fmt::format("{}", value)});
+  };
+  add("base_address", fmt::format("{:#x}", descriptor.byte_address));
+  add("buffer_length", descriptor.words);
+  if (descriptor.acquire) {
+    add("lock_acquire_id", unsigned{descriptor.acquire->lock});
+    add("lock_acquire_value", int{descriptor.acquire->value});
+  }
+  if (descriptor.release) {
+    add("lock_release_id", unsigned{descriptor.release->lock});
+    add("lock_release_value", int{descriptor.release->value});
+  }
+  if (descriptor.packet) add("packet_id", unsigned{descriptor.packet->id});
+  if (descriptor.next) add("next_bd", unsigned{*descriptor.next});
+  add("valid_bd", descriptor.valid ? 1 : 0);
+  return group;
+}
+
+std::vector<NamedGroup> descriptors_in_use(const Geometry& geometry, const TileState& state) {
+  std::map<std::uint8_t, Descriptor> by_index;
+  for (const ChannelState& channel : state.channels) {
+    if (!channel.descriptors) continue;
+    for (const DescriptorState& one : *channel.descriptors)
+      by_index[one.index] = descriptor_of(geometry, state.tile, one);
+  }
+  std::vector<NamedGroup> groups;
+  groups.reserve(by_index.size());
+  for (const auto& [index, descriptor] : by_index) groups.push_back(descriptor_texts(index, descriptor));
+  return groups;
+}
+
+}  // namespace
+
+std::string core_status_text(std::uint32_t status) {
+  std::vector<std::string> words{CoreRegisters::enabled.is_set(status) ? "enabled" : "disabled"};
+  for (unsigned index = 0; index < core_status_words.size(); ++index) {
+    if (bit(index + 1).is_set(status)) words.emplace_back(core_status_words.at(index));
+  }
+  return join(words, ", ");
+}
+
+std::string channel_status_text(DmaDirection direction, ChannelActivity activity) {
+  switch (activity) {
+    case ChannelActivity::idle: return "idle";
+    case ChannelActivity::starting: return "starting";
+    case ChannelActivity::running: return "running";
+    case ChannelActivity::waits_for_lock: return "stalled_on_requesting_lock";
+    case ChannelActivity::waits_for_stream: break;
+  }
+  return direction == DmaDirection::s2mm ? "stalled_on_stream_starvation" : "stalled_on_stream_backpressure";
+}
+
+std::optional<std::string> register_text(std::optional<std::uint32_t> value) {
+  if (!value) return std::nullopt;
+  return fmt::format("{:#010x}", *value);
+}
+
+TileStatus describe_tile(const Geometry& geometry, const TileState& state, std::string name) {
+  TileStatus tile{.tile = state.tile,
+                  .name = std::move(name),
+                  .gated = state.gated,
+                  .in_use = is_in_use(geometry, state),
+                  .core = state.core,
+                  .fifo_words = state.fifo_words,
+                  .locks = lock_texts(geometry.generation, state.locks),
+                  .descriptors = descriptors_in_use(geometry, state)};
+  for (const ChannelState& channel : state.channels) {
+    tile.channels.push_back({.channel = channel.channel,
+                             .view = channel_view(geometry, state.tile, channel),
+                             .words_written = channel.write_count});
+  }
+  if (!state.events.empty()) tile.errors.emplace();
+  for (const Module module : all_modules) {
+    const RaisedEvents* raised = state.events_of(module);
+    if (raised == nullptr) continue;
+    tile.events.push_back(event_numbers(geometry.generation, *raised));
+    NamedGroup errors = errors_by_category(geometry.generation, *raised);
+    if (!errors.items.empty()) tile.errors->push_back(std::move(errors));
+  }
+  return tile;
+}
+
+}  // namespace aieutil::status

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "analysis/timeline/timeline.hpp"
+#include "analysis/trace/trace_report.hpp"
+
+namespace aieutil::trace {
+
+/// The Event-Time streams of a recording on the axis of the tile timer, with their regions, function calls and lost
+/// stretches. The report decides the tiles, the range of cycles and the names. It must outlive the source, which
+/// decodes its buffers again as it emits.
+[[nodiscard]] std::unique_ptr<timeline::TimelineSource> timeline_source(const TraceReport& report,
+                                                                        Progress progress = {});
+
+}  // namespace aieutil::trace

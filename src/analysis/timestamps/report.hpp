@@ -1,0 +1,75 @@
+#pragma once
+
+#include "analysis/timestamps/pairing.hpp"
+#include "formats/timestamps/id_names.hpp"
+#include "model/context.hpp"
+#include "model/report_options.hpp"
+#include "model/stamp_log.hpp"
+
+namespace aieutil::timestamps {
+
+/// All the buffers of one core. Other rows of the report refer to it by its place in `TimestampReport::cores`.
+struct CoreSummary {
+  Vendor vendor = Vendor::aieutil;
+  std::optional<std::string> name;
+  std::optional<Tile> tile;
+  std::string kernel;
+  std::uint64_t stamps = 0;
+  bool overflowed = false;
+  /// Empty if any of its buffers did not count.
+  std::optional<std::uint64_t> dropped = 0;
+};
+
+struct StampRecord {
+  std::size_t core = 0;
+  Stamp stamp;
+};
+
+struct SpanSummary {
+  std::size_t core = 0;
+  std::uint32_t id = 0;
+  /// The same, unless `--between` says otherwise.
+  std::uint32_t end_id = 0;
+  std::uint64_t count = 0;
+  Spread cycles;
+};
+
+struct UnpairedStamps {
+  std::size_t core = 0;
+  std::uint32_t id = 0;
+  std::uint64_t count = 0;
+  Cycles last;
+};
+
+struct TimestampReport {
+  std::optional<Clock> clock;
+  IdNames names;
+  std::vector<SpanIds> between;
+  std::vector<CoreSummary> cores;
+  /// By cycle.
+  std::vector<StampRecord> records;
+  /// By core, then id.
+  std::vector<SpanSummary> spans;
+  std::vector<UnpairedStamps> unpaired;
+  /// Empty if any core's is.
+  std::optional<std::uint64_t> dropped = 0;
+  std::vector<Finding> findings;
+};
+
+/// The clock that the stamps count. An AI Engine's says nothing about Ascend's counter, so there only `--clock` serves.
+[[nodiscard]] std::optional<Clock> clock_of(const StampLog& log, const Context& context);
+
+[[nodiscard]] TimestampReport analyse(const StampLog& log, const Context& context, const ReportOptions& options);
+/// All of that but the records.
+[[nodiscard]] TimestampReport summarise(const StampLog& log, const Context& context, const ReportOptions& options);
+
+/// The name of a span's id, or of both its ids: "load to 7". Nothing if neither has one.
+[[nodiscard]] std::optional<std::string> span_name(const IdNames& names, Vendor vendor, SpanIds ids);
+/// "6", or "6 to 7".
+[[nodiscard]] std::string describe(SpanIds ids);
+
+/// Stamps were lost.
+[[nodiscard]] bool has_findings(const TimestampReport& report);
+[[nodiscard]] inline bool selects_nothing(const TimestampReport& report) { return report.cores.empty(); }
+
+}  // namespace aieutil::timestamps

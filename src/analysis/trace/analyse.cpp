@@ -1,0 +1,154 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "analysis/trace/macs.hpp"
+#include "analysis/trace/slices.hpp"
+#include "analysis/trace/summary/findings.hpp"
+#include "analysis/trace/summary/notes.hpp"
+#include "analysis/trace/summary/stream_summary.hpp"
+#include "analysis/trace/trace_report.hpp"
+
+namespace aieutil::trace {
+namespace {
+
+/// The units near the start of each buffer, which nearly always place a design as the whole trace would.
+SeenUnits first_units(const TraceRecording& recording) {
+  constexpr std::uint64_t words_sampled = 1 << 16;
+  SeenUnits seen;
+  for (const TraceBuffer& buffer : recording.buffers) {
+    PacketScanner scanner(buffer);
+    scanner.stop_after_words(words_sampled);
+    for (Packet packet; scanner.next(packet);) seen.try_emplace(packet.unit, packet.id);
+  }
+  return seen;
+}
+
+/// One pass over a recording.
+class Analysis {
+ public:
+  Analysis(const TraceRecording& recording, const UnitDirectory& units, const ReportOptions& options)
+      : recording_(recording), units_(units), options_(options) {}
+
+  [[nodiscard]] TraceReport run(const Progress& progress) {
+    const Decoded decoded = decode(
+        recording_.buffers, [this](const Packet& first) { return set_up(first); }, progress);
+    TraceReport report{.range = options_.cycles};
+    for (std::size_t index = 0; index < decoded.buffers.size(); ++index) {
+      report.buffers.push_back({.name = recording_.buffers[index].bytes->name(),
+                                .bytes = decoded.buffers[index].size_bytes,
+                                .packets = decoded.buffers[index].packets,
+                                .source = recording_.buffers[index]});
+    }
+    report.streams.reserve(decoded.streams.size());
+    for (const StreamHealth& health : decoded.streams) add_stream(report, health);
+    add_findings(
+        report,
+        {.recording = recording_, .buffers = decoded.buffers, .units = units_, .seen = seen_, .tiles = options_.tiles});
+    return report;
+  }
+
+  [[nodiscard]] const SeenUnits& seen() const { return seen_; }
+
+ private:
+  StreamSetup set_up(const Packet& first) {
+    seen_[first.unit] = first.id;
+    if (!options_.tiles.admits(first.unit.tile)) return {};
+    const UnitSetup& setup = units_.setup_of(first.unit);
+    auto& summary = summaries_[first.unit];
+    summary =
+        std::make_unique<StreamSummary>(setup, first.unit.module, options_.cycles, matchers_for(first.unit), memory_);
+    return {.listener = summary.get(), .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
+  }
+
+  /// Each unit times its calls by itself. A core that samples them gives their addresses to its memory module.
+  CallMatchers matchers_for(Unit unit) {
+    if (tile_kind_of(unit.module) != TileKind::core || !traces_calls(unit)) return {};
+    const Unit core{.tile = unit.tile, .module = Module::core};
+    const Unit memory{.tile = unit.tile, .module = Module::memory};
+    const bool core_samples =
+        traces_calls(core) && units_.setup_of(core).mode.value_or(TraceMode::event_pc) == TraceMode::event_pc;
+    CallMatcher& own = matcher_of(unit);
+    if (unit == core || !core_samples) own.lose_sites();
+    return {.times = &own, .sites = unit == core && traces_calls(memory) ? &matcher_of(memory) : nullptr};
+  }
+
+  [[nodiscard]] bool traces_calls(Unit unit) const { return Pairer::of_calls(units_.setup_of(unit)).slots() != 0; }
+  CallMatcher& matcher_of(Unit unit) { return matchers_.try_emplace(unit, memory_.figures).first->second; }
+
+  void add_stream(TraceReport& report, const StreamHealth& health) {
+    StreamReport& stream = report.streams.emplace_back(StreamReport{.unit = health.unit,
+                                                                    .mode = health.mode,
+                                                                    .name = units_.name_at(health.unit.tile),
+                                                                    .health = health,
+                                                                    .setup = units_.setup_of(health.unit)});
+    const std::unique_ptr<StreamSummary> summary = std::move(summaries_.at(health.unit));
+    summary->fill(stream);
+    // Metadata names a tile's kernel, where MLIR names each function that it calls.
+    if (!stream.setup.core && stream.region_groups.size() == 1) stream.region_groups.front().name = stream.name;
+    if (summary->counted_every_pc()) return;
+    report.notes.push_back(fmt::format("{}: too many different PCs to keep; the hottest are of those that came first",
+                                       to_string(health.unit)));
+  }
+
+  const TraceRecording& recording_;
+  const UnitDirectory& units_;
+  const ReportOptions& options_;
+  SummaryMemory memory_;
+  SeenUnits seen_;
+  std::map<Unit, CallMatcher> matchers_;
+  std::map<Unit, std::unique_ptr<StreamSummary>> summaries_;
+};
+
+}  // namespace
+
+std::optional<Cycles> StreamReport::lost_cycles() const {
+  if (health.overruns != 0 && health.overruns == health.unmeasured_overruns) return std::nullopt;
+  return health.lost_cycles;
+}
+
+std::optional<double> StreamReport::percent_high(const EventFigures& event) const {
+  if (cycles.value_or(Cycles{}).value == 0) return std::nullopt;
+  return 100 * static_cast<double>(event.cycles_high.value) / static_cast<double>(cycles->value);
+}
+
+bool selects_nothing(const TraceReport& report) {
+  return report.streams.empty() &&
+         std::ranges::none_of(report.findings, [](const Finding& f) { return f.unit.has_value(); });
+}
+
+TraceReport analyse(const TraceRecording& recording, const std::optional<TraceDesign>& design, const Context& context,
+                    const ReportOptions& options, const Progress& progress) {
+  const std::vector<MacCount> macs = parse_macs(options.macs);
+  TraceReport report = design && !design->slices.empty() ? analyse_slices(recording, *design, context, options)
+                                                         : analyse_whole(recording, design, context, options, progress);
+  std::optional<Generation> generation;
+  if (context.geometry) generation = context.geometry->generation;
+  if (design && !design->generation_is_inferred) generation = design->generation;
+  add_mac_rates(report, macs, generation);
+  return report;
+}
+
+TraceReport analyse_whole(const TraceRecording& recording, const std::optional<TraceDesign>& design,
+                          const Context& context, const ReportOptions& options, const Progress& progress) {
+  const TraceDesign* const known_design = design ? &*design : nullptr;
+  Placement placement = design ? place(*design, first_units(recording)) : Placement{};
+  const auto summarise = [&] {
+    const UnitDirectory units(recording, known_design, placement.shift, context, options.slot_names);
+    Analysis analysis(recording, units, options);
+    TraceReport summary = analysis.run(progress);
+    if (design) placement = place(*design, analysis.seen());
+    return summary;
+  };
+  // Markers are paired while decoding, which needs the slots' names; if the whole trace moves the design, start again.
+  const ArrayColumn first_guess = placement.shift;
+  TraceReport report = summarise();
+  if (placement.shift != first_guess) report = summarise();
+
+  report.clock = context.clock;
+  add_naming_notes(report, known_design, placement, context, options);
+  add_decoding_notes(report, context);
+  return report;
+}
+
+}  // namespace aieutil::trace

@@ -1,0 +1,190 @@
+#include "analysis/trace/summary/budget_keeper.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace aieutil::trace {
+
+BudgetKeeper::Parts& BudgetKeeper::Parts::operator+=(const Parts& other) {
+  region += other.region;
+  outside += other.outside;
+  lost += other.lost;
+  activity += other.activity;
+  locks += other.locks;
+  return *this;
+}
+
+BudgetKeeper::BudgetKeeper(const UnitSetup& setup, Module module, Allowance& allowance)
+    : slots_(setup, module), stalls_(setup, slots_), regions_(setup.core ? &*setup.core : nullptr, allowance) {
+  for (SlotMask mask = 0; mask < slot_masks; ++mask) {
+    const auto has = [&](SlotMask slots) { return (mask & slots) != 0; };
+    // A cycle has one reason for its stall, so that the parts add up.
+    Class stall = has(slots_.memory) ? memory_stall : working;
+    if (has(slots_.stream | slots_.cascade)) stall = has(slots_.stream) ? stream_stall : cascade_stall;
+    if (has(slots_.lock | slots_.markers())) stall = working;
+    class_of_.at(mask) = static_cast<std::uint8_t>(stall + (has(slots_.vector) ? vector_class : working));
+  }
+}
+
+Activity BudgetKeeper::activity() const {
+  const auto stalled = [&](std::size_t stall) { return by_class_[stall] + by_class_[stall + vector_class]; };
+  Activity sum{.memory = stalled(memory_stall), .stream = stalled(stream_stall), .cascade = stalled(cascade_stall)};
+  for (std::size_t index = vector_class; index < by_class_.size(); ++index) sum.vector += by_class_[index];
+  return sum += skipped_;
+}
+
+void BudgetKeeper::begin_anew(std::uint64_t after) {
+  position_ = after;
+  waited_ = 0;
+  tail_ = {};
+  between_losses_.reset();
+  stalls_.forget();
+}
+
+void BudgetKeeper::run_begins(std::uint64_t after) {
+  origin_ = after;
+  begin_anew(after);
+  activity_before_ = activity();
+  has_begun_ = is_marked_ = inside_ = false;
+}
+
+void BudgetKeeper::look(const Burst& burst) {
+  if (burst.count == 0) return;
+  const auto stall = stalls_.open_stall();
+  const std::uint64_t waited = stalls_.look(burst, position_ + 1, tail_.locks);
+  waited_ += waited;
+  // The wait with which a trace opens is for the host to start.
+  if (waited != 0 && !has_begun_ && stall->first <= origin_ + 1) begin_anew(stall->second);
+  if ((burst.mask & slots_.markers()) == 0) return;
+  mark(burst.first_high(), burst.mask);
+  if (burst.count > 1) mark_again(burst);
+}
+
+BudgetKeeper::Stretch BudgetKeeper::end_stretch(std::uint64_t last) {
+  const Activity now = activity();
+  Stretch stretch{.length = std::max(last, position_) - position_, .activity = now - activity_before_};
+  const std::uint64_t waits = std::exchange(waited_, 0) + stretch.activity.stream + stretch.activity.cascade;
+  stretch.busy = stretch.length - std::min(waits, stretch.length);
+  activity_before_ = now;
+  position_ += stretch.length;
+  tail_.activity += stretch.activity;
+  return stretch;
+}
+
+/// What lies between a loss and an event1 is the rest of a region, even though its event0 was not seen.
+void BudgetKeeper::place_after_loss(const Stretch& stretch, bool inside) {
+  std::uint64_t& part = inside ? tail_.region : tail_.outside;
+  part += stretch.busy;
+  (inside == inside_ ? part : tail_.lost) += *between_losses_;
+  between_losses_.reset();
+}
+
+void BudgetKeeper::mark(std::uint64_t cycle, SlotMask mask) {
+  const bool opens = (mask & slots_.opens) != 0;
+  const bool closes = (mask & slots_.closes) != 0;
+  if (!has_begun_ && !opens) return;
+  const Stretch stretch = end_stretch(cycle);
+  if (!std::exchange(has_begun_, true)) {
+    inside_ = true;
+    return begin_anew(cycle);
+  }
+  if (between_losses_) {
+    place_after_loss(stretch, closes);
+  } else if (inside_ && closes) {
+    tail_.region += stretch.busy;
+    regions_.add({.length = stretch.length,
+                  .work = stretch.busy - std::min(stretch.busy, stretch.activity.memory),
+                  .vector = std::min(stretch.activity.vector, stretch.length)});
+  } else {
+    tail_.outside += stretch.busy;
+    if (!inside_ && opens) {
+      GapSum& sum = gaps_.at(static_cast<std::size_t>(64 - std::countl_zero(stretch.busy)));
+      ++sum.count;
+      sum.cycles += stretch.busy;
+    }
+  }
+  if (closes) commit();
+  inside_ = opens;
+}
+
+/// The rest of a burst of markers, at a cost that does not grow with its count.
+void BudgetKeeper::mark_again(const Burst& burst) {
+  if ((burst.mask & slots_.markers()) != slots_.markers()) return mark(burst.last_high(), burst.mask);
+  tail_.region += end_stretch(burst.last_high()).busy;
+  regions_.add({.length = burst.period(), .work = burst.period()}, burst.count - 1);
+  commit();
+}
+
+void BudgetKeeper::commit() {
+  stalls_.decide(tail_.locks);
+  marked_runs_ += std::exchange(tail_, {});
+  is_marked_ = true;
+}
+
+void BudgetKeeper::gap(std::uint64_t last_seen, std::uint64_t last_lost) {
+  waited_ += stalls_.break_off(last_seen, tail_.locks);
+  const Stretch stretch = end_stretch(last_seen);
+  (between_losses_ ? *between_losses_ : inside_ ? tail_.region : tail_.outside) += stretch.busy;
+  if (!between_losses_) between_losses_ = 0;
+  tail_.lost += std::max(last_lost, position_) - position_;
+  position_ = std::max(last_lost, position_);
+  regions_.break_off();
+}
+
+void BudgetKeeper::run_ends(std::uint64_t last_event) {
+  regions_.break_off();
+  // The wait with which a trace closes is for work that never came.
+  const auto stall = stalls_.open_stall();
+  const bool ends_waiting = stall && stall->second >= last_event;
+  if (ends_waiting) stalls_.decide(tail_.locks);
+  LockWaits idle;
+  const std::uint64_t waited = stalls_.break_off(last_event, ends_waiting ? idle : tail_.locks);
+  if (is_marked_) return;
+  tail_.outside += std::exchange(tail_.region, 0);
+  if (!ends_waiting) waited_ += waited;
+  tail_.outside += end_stretch(ends_waiting ? stall->first - 1 : last_event).busy + between_losses_.value_or(0);
+  unmarked_runs_ += tail_;
+}
+
+std::optional<GapPattern> BudgetKeeper::gap_pattern() const {
+  GapPattern pattern;
+  std::uint64_t most = 0;
+  // Two neighbouring sums are taken together, since gaps of one kind may lie on both sides of a power of two.
+  for (std::size_t bits = 1; bits < gaps_.size(); ++bits) {
+    const std::uint64_t cycles = gaps_[bits - 1].cycles + gaps_[bits].cycles;
+    if (cycles <= most) continue;
+    most = cycles;
+    pattern.count = gaps_[bits - 1].count + gaps_[bits].count;
+    pattern.mean = Cycles{cycles / pattern.count};
+  }
+  for (const GapSum& sum : gaps_) pattern.among += sum.count;
+  return most == 0 ? std::nullopt : std::optional(pattern);
+}
+
+void BudgetKeeper::fill(StreamReport& report) const {
+  if ((slots_.markers() | slots_.lock) == 0) return;
+  report.region_groups = regions_.groups(slots_.vector != 0);
+  const Parts& parts = marked_runs_.region != 0 ? marked_runs_ : unmarked_runs_;
+  std::uint64_t seen = parts.region + parts.outside + parts.activity.stream + parts.activity.cascade;
+  for (const LockWaits::Sum& sum : parts.locks.sums) seen += sum.cycles;
+  Budget budget{.cycles = Cycles{seen + parts.lost},
+                .region_cycles = Cycles{parts.region},
+                .outside_cycles = Cycles{parts.outside},
+                .lost_cycles = Cycles{parts.lost},
+                .waits = stalls_.named(parts.locks, report.events, Cycles{seen}),
+                .gaps = gap_pattern(),
+                .traces_locks = slots_.lock != 0,
+                .traces_regions = slots_.markers() != 0};
+  if (slots_.memory != 0) budget.memory_stall_cycles = Cycles{parts.activity.memory};
+  for (const auto& [kind, cycles] :
+       {std::pair(WaitKind::stream, parts.activity.stream), std::pair(WaitKind::cascade, parts.activity.cascade)}) {
+    if (cycles == 0) continue;
+    Wait& wait = budget.waits.emplace_back();
+    wait.kind = kind;
+    wait.cycles = Cycles{cycles};
+  }
+  std::ranges::stable_sort(budget.waits, std::greater{}, &Wait::cycles);
+  if (seen != 0) report.budget = std::move(budget);
+}
+
+}  // namespace aieutil::trace

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "analysis/trace/summary/activity.hpp"
+#include "analysis/trace/summary/region_sorter.hpp"
+#include "analysis/trace/summary/stall_matcher.hpp"
+
+namespace aieutil::trace {
+
+/// Divides a core's time as its stream is decoded. Every burst is counted; few need a look.
+class BudgetKeeper {
+ public:
+  /// `setup` must outlive the keeper.
+  BudgetKeeper(const UnitSetup& setup, Module module, Allowance& allowance);
+
+  void count(const Burst& burst) { by_class_[class_of_[burst.mask]] += burst.count; }
+  /// Where the cycles of bursts that are skipped instead must be added.
+  [[nodiscard]] Activity& skipped() { return skipped_; }
+  [[nodiscard]] Activity activity() const;
+
+  /// A burst needs a look, after it was counted, if it has a `watched` slot or continues the `stall_slot`.
+  [[nodiscard]] SlotMask watched() const { return is_attentive() ? slot_masks - 1 : slots_.markers(); }
+  [[nodiscard]] SlotMask stall_slot() const { return slots_.lock; }
+  /// No burst may be skipped for now.
+  [[nodiscard]] bool is_attentive() const { return stalls_.is_attentive(); }
+  void look(const Burst& burst);
+
+  /// Each takes the last cycle before or in what it names.
+  void run_begins(std::uint64_t after);
+  void gap(std::uint64_t last_seen, std::uint64_t last_lost);
+  void run_ends(std::uint64_t last_event);
+
+  void fill(StreamReport& report) const;
+
+ private:
+  /// A cycle's class is one of these, and `vector_class` more if it has a vector instruction.
+  enum Class : std::uint8_t { working, memory_stall, stream_stall, cascade_stall, vector_class };
+
+  struct Parts {
+    std::uint64_t region = 0, outside = 0, lost = 0;
+    Activity activity;
+    LockWaits locks;
+
+    Parts& operator+=(const Parts& other);
+  };
+  /// From one marker or loss to the next.
+  struct Stretch {
+    std::uint64_t length = 0;
+    /// Without waits.
+    std::uint64_t busy = 0;
+    Activity activity;
+  };
+  struct GapSum {
+    std::uint64_t count = 0, cycles = 0;
+  };
+
+  Stretch end_stretch(std::uint64_t last);
+  void mark(std::uint64_t cycle, SlotMask mask);
+  void mark_again(const Burst& burst);
+  void place_after_loss(const Stretch& stretch, bool inside);
+  void begin_anew(std::uint64_t after);
+  void commit();
+  [[nodiscard]] std::optional<GapPattern> gap_pattern() const;
+
+  std::array<std::uint64_t, std::size_t{2} * vector_class> by_class_{};
+  std::array<std::uint8_t, slot_masks> class_of_{};
+  Activity skipped_;
+  CoreSlots slots_;
+  StallMatcher stalls_;
+  RegionSorter regions_;
+
+  /// The cycle before the run, and the one before the current stretch.
+  std::uint64_t origin_ = 0;
+  std::uint64_t position_ = 0;
+  Activity activity_before_;
+  std::uint64_t waited_ = 0;
+  bool has_begun_ = false;
+  /// An event1 has followed the run's first event0.
+  bool is_marked_ = false;
+  bool inside_ = false;
+  /// Set from a loss to the next marker: the busy cycles between that loss and later ones.
+  std::optional<std::uint64_t> between_losses_;
+  /// Since the last event1; it counts only if another follows.
+  Parts tail_;
+  Parts marked_runs_;
+  Parts unmarked_runs_;
+  /// By the number of bits in their length.
+  std::array<GapSum, 65> gaps_{};
+};
+
+}  // namespace aieutil::trace

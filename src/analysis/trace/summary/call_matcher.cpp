@@ -1,0 +1,71 @@
+#include "analysis/trace/summary/call_matcher.hpp"
+
+#include <algorithm>
+
+namespace aieutil::trace {
+
+bool CallMatcher::find_room() {
+  if (allowance_.take(sizeof(Times))) return true;
+  sites_lost_ = times_lost_ = true;
+  return false;
+}
+
+void CallMatcher::add_sites(CallSite site, std::uint64_t count) {
+  if (sites_lost_ || (times_lost_ && times_.empty())) return;
+  if (!sites_.empty() && sites_.back().site == site) {
+    sites_.back().count += count;
+  } else if (find_room()) {
+    sites_.push_back({.site = site, .count = count});
+  }
+  match();
+}
+
+void CallMatcher::add_times(Cycles length, std::uint64_t count, bool counted) {
+  if (count == 0) return;
+  if (counted) all_.add(length, count);
+  if (times_lost_ || (sites_lost_ && sites_.empty()) || !find_room()) {
+    if (counted) unmatched_.add(length, count);
+    return;
+  }
+  times_.push_back({.length = length, .count = static_cast<std::uint32_t>(count), .counted = counted});
+  match();
+}
+
+Distribution& CallMatcher::distribution_of(CallSite site) {
+  constexpr std::size_t bytes_per_function = 2304;
+  const auto found = functions_.find(site);
+  if (found != functions_.end()) return found->second;
+  return allowance_.take(bytes_per_function) ? functions_.try_emplace(site, allowance_).first->second : unmatched_;
+}
+
+void CallMatcher::match() {
+  while (!sites_.empty() && !times_.empty()) {
+    Sites& sites = sites_.front();
+    Times& times = times_.front();
+    const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(sites.count, times.count));
+    if (times.counted) distribution_of(sites.site).add(times.length, count);
+    sites.count -= count;
+    times.count -= count;
+    allowance_.give_back(sizeof(Times) * ((sites.count == 0 ? 1U : 0U) + (times.count == 0 ? 1U : 0U)));
+    if (sites.count == 0) sites_.pop_front();
+    if (times.count == 0) times_.pop_front();
+  }
+}
+
+std::vector<FunctionTimes> CallMatcher::finish() {
+  if (all_.durations().count == 0) return {};
+  // A stream that lost nothing and still has fewer calls did not watch the same ones.
+  if ((!times_.empty() && !sites_lost_) || (!sites_.empty() && !times_lost_)) return {{.durations = all_.durations()}};
+  for (const Times& times : times_) {
+    if (times.counted) unmatched_.add(times.length, times.count);
+  }
+  std::vector<FunctionTimes> functions;
+  for (const auto& [site, lengths] : functions_) functions.push_back({.site = site, .durations = lengths.durations()});
+  if (const Durations rest = unmatched_.durations(); rest.count != 0) functions.push_back({.durations = rest});
+  std::stable_sort(functions.begin(), functions.end(), [](const FunctionTimes& left, const FunctionTimes& right) {
+    return left.durations.total > right.durations.total;
+  });
+  return functions;
+}
+
+}  // namespace aieutil::trace

@@ -1,0 +1,42 @@
+#include "analysis/trace/summary/pairer.hpp"
+
+#include "base/text.hpp"
+
+namespace aieutil::trace {
+namespace {
+
+constexpr std::size_t deepest_call = 64;
+
+}  // namespace
+
+SlotMask slot_named(const UnitSetup& setup, std::string_view event, std::string_view short_name) {
+  for (unsigned slot = 0; slot < trace_slots; ++slot) {
+    const std::string& name = setup.slots.at(slot).name;
+    if (equal_ignoring_case(name, event) || equal_ignoring_case(name, short_name)) return 1U << slot;
+  }
+  return 0;
+}
+
+PairedSpans PairedSpans::within(const CycleRange& range) const {
+  if (begin >= range.begin && begin.value + count * length.value < range.end.value) return *this;
+  const std::uint64_t early = begin < range.begin ? ((range.begin - begin).value - 1) / length.value + 1 : 0;
+  const std::uint64_t ended = begin < range.end ? std::min(count, ((range.end - begin).value - 1) / length.value) : 0;
+  return {.begin = begin + Cycles{early * length.value}, .length = length, .count = ended - std::min(early, ended)};
+}
+
+Pairer Pairer::of_regions(const UnitSetup& setup) {
+  return {slot_named(setup, "INSTR_EVENT_0", "event0"), slot_named(setup, "INSTR_EVENT_1", "event1"), 1};
+}
+
+Pairer Pairer::of_calls(const UnitSetup& setup) {
+  return {slot_named(setup, "INSTR_CALL", "call"), slot_named(setup, "INSTR_RETURN", "return"), deepest_call};
+}
+
+void Pairer::open(std::uint64_t count, std::uint64_t last, std::uint64_t step) {
+  const std::uint64_t kept = std::min<std::uint64_t>(count, depth_);
+  const std::size_t displaced = std::max(open_.size() + kept, depth_) - depth_;
+  open_.erase(open_.begin(), open_.begin() + static_cast<std::ptrdiff_t>(displaced));
+  for (std::uint64_t left = kept; left > 0; --left) open_.push_back(last - (left - 1) * step);
+}
+
+}  // namespace aieutil::trace

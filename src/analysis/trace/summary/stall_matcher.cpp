@@ -1,0 +1,231 @@
+#include "analysis/trace/summary/stall_matcher.hpp"
+
+#include <algorithm>
+
+#include "analysis/trace/summary/pairer.hpp"
+#include "base/text.hpp"
+
+namespace aieutil::trace {
+namespace {
+
+/// Taking or releasing a free lock stalls a core for a cycle or two. A stall this short is no wait, and is too short
+/// to hold the end of a transfer and its lag.
+constexpr std::uint64_t longest_lock_cost = 10;
+/// On Phoenix and Strix, a wait for an input ends 8 or 9 cycles after the last word of its buffer. The port then rests
+/// for at least a cycle, even if the next buffer follows at once.
+constexpr std::uint32_t input_lags = 1U << 8 | 1U << 9;
+/// An output's buffer is free once its last word has been read, which on Phoenix is some 22 cycles before that word
+/// passes the port.
+constexpr std::uint64_t longest_output_lead = 32;
+constexpr std::uint32_t output_lags = 0b11;
+/// Words that are no further apart than this count as one transfer.
+constexpr std::uint64_t longest_pause_in_a_transfer = 64;
+
+/// A port is slow if it is at work for most of the run. Where core and port take turns on one buffer, it is slow if
+/// its transfers make up the waits.
+void judge_pace(Wait& wait, const LockWaits::Sum& sum, Cycles running, Cycles run) {
+  constexpr double most = 0.7;
+  constexpr double nearly_all = 0.9;
+  const auto flowing = static_cast<double>(sum.flowing);
+  const double cycles_per_word = flowing / static_cast<double>(std::max<std::uint64_t>(sum.running, 1));
+  const double transfers =
+      std::min(static_cast<double>(running.value) * cycles_per_word, static_cast<double>(run.value));
+  const bool takes_turns = flowing >= nearly_all * static_cast<double>(sum.cycles) && flowing >= most * transfers;
+  wait.pace = takes_turns || transfers >= most * static_cast<double>(run.value) ? Pace::slow : Pace::late;
+  wait.transfer_cycles = Cycles{static_cast<std::uint64_t>(std::min(transfers, 1e19))};
+}
+
+/// From a label such as "S2MM 0".
+CoreLink link_of_port(const SlotName& slot) {
+  const std::string label = to_upper(slot.label.value_or(""));
+  const bool fills = label.starts_with("S2MM ");
+  const std::optional<std::uint64_t> number =
+      fills || label.starts_with("MM2S ") ? parse_unsigned(std::string_view(label).substr(5)) : std::nullopt;
+  if (!number) return {.name = slot.label.value_or(slot.name)};
+  return {.direction = fills ? Direction::input : Direction::output, .channel = static_cast<std::uint8_t>(*number)};
+}
+
+}  // namespace
+
+CoreSlots::CoreSlots(const UnitSetup& setup, Module module) {
+  SlotMask of_core = 0;
+  for (unsigned slot = 0; slot < trace_slots; ++slot) {
+    const SlotName& name = setup.slots.at(slot);
+    if (name.source.value_or(module) != Module::core) continue;
+    of_core |= 1U << slot;
+    if (to_upper(name.name).starts_with("PORT_RUNNING")) ports |= 1U << slot;
+  }
+  const auto named = [&](std::string_view event) { return slot_named(setup, event, event) & of_core; };
+  if (const Pairer regions = Pairer::of_regions(setup); regions.slots() != 0 && (regions.slots() & ~of_core) == 0) {
+    opens = regions.opening_slot();
+    closes = regions.closing_slot();
+  }
+  vector = named("INSTR_VECTOR");
+  lock = named("LOCK_STALL");
+  memory = named("MEMORY_STALL");
+  stream = named("STREAM_STALL");
+  cascade = named("CASCADE_STALL");
+}
+
+void LockWaits::add(std::size_t cause, const Sum& sum) {
+  Sum& total = sums.at(cause);
+  total.cycles += sum.cycles;
+  total.count += sum.count;
+  total.running += sum.running;
+  total.flowing += sum.flowing;
+}
+
+LockWaits& LockWaits::operator+=(const LockWaits& other) {
+  for (std::size_t cause = 0; cause < sums.size(); ++cause) add(cause, other.sums.at(cause));
+  return *this;
+}
+
+StallMatcher::StallMatcher(const UnitSetup& setup, const CoreSlots& slots)
+    : lock_(slots.lock), markers_(slots.markers()) {
+  if (setup.core) unwatched_ = setup.core->links;
+  for (unsigned slot = 0; slot < trace_slots; ++slot) {
+    if ((slots.ports >> slot & 1) == 0) continue;
+    CoreLink link = link_of_port(setup.slots.at(slot));
+    const auto is_same = [&](const CoreLink& other) {
+      return link.channel && other.channel == link.channel && other.direction == link.direction;
+    };
+    if (std::ranges::any_of(ports_, is_same, &Port::link)) continue;
+    if (const auto known = std::ranges::find_if(unwatched_, is_same); known != unwatched_.end()) link = *known;
+    std::erase_if(unwatched_, is_same);
+    if (link.direction == Direction::output) outputs_ |= 1U << slot;
+    ports_.push_back({.slot = slot, .link = std::move(link)});
+  }
+}
+
+bool StallMatcher::is_long() const { return stall_->second + 1 - stall_->first > longest_lock_cost; }
+
+std::uint64_t StallMatcher::look(const Burst& burst, std::uint64_t earliest, LockWaits& waits) {
+  const bool stalls = (burst.continued & lock_) != 0 && (burst.mask & markers_) == 0;
+  const bool goes_on = stalls && stall_ && stall_->second == burst.after;
+  const std::uint64_t ended = stall_ && !goes_on ? end_stall(false, waits) : 0;
+  if (draining_) follow_output(burst, waits);
+  if (stalls && !goes_on) {
+    stall_.emplace(std::max(burst.after, earliest), burst.after);
+    for (Port& port : ports_) {
+      port.history = 0;
+      port.last_high = burst.after;
+      port.moved = {};
+    }
+  }
+  if (stalls) extend(burst);
+  return ended;
+}
+
+void StallMatcher::extend(const Burst& burst) {
+  stall_->second = burst.last_high();
+  last_mask_ = burst.mask;
+  const std::uint64_t shift = std::min<std::uint64_t>(burst.count, 32);
+  for (Port& port : ports_) {
+    port.history = static_cast<std::uint32_t>(std::uint64_t{port.history} << shift);
+    if ((burst.mask >> port.slot & 1) == 0) continue;
+    port.history |= static_cast<std::uint32_t>((std::uint64_t{1} << shift) - 1);
+    const std::uint64_t pause = burst.after - port.last_high;
+    port.moved.running += burst.count;
+    port.moved.flowing += burst.count + (pause <= longest_pause_in_a_transfer ? pause : 0);
+    port.last_high = burst.last_high();
+  }
+}
+
+std::uint64_t StallMatcher::end_stall(bool cut, LockWaits& waits) {
+  const bool is_wait = is_long();
+  const auto [first, last] = *std::exchange(stall_, std::nullopt);
+  if (!is_wait) return 0;
+  decide(waits);
+  const Port* input = nullptr;
+  const Port* output = nullptr;
+  std::size_t inputs = 0;
+  for (const Port& port : ports_) {
+    if (port.link.direction == Direction::output) {
+      if ((port.history & output_lags) != 0) output = &port;
+    } else if ((port.history & ~(port.history << 1) & input_lags) != 0) {
+      input = &port;
+      ++inputs;
+    }
+  }
+  const LockWaits::Sum wait{.cycles = last + 1 - first, .count = 1};
+  const auto for_port = [&](const Port& port) {
+    return LockWaits::Sum{
+        .cycles = wait.cycles, .count = 1, .running = port.moved.running, .flowing = port.moved.flowing};
+  };
+  if (cut || inputs > 1) {
+    waits.add(LockWaits::cut, wait);
+  } else if (input != nullptr) {
+    waits.add(input->slot, for_port(*input));
+  } else if (output != nullptr) {
+    draining_ = {.slot = output->slot, .wait = for_port(*output), .stall_end = last, .last_high = output->last_high};
+    if (output->last_high != last) decide(waits);
+  } else {
+    waits.add(LockWaits::unmatched, wait);
+  }
+  return wait.cycles;
+}
+
+void StallMatcher::follow_output(const Burst& burst, LockWaits& waits) {
+  if ((burst.continued >> draining_->slot & 1) == 0 || burst.after != draining_->last_high) return decide(waits);
+  draining_->last_high = burst.last_high();
+  if (draining_->last_high - draining_->stall_end <= longest_output_lead) return;
+  waits.add(LockWaits::unmatched, {.cycles = draining_->wait.cycles, .count = 1});
+  draining_.reset();
+}
+
+void StallMatcher::decide(LockWaits& waits) {
+  if (draining_) waits.add(draining_->slot, draining_->wait);
+  draining_.reset();
+}
+
+std::uint64_t StallMatcher::break_off(std::uint64_t last_seen, LockWaits& waits) {
+  const std::uint64_t ended = stall_ ? end_stall(stall_->second >= last_seen, waits) : 0;
+  if (draining_ && draining_->last_high >= last_seen) draining_->slot = LockWaits::cut;
+  decide(waits);
+  return ended;
+}
+
+Wait StallMatcher::by_elimination() const {
+  Wait wait;
+  if (unwatched_.size() == 1) {
+    static_cast<CoreLink&>(wait) = unwatched_.front();
+    wait.by_elimination = true;
+  } else if (!unwatched_.empty()) {
+    const std::optional<Direction> direction = unwatched_.front().direction;
+    const auto agrees = [&](const CoreLink& link) { return link.direction == direction; };
+    if (std::ranges::all_of(unwatched_, agrees)) wait.direction = direction;
+    wait.candidates = names_of(unwatched_);
+  }
+  return wait;
+}
+
+std::vector<Wait> StallMatcher::named(const LockWaits& waits, std::span<const EventFigures> events, Cycles run) const {
+  std::vector<Wait> list;
+  const auto add = [&](Wait wait, const LockWaits::Sum& sum) {
+    wait.cycles = Cycles{sum.cycles};
+    wait.count = sum.count;
+    if (sum.count != 0) list.push_back(std::move(wait));
+  };
+  for (const Port& port : ports_) {
+    Wait wait{port.link};
+    for (const CoreLink& link : unwatched_) {
+      const bool may_be_it = wait.name.empty() && !link.channel && link.direction == wait.direction;
+      if (may_be_it) wait.candidates.push_back(link.name);
+    }
+    // Only an input has that lag.
+    wait.direction = wait.direction.value_or(Direction::input);
+    const auto event = std::ranges::find(events, port.slot, &EventFigures::slot);
+    if (event != events.end()) judge_pace(wait, waits.sums.at(port.slot), event->cycles_high, run);
+    add(std::move(wait), waits.sums.at(port.slot));
+  }
+  LockWaits rest = waits;
+  if (unwatched_.empty()) {
+    rest.add(LockWaits::cut, waits.sums[LockWaits::unmatched]);
+  } else {
+    add(by_elimination(), waits.sums[LockWaits::unmatched]);
+  }
+  add({}, rest.sums[LockWaits::cut]);
+  return list;
+}
+
+}  // namespace aieutil::trace

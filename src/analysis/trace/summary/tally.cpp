@@ -1,0 +1,95 @@
+#include "analysis/trace/summary/tally.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace aieutil::trace {
+namespace {
+
+/// A table this small is not charged for. It holds every length once lengths keep only their top bit.
+constexpr std::size_t free_table_size = 128;
+constexpr std::size_t first_table_size = 8;
+
+}  // namespace
+
+Tally::Entry& Tally::place_of(std::uint64_t key) {
+  constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+  std::size_t at = key * golden_ratio >> (64 - std::countr_zero(table_.size()));
+  while (table_[at].count != 0 && table_[at].key != key) at = (at + 1) & (table_.size() - 1);
+  return table_[at];
+}
+
+bool Tally::grow() {
+  const std::size_t size = std::max(2 * table_.size(), first_table_size);
+  if (size > free_table_size && !allowance_->take(table_.size() * sizeof(Entry))) return false;
+  for (const Entry& entry : std::exchange(table_, std::vector<Entry>(size))) {
+    if (entry.count != 0) place_of(entry.key) = entry;
+  }
+  return true;
+}
+
+bool Tally::add(std::uint64_t key, std::uint64_t count) {
+  if (!table_.empty()) {
+    if (Entry& entry = place_of(key); entry.count != 0) {
+      entry.count += count;
+      return true;
+    }
+  }
+  if (4 * (used_ + 1) > 3 * table_.size() && !grow()) return false;
+  place_of(key) = {.key = key, .count = count};
+  ++used_;
+  return true;
+}
+
+std::vector<Tally::Entry> Tally::entries() const {
+  std::vector<Entry> entries;
+  entries.reserve(used_);
+  std::ranges::copy_if(table_, std::back_inserter(entries), [](const Entry& entry) { return entry.count != 0; });
+  std::ranges::sort(entries, {}, &Entry::key);
+  return entries;
+}
+
+void Tally::clear() {
+  std::ranges::fill(table_, Entry{});
+  used_ = 0;
+}
+
+std::uint64_t Distribution::rounded(std::uint64_t length) const {
+  const int dropped = std::max(64 - std::countl_zero(length) - significant_bits_, 0);
+  return length >> dropped << dropped;
+}
+
+void Distribution::coarsen() {
+  const std::vector<Tally::Entry> entries = tally_.entries();
+  significant_bits_ = std::max(std::min(significant_bits_, 64 - std::countl_zero(entries.back().key)) - 1, 1);
+  tally_.clear();
+  for (const Tally::Entry& entry : entries) std::ignore = tally_.add(rounded(entry.key), entry.count);
+}
+
+void Distribution::add(Cycles length, std::uint64_t count) {
+  exact_.min = exact_.count == 0 ? length : std::min(exact_.min, length);
+  exact_.max = std::max(exact_.max, length);
+  exact_.count += count;
+  exact_.total += Cycles{length.value * count};
+  while (!tally_.add(rounded(length.value), count)) coarsen();
+}
+
+Durations Distribution::durations() const {
+  const std::vector<Tally::Entry> entries = tally_.entries();
+  const auto percentile = [&](std::uint64_t percent) {
+    const std::uint64_t rank = (exact_.count * percent + 99) / 100;
+    std::uint64_t seen = 0;
+    for (const Tally::Entry& entry : entries) {
+      if ((seen += entry.count) >= rank) return std::max(Cycles{entry.key}, exact_.min);
+    }
+    return exact_.max;
+  };
+  Durations durations = exact_;
+  durations.median = percentile(50);
+  durations.p99 = percentile(99);
+  if (significant_bits_ < 64) durations.error_percent = std::ldexp(100, 1 - significant_bits_);
+  return durations;
+}
+
+}  // namespace aieutil::trace

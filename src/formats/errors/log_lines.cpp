@@ -1,0 +1,253 @@
+#include "formats/errors/log_lines.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/spool.hpp"
+#include "base/text.hpp"
+#include "boards/log_time.hpp"
+
+namespace aieutil::errors {
+namespace {
+
+constexpr std::size_t longest_entry = 1 << 16;
+
+std::string microseconds_text(std::uint64_t count) {
+  return fmt::format("{}.{:06}", count / 1'000'000, count % 1'000'000);
+}
+
+/// The journal gives a value that is not printable as a list of its bytes.
+std::string journal_text(const Json& value) {
+  if (const auto* text = std::get_if<std::string>(&value.value())) return *text;
+  const auto* bytes = std::get_if<Json::Array>(&value.value());
+  if (bytes == nullptr) return dump_json(value);
+  std::string text;
+  for (const Json& byte : *bytes) {
+    if (const auto* number = std::get_if<std::uint64_t>(&byte.value())) text += static_cast<char>(*number);
+  }
+  return text;
+}
+
+/// The part of a journal's cursor, "s=...;b=...;m=...;t=...", that follows `key`.
+std::string_view cursor_part(std::string_view cursor, std::string_view key) {
+  const std::size_t at = cursor.find(key);
+  const std::string_view rest = at == std::string_view::npos ? "" : cursor.substr(at + key.size());
+  return rest.substr(0, rest.find_first_of(";]"));
+}
+
+bool is_further_line(std::string_view line) {
+  if (!line.starts_with(' ')) return false;
+  const boards::LineTime time = boards::LogClock().read(line);
+  return !time.uptime && !time.is_dated();
+}
+
+}  // namespace
+
+void LogLines::Entry::set(std::string_view key, std::string_view value) {
+  if (key == "MESSAGE") message = value;
+  if (key == "PRIORITY") level = parse_unsigned(value);
+  if (key == "__REALTIME_TIMESTAMP") date = parse_unsigned(value);
+  if (key == "_SOURCE_MONOTONIC_TIMESTAMP") kernel_uptime = parse_unsigned(value);
+  if (key == "__MONOTONIC_TIMESTAMP") journal_uptime = parse_unsigned(value);
+  if (key == "_TRANSPORT") is_kernels = value == "kernel";
+  if (key == "_BOOT_ID") boot = value;
+}
+
+std::optional<std::string_view> LogLines::next() {
+  while (ready_.empty()) {
+    const std::optional<std::string_view> raw = lines_.next();
+    if (!raw) {
+      end_fields();
+      release_held();
+      if (ready_.empty()) return std::nullopt;
+    } else if (const std::string_view line = plain(*raw); !take_field(line) && !take_json(line)) {
+      if (ready_.empty()) return line;
+      ready_.emplace_back(line);
+    }
+  }
+  given_ = std::move(ready_.front());
+  ready_.pop_front();
+  return plain(given_);
+}
+
+std::string_view LogLines::plain(std::string_view line) {
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  if (line.find('\x1b') == std::string_view::npos && line.find('\xA0') == std::string_view::npos) return line;
+  plain_.clear();
+  while (!line.empty()) {
+    if (line.starts_with("\x1b[")) {
+      line.remove_prefix(std::min(line.find_first_not_of("0123456789;?", 2), line.size() - 1) + 1);
+    } else if (line.starts_with(no_break_space)) {
+      plain_ += ' ';
+      line.remove_prefix(no_break_space.size());
+    } else {
+      plain_ += line.front();
+      line.remove_prefix(1);
+    }
+  }
+  return plain_;
+}
+
+/// `export` begins an entry with its cursor, and `verbose` with its date and cursor. Lines of "KEY=value" follow.
+bool LogLines::take_field(std::string_view line) {
+  const bool is_heading = line.ends_with(']') && line.find(" [s=") != std::string_view::npos;
+  if (is_heading || line.starts_with("__CURSOR=")) {
+    end_fields();
+    fields_ = Entry{.date = parse_unsigned(fmt::format("0x{}", cursor_part(line, ";t="))),
+                    .boot = std::string(cursor_part(line, ";b="))};
+    return true;
+  }
+  if (!fields_) return false;
+  const std::string_view text = line.substr(std::min(line.find_first_not_of(' '), line.size()));
+  const std::size_t key_end = text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+  if (key_end != 0 && key_end != std::string_view::npos && text[key_end] == '=') {
+    fields_->set(text.substr(0, key_end), text.substr(key_end + 1));
+    fields_->is_in_raw_message = false;
+    return true;
+  }
+  if (line == "MESSAGE") return fields_->is_in_raw_message = true;
+  std::optional<std::string>& message = fields_->message;
+  const bool goes_on = fields_->is_in_raw_message ? !line.empty() : line.starts_with(' ') && message;
+  if (goes_on && !message) {
+    message = line.substr(line.rfind('\0') + 1);
+    return true;
+  }
+  if (goes_on && message->size() < longest_entry) {
+    message->append(1, '\n').append(text);
+    return true;
+  }
+  // `verbose` marks each boot itself.
+  const bool marks_boot = line.starts_with("-- Boot ") || line.starts_with("-- Reboot ");
+  if (line.empty() || marks_boot) end_fields();
+  if (marks_boot) boot_.clear();
+  return false;
+}
+
+void LogLines::end_fields() {
+  if (fields_) add_entry(*fields_);
+  fields_.reset();
+}
+
+bool LogLines::take_json(std::string_view line) {
+  // What `json-seq` and `json-sse` put before an entry.
+  for (const std::string_view lead : {"\x1e", "data: "}) {
+    if (line.starts_with(lead) && line.substr(lead.size()).starts_with('{')) line.remove_prefix(lead.size());
+  }
+  const std::string_view text = trim(line);
+  if (held_.empty() && !text.starts_with('{')) return false;
+  const bool closes = text.starts_with('}');
+  const bool opens = text == "{" || text == "},{";
+  if (closes && add_object(held_ + '}')) held_.clear();
+  if (closes || opens || held_.size() > longest_entry) release_held();
+  if (opens) held_ = "{\n";
+  if (opens || closes) return text.size() <= std::string_view("},{").size();
+  if (held_.empty()) return add_object(text);
+  held_.append(line).append(1, '\n');
+  return true;
+}
+
+/// What was no entry may still hold an error's words.
+void LogLines::release_held() {
+  if (held_.empty()) return;
+  for (const std::string_view line : split(held_, '\n')) ready_.emplace_back(line);
+  held_.clear();
+}
+
+bool LogLines::add_object(std::string_view text) {
+  if (text.find("\"MESSAGE\"") == std::string_view::npos && text.find("\"msg\"") == std::string_view::npos)
+    return false;
+  Json object;
+  try {
+    object = parse_json(text, "");
+  } catch (const Error&) {
+    return false;
+  }
+  if (object.find("MESSAGE") == nullptr) return add_dmesg_object(object);
+  Entry entry;
+  for (const Json::Member& member : std::get<Json::Object>(object.value()))
+    entry.set(member.first, journal_text(member.second));
+  add_entry(entry);
+  return true;
+}
+
+bool LogLines::add_dmesg_object(const Json& object) {
+  const Json* level = object.find("pri");
+  const Json* message = object.find("msg");
+  if (level == nullptr || message == nullptr) return false;
+  // Decoded, the level is a name, as in the lines of `dmesg -x`.
+  const bool is_named = std::holds_alternative<std::string>(level->value());
+  std::string prefix =
+      is_named ? fmt::format("kern  :{}: ", journal_text(*level)) : fmt::format("<{}>", journal_text(*level));
+  if (const Json* time = object.find("time")) {
+    const auto* seconds = std::get_if<double>(&time->value());
+    prefix += seconds != nullptr ? fmt::format("[{:.6f}] ", *seconds) : fmt::format("[{}] ", journal_text(*time));
+  }
+  has_entries_ = true;
+  add_message(prefix, journal_text(*message));
+  return true;
+}
+
+void LogLines::add_entry(const Entry& entry) {
+  has_entries_ |= entry.date.has_value();
+  if (!entry.boot.empty() && entry.boot != boot_ && !std::exchange(boot_, entry.boot).empty())
+    ready_.emplace_back("-- Reboot --");
+  std::string prefix = entry.level ? fmt::format("<{}>", *entry.level) : "";
+  if (entry.date) prefix += microseconds_text(*entry.date) + ' ';
+  const std::optional<std::uint64_t> uptime =
+      entry.kernel_uptime || !entry.is_kernels ? entry.kernel_uptime : entry.journal_uptime;
+  prefix += uptime ? fmt::format("kernel: [{}] ", microseconds_text(*uptime)) : "journal: ";
+  add_message(prefix, entry.message.value_or(""));
+}
+
+void LogLines::add_message(std::string_view prefix, std::string_view message) {
+  for (const std::string_view line : split(message, '\n')) {
+    ready_.push_back(std::string(prefix).append(line));
+    prefix = " ";
+  }
+}
+
+void for_each_line_backwards(const SharedSource& source, const std::function<void(std::string_view)>& take) {
+  // Blocks of whole entries, each entry and each block followed by its length.
+  SpoolOutput spool(source->name());
+  const auto end_piece = [](std::string& bytes, std::size_t start) {
+    const auto length = static_cast<std::uint32_t>(bytes.size() - start);
+    bytes.append(reinterpret_cast<const char*>(&length), sizeof length);
+  };
+  std::string block;
+  std::size_t entry_start = 0;
+  LogLines lines(source);
+  for (std::optional<std::string_view> line = lines.next(); line;) {
+    block += *line;
+    line = lines.next();
+    if (line && is_further_line(*line) && block.size() - entry_start < longest_entry) {
+      block += '\n';
+      continue;
+    }
+    end_piece(block, entry_start);
+    if (!line || block.size() > longest_entry) {
+      end_piece(block, 0);
+      spool.write(block);
+      block.clear();
+    }
+    entry_start = block.size();
+  }
+
+  const SharedSource blocks = spool.finish();
+  std::uint32_t length = 0;
+  for (std::uint64_t end = blocks->size(); end != 0; end -= block.size() + sizeof length) {
+    blocks->read_at(end - sizeof length, {reinterpret_cast<char*>(&length), sizeof length});
+    block.resize(length);
+    blocks->read_at(end - sizeof length - length, block);
+    for (std::string_view rest = block; !rest.empty(); rest.remove_suffix(length)) {
+      rest.remove_suffix(sizeof length);
+      std::memcpy(&length, rest.data() + rest.size(), sizeof length);
+      for (const std::string_view line : split(rest.substr(rest.size() - length), '\n')) take(line);
+    }
+  }
+}
+
+}  // namespace aieutil::errors

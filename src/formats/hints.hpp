@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "arch/geometry.hpp"
+#include "base/source.hpp"
+
+namespace aieutil::capture {
+
+/// What the command line says about an array, to add to what the readings say.
+struct Hints {
+  /// `--design`.
+  SharedSource design;
+  /// `--board`.
+  std::optional<Geometry> board;
+  /// `--clock`.
+  std::optional<Clock> clock;
+};
+
+}  // namespace aieutil::capture

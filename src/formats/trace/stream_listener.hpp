@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "arch/module_registers.hpp"
+#include "base/units.hpp"
+#include "formats/trace/timed_frames.hpp"
+
+namespace aieutil::trace {
+
+/// A byte address in program memory.
+using ProgramCounter = Strong<struct ProgramCounterTag, std::uint16_t>;
+
+struct RunStart {
+  TraceMode mode = TraceMode::event_time;
+  /// The Start frame's timer. Nothing if the frame is missing, and in execution mode, which has no time.
+  std::optional<Cycles> timer;
+};
+
+/// Something is missing between two frames. The cycles are 0 in the modes that have no time.
+struct Gap {
+  enum class Cause : std::uint8_t { overrun, damage };
+
+  Cause cause = Cause::overrun;
+  /// The last cycle that is accounted for.
+  Cycles last_seen;
+  /// The last that is lost. It equals `last_seen` if the gap's length is not known.
+  Cycles last_lost;
+};
+
+/// Event-PC: `count` cycles in which these slots were high with the core at `pc`.
+struct PcSamples {
+  SlotMask mask = 0;
+  ProgramCounter pc;
+  std::uint64_t count = 0;
+};
+
+/// One frame of execution trace.
+struct ExecutionStep {
+  enum class Kind : std::uint8_t { start, jump, taken, not_taken, loop, long_loop };
+
+  Kind kind = Kind::start;
+  /// The PC of a start or a jump; a loop's trip count, modulo 2^28.
+  std::uint32_t value = 0;
+};
+
+/// Hears what one trace unit recorded, in order. Every run that begins also ends.
+class StreamListener {
+ public:
+  virtual ~StreamListener() = default;
+  virtual void run_begins(const RunStart& start) = 0;
+  virtual void timed(const TimedFrames& frames) = 0;
+  /// A shortcut past `timed`: takes leading words that hold only events, repeats and fillers, moves `state` past
+  /// them, and returns how many.
+  virtual std::size_t take_words(std::span<const std::uint32_t> /*words*/, FrameState& /*state*/) { return 0; }
+  virtual void sampled(const PcSamples& /*samples*/) {}
+  virtual void executed(ExecutionStep /*step*/) {}
+  virtual void gap(const Gap& gap) = 0;
+  /// `last` is the run's last cycle; `stopped` is false if its Stop frame is missing.
+  virtual void run_ends(Cycles last, bool stopped) = 0;
+};
+
+}  // namespace aieutil::trace

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "array/switch_map.hpp"
+#include "measure/trace/sinks.hpp"
+
+namespace aieutil::trace_setup {
+
+[[nodiscard]] constexpr TilePort trace_port_of(Unit unit) { return {unit.tile, trace_port_of(unit.module)}; }
+
+/// What to do about routes that end in the PL.
+constexpr std::string_view let_xrt_capture =
+    "let XRT capture the trace (aie_trace = true) and decode its aie_trace_*.txt with 'examine -r trace -i FILE'";
+
+struct CompiledRoute {
+  /// Empty if the route is of no use.
+  std::optional<Sink> sink;
+  /// The packet ids that get there.
+  PacketIds ids = 0;
+  /// Without a sink: why, and what to do.
+  std::string problem;
+};
+
+/// Follows the route that the design has from a unit's trace port.
+[[nodiscard]] CompiledRoute follow_compiled_route(Unit unit, SwitchMap& switches, Sinks& sinks, Staging& staging);
+
+/// Every trace unit that has a route to `sink`.
+[[nodiscard]] std::vector<Unit> units_feeding(Sink sink, SwitchMap& switches, const Geometry& geometry);
+
+}  // namespace aieutil::trace_setup

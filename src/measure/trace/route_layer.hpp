@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "array/switch_map.hpp"
+#include "measure/trace/sinks.hpp"
+
+namespace aieutil::trace_setup {
+
+/// Lays packet routes from trace units to free interface channels. The routes form a tree for each channel, of ports
+/// and arbiters that nothing else uses, so that trace can never hold up the design's own streams.
+class RouteLayer {
+ public:
+  RouteLayer(Partition partition, SwitchMap& switches, Sinks& sinks, Staging& staging);
+
+  /// Stages a route from the unit's trace port, which must be unused, and takes the sink. Any packet id will pass.
+  [[nodiscard]] std::optional<Sink> lay(Unit unit);
+  /// Whether the partition has a channel that routes could end at.
+  [[nodiscard]] bool has_sinks() const { return !loads_.empty(); }
+
+ private:
+  /// A master port that belongs to one of the trees.
+  struct Branch {
+    Sink sink;
+    std::uint8_t arbiter = 0;
+  };
+  struct Hop {
+    TilePort slave;
+    SwitchPort master;
+  };
+  struct Path {
+    std::vector<Hop> hops;
+    Sink sink;
+  };
+  /// A slave port that the search has reached, and how.
+  struct Arrival {
+    TilePort slave;
+    std::optional<std::size_t> previous;
+    SwitchPort by_master;
+    unsigned length = 0;
+  };
+
+  [[nodiscard]] std::optional<Path> search(TilePort start);
+  [[nodiscard]] std::vector<SwitchPort> exits_for(TilePort slave) const;
+  [[nodiscard]] std::optional<Sink> sink_through(TilePort master, bool has_arbiter);
+  [[nodiscard]] bool has_arbiter_for(const std::vector<Arrival>& arrivals, std::size_t last);
+  [[nodiscard]] bool has_room(Sink sink);
+  [[nodiscard]] std::vector<unsigned> columns_to_go();
+  [[nodiscard]] static std::vector<Hop> hops_to(const std::vector<Arrival>& arrivals, std::size_t last,
+                                                SwitchPort exit);
+  void build(const Path& path);
+
+  SwitchMap& switches_;
+  Sinks& sinks_;
+  Staging& staging_;
+  Driver driver_;
+  std::map<TilePort, Branch> branches_;
+  /// The free channels, and how many units each has been given.
+  std::map<Sink, unsigned> loads_;
+  /// A channel takes a word in each cycle, so units are spread over channels while there are any.
+  unsigned most_load_ = 16;
+  /// Slave ports from which a search has found no way.
+  std::set<TilePort> dead_ends_;
+};
+
+}  // namespace aieutil::trace_setup

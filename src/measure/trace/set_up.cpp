@@ -1,0 +1,286 @@
+// From a plan to staged writes: which units, by which routes, into which buffers, and what starts them.
+#include <algorithm>
+#include <bit>
+#include <set>
+
+#include "base/text.hpp"
+#include "measure/trace/compiled_routes.hpp"
+#include "measure/trace/route_layer.hpp"
+#include "measure/trace/slots.hpp"
+#include "measure/trace/starter.hpp"
+#include "measure/trace/trace_setup.hpp"
+#include "measure/trace/unit_control.hpp"
+
+namespace aieutil::trace_setup {
+namespace {
+
+/// XRT's, by `Module`.
+constexpr std::array<std::uint8_t, 4> packet_types{0, 1, 3, 4};
+constexpr std::string_view counters_instead = "'configure profile' measures with counters, which need no route";
+
+/// A plan entry on its way to being a traced unit.
+struct Candidate {
+  const PlanEntry* entry = nullptr;
+  bool left_alone = false;
+  std::optional<EventId> host_event;
+  std::optional<Sink> sink;
+  std::uint8_t packet_id = 0;
+};
+
+bool reuses_buffers(const TracePlan& plan, const TraceOptions& options, Diagnostics& diagnostics) {
+  if (!plan.reuse_buffer) return false;
+  if (options.offloaded && plan.periodic_offload) return true;
+  diagnostics.warning({}, fmt::format("reuse_buffer is off: {}, so the trace ends when a buffer is full",
+                                      plan.periodic_offload ? "only 'record' empties buffers during the run"
+                                                            : "it needs periodic_offload"));
+  return false;
+}
+
+/// All that a design file lets one say.
+std::string outlook_for_routes(const Design& design) {
+  if (!design.trace_channels.empty()) {
+    return "each unit is taken to reach one of the design's trace channels with packet id 0, as in XRT";
+  }
+  const std::string no_buffer = "the design names no trace channel, so no buffer is set up";
+  if (design.geometry.platform != Platform::versal)
+    return no_buffer + ": the design must bring its own route and transfer";
+  return fmt::format(
+      "{}, and a board will need --route. If it was compiled with --event-trace-port=plio, its routes end in a debug "
+      "IP in the PL: {}",
+      no_buffer, let_xrt_capture);
+}
+
+class Builder {
+ public:
+  Builder(const TracePlan& plan, const Design& design, const TraceOptions& options, Staging& staging,
+          Diagnostics& diagnostics)
+      : plan_(plan),
+        design_(design),
+        options_(options),
+        staging_(staging),
+        diagnostics_(diagnostics),
+        driver_(staging, staging.geometry()),
+        router_(staging),
+        switches_(staging, staging.geometry(),
+                  [this](Tile tile) { return design_.partition.locate(tile.column) && !staging_.is_gated(tile); }),
+        sinks_(design, options.replaces, reuses_buffers(plan, options, diagnostics), staging) {}
+
+  TraceSetup build() {
+    for (const PlanEntry& entry : plan_.entries) admit(entry);
+    if (staging_.has_device()) {
+      route();
+    } else {
+      assume_routes();
+    }
+    if (candidates_.empty()) diagnostics_.error({}, "no unit is left to trace");
+    remarks_.report(diagnostics_);
+    remarks_ = {};
+    return diagnostics_.has_errors() ? TraceSetup{.geometry = staging_.geometry()} : program();
+  }
+
+ private:
+  [[nodiscard]] bool is_set_up(Unit unit) {
+    return staging_.read_field(unit.tile, driver_.layout(unit).trace_start()) != 0;
+  }
+
+  void admit(const PlanEntry& entry) {
+    const Unit unit = entry.unit;
+    if (!switches_.is_readable(unit.tile)) {
+      return remarks_.skip(entry, design_.partition.locate(unit.tile.column)
+                                      ? "the tile is clock-gated, since the design does not use it"
+                                      : "the tile lies outside the design's partition");
+    }
+    const bool was_set_up = is_set_up(unit);
+    if (was_set_up && !entry.named) {
+      remarks_.add(Severity::note, entry,
+                   "set up at compile time, and left as that; name the tile in a selector to trace other events");
+      return candidates_.push_back({.entry = &entry, .left_alone = true});
+    }
+    if (!staging_.take(unit, ResourceKind::trace_unit) && !was_set_up) {
+      return remarks_.skip(entry, "another program has reserved the trace unit");
+    }
+    const RoutedEvent host_event = router_.take_user_event(unit);
+    if (!host_event.id) return remarks_.skip(entry, host_event.reason + ", and one is needed to stop it");
+    candidates_.push_back({.entry = &entry, .host_event = host_event.id});
+  }
+
+  void route() {
+    std::vector<Candidate*> unrouted;
+    for (Candidate& candidate : candidates_) {
+      if (switches_.is_unused(trace_port_of(candidate.entry->unit))) {
+        unrouted.push_back(&candidate);
+      } else {
+        use_compiled_route(candidate);
+      }
+    }
+    if (options_.may_route) return lay_routes(unrouted);
+    for (const Candidate* candidate : unrouted) {
+      remarks_.add(Severity::error, *candidate->entry,
+                   "the design has no trace route from here; add --route to lay one through unused ports, or compile "
+                   "with --event-trace=runtime");
+    }
+  }
+
+  void use_compiled_route(Candidate& candidate) {
+    const Unit unit = candidate.entry->unit;
+    const CompiledRoute route = follow_compiled_route(unit, switches_, sinks_, staging_);
+    if (!route.sink) return remarks_.add(Severity::error, *candidate.entry, route.problem);
+    sinks_.take(*route.sink);
+    candidate.sink = route.sink;
+    // The compiler's choice is kept if it passes: on a shared route another id might also reach other ends.
+    const auto present = staging_.read_field(unit.tile, driver_.layout(unit).trace_packet_id());
+    candidate.packet_id = static_cast<std::uint8_t>(
+        bit(present).is_set(route.ids) ? present : static_cast<unsigned>(std::countr_zero(route.ids)));
+  }
+
+  void lay_routes(std::vector<Candidate*>& unrouted) {
+    if (unrouted.empty()) return;
+    // An interface tile's trace port has the fewest ways out, so it chooses first.
+    std::ranges::stable_sort(unrouted, {}, [](const Candidate* candidate) {
+      return std::pair(candidate->entry->unit.module != Module::interface, candidate->entry->unit);
+    });
+    RouteLayer layer(design_.partition, switches_, sinks_, staging_);
+    for (Candidate* candidate : unrouted) {
+      candidate->sink = layer.lay(candidate->entry->unit);
+      if (candidate->sink) {
+        laid_.insert(*candidate->sink);
+        continue;
+      }
+      remarks_.add(
+          Severity::error, *candidate->entry,
+          fmt::format("no trace route can be laid: the design leaves no {}; {}",
+                      layer.has_sinks() ? "way through unused ports of clocked tiles to a free interface DMA channel"
+                                        : "S2MM channel of an interface DMA free",
+                      counters_instead));
+    }
+  }
+
+  void assume_routes() {
+    for (const TraceChannel& channel : design_.trace_channels) {
+      const Sink sink{channel.tile, channel.channel};
+      const std::string obstacle = sinks_.obstacle(sink);
+      if (obstacle.empty()) {
+        sinks_.take(sink);
+      } else {
+        diagnostics_.warning({},
+                             fmt::format("the design's trace channel {} is left out: {}", to_string(sink), obstacle));
+      }
+    }
+    diagnostics_.note({}, "without a device, trace routes cannot be checked; " + outlook_for_routes(design_));
+  }
+
+  TraceSetup program() {
+    TraceSetup setup{.geometry = staging_.geometry()};
+    if (plan_.periodic_offload) setup.offload_interval = plan_.offload_interval;
+    HostEvents host_events;
+    for (const Candidate& candidate : candidates_) {
+      if (!candidate.left_alone) host_events.emplace(candidate.entry->unit, *candidate.host_event);
+    }
+    // The start comes first, since it cannot do without the counters and channels that the slots compete for.
+    Starter starter(plan_, design_, router_, staging_, diagnostics_);
+    if (!starter.prepare(host_events)) return setup;
+    if (sinks_.taken_count() != 0) {
+      setup.streams = sinks_.start_transfers(bytes_per_stream(plan_.buffer_bytes, sinks_.taken_count(), diagnostics_));
+    }
+    for (const Candidate& candidate : candidates_) {
+      setup.units.push_back(candidate.left_alone ? adopt(candidate.entry->unit, *candidate.sink)
+                                                 : program_unit(candidate, starter));
+    }
+    for (TraceStream& stream : setup.streams) {
+      stream.laid = laid_.contains(stream.sink);
+      adopt_other_senders(stream.sink, setup.units);
+    }
+    std::ranges::sort(setup.units, {}, [](const StreamUnit& unit) { return unit.traced.unit; });
+    starter.fire();
+    stop_on_undo(host_events);
+    remarks_.report(diagnostics_);
+    return setup;
+  }
+
+  StreamUnit program_unit(const Candidate& candidate, const Starter& starter) {
+    const PlanEntry& entry = *candidate.entry;
+    const Unit unit = entry.unit;
+    if (is_set_up(unit)) take_over(candidate);
+    TracedUnit traced{.unit = unit,
+                      .mode = entry.mode,
+                      .slots = fill_slots(entry, plan_.keep_alive, design_.ports, router_, staging_, remarks_),
+                      .metric_set = entry.metric_set};
+    driver_.set_trace_packet(unit, {candidate.packet_id, packet_types.at(static_cast<std::size_t>(unit.module))});
+    driver_.set_trace_control(unit, starter.start_of(unit), starter.stop_of(unit), entry.mode);
+    return {.traced = std::move(traced),
+            .sink = candidate.sink,
+            .host_event = candidate.host_event,
+            .registers = read_unit_registers(unit, staging_, staging_.geometry())};
+  }
+
+  void take_over(const Candidate& candidate) {
+    const Unit unit = candidate.entry->unit;
+    if (driver_.trace_state(unit) == TraceState::idle) return;
+    remarks_.add(Severity::warning, *candidate.entry,
+                 "the trace that was set up at compile time is already running; it is stopped, and its last packets "
+                 "will show as a leftover or a first run");
+    driver_.set_trace_start(unit, event_none);
+    driver_.set_trace_stop(unit, *candidate.host_event);
+    driver_.generate(unit, *candidate.host_event);
+  }
+
+  StreamUnit adopt(Unit unit, Sink sink) {
+    return {.traced = read_back_unit(unit, staging_, staging_.geometry()),
+            .sink = sink,
+            .left_alone = true,
+            .registers = read_unit_registers(unit, staging_, staging_.geometry())};
+  }
+
+  /// Units that were set up at compile time send to the same buffer, whether or not the plan mentions them.
+  void adopt_other_senders(Sink sink, std::vector<StreamUnit>& units) {
+    if (!staging_.has_device()) return;
+    for (const Unit unit : units_feeding(sink, switches_, staging_.geometry())) {
+      const auto is_known = [&](const StreamUnit& known) { return known.traced.unit == unit; };
+      if (std::ranges::none_of(units, is_known) && is_set_up(unit)) units.push_back(adopt(unit, sink));
+    }
+    // Ending the transfer takes a unit that the host can make send a packet.
+    const auto can_send = [&](const StreamUnit& unit) { return unit.sink == sink && unit.host_event; };
+    for (StreamUnit& unit : units) {
+      if (unit.sink == sink && std::ranges::none_of(units, can_send)) {
+        unit.host_event = router_.take_user_event(unit.traced.unit).id;
+      }
+    }
+  }
+
+  /// Undoing runs backwards: every unit is deafened to its start, and only then stopped.
+  void stop_on_undo(const HostEvents& units) {
+    for (const auto& [unit, event] : units) {
+      staging_.on_undo({.tile = unit.tile, .offset = driver_.layout(unit).event_generate(), .value = event.value});
+    }
+    for (const auto& [unit, event] : units) {
+      const RegisterField start = driver_.layout(unit).trace_start();
+      const Field stop = driver_.layout(unit).trace_stop().field;
+      staging_.on_undo({.tile = unit.tile,
+                        .offset = start.offset,
+                        .mask = start.field.mask() | stop.mask(),
+                        .value = stop.put(event.value)});
+    }
+  }
+
+  const TracePlan& plan_;
+  const Design& design_;
+  const TraceOptions& options_;
+  Staging& staging_;
+  Diagnostics& diagnostics_;
+  Driver driver_;
+  EventRouter router_;
+  SwitchMap switches_;
+  Sinks sinks_;
+  Remarks remarks_;
+  std::vector<Candidate> candidates_;
+  std::set<Sink> laid_;
+};
+
+}  // namespace
+
+TraceSetup set_up(const TracePlan& plan, const Design& design, const TraceOptions& options, Staging& staging,
+                  Diagnostics& diagnostics) {
+  return Builder(plan, design, options, staging, diagnostics).build();
+}
+
+}  // namespace aieutil::trace_setup

@@ -1,0 +1,24 @@
+#pragma once
+
+// What the host does to trace units once they run. The caller holds a `DeviceStep`.
+
+#include "measure/trace/trace_setup.hpp"
+
+namespace aieutil::trace_setup {
+
+/// The type of the packets that only serve to push others along. Neither XRT nor mlir-aie uses it.
+constexpr std::uint8_t padding_packet_type = 7;
+
+[[nodiscard]] UnitRegisters read_unit_registers(Unit unit, RegisterAccess& registers, const Geometry& geometry);
+
+/// Notes each unit's state and stops those that run, which makes them send their last packet. One that has not started
+/// never will.
+void stop_units(TraceSetup& setup, RegisterAccess& registers);
+
+/// Has a stopped unit send one padding packet to `sink`, if there is one that is not left alone.
+void send_padding(TraceSetup& setup, Sink sink, RegisterAccess& registers);
+
+/// The same, but a unit that is left alone will do if there is no other; it is put back as it was.
+void force_padding(TraceSetup& setup, Sink sink, RegisterAccess& registers);
+
+}  // namespace aieutil::trace_setup

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/design.hpp"
+
+namespace aieutil::trace {
+
+/// A buffer, or a bare lock, that a core acquires.
+struct CoreLink {
+  /// Empty if unknown.
+  std::string name;
+  std::optional<Direction> direction;
+  /// The tile's own S2MM channel for an input, or its MM2S channel for an output. Nothing if it has none or the design
+  /// does not say.
+  std::optional<std::uint8_t> channel;
+  /// The tile that feeds an input or drains an output.
+  std::optional<Tile> peer;
+  /// How many buffers take turns; 0 if unknown.
+  unsigned buffers = 0;
+};
+
+struct KernelCall {
+  std::string name;
+  /// How often it runs, relative to the core's other calls. Nothing if a loop's bounds are not constants.
+  std::optional<double> weight;
+};
+
+/// What a design says of one core's program.
+struct CoreDesign {
+  /// The core's own function: "core_0_2".
+  std::string function;
+  /// In the order of the text.
+  std::vector<KernelCall> calls;
+  std::vector<CoreLink> links;
+  /// Of the longest loop that neither calls a kernel nor takes a lock; 0 if there is none.
+  std::uint64_t own_loop_rounds = 0;
+
+  /// The functions that it calls, each once, in order.
+  [[nodiscard]] std::vector<std::string> kernels() const;
+};
+
+/// mlir-aie puts eight hexadecimal digits before a kernel's name, which differ from build to build.
+[[nodiscard]] constexpr std::string_view without_build_hash(std::string_view name) {
+  constexpr std::size_t digits = 8;
+  return name.find_first_not_of("0123456789abcdef") == digits && name[digits] == '_' ? name.substr(digits + 1) : name;
+}
+
+}  // namespace aieutil::trace

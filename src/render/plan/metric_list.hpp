@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "arch/geometry.hpp"
+#include "base/json.hpp"
+#include "render/writers/page.hpp"
+
+namespace aieutil {
+
+/// What `list metrics` shows: the sets of one generation, or of all.
+struct MetricList {
+  std::optional<Generation> generation;
+};
+
+/// A line for each set. A verbose page adds its other names and its events.
+void print(const MetricList& list, Page& page);
+/// An array. Event ids differ between generations, so they are null unless the list is for one.
+[[nodiscard]] Json report_json(const MetricList& list);
+
+}  // namespace aieutil

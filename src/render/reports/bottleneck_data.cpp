@@ -1,0 +1,136 @@
+#include <algorithm>
+
+#include "base/json_mapping.hpp"
+#include "render/reports/bottleneck.hpp"
+#include "render/reports/budget.hpp"
+
+namespace aieutil::diagnosis {
+namespace {
+
+Json evidence_json(const StageEvidence& row, Cycles run) {
+  Json json = Json::object({{"name", row.stage.name},
+                            {"kind", name_of(row.stage.kind)},
+                            {"column", row.stage.tile.column.value},
+                            {"row", row.stage.tile.row.value},
+                            {"demand_cycles", to_json(row.demand)},
+                            {"demand_percent", percent_of(row.demand, run)}});
+  if (row.kernel) {
+    json.set("active_cycles", to_json(row.kernel->active)).set("work_cycles", to_json(row.kernel->work()));
+    for (const Stall stall : all_stalls) {
+      json.set(std::string(name_of(stall)) + "_stall_cycles", to_json(row.kernel->stall(stall)));
+    }
+  }
+  if (row.port) {
+    json.set("running_cycles", to_json(row.port->running))
+        .set("stalled_cycles", to_json(row.port->stalled))
+        .set("peak_percent", percent_of(row.port->running, run));
+  }
+  return json;
+}
+
+Json steps_json(const std::vector<WaitStep>& steps, const std::vector<timestamps::LastStamp>& stamps) {
+  Json list = Json::array();
+  for (const WaitStep& step : steps) {
+    const auto stamp = std::ranges::find(stamps, step.tile, &timestamps::LastStamp::tile);
+    const Json last =
+        stamp == stamps.end()
+            ? Json()
+            : Json::object({{"id", stamp->id}, {"cycle", stamp->cycle.value}, {"later_dropped", stamp->later_dropped}});
+    list.push(Json::object({{"name", step.name},
+                            {"waits_for", step.waits_for},
+                            {"column", step.tile.column.value},
+                            {"row", step.tile.row.value},
+                            {"through", to_json(step.through)},
+                            {"alternatives", to_json(step.alternatives)},
+                            {"last_timestamp", last}}));
+  }
+  return list;
+}
+
+Json remedies_json(const std::vector<Remedy>& remedies) {
+  Json list = Json::array();
+  for (const Remedy& remedy : remedies) {
+    list.push(Json::object({{"name", remedy.name},
+                            {"change", name_of(remedy.change)},
+                            {"gain_percent", remedy.gain_percent},
+                            {"at_most", remedy.at_most}}));
+  }
+  return list;
+}
+
+Json budgets_json(std::span<const CoreBudget> cores) {
+  Json list = Json::array();
+  for (const CoreBudget& core : cores) {
+    Json json = Json::object({{"name", core.name},
+                              {"column", core.tile.column.value},
+                              {"row", core.tile.row.value},
+                              {"design", core.design.empty() ? Json() : Json(core.design)}});
+    trace::set_budget(json, core.budget);
+    list.push(std::move(json));
+  }
+  return list;
+}
+
+}  // namespace
+
+Json report_json(const BottleneckReport& report) {
+  Json evidence = Json::array();
+  for (const StageEvidence& row : report.evidence) evidence.push(evidence_json(row, report.run.value_or(Cycles{})));
+  const std::optional<Stage>& cause = report.cause;
+  return Json::object({{"verdict", name_of(report.verdict)},
+                       {"name", cause && !cause->name.empty() ? Json(cause->name) : Json()},
+                       {"column", cause ? Json(cause->tile.column.value) : Json()},
+                       {"row", cause ? Json(cause->tile.row.value) : Json()},
+                       {"summary", report.summary},
+                       {"remedies", remedies_json(report.remedies)},
+                       {"complete", report.complete},
+                       {"state", name_of(report.state)},
+                       {"watched_cycles", to_json(report.watched)},
+                       {"window_cycles", to_json(report.window)},
+                       {"run_cycles", to_json(report.run)},
+                       {"evidence", std::move(evidence)},
+                       {"chain", steps_json(report.chain, report.last_stamps)},
+                       {"cycle", report.chain_is_cycle},
+                       {"blocked", steps_json(report.blocked, report.last_stamps)},
+                       {"budgets", budgets_json(report.budgets)},
+                       {"advice", to_json(report.advice)},
+                       {"notes", to_json(report.notes)}});
+}
+
+void add_metrics(const BottleneckReport& report, MetricsWriter& metrics) {
+  metrics.add({.name = "bottleneck_verdict", .help = "1, with the verdict and the stage that it names as labels."},
+              {{"verdict", std::string(name_of(report.verdict))},
+               {"name", report.cause ? report.cause->name : ""},
+               {"state", std::string(name_of(report.state))}},
+              1);
+  metrics.add({.name = "bottleneck_complete", .help = "1 if the readings behind the verdict are whole."}, {},
+              report.complete ? 1 : 0);
+  for (const StageEvidence& row : report.evidence) {
+    const std::optional<double> percent = percent_of(row.demand, report.run.value_or(Cycles{}));
+    if (!percent) continue;
+    metrics.add({.name = "bottleneck_demand_ratio", .help = "Part of the run that a kernel or port needs by itself."},
+                {{"name", row.stage.name},
+                 {"kind", std::string(name_of(row.stage.kind))},
+                 {"column", std::to_string(row.stage.tile.column.value)},
+                 {"row", std::to_string(row.stage.tile.row.value)}},
+                *percent / 100);
+  }
+}
+
+void write_csv(const BottleneckReport& report, CsvWriter& csv) {
+  csv.row({"name", "kind", "column", "row", "verdict", "demand_cycles", "active_cycles", "work_cycles",
+           "lock_stall_cycles", "memory_stall_cycles", "stream_stall_cycles", "cascade_stall_cycles", "running_cycles",
+           "stalled_cycles"});
+  for (const StageEvidence& row : report.evidence) {
+    const KernelTime kernel = row.kernel.value_or(KernelTime{});
+    const PortTime port = row.port.value_or(PortTime{});
+    const bool is_cause = report.cause && report.cause->name == row.stage.name && report.cause->tile == row.stage.tile;
+    csv.row({row.stage.name, name_of(row.stage.kind), row.stage.tile.column.value, row.stage.tile.row.value,
+             is_cause ? Json(name_of(report.verdict)) : Json(), to_json(row.demand), to_json(kernel.active),
+             to_json(kernel.work()), to_json(kernel.stall(Stall::lock)), to_json(kernel.stall(Stall::memory)),
+             to_json(kernel.stall(Stall::stream)), to_json(kernel.stall(Stall::cascade)), to_json(port.running),
+             to_json(port.stalled)});
+  }
+}
+
+}  // namespace aieutil::diagnosis

@@ -1,0 +1,183 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "render/reports/bottleneck.hpp"
+#include "render/reports/budget.hpp"
+
+namespace aieutil::diagnosis {
+namespace {
+
+constexpr std::size_t most_stage_rows = 12;
+
+Tone tone_of(Verdict verdict) {
+  if (verdict == Verdict::deadlock) return Tone::bad;
+  if (verdict == Verdict::unknown) return Tone::warning;
+  return verdict == Verdict::balanced ? Tone::good : Tone::strong;
+}
+
+std::string count_text(std::optional<Cycles> cycles) { return cycles ? format_count(cycles->value) : "-"; }
+
+std::string length_text(Cycles cycles, const std::optional<Clock>& clock) {
+  return count_of(cycles.value, "cycle") + (clock ? " (" + format_time(to_time(cycles, clock->rate)) + ")" : "");
+}
+
+std::string state_text(const BottleneckReport& report) {
+  std::string text(name_of(report.state));
+  std::ranges::replace(text, '_', ' ');
+  if (!report.watched || (report.state != GraphState::stuck && report.state != GraphState::idle)) return text;
+  return text + "; no progress in " + length_text(*report.watched, report.clock);
+}
+
+std::string share_with_bar(std::optional<double> percent, const Page& page) {
+  return percent ? fmt::format("{:>6} {}", format_percent(percent), page.bar(*percent)) : "     -";
+}
+
+void print_kernels(const BottleneckReport& report, Page& page) {
+  TextTable table{.columns = {{"Kernel"}, {"Tile"}, {"Busy cycles", Align::right}, {"  Busy"}, {"Work", Align::right}},
+                  .most_rows = most_stage_rows};
+  for (const std::string_view title : {"Lock", "Memory", "Stream", "Cascade"}) {
+    table.columns.push_back({std::string(title), Align::right});
+  }
+  const auto share = [&](std::optional<Cycles> cycles) { return percent_of(cycles, *report.run); };
+  for (const StageEvidence& row : report.evidence) {
+    if (!row.kernel) continue;
+    table.rows.push_back({row.stage.name, to_string(row.stage.tile), count_text(row.demand),
+                          share_with_bar(share(row.demand), page), format_percent(share(row.kernel->work()))});
+    for (const Stall stall : all_stalls) table.rows.back().push_back(format_percent(share(row.kernel->stall(stall))));
+  }
+  if (table.rows.empty()) return;
+  page.blank();
+  page.table(table);
+}
+
+void print_ports(const BottleneckReport& report, Page& page) {
+  TextTable table{.columns = {{"Port"},
+                              {"Tile"},
+                              {"Direction"},
+                              {"Own cycles", Align::right},
+                              {"Words", Align::right},
+                              {"Of peak"},
+                              {"Stalled", Align::right}},
+                  .most_rows = most_stage_rows};
+  for (const StageEvidence& row : report.evidence) {
+    if (!row.port) continue;
+    const bool is_estimate = row.demand && row.stage.kind == StageKind::input;
+    table.rows.push_back({row.stage.name, to_string(row.stage.tile), std::string(name_of(row.stage.kind)),
+                          (is_estimate ? "~" : "") + count_text(row.demand), count_text(row.port->running),
+                          share_with_bar(percent_of(row.port->running, *report.run), page),
+                          format_percent(percent_of(row.port->stalled, *report.run))});
+  }
+  if (table.rows.empty()) return;
+  page.blank();
+  page.table(table);
+}
+
+/// The longest run of steps that follow one another, as "in -> stage -> fir" in the direction of the data.
+void print_spread(std::string_view label, const BottleneckReport& report, bool held_back, Page& page) {
+  const WaitStep* last = nullptr;
+  std::string path;
+  std::size_t others = 0;
+  bool has_guess = false;
+  for (const WaitStep& step : report.chain) {
+    if (step.held_back != held_back) continue;
+    if (last != nullptr && last->waits_for != step.name) {
+      ++others;
+      continue;
+    }
+    if (last == nullptr) path = step.name;
+    const std::string_view arrow = step.is_inferred ? " ~> " : " -> ";
+    path = held_back ? fmt::format("{}{}{}", path, arrow, step.waits_for)
+                     : fmt::format("{}{}{}", step.waits_for, arrow, path);
+    has_guess = has_guess || step.is_inferred;
+    last = &step;
+  }
+  if (last == nullptr) return;
+  page.field(label, path + (others > 0 ? ", and " + count_of(others, "more stage") : "") +
+                        (has_guess ? " (~> is inferred)" : ""));
+}
+
+std::string stamp_text(const timestamps::LastStamp& stamp) {
+  return fmt::format("last timestamp: id {} at cycle {}{}", stamp.id, format_count(stamp.cycle.value),
+                     stamp.later_dropped ? " (later ones were dropped)" : "");
+}
+
+void print_step(const WaitStep& step, const BottleneckReport& report, Page& page) {
+  const std::string place = to_string(step.tile);
+  const std::string who = step.name.ends_with(place) ? step.name : step.name + " " + place;
+  const std::string others = step.alternatives.empty() ? "" : " (or for " + join(step.alternatives, " or ") + ")";
+  page.paragraph(fmt::format("{} waits for {}{}", who, step.waits_for, others), Tone::strong);
+  const auto stamp = std::ranges::find(report.last_stamps, step.tile, &timestamps::LastStamp::tile);
+  if (stamp != report.last_stamps.end()) page.line("    " + stamp_text(*stamp));
+  for (const std::string& part : step.through) page.line("    -> " + part);
+}
+
+void print_waiting(const BottleneckReport& report, Page& page) {
+  page.blank();
+  for (const WaitStep& step : report.chain) print_step(step, report, page);
+  if (report.blocked.empty()) return;
+  TextTable table{.columns = {{"Also blocked"}, {"Tile"}, {"Waits for"}, {""}}, .most_rows = most_stage_rows};
+  for (const WaitStep& step : report.blocked) {
+    const auto stamp = std::ranges::find(report.last_stamps, step.tile, &timestamps::LastStamp::tile);
+    const std::string others = step.alternatives.empty() ? "" : " or " + join(step.alternatives, " or ");
+    table.rows.push_back({step.name, to_string(step.tile), step.waits_for + others,
+                          stamp == report.last_stamps.end() ? "" : stamp_text(*stamp)});
+  }
+  page.blank();
+  page.table(table);
+}
+
+constexpr std::size_t most_budgets_printed = 4;
+
+void print_budgets(std::span<const CoreBudget> cores, Page& page) {
+  const std::size_t shown = page.style().verbose ? cores.size() : std::min(cores.size(), most_budgets_printed);
+  for (const CoreBudget& core : cores.first(shown)) {
+    const bool is_marked = core.budget.region_cycles != Cycles{};
+    page.blank();
+    page.paragraph(fmt::format("Core {}, {}", core.place(),
+                               is_marked ? "from its first event0 to its last event1"
+                                         : "without its waits before and after the run"),
+                   Tone::strong);
+    trace::print_budget(core.budget, page);
+    trace::print_region_groups(core.groups, page);
+  }
+  if (shown == cores.size()) return;
+  page.blank();
+  page.line(fmt::format("... and {}; --tile picks some and --verbose shows all.",
+                        count_of(cores.size() - shown, "more budget")));
+}
+
+}  // namespace
+
+void print(const BottleneckReport& report, Page& page) {
+  page.heading("Bottleneck");
+  page.paragraph(report.summary, tone_of(report.verdict));
+  page.blank();
+  page.field("Verdict", name_of(report.verdict));
+  if (report.state != GraphState::unknown) page.field("Graph", state_text(report));
+  if (report.run) {
+    const std::string rest = report.run < report.window ? " of a window of " + count_text(report.window) : "";
+    page.field("Run", length_text(*report.run, report.clock) + rest + "; shares are of the run");
+  }
+  const bool shows_spread = report.cause && report.verdict != Verdict::deadlock;
+  for (const Remedy& remedy : report.remedies)
+    page.field(&remedy == report.remedies.data() ? "Remedies" : "", remedy.text);
+  if (shows_spread && !report.chain_is_cycle) {
+    print_spread("Back-pressure", report, true, page);
+    print_spread("Starvation", report, false, page);
+  }
+  const std::string_view purpose = report.verdict == Verdict::unknown ? "To decide it" : "Next step";
+  for (const std::string& advice : report.advice) page.field(&advice == report.advice.data() ? purpose : "", advice);
+  for (const std::string& note : report.notes) page.field("Note", note);
+  if (!shows_spread && !report.chain.empty()) print_waiting(report, page);
+  print_kernels(report, page);
+  print_ports(report, page);
+  print_budgets(report.budgets, page);
+  if (report.map) {
+    page.blank();
+    draw(*report.map, page);
+  }
+}
+
+}  // namespace aieutil::diagnosis

@@ -1,0 +1,289 @@
+// The profile report as JSON, CSV and Prometheus metrics.
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/json_mapping.hpp"
+#include "render/reports/profile.hpp"
+
+namespace aieutil::profile {
+namespace {
+
+struct MetricFormat {
+  bool is_whole = false;
+  /// Unnamed if Prometheus can calculate it from the others.
+  MetricFamily family;
+  /// From the report's unit to Prometheus's.
+  double scale = 1;
+};
+
+MetricFormat format_of(Metric metric) {
+  const auto gauge = [](std::string_view name, std::string_view help) {
+    return MetricFamily{.name = name, .help = help};
+  };
+  switch (metric) {
+    case Metric::bytes: return {true, gauge("profile_transferred_bytes", "Bytes through a port in the window.")};
+    case Metric::packets: return {true, gauge("profile_packets", "Packets through a port in the window.")};
+    case Metric::throughput_mb_s:
+      return {false, gauge("profile_throughput_bytes_per_second", "Mean throughput of a port."), 1e6};
+    case Metric::run_throughput_mb_s:
+      return {false, gauge("profile_run_throughput_bytes_per_second", "Throughput of a port while the graph ran."),
+              1e6};
+    case Metric::peak_mb_s:
+      return {false, gauge("profile_peak_bytes_per_second", "Throughput of a port that runs in every cycle."), 1e6};
+    case Metric::transfer_percent:
+      return {false, gauge("profile_transfer_ratio", "Part of the window in which a port moved data."), 0.01};
+    case Metric::stalled_percent:
+      return {false, gauge("profile_stalled_ratio", "Part of the window in which a port or core was stalled."), 0.01};
+    case Metric::idle_percent:
+      return {false, gauge("profile_idle_ratio", "Part of the window in which a port had no data."), 0.01};
+    case Metric::active_percent:
+      return {false, gauge("profile_active_ratio", "Part of the window in which a core was enabled."), 0.01};
+    case Metric::utilization_percent:
+      return {false, gauge("profile_utilization_ratio", "Part of the window in which a core ran unstalled."), 0.01};
+    case Metric::transfer_cycles:
+      return {true, gauge("profile_transfer_cycles", "Cycles from the first word of a byte count to its last.")};
+    case Metric::latency_cycles:
+      return {true, gauge("profile_latency_cycles", "Cycles from a word at one port to that word at another.")};
+    case Metric::latency_ns:
+      return {false, gauge("profile_latency_seconds", "Time from a word at one port to that word at another."), 1e-9};
+    case Metric::bytes_requested:
+    case Metric::arrival_cycles: return {.is_whole = true};
+    default: return {};
+  }
+}
+
+constexpr MetricFamily clock_family{.name = "profile_clock_hertz", .help = "Clock of the array."};
+constexpr MetricFamily window_family{.name = "profile_window_seconds", .help = "Length of the window."};
+constexpr MetricFamily cycles_family{.name = "profile_window_cycles", .help = "Length of the window on a tile."};
+constexpr MetricFamily events_family{.name = "profile_events",
+                                     .help =
+                                         "Cycles of the window in which an event was high; an estimate if its "
+                                         "coverage is below 1."};
+constexpr MetricFamily event_ratio_family{.name = "profile_event_ratio",
+                                          .help = "Part of the window in which an event was high."};
+constexpr MetricFamily coverage_family{
+    .name = "profile_coverage_ratio",
+    .help = "Part of the window in which an event was counted; 0 if it has no value."};
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json value_json(const Figure& figure) {
+  if (!figure.value || !format_of(figure.metric).is_whole || *figure.value >= 0x1p63) return figure.value;
+  return static_cast<std::uint64_t>(std::round(*figure.value));
+}
+
+Json reason_json(const EventCount& count) { return count.value ? Json() : Json(name_of(count.standing)); }
+
+std::string port_text(const EventCount& count) {
+  return count.port ? to_string(*count.port) : count.channel ? to_string(*count.channel) : "";
+}
+
+Json count_json(const EventCount& count, const ProfileReport& report) {
+  return Json::object({{"event", count.event},
+                       {"id", count.id.value},
+                       {"source", name_of(count.source)},
+                       {"port", text_or_null(port_text(count))},
+                       {"label", count.label},
+                       {"value", count.value},
+                       {"percent", count.percent},
+                       {"time_ns", to_json(count.value ? report.time_of(Cycles{*count.value}) : std::nullopt)},
+                       {"estimated", count.standing == Standing::estimated},
+                       {"coverage", count.coverage},
+                       {"at_least", count.at_least},
+                       {"reason", reason_json(count)},
+                       {"detail", text_or_null(count.detail)}});
+}
+
+Json entry_json(const ProfileEntry& entry, const ProfileReport& report) {
+  Json counters = Json::array();
+  for (const EventCount& count : entry.counters) counters.push(count_json(count, report));
+  Json metrics = Json::object();
+  Json estimated = Json::array();
+  for (const Figure& figure : entry.metrics) {
+    metrics.set(name_of(figure.metric), value_json(figure));
+    if (figure.estimated) estimated.push(name_of(figure.metric));
+  }
+  Json json = to_json(entry.unit);
+  json.set("name", text_or_null(entry.name))
+      .set("direction", to_json(entry.direction))
+      .set("channel", entry.channel)
+      .set("metric_set", text_or_null(entry.metric_set))
+      .set("cycles", to_json(entry.cycles))
+      .set("timer_reset", entry.timer_reset)
+      .set("counters", std::move(counters))
+      .set("metrics", std::move(metrics))
+      .set("estimated_metrics", std::move(estimated))
+      .set("peer", text_or_null(entry.peer))
+      .set("detail", text_or_null(entry.detail));
+  return json;
+}
+
+Json sample_json(const Sample& sample, const ProfileEntry& entry) {
+  return Json::object({{"time_ns", sample.time.value},
+                       {"column", entry.unit.tile.column.value},
+                       {"row", entry.unit.tile.row.value},
+                       {"module", name_of(entry.unit.module)},
+                       {"event", entry.counters[sample.counter].event},
+                       {"value", sample.value},
+                       {"cycle", sample.cycle.value},
+                       {"entry", std::uint64_t{sample.entry}}});
+}
+
+Json window_json(const ProfileReport& report) {
+  const bool possibly_wrapped = std::ranges::any_of(report.tiles, [](const ProfileEntry& entry) {
+    return std::ranges::count(entry.counters, Standing::possibly_wrapped, &EventCount::standing) != 0;
+  });
+  return Json::object({{"kind", name_of(report.window.kind)},
+                       {"cycles", to_json(report.window.cycles)},
+                       {"duration_ns", to_json(report.time_of(report.window.cycles))},
+                       {"readings", report.window.polls},
+                       {"complete", report.window.complete},
+                       {"possibly_wrapped", possibly_wrapped}});
+}
+
+Json run_json(const ProfileReport& report) {
+  if (!report.run) return nullptr;
+  return Json::object({{"cycles", report.run->cycles.value},
+                       {"duration_ns", to_json(report.time_of(report.run->cycles))},
+                       {"estimated", report.run->estimated}});
+}
+
+/// The cells that tell one kind of row from another.
+struct CsvRecord {
+  std::string_view kind;
+  Json time;
+  Json event;
+  Json port;
+  Json value;
+  Json cycles;
+  Json percent;
+  Json estimated;
+  Json coverage;
+  Json reason;
+};
+
+void write_record(const ProfileEntry& entry, const CsvRecord& record, CsvWriter& csv) {
+  csv.row({record.kind, record.time, entry.unit.tile.column.value, entry.unit.tile.row.value,
+           name_of(entry.unit.module), entry.name, to_json(entry.direction), entry.channel, entry.metric_set,
+           record.event, record.port, record.value, record.cycles, record.percent, record.estimated, record.coverage,
+           record.reason});
+}
+
+void write_totals(const ProfileEntry& entry, const Json& time, CsvWriter& csv) {
+  for (const EventCount& count : entry.counters) {
+    write_record(entry,
+                 {.kind = "count",
+                  .time = time,
+                  .event = count.event,
+                  .port = port_text(count),
+                  .value = count.value,
+                  .cycles = to_json(entry.cycles),
+                  .percent = count.percent,
+                  .estimated = count.standing == Standing::estimated,
+                  .coverage = count.coverage,
+                  .reason = reason_json(count)},
+                 csv);
+  }
+  for (const Figure& figure : entry.metrics) {
+    write_record(entry,
+                 {.kind = "metric",
+                  .time = time,
+                  .event = name_of(figure.metric),
+                  .value = value_json(figure),
+                  .cycles = to_json(entry.cycles),
+                  .estimated = figure.estimated,
+                  .reason = figure.value ? "" : name_of(Standing::not_measured)},
+                 csv);
+  }
+}
+
+/// Prometheus refuses a whole scrape in which a series comes twice, and a list of events may name one twice.
+class SeriesWriter {
+ public:
+  explicit SeriesWriter(MetricsWriter& writer) : writer_(writer) {}
+
+  void add(const MetricFamily& family, const std::vector<MetricLabel>& labels, std::optional<double> value,
+           double scale = 1) {
+    if (!value || family.name.empty()) return;
+    std::string key(family.name);
+    for (const MetricLabel& label : labels) key.append(1, '\0').append(label.value);
+    if (written_.insert(std::move(key)).second) writer_.add(family, labels, *value * scale);
+  }
+
+ private:
+  MetricsWriter& writer_;
+  std::set<std::string> written_;
+};
+
+void add_entry_metrics(const ProfileEntry& entry, SeriesWriter& series) {
+  std::vector<MetricLabel> labels{{"column", std::to_string(entry.unit.tile.column.value)},
+                                  {"row", std::to_string(entry.unit.tile.row.value)},
+                                  {"module", std::string(name_of(entry.unit.module))},
+                                  {"name", entry.name},
+                                  {"direction", entry.direction ? std::string(name_of(*entry.direction)) : ""},
+                                  {"channel", entry.channel ? std::to_string(*entry.channel) : ""},
+                                  {"peer", entry.peer}};
+  if (entry.cycles) series.add(cycles_family, labels, static_cast<double>(entry.cycles->value));
+  for (const Figure& figure : entry.metrics) {
+    const MetricFormat format = format_of(figure.metric);
+    series.add(format.family, labels, figure.value, format.scale);
+  }
+  for (const EventCount& count : entry.counters) {
+    std::vector<MetricLabel> own = labels;
+    own.push_back({"event", count.event});
+    own.push_back({"source", count.source != entry.unit.module ? std::string(name_of(count.source)) : ""});
+    own.push_back({"port", port_text(count)});
+    if (count.value) series.add(events_family, own, static_cast<double>(*count.value));
+    series.add(event_ratio_family, own, count.percent, 0.01);
+    series.add(coverage_family, own, count.value ? count.coverage : 0);
+  }
+}
+
+}  // namespace
+
+Json report_json(const ProfileReport& report) {
+  Json tiles = Json::array();
+  for (const ProfileEntry& entry : report.tiles) tiles.push(entry_json(entry, report));
+  Json samples = Json::array();
+  for (const Sample& sample : report.samples) samples.push(sample_json(sample, report.tiles[sample.entry]));
+  Json json = Json::object({{"clock_mhz", report.clock ? Json(report.clock->rate.value) : Json()},
+                            {"window", window_json(report)},
+                            {"run", run_json(report)},
+                            {"notes", to_json(report.notes)}});
+  json.set("tiles", std::move(tiles))
+      .set("samples_taken", report.samples_taken)
+      .set("samples_thinned", report.samples.size() < report.samples_taken)
+      .set("samples", std::move(samples));
+  return json;
+}
+
+void write_csv(const ProfileReport& report, CsvWriter& csv) {
+  csv.row({"record", "time_ns", "column", "row", "module", "name", "direction", "channel", "metric_set", "event",
+           "port", "value", "cycles", "percent", "estimated", "coverage", "reason"});
+  for (const ProfileEntry& entry : report.tiles) write_totals(entry, to_json(report.time_of(entry.cycles)), csv);
+  // The samples of a single reading would only repeat the counts.
+  if (report.window.kind == WindowKind::since_configure || report.window.polls < 2) return;
+  for_each_sample(report, [&](const Sample& sample) {
+    const ProfileEntry& entry = report.tiles[sample.entry];
+    const EventCount& count = entry.counters[sample.counter];
+    write_record(entry,
+                 {.kind = "sample",
+                  .time = sample.time.value,
+                  .event = count.event,
+                  .port = port_text(count),
+                  .value = sample.value,
+                  .cycles = sample.cycle.value,
+                  .reason = sample.value ? Json() : reason_json(count)},
+                 csv);
+  });
+}
+
+void add_metrics(const ProfileReport& report, MetricsWriter& writer) {
+  if (report.clock) writer.add(clock_family, {}, report.clock->rate.value * 1e6);
+  if (const auto duration = report.time_of(report.window.cycles)) writer.add(window_family, {}, to_seconds(*duration));
+  SeriesWriter series(writer);
+  for (const ProfileEntry& entry : report.tiles) add_entry_metrics(entry, series);
+}
+
+}  // namespace aieutil::profile

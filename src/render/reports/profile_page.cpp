@@ -1,0 +1,362 @@
+// The profile report as text.
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "model/event_kinds.hpp"
+#include "render/reports/profile.hpp"
+
+namespace aieutil::profile {
+namespace {
+
+constexpr auto module_titles =
+    std::to_array<std::string_view>({"Cores", "Memory modules", "Memory tiles", "Interface tiles"});
+constexpr std::size_t most_count_rows = 64;
+constexpr std::size_t rows_below_spread = 16;
+constexpr std::size_t most_sample_rows = 20;
+constexpr std::size_t name_column = 1;
+
+std::size_t column_width(const TextTable& table, std::size_t column) {
+  std::size_t width = 0;
+  for (const auto& row : table.rows) width = std::max(width, display_width(printable(row[column])));
+  return width == 0 ? 0 : std::max(width, table.columns[column].title.size());
+}
+
+std::size_t table_width(const TextTable& table) {
+  constexpr std::size_t gap = 2;
+  std::size_t width = 0;
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    if (const std::size_t own = column_width(table, column); own != 0) width += gap + own;
+  }
+  return width;
+}
+
+/// Keeps the end, where names that a compiler numbers differ.
+std::string shortened(const std::string& name, std::size_t width) {
+  std::string text = printable(name);
+  if (display_width(text) <= width) return text;
+  std::size_t from = text.size() - std::min(text.size(), width - 2);
+  while (from < text.size() && (static_cast<unsigned char>(text[from]) & 0xC0U) == 0x80U) ++from;
+  return ".." + text.substr(from);
+}
+
+/// Makes a table fit the page by giving up the `spare` columns in turn, and then by shortening names.
+void print_fitted(TextTable table, std::initializer_list<std::size_t> spare, Page& page) {
+  constexpr std::size_t shortest_name = 8;
+  for (const std::size_t column : spare) {
+    if (table_width(table) <= page.width() || page.style().verbose) break;
+    for (auto& row : table.rows) row[column].clear();
+  }
+  if (const std::size_t width = table_width(table); width > page.width() && !page.style().verbose) {
+    const std::size_t names = column_width(table, name_column);
+    const std::size_t room = std::max(names - std::min(names, width - page.width()), shortest_name);
+    for (auto& row : table.rows) row[name_column] = shortened(row[name_column], room);
+  }
+  page.table(table);
+}
+
+/// "<0.1%" and ">99.9%" are loose enough as they are.
+std::string marked(bool estimated, const std::string& text) {
+  return estimated && !text.starts_with('<') && !text.starts_with('>') ? "~" + text : text;
+}
+
+std::string port_cell(const ProfileEntry& entry) {
+  if (!entry.direction) return "";
+  return (entry.direction == Direction::input ? "in" : "out") +
+         (entry.channel ? fmt::format(" {}", *entry.channel) : std::string());
+}
+
+std::string event_cell(const EventCount& count, const ProfileEntry& entry) {
+  if (count.label && *count.label != entry.name) return fmt::format("{} ({})", count.event, *count.label);
+  const auto watches_another = [&](const EventCount& other) { return other.port && other.port != count.port; };
+  const bool row_tells_port = entry.direction && std::ranges::none_of(entry.counters, watches_another);
+  return count.port && !row_tells_port ? fmt::format("{} ({})", count.event, to_string(*count.port)) : count.event;
+}
+
+std::vector<std::string> count_row(const ProfileEntry& entry, const EventCount& count, const ProfileReport& report,
+                                   const Page& page) {
+  const bool estimated = count.standing == Standing::estimated;
+  std::string value(name_of(count.standing));
+  if (count.value) {
+    value = marked(estimated, format_count(*count.value));
+  } else if (count.at_least) {
+    value = ">=" + format_count(*count.at_least);
+  }
+  const bool lasts = count.value && !is_occurrence(count.event);
+  const std::optional<Nanoseconds> time = lasts ? report.time_of(Cycles{*count.value}) : std::nullopt;
+  const bool has_share = lasts && count.percent;
+  return {to_string(entry.unit.tile),
+          entry.name,
+          port_cell(entry),
+          event_cell(count, entry),
+          value,
+          time ? marked(estimated, format_time(*time)) : "",
+          has_share ? marked(estimated || entry.timer_reset, format_percent(count.percent)) : "",
+          has_share ? page.bar(*count.percent) : "",
+          estimated ? format_percent(100 * count.coverage) : ""};
+}
+
+/// For a table of counts that is cut, so that the one tile that stands out is not among the rows left out.
+void print_spread(const ProfileReport& report, Module module, Page& page) {
+  using Counted = std::pair<const ProfileEntry*, const EventCount*>;
+  std::map<std::pair<std::string, std::optional<Direction>>, std::vector<Counted>> by_event;
+  for (const ProfileEntry& entry : report.tiles) {
+    for (const EventCount& count : entry.counters) {
+      if (entry.unit.module == module && count.value)
+        by_event[{count.event, entry.direction}].emplace_back(&entry, &count);
+    }
+  }
+  TextTable table{.columns = {{"Event"},
+                              {"Highest on"},
+                              {"Highest", Align::right},
+                              {"Median", Align::right},
+                              {"Lowest", Align::right},
+                              {"Rows", Align::right}}};
+  const auto cell = [](const Counted& one) {
+    return marked(one.second->standing == Standing::estimated, format_count(*one.second->value));
+  };
+  for (auto& [key, counts] : by_event) {
+    std::ranges::stable_sort(counts, std::greater{}, [](const Counted& one) { return one.second->value; });
+    const auto& [event, direction] = key;
+    const ProfileEntry& highest = *counts.front().first;
+    const bool all_alike = counts.front().second->value == counts.back().second->value;
+    table.rows.push_back({direction ? fmt::format("{} ({})", event, name_of(*direction)) : event,
+                          all_alike ? "" : to_string(highest.unit.tile) + " " + highest.name, cell(counts.front()),
+                          cell(counts[counts.size() / 2]), cell(counts.back()), format_count(counts.size())});
+  }
+  if (table.rows.empty()) return;
+  print_fitted(std::move(table), {}, page);
+  page.blank();
+}
+
+void print_counts(const ProfileReport& report, Module module, Page& page) {
+  constexpr std::size_t time_column = 5;
+  constexpr std::size_t bar_column = 7;
+  TextTable table{.columns = {{"Tile"},
+                              {"Name"},
+                              {"Port"},
+                              {"Event"},
+                              {"Count", Align::right},
+                              {"Time", Align::right},
+                              {"Share", Align::right},
+                              {""},
+                              {"Coverage", Align::right}},
+                  .most_rows = most_count_rows};
+  for (const ProfileEntry& entry : report.tiles) {
+    if (entry.unit.module != module) continue;
+    for (const EventCount& count : entry.counters) table.rows.push_back(count_row(entry, count, report, page));
+  }
+  if (table.rows.size() > most_count_rows) {
+    print_spread(report, module, page);
+    table.most_rows = rows_below_spread;
+  }
+  print_fitted(std::move(table), {time_column, bar_column}, page);
+}
+
+std::string figure_text(const Figure& figure) {
+  if (!figure.value) return "-";
+  const std::string_view name = name_of(figure.metric);
+  const double value = std::min(*figure.value, 0x1p62);
+  if (name.ends_with("_percent")) return marked(figure.estimated, format_percent(value));
+  if (name.ends_with("_mb_s")) return marked(figure.estimated, fmt::format("{:.{}f}", value, value < 10 ? 3 : 1));
+  if (name.ends_with("_ns")) return marked(figure.estimated, format_time(Nanoseconds{std::llround(value)}));
+  return marked(figure.estimated, format_count(static_cast<std::uint64_t>(std::llround(value))));
+}
+
+/// Empty if the figure does not apply.
+std::string figure_cell(const ProfileEntry& entry, Metric metric) {
+  const auto found = std::ranges::find(entry.metrics, metric, &Figure::metric);
+  return found != entry.metrics.end() ? figure_text(*found) : "";
+}
+
+bool has_figure(const ProfileEntry& entry, Metric metric) { return !figure_cell(entry, metric).empty(); }
+bool is_timing(const ProfileEntry& entry) {
+  return has_figure(entry, Metric::latency_cycles) || has_figure(entry, Metric::transfer_cycles);
+}
+
+/// Counters and timers are not read in the same cycle, so a graph that ran throughout seems to have rested a little.
+bool has_idle_time(const ProfileReport& report) {
+  const std::uint64_t window = report.window.cycles.value_or(Cycles{}).value;
+  return report.run && report.run->cycles.value < window - window / 1000;
+}
+
+void print_figures(const ProfileReport& report, Module module, Page& page) {
+  constexpr std::array shown{std::pair{Metric::bytes, "Bytes"},
+                             std::pair{Metric::throughput_mb_s, "MB/s"},
+                             std::pair{Metric::run_throughput_mb_s, "In run"},
+                             std::pair{Metric::peak_percent, "Of peak"},
+                             std::pair{Metric::packets, "Packets"},
+                             std::pair{Metric::active_percent, "Active"},
+                             std::pair{Metric::utilization_percent, "Utilization"},
+                             std::pair{Metric::transfer_percent, "Transfer"},
+                             std::pair{Metric::stalled_percent, "Stalled"},
+                             std::pair{Metric::idle_percent, "Idle"}};
+  constexpr std::size_t peak_column = 6;
+  const auto is_left_out = [&](Metric metric) {
+    if (metric == Metric::run_throughput_mb_s) return !report.clock || !has_idle_time(report);
+    return metric == Metric::throughput_mb_s && !report.clock;
+  };
+  TextTable table{.columns = {{"Tile"}, {"Name"}, {"Port"}}};
+  for (const auto& [metric, title] : shown) table.columns.push_back({title, Align::right});
+  for (const ProfileEntry& entry : report.tiles) {
+    const bool has_value =
+        std::ranges::any_of(shown, [&](const auto& column) { return entry.metric(column.first).has_value(); });
+    if (entry.unit.module != module || !has_value || is_timing(entry)) continue;
+    std::vector<std::string>& row = table.rows.emplace_back();
+    row = {to_string(entry.unit.tile), entry.name, port_cell(entry)};
+    for (const auto& [metric, title] : shown) {
+      row.push_back(is_left_out(metric) ? "" : figure_cell(entry, metric));
+    }
+  }
+  if (table.rows.empty()) return;
+  if (table.rows.size() > table.most_rows) table.most_rows = rows_below_spread;
+  page.blank();
+  print_fitted(std::move(table), {peak_column}, page);
+}
+
+void print_module(const ProfileReport& report, Module module, Page& page) {
+  std::set<std::string> sets;
+  for (const ProfileEntry& entry : report.tiles) {
+    if (entry.unit.module == module && !entry.counters.empty()) sets.insert(entry.metric_set);
+  }
+  if (sets.empty()) return;
+  // A list of events would only repeat the rows.
+  std::erase_if(sets,
+                [](const std::string& set) { return set.empty() || set.find_first_of(",+") != std::string::npos; });
+  page.blank();
+  page.paragraph(fmt::format("{}{}{}", module_titles.at(static_cast<std::size_t>(module)), sets.empty() ? "" : ": ",
+                             join(std::vector(sets.begin(), sets.end()), ", ")),
+                 Tone::strong);
+  print_counts(report, module, page);
+  print_figures(report, module, page);
+}
+
+std::string duration_text(const ProfileEntry& entry, Metric cycles, Metric time) {
+  if (!entry.metric(cycles)) return "not measured: " + entry.detail;
+  return figure_cell(entry, cycles) + (entry.metric(cycles) == 1 ? " cycle" : " cycles") +
+         (entry.metric(time) ? " (" + figure_cell(entry, time) + ")" : "");
+}
+
+std::string transfer_text(const ProfileEntry& entry) {
+  std::string text = duration_text(entry, Metric::transfer_cycles, Metric::transfer_time_ns);
+  if (!entry.metric(Metric::bytes)) return "byte count: " + text;
+  const bool rounded = entry.metric(Metric::bytes) != entry.metric(Metric::bytes_requested);
+  text = fmt::format(
+      "{} bytes{} in {}", figure_cell(entry, Metric::bytes),
+      rounded ? " (" + figure_cell(entry, Metric::bytes_requested) + " requested, rounded up to words)" : "", text);
+  if (entry.metric(Metric::throughput_mb_s)) text += ", " + figure_cell(entry, Metric::throughput_mb_s) + " MB/s";
+  if (entry.metric(Metric::peak_percent)) text += ", " + figure_cell(entry, Metric::peak_percent) + " of peak";
+  return text;
+}
+
+void print_timings(const ProfileReport& report, Page& page) {
+  if (std::ranges::none_of(report.tiles, is_timing)) return;
+  page.blank();
+  page.line("Latencies and byte counts", Tone::strong);
+  for (const ProfileEntry& entry : report.tiles) {
+    if (!is_timing(entry)) continue;
+    const std::string text =
+        entry.peer.empty() ? transfer_text(entry)
+                           : fmt::format("latency {} {}: {}", entry.direction == Direction::output ? "from" : "to",
+                                         entry.peer, duration_text(entry, Metric::latency_cycles, Metric::latency_ns));
+    page.paragraph(
+        fmt::format("{}{}{}: {}", to_string(entry.unit.tile), entry.name.empty() ? "" : " ", entry.name, text));
+  }
+}
+
+void print_samples(const ProfileReport& report, Page& page) {
+  if (report.window.kind == WindowKind::since_configure || report.window.polls < 2 || report.samples.empty()) return;
+  page.blank();
+  page.line("Samples: running counts, oldest first", Tone::strong);
+  if (report.samples.size() < report.samples_taken) {
+    page.paragraph(fmt::format("Of {}, {} are kept, evenly spaced; -f csv gives all. The counts use all.",
+                               count_of(report.samples_taken, "sample"), format_count(report.samples.size())));
+  }
+  TextTable table{.columns = {{"Tile"},
+                              {"Name"},
+                              {"Module"},
+                              {"Event"},
+                              {report.clock ? "Time" : "Cycle", Align::right},
+                              {"Count", Align::right}},
+                  .most_rows = most_sample_rows};
+  for (const Sample& sample : report.samples) {
+    // A polled window begins with a row of zeros.
+    if (report.window.kind == WindowKind::polled && sample.time.value == 0) continue;
+    const ProfileEntry& entry = report.tiles[sample.entry];
+    table.rows.push_back({to_string(entry.unit.tile), entry.name, std::string(name_of(entry.unit.module)),
+                          entry.counters[sample.counter].event,
+                          report.clock ? format_time(sample.time) : format_count(sample.cycle.value),
+                          sample.value ? format_count(*sample.value) : "unknown"});
+  }
+  print_fitted(std::move(table), {}, page);
+}
+
+std::string window_text(const ProfileReport& report) {
+  const Window& window = report.window;
+  std::string text = window.cycles ? count_of(window.cycles->value, "cycle") : "of unknown length";
+  if (const auto time = report.time_of(window.cycles)) text += " (" + format_time(*time) + ")";
+  if (window.kind == WindowKind::since_configure) return text + " from configure to now, idle time included";
+  return fmt::format("{}, {} {}", text, count_of(window.polls, "reading"),
+                     window.kind == WindowKind::polled ? "of each counter" : "in XRT's file");
+}
+
+std::string run_text(const ProfileReport& report) {
+  std::string text = marked(report.run->estimated, count_of(report.run->cycles.value, "cycle"));
+  if (const auto time = report.time_of(report.run->cycles)) text += " (" + format_time(*time) + ")";
+  return text + (report.clock ? " of the window; \"In run\" is the MB/s in that time" : " of the window");
+}
+
+/// One paragraph for each reason, however many counters share it.
+void print_caveats(const ProfileReport& report, Page& page) {
+  constexpr std::size_t most_named = 4;
+  struct Affected {
+    std::vector<std::string> events;
+    std::size_t counters = 0;
+  };
+  std::map<std::pair<Standing, std::string>, Affected> reasons;
+  bool any_estimated = false;
+  for (const ProfileEntry& entry : report.tiles) {
+    for (const EventCount& count : entry.counters) {
+      any_estimated |= count.standing == Standing::estimated;
+      if (count.value) continue;
+      Affected& affected = reasons[{count.standing, count.detail}];
+      ++affected.counters;
+      if (affected.events.size() <= most_named && std::ranges::count(affected.events, count.event) == 0) {
+        affected.events.push_back(affected.events.size() < most_named ? count.event : "...");
+      }
+    }
+  }
+  for (const std::string& note : report.notes) page.paragraph(note, Tone::warning);
+  for (const auto& [reason, affected] : reasons) {
+    page.paragraph(fmt::format("{} {} ({}): {}.", count_of(affected.counters, "event"), name_of(reason.first),
+                               join(affected.events, ", "), reason.second),
+                   Tone::warning);
+  }
+  if (any_estimated) {
+    page.paragraph(
+        "~ marks what is estimated: the event took turns on a counter, for the part of the window under "
+        "Coverage, and is scaled to the whole.");
+  }
+}
+
+}  // namespace
+
+void print(const ProfileReport& report, Page& page) {
+  page.heading("AIE Profile");
+  if (!report.tiles.empty()) {
+    page.field("Window", window_text(report));
+    if (has_idle_time(report)) page.field("Graph ran", run_text(report));
+    page.field("Clock", report.clock ? fmt::format("{:g} MHz ({})", report.clock->rate.value, report.clock->source)
+                                     : "unknown, so all figures are in cycles; give --clock");
+  }
+  print_caveats(report, page);
+  if (report.tiles.empty()) page.line(report.filter.ranges.empty() ? "No counters" : "No counters on those tiles");
+  for (const Module module : all_modules) print_module(report, module, page);
+  print_timings(report, page);
+  print_samples(report, page);
+}
+
+}  // namespace aieutil::profile

@@ -1,0 +1,215 @@
+
+#include "render/reports/trace.hpp"
+// The trace report for programs: JSON, CSV and Prometheus.
+
+namespace aieutil::trace {
+namespace {
+
+template <typename Number>
+Json value_or_null(const std::optional<Number>& number) {
+  return number ? Json(number->value) : Json();
+}
+
+template <typename Item, typename Convert>
+Json json_list(const std::vector<Item>& items, Convert convert) {
+  Json list = Json::array();
+  for (const Item& item : items) list.push(convert(item));
+  return list;
+}
+
+Json& set_unit(Json& json, const std::optional<Unit>& unit) {
+  return json.set("column", unit ? Json(unit->tile.column.value) : Json())
+      .set("row", unit ? Json(unit->tile.row.value) : Json())
+      .set("module", unit ? Json(name_of(unit->module)) : Json());
+}
+
+Json& set_position(Json& json, const std::optional<Position>& position) {
+  return json.set("buffer", position ? Json(position->buffer) : Json())
+      .set("offset", position ? Json(position->offset.value) : Json());
+}
+
+Json& set_durations(Json& json, const Durations& lengths) {
+  const auto measured = [&](Cycles figure) { return lengths.count == 0 ? Json() : Json(figure.value); };
+  return json.set("count", lengths.count)
+      .set("min", measured(lengths.min))
+      .set("median", measured(lengths.median))
+      .set("p99", measured(lengths.p99))
+      .set("max", measured(lengths.max))
+      .set("total", lengths.total.value)
+      .set("error_percent", lengths.error_percent);
+}
+
+Json finding_json(const Finding& finding) {
+  Json json = Json::object({{"kind", name_of(finding.kind)}, {"message", finding.message}, {"loss", finding.is_loss}});
+  set_position(set_unit(json, finding.unit), finding.position);
+  return json;
+}
+
+Json event_json(const StreamReport& stream, const EventFigures& event) {
+  Json json = Json::object({{"slot", event.slot},
+                            {"name", event.name},
+                            {"source", event.source ? Json(name_of(*event.source)) : Json()},
+                            {"label", event.label}});
+  if (stream.mode == TraceMode::event_pc) {
+    return json.set("samples", event.samples)
+        .set("first_pc", value_or_null(event.first_pc))
+        .set("last_pc", value_or_null(event.last_pc));
+  }
+  return json.set("intervals", event.intervals)
+      .set("cycles_high", event.cycles_high.value)
+      .set("percent", stream.percent_high(event))
+      .set("first_begin", value_or_null(event.first_begin))
+      .set("last_end", value_or_null(event.last_end));
+}
+
+Json regions_json(const Regions& regions) {
+  Json json = Json::object();
+  return set_durations(json, regions.durations)
+      .set("unpaired_begins", regions.unpaired_begins)
+      .set("unpaired_ends", regions.unpaired_ends);
+}
+
+Json group_json(const RegionGroup& group) {
+  Json json = Json::object({{"name", group.name.empty() ? Json() : Json(group.name)}});
+  return set_durations(json, group.durations)
+      .set("mean", group.durations.mean())
+      .set("vector_percent", group.vector_percent)
+      .set("macs_per_cycle", group.macs_per_cycle)
+      .set("peak_percent", group.peak_percent);
+}
+
+Json function_json(const FunctionTimes& function) {
+  Json json = Json::object({{"call_pc", function.site ? Json(function.site->call.value) : Json()},
+                            {"return_pc", function.site ? Json(function.site->exit.value) : Json()}});
+  return set_durations(json, function.durations);
+}
+
+Json execution_json(const ExecutionSummary& execution) {
+  const auto step_json = [](ExecutionStep step) {
+    return step.kind == ExecutionStep::Kind::jump ? Json(step.value) : Json(to_string(step));
+  };
+  return Json::object({{"start_pc", value_or_null(execution.start_pc)},
+                       {"jumps", execution.jumps},
+                       {"branches_taken", execution.branches_taken},
+                       {"branches_not_taken", execution.branches_not_taken},
+                       {"loops", execution.loops},
+                       {"sequence", json_list(execution.steps, step_json)},
+                       {"sequence_is_whole", execution.steps.size() == execution.step_count()}});
+}
+
+Json stream_json(const StreamReport& stream) {
+  const StreamHealth& health = stream.health;
+  const auto hot_json = [](const HotPc& hot) { return Json::object({{"pc", hot.pc.value}, {"samples", hot.samples}}); };
+  Json json = Json::object();
+  set_unit(json, stream.unit)
+      .set("name", stream.name.empty() ? Json() : Json(stream.name))
+      .set("design", stream.design.empty() ? Json() : Json(stream.design))
+      .set("mode", name_of(stream.mode))
+      .set("metric_set", stream.setup.metric_set)
+      .set("complete", stream.complete);
+  set_position(json, health.first_packet)
+      .set("packets", health.packets)
+      .set("runs", health.runs)
+      .set("overruns", health.overruns)
+      .set("lost_cycles", value_or_null(stream.lost_cycles()))
+      .set("undecoded_words", health.undecoded_words)
+      .set("start_timer", value_or_null(health.first_timer))
+      .set("cycles", value_or_null(stream.cycles))
+      .set("run_cycles", stream.cycles ? Json((*stream.cycles + stream.lost_in_range).value) : Json())
+      .set("events", json_list(stream.events, [&](const EventFigures& event) { return event_json(stream, event); }))
+      .set("regions", stream.regions ? regions_json(*stream.regions) : Json())
+      .set("region_groups", json_list(stream.region_groups, group_json))
+      .set("functions", json_list(stream.functions, function_json))
+      .set("hottest_pcs", json_list(stream.hottest_pcs, hot_json))
+      .set("distinct_pcs", stream.mode == TraceMode::event_time ? Json() : Json(stream.distinct_pcs))
+      .set("execution", stream.execution ? execution_json(*stream.execution) : Json());
+  return json;
+}
+
+Json range_json(const CycleRange& range) {
+  return Json::object(
+      {{"begin", range.begin.value}, {"end", range.end == CycleRange{}.end ? Json() : range.end.value}});
+}
+
+std::optional<double> sample_of(std::optional<Cycles> cycles) {
+  return cycles ? std::optional(static_cast<double>(cycles->value)) : std::nullopt;
+}
+
+void add_stream_metrics(const StreamReport& stream, MetricsWriter& metrics) {
+  std::vector<MetricLabel> unit{{"column", std::to_string(stream.unit.tile.column.value)},
+                                {"row", std::to_string(stream.unit.tile.row.value)},
+                                {"module", std::string(name_of(stream.unit.module))},
+                                {"name", stream.name}};
+  if (!stream.design.empty()) unit.push_back({"design", stream.design});
+  metrics.add({.name = "trace_cycles", .help = "Cycles that the unit's trace covers."}, unit, sample_of(stream.cycles));
+  metrics.add({.name = "trace_overruns", .help = "Times that the unit dropped events."}, unit,
+              static_cast<double>(stream.health.overruns));
+  metrics.add({.name = "trace_lost_cycles", .help = "Cycles lost to overruns."}, unit, sample_of(stream.lost_cycles()));
+  for (const EventFigures& event : stream.events) {
+    std::vector<MetricLabel> labels = unit;
+    labels.insert(labels.end(), {{"slot", std::to_string(event.slot)}, {"event", event.name}});
+    if (stream.mode == TraceMode::event_pc) {
+      metrics.add({.name = "trace_event_samples", .help = "PC samples of the event."}, labels,
+                  static_cast<double>(event.samples));
+      continue;
+    }
+    metrics.add({.name = "trace_event_intervals", .help = "Stretches in which the event was high."}, labels,
+                static_cast<double>(event.intervals));
+    metrics.add({.name = "trace_event_high_cycles", .help = "Cycles in which the event was high."}, labels,
+                sample_of(event.cycles_high));
+  }
+  if (!stream.regions || stream.regions->durations.count == 0) return;
+  metrics.add({.name = "trace_regions", .help = "Pairs of event0 and event1."}, unit,
+              static_cast<double>(stream.regions->durations.count));
+  metrics.add({.name = "trace_region_median_cycles", .help = "Median cycles from event0 to event1."}, unit,
+              sample_of(stream.regions->durations.median));
+}
+
+}  // namespace
+
+Json report_json(const TraceReport& report) {
+  const auto buffer_json = [](const BufferReport& buffer) {
+    return Json::object({{"bytes", buffer.bytes}, {"packets", buffer.packets}});
+  };
+  Json json = Json::object({{"clock_mhz", report.clock ? Json(report.clock->rate.value) : Json()},
+                            {"clock_source", report.clock ? Json(report.clock->source) : Json()},
+                            {"complete", report.complete}});
+  Json::Array notes(report.notes.begin(), report.notes.end());
+  notes.insert(notes.end(), report.peak_notes.begin(), report.peak_notes.end());
+  json.set("findings", json_list(report.findings, finding_json))
+      .set("notes", std::move(notes))
+      .set("slot_source", report.slot_source)
+      .set("column_shift", value_or_null(report.column_shift))
+      .set("cycle_range", report.range ? range_json(*report.range) : Json())
+      .set("buffers", json_list(report.buffers, buffer_json))
+      .set("streams", json_list(report.streams, stream_json));
+  return json;
+}
+
+void write_csv(const TraceReport& report, CsvWriter& csv) {
+  csv.row({"column", "row", "module", "name", "mode", "complete", "cycles", "lost_cycles", "slot", "event", "label",
+           "intervals", "cycles_high", "percent", "first_begin", "last_end", "samples", "design"});
+  for (const StreamReport& stream : report.streams) {
+    const auto add_row = [&](const Json& event) {
+      const auto cell = [&](std::string_view key) { return event.find(key) != nullptr ? *event.find(key) : Json(); };
+      csv.row({stream.unit.tile.column.value, stream.unit.tile.row.value, name_of(stream.unit.module), stream.name,
+               name_of(stream.mode), stream.complete, value_or_null(stream.cycles), value_or_null(stream.lost_cycles()),
+               cell("slot"), cell("name"), cell("label"), cell("intervals"), cell("cycles_high"), cell("percent"),
+               cell("first_begin"), cell("last_end"), cell("samples"), stream.design});
+    };
+    for (const EventFigures& event : stream.events) add_row(event_json(stream, event));
+    if (stream.events.empty()) add_row(Json::object());
+  }
+}
+
+void add_metrics(const TraceReport& report, MetricsWriter& metrics) {
+  metrics.add({.name = "trace_complete", .help = "1 if nothing of the trace was lost."}, {}, report.complete ? 1 : 0);
+  for (const std::string_view kind : enum_names(FindingKind{})) {
+    const auto count = std::ranges::count(report.findings, *enum_from_name<FindingKind>(kind), &Finding::kind);
+    metrics.add({.name = "trace_findings", .help = "Findings about the trace's health."}, {{"kind", std::string(kind)}},
+                static_cast<double>(count));
+  }
+  for (const StreamReport& stream : report.streams) add_stream_metrics(stream, metrics);
+}
+
+}  // namespace aieutil::trace

@@ -1,0 +1,205 @@
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "render/reports/budget.hpp"
+#include "render/reports/trace.hpp"
+
+namespace aieutil::trace {
+namespace {
+
+constexpr std::size_t most_streams_printed = 24;
+constexpr std::size_t most_findings_printed_per_kind = 8;
+constexpr std::size_t most_pcs_printed = 8;
+constexpr std::size_t most_steps_printed = 48;
+
+TableColumn figure(std::string title) { return {.title = std::move(title), .align = Align::right}; }
+std::string cycle_text(std::optional<Cycles> cycle) { return cycle ? format_count(cycle->value) : "-"; }
+std::string pc_text(std::optional<ProgramCounter> pc) { return pc ? fmt::format("{:#06x}", pc->value) : "-"; }
+
+std::string event_title(const EventFigures& event) {
+  return event.label ? fmt::format("{} ({})", event.name, *event.label) : event.name;
+}
+
+std::string with_time(Cycles cycles, const std::optional<Clock>& clock) {
+  const std::string count = count_of(cycles.value, "cycle");
+  return clock ? fmt::format("{} ({})", count, format_time(to_time(cycles, clock->rate))) : count;
+}
+
+void print_health(const TraceReport& report, Page& page) {
+  page.line(report.complete ? "Complete: nothing was lost." : "INCOMPLETE: the figures below miss part of what ran.",
+            report.complete ? Tone::good : Tone::bad);
+  for (auto first = report.findings.begin(); first != report.findings.end();) {
+    const FindingKind kind = first->kind;
+    const auto last = std::find_if(first, report.findings.end(), [&](const Finding& f) { return f.kind != kind; });
+    const std::span<const Finding> alike(first, last);
+    const std::size_t shown =
+        page.style().verbose ? alike.size() : std::min(alike.size(), most_findings_printed_per_kind);
+    for (const Finding& finding : alike.first(shown)) {
+      page.paragraph(fmt::format("{}: {}.", name_of(kind), finding.message),
+                     finding.is_loss ? Tone::warning : Tone::plain);
+    }
+    if (shown < alike.size()) {
+      page.line(fmt::format("{}: and {} more; --verbose shows all.", name_of(kind), alike.size() - shown));
+    }
+    first = last;
+  }
+}
+
+void print_basis(const TraceReport& report, Page& page) {
+  std::uint64_t packets = 0;
+  for (const BufferReport& buffer : report.buffers) packets += buffer.packets;
+  page.field("Packets", fmt::format("{} ({}) in {}", format_count(packets), format_bytes(packets * trace_packet_bytes),
+                                    count_of(report.buffers.size(), "buffer")));
+  page.field("Clock", report.clock ? fmt::format("{} MHz ({})", report.clock->rate.value, report.clock->source)
+                                   : "unknown, so times are in cycles; give --clock MHZ");
+  if (!report.streams.empty()) {
+    page.field("Slot names", report.slot_source.value_or("unknown; give --design FILE or --events A,B,..."));
+  }
+  if (report.column_shift) {
+    page.field("Column shift",
+               fmt::format("{0} (the design's column 0 is column {0} here)", report.column_shift->value));
+  }
+  if (report.range) {
+    const bool open = report.range->end == CycleRange{}.end;
+    page.field("Cycles", fmt::format("from {} up to {} of each run", cycle_text(report.range->begin),
+                                     open ? "the end" : cycle_text(report.range->end)));
+  }
+  for (const std::string& note : report.notes) page.paragraph(fmt::format("note: {}.", note));
+  for (const std::string& note : report.peak_notes) page.paragraph(fmt::format("note: {}.", note));
+}
+
+void print_intervals(const StreamReport& stream, Page& page) {
+  TextTable table{.columns = {{"Event"}, figure("Intervals"), figure("Cycles high"), figure("Share"), {""}}};
+  if (page.style().verbose) table.columns.insert(table.columns.end(), {figure("Slot"), figure("First"), figure("End")});
+  for (const EventFigures& event : stream.events) {
+    const std::optional<double> share = stream.percent_high(event);
+    auto& row = table.rows.emplace_back();
+    row = {event_title(event), format_count(event.intervals), cycle_text(event.cycles_high), format_percent(share),
+           page.bar(share.value_or(0))};
+    if (!page.style().verbose) continue;
+    row.insert(row.end(), {std::to_string(event.slot), cycle_text(event.first_begin), cycle_text(event.last_end)});
+  }
+  if (!table.rows.empty()) page.table(table);
+}
+
+void print_durations(const StreamReport& stream, Page& page) {
+  TextTable table{.columns = {{"Length in cycles"},
+                              figure("Count"),
+                              figure("Min"),
+                              figure("Median"),
+                              figure("p99"),
+                              figure("Max"),
+                              figure("Total")},
+                  .most_rows = 12};
+  const auto add = [&](const std::string& title, const Durations& lengths) {
+    if (lengths.count == 0) return;
+    const std::string about = lengths.error_percent != 0 ? "~" : "";
+    table.rows.push_back({title, format_count(lengths.count), cycle_text(lengths.min),
+                          about + cycle_text(lengths.median), about + cycle_text(lengths.p99), cycle_text(lengths.max),
+                          cycle_text(lengths.total)});
+  };
+  if (stream.regions) add("Region, event0 to event1", stream.regions->durations);
+  for (const FunctionTimes& function : stream.functions) {
+    add(function.site ? fmt::format("Call {}, return {}", pc_text(function.site->call), pc_text(function.site->exit))
+                      : "Calls, PC unknown",
+        function.durations);
+  }
+  if (!table.rows.empty()) {
+    page.blank();
+    page.table(table);
+  }
+  if (stream.regions && stream.regions->unpaired_begins + stream.regions->unpaired_ends != 0) {
+    page.line(fmt::format("In no region: {} event0, {} event1.", format_count(stream.regions->unpaired_begins),
+                          format_count(stream.regions->unpaired_ends)));
+  }
+}
+
+void print_samples(const StreamReport& stream, Page& page) {
+  TextTable table{.columns = {{"Event"}, figure("Samples"), figure("First PC"), figure("Last PC")}};
+  for (const EventFigures& event : stream.events) {
+    table.rows.push_back(
+        {event_title(event), format_count(event.samples), pc_text(event.first_pc), pc_text(event.last_pc)});
+  }
+  if (!table.rows.empty()) page.table(table);
+}
+
+void print_hottest_pcs(const StreamReport& stream, Page& page) {
+  if (stream.hottest_pcs.empty()) return;
+  TextTable table{.columns = {{stream.execution ? "Jump target" : "Hottest PC"},
+                              figure(stream.execution ? "Jumps" : "Samples"),
+                              {"Events"}},
+                  .most_rows = most_pcs_printed};
+  for (const HotPc& hot : stream.hottest_pcs) {
+    std::vector<std::string> names;
+    for (const EventFigures& event : stream.events) {
+      if ((hot.slots >> event.slot & 1) != 0) names.push_back(event.name);
+    }
+    table.rows.push_back({pc_text(hot.pc), format_count(hot.samples), join(names, ", ")});
+  }
+  page.blank();
+  if (stream.distinct_pcs > stream.hottest_pcs.size()) {
+    page.line(fmt::format("The hottest {} of {} PCs:", stream.hottest_pcs.size(), format_count(stream.distinct_pcs)));
+  }
+  page.table(table);
+}
+
+void print_execution(const ExecutionSummary& execution, Page& page) {
+  page.field("Start PC", pc_text(execution.start_pc));
+  page.field("Jumps and returns", format_count(execution.jumps));
+  page.field("Conditional branches",
+             fmt::format("{} taken (E), {} not taken (N)", format_count(execution.branches_taken),
+                         format_count(execution.branches_not_taken)));
+  page.field("Hardware loops", format_count(execution.loops));
+  std::vector<std::string> steps;
+  for (const ExecutionStep& step : execution.steps) {
+    if (steps.size() < most_steps_printed || page.style().verbose) steps.push_back(to_string(step));
+  }
+  if (steps.size() < execution.step_count()) steps.emplace_back("...");
+  if (!steps.empty()) page.paragraph("Path: " + join(steps, " "));
+}
+
+void print_stream(const StreamReport& stream, const std::optional<Clock>& clock, Page& page) {
+  std::vector<std::string> facts{std::string(name_of(stream.mode)), count_of(stream.health.packets, "packet")};
+  if (stream.health.runs > 1) facts.push_back(count_of(stream.health.runs, "run"));
+  if (stream.cycles) facts.push_back(with_time(*stream.cycles + stream.lost_in_range, clock));
+  if (stream.lost_in_range != Cycles{})
+    facts.push_back(fmt::format("{} of them lost and not in the shares", cycle_text(stream.lost_in_range)));
+  if (!stream.complete) facts.emplace_back("incomplete");
+  page.blank();
+  page.paragraph(fmt::format("{}: {}", stream.title(), join(facts, ", ")), Tone::strong);
+  if (stream.mode == TraceMode::event_time) print_intervals(stream, page);
+  if (stream.mode == TraceMode::event_pc) print_samples(stream, page);
+  if (stream.execution) print_execution(*stream.execution, page);
+  print_durations(stream, page);
+  print_region_groups(stream.region_groups, page);
+  print_hottest_pcs(stream, page);
+}
+
+}  // namespace
+
+std::string to_string(ExecutionStep step) {
+  using Kind = ExecutionStep::Kind;
+  if (step.kind == Kind::taken || step.kind == Kind::not_taken) return step.kind == Kind::taken ? "E" : "N";
+  if (step.kind == Kind::start || step.kind == Kind::jump) return fmt::format("{:#x}", step.value);
+  return fmt::format("loop({}{})", step.value, step.kind == Kind::long_loop ? "+n*2^28" : "");
+}
+
+std::string StreamReport::title() const {
+  return to_string(unit) + (name.empty() ? "" : " " + name) + (design.empty() ? "" : " in " + design);
+}
+
+void print(const TraceReport& report, Page& page) {
+  page.heading("Trace");
+  print_health(report, page);
+  page.blank();
+  print_basis(report, page);
+  const std::size_t shown =
+      page.style().verbose ? report.streams.size() : std::min(report.streams.size(), most_streams_printed);
+  for (const StreamReport& stream : std::span(report.streams).first(shown)) print_stream(stream, report.clock, page);
+  if (shown == report.streams.size()) return;
+  page.blank();
+  page.line(fmt::format("... and {}; --tile picks some and --verbose shows all.",
+                        count_of(report.streams.size() - shown, "more stream")));
+}
+
+}  // namespace aieutil::trace
