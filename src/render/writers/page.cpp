@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <clocale>
 #include <cmath>
+#include <cwchar>
 
 #include "base/text.hpp"
 #include "base/units.hpp"
@@ -127,13 +129,20 @@ std::string Page::bar(double percent, std::size_t cells) const {
 }
 
 std::size_t display_width(std::string_view text) {
+  // Our text is UTF-8 whatever the user's locale is. Where this locale is not installed, each character counts as one.
+  static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const locale_t usual = ::uselocale(utf8);
   std::size_t width = 0;
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    // These lead bytes begin the East Asian scripts and the emoji, which take two columns.
-    const bool wide = (byte >= 0xE3 && byte <= 0xED) || byte == 0xF0;
-    if ((byte & 0xC0U) != 0x80U) width += wide ? 2 : 1;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if ((byte & 0xC0U) == 0x80U) continue;
+    wchar_t letter = 0;
+    std::mbstate_t state{};
+    const bool decoded = byte >= 0x80U && std::mbrtowc(&letter, &text[at], text.size() - at, &state) <= 4;
+    const int columns = decoded ? ::wcwidth(letter) : 1;
+    width += columns < 0 ? 1 : static_cast<std::size_t>(columns);
   }
+  ::uselocale(usual);
   return width;
 }
 
