@@ -44,15 +44,18 @@ bool leaves_the_switches(TilePort port) {
 
 }  // namespace
 
-SwitchMap::SwitchMap(RegisterAccess& registers, Geometry geometry, std::function<bool(Tile)> is_readable)
-    : registers_(registers), geometry_(geometry), is_readable_(std::move(is_readable)) {}
+std::optional<TilePort> port_beyond(const Geometry& geometry, TilePort port) {
+  if (port.port.kind != PortKind::fifo) return far_end(geometry, port);
+  port.port.role = opposite_role(port.port.role);
+  return port;
+}
 
 const SwitchRegisters& SwitchMap::switch_at(Tile tile) const {
   return switch_of(geometry_.generation, geometry_.kind_of(tile));
 }
 
 std::uint32_t SwitchMap::configuration(Tile tile, PortRole role, unsigned index) {
-  return registers_.read(tile, switch_at(tile).configuration(role, index));
+  return read_(tile, switch_at(tile).configuration(role, index));
 }
 
 bool SwitchMap::is_enabled(TilePort port) {
@@ -61,9 +64,7 @@ bool SwitchMap::is_enabled(TilePort port) {
   return index && SwitchRegisters::enable.is_set(configuration(port.tile, port.port.role, *index));
 }
 
-PacketIds SwitchMap::ids_between(Tile tile, unsigned slave, unsigned master) {
-  const std::uint32_t entry = configuration(tile, PortRole::slave, slave);
-  const std::uint32_t exit = configuration(tile, PortRole::master, master);
+PacketIds SwitchMap::ids_between(Tile tile, unsigned slave, std::uint32_t entry, std::uint32_t exit) {
   if (routes_circuit(entry) && routes_circuit(exit)) {
     return SwitchRegisters::circuit_source.get(exit) == slave ? all_packet_ids : 0;
   }
@@ -72,7 +73,7 @@ PacketIds SwitchMap::ids_between(Tile tile, unsigned slave, unsigned master) {
   PacketIds unmatched = all_packet_ids;
   PacketIds passing = 0;
   for (unsigned number = 0; number < SwitchRegisters::slots_per_slave; ++number) {
-    const std::uint32_t slot = registers_.read(tile, switch_at(tile).slot(slave, number));
+    const std::uint32_t slot = read_(tile, switch_at(tile).slot(slave, number));
     const PacketIds matched = ids_matching(slot) & unmatched;
     if (master_takes(exit, slot)) passing |= matched;
     unmatched &= ~matched;
@@ -85,58 +86,78 @@ std::vector<SwitchLink> SwitchMap::links_of(TilePort port) {
   if (!is_enabled(port)) return links;
   const SwitchRegisters& ports = switch_at(port.tile);
   const unsigned own = *ports.index_of(port.port);
+  const std::uint32_t own_setting = configuration(port.tile, port.port.role, own);
   const PortRole role = opposite_role(port.port.role);
-  for (unsigned other = 0; other < ports.count(role); ++other) {
-    const PacketIds ids =
-        role == PortRole::master ? ids_between(port.tile, own, other) : ids_between(port.tile, other, own);
-    if (ids != 0) links.push_back({.port = *ports.port_at(role, other), .ids = ids});
+  const bool onward = role == PortRole::master;
+  for (unsigned other = 0, count = ports.count(role); other < count; ++other) {
+    const std::uint32_t setting = configuration(port.tile, role, other);
+    const std::uint32_t exit = onward ? setting : own_setting;
+    const PacketIds ids = ids_between(port.tile, onward ? own : other, onward ? own_setting : setting, exit);
+    if (ids == 0) continue;
+    const SwitchPort far = *ports.port_at(role, other);
+    if (!may_connect(geometry_.generation, geometry_.kind_of(port.tile), onward ? port.port : far,
+                     onward ? far : port.port)) {
+      continue;
+    }
+    links.push_back({.port = far,
+                     .ids = ids,
+                     .by_packet = routes_packets(exit),
+                     .drops_header = routes_packets(exit) && SwitchRegisters::drop_header.is_set(exit)});
   }
   return links;
 }
 
-std::optional<TilePort> SwitchMap::beyond(TilePort port) const {
-  if (port.port.kind != PortKind::fifo) return far_end(geometry_, port);
-  port.port.role = opposite_role(port.port.role);
-  return port;
-}
-
-bool SwitchMap::drops_header(TilePort port) {
-  if (port.port.role != PortRole::master || !is_enabled(port)) return false;
-  const std::uint32_t master = configuration(port.tile, PortRole::master, *switch_at(port.tile).index_of(port.port));
-  return routes_packets(master) && SwitchRegisters::drop_header.is_set(master);
-}
-
-std::vector<RouteEnd> SwitchMap::follow(TilePort first) {
-  if (!is_readable(first.tile)) return {{.kind = RouteEnd::Kind::unreadable, .at = first}};
-  std::vector<RouteEnd> ends;
+SwitchPath SwitchMap::follow(TilePort first, PacketIds ids, bool as_packets) {
+  if (!is_readable(first.tile)) return {{first}, {{.kind = RouteEnd::Kind::unreadable, .at = first}}, true};
+  SwitchPath path;
   std::map<TilePort, PacketIds> walked;
-  std::vector<RouteEnd> open{{.kind = RouteEnd::Kind::broken, .at = first}};
+  std::vector<RouteEnd> open{{.kind = RouteEnd::Kind::broken, .at = first, .ids = ids}};
   while (!open.empty()) {
     RouteEnd entry = open.back();
     open.pop_back();
-    entry.ids &= ~walked[entry.at];
+    PacketIds& seen = walked[entry.at];
+    path.is_broken |= (entry.ids & seen) != 0;
+    entry.ids &= ~seen;
     if (entry.ids == 0) continue;
-    walked[entry.at] |= entry.ids;
-    entry.drops_header = entry.drops_header || drops_header(entry.at);
+    seen |= entry.ids;
+    path.ports.push_back(entry.at);
 
     bool goes_on = false;
     for (const SwitchLink& link : links_of(entry.at)) {
-      RouteEnd exit{.at = {entry.at.tile, link.port}, .ids = entry.ids & link.ids};
-      if (exit.ids == 0) continue;
+      RouteEnd exit{.at = {entry.at.tile, link.port},
+                    .ids = entry.ids & link.ids,
+                    .by_packet = entry.by_packet || link.by_packet,
+                    .drops_header = entry.drops_header || link.drops_header};
+      if (exit.ids == 0 || (link.by_packet && !as_packets)) continue;
       goes_on = true;
-      exit.drops_header = entry.drops_header || drops_header(exit.at);
-      const std::optional<TilePort> next = beyond(exit.at);
-      if (!leaves_the_switches(exit.at)) exit.kind = next ? RouteEnd::Kind::unreadable : RouteEnd::Kind::broken;
+      path.ports.push_back(exit.at);
+      const std::optional<TilePort> next = port_beyond(geometry_, exit.at);
       if (next && is_readable(next->tile)) {
-        open.push_back(
-            {.kind = RouteEnd::Kind::broken, .at = *next, .ids = exit.ids, .drops_header = exit.drops_header});
-      } else {
-        ends.push_back(exit);
+        exit.kind = RouteEnd::Kind::broken;
+        exit.at = *next;
+        open.push_back(exit);
+        continue;
       }
+      if (!leaves_the_switches(exit.at)) exit.kind = next ? RouteEnd::Kind::unreadable : RouteEnd::Kind::broken;
+      path.ends.push_back(exit);
     }
-    if (!goes_on) ends.push_back(entry);
+    if (!goes_on) path.ends.push_back(entry);
   }
-  return ends;
+  for (const RouteEnd& end : path.ends) path.is_broken |= end.kind != RouteEnd::Kind::endpoint;
+  return path;
+}
+
+std::vector<SwitchFlow> SwitchMap::flows() {
+  std::vector<SwitchFlow> found;
+  for (unsigned index = 0; index < unsigned{geometry_.columns} * geometry_.rows; ++index) {
+    const Tile tile = tile_at(index / geometry_.rows, index % geometry_.rows);
+    for (unsigned slave = 0; is_readable(tile) && slave < switch_at(tile).count(PortRole::slave); ++slave) {
+      const TilePort source{tile, *switch_at(tile).port_at(PortRole::slave, slave)};
+      if (!leaves_the_switches(source) || !is_enabled(source)) continue;
+      for (const RouteEnd& end : downstream(source)) found.push_back({source, end});
+    }
+  }
+  return found;
 }
 
 bool SwitchMap::is_unused(TilePort port) {
@@ -146,7 +167,7 @@ bool SwitchMap::is_unused(TilePort port) {
   if (!index || is_enabled(port)) return false;
   if (port.port.role == PortRole::master) return true;
   for (unsigned slot = 0; slot < SwitchRegisters::slots_per_slave; ++slot) {
-    if (SwitchRegisters::slot_enable.is_set(registers_.read(port.tile, ports.slot(*index, slot)))) return false;
+    if (SwitchRegisters::slot_enable.is_set(read_(port.tile, ports.slot(*index, slot)))) return false;
   }
   for (unsigned master = 0; master < ports.count(PortRole::master); ++master) {
     const std::uint32_t setting = configuration(port.tile, PortRole::master, master);
@@ -165,7 +186,7 @@ std::uint8_t SwitchMap::arbiters_in_use(Tile tile) {
   for (unsigned slave = 0; slave < ports.count(PortRole::slave); ++slave) {
     if (!routes_packets(configuration(tile, PortRole::slave, slave))) continue;
     for (unsigned number = 0; number < SwitchRegisters::slots_per_slave; ++number) {
-      const std::uint32_t slot = registers_.read(tile, ports.slot(slave, number));
+      const std::uint32_t slot = read_(tile, ports.slot(slave, number));
       if (SwitchRegisters::slot_enable.is_set(slot)) used |= 1U << SwitchRegisters::slot_arbiter.get(slot);
     }
   }

@@ -3,7 +3,7 @@
 #include "sim/compiler/kernel_program.hpp"
 #include "sim/compiler/metadata.hpp"
 #include "sim/compiler/platform.hpp"
-#include "sim/compiler/trace_routes.hpp"
+#include "sim/compiler/routes.hpp"
 
 namespace aieutil::sim {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 class Compiler {
  public:
   explicit Compiler(const Workload& workload)
-      : workload_(workload), layout_(workload), router_(layout_), handovers_(workload.kernels.size()) {}
+      : workload_(workload), layout_(workload), handovers_(workload.kernels.size()) {}
 
   Binary compile() && {
     for (const Kernel& kernel : workload_.kernels) layout_.ungate(kernel.tile);
@@ -27,7 +27,7 @@ class Compiler {
     for (std::size_t index = 0; index < workload_.kernels.size(); ++index) {
       lay_kernel(layout_, workload_.kernels[index], std::move(handovers_[index]));
     }
-    if (workload_.event_trace) bindings_.trace_streams = lay_trace_routes(layout_, router_);
+    if (workload_.event_trace) bindings_.trace_streams = lay_trace_routes(layout_);
     set_up_platform(layout_);
     layout_.binary().image.metadata = write_metadata(workload_, bindings_);
     return std::move(layout_.binary());
@@ -43,7 +43,7 @@ class Compiler {
     }
     const TilePort source = lay_end(edge, EdgeEnd::from);
     const TilePort sink = lay_end(edge, EdgeEnd::to);
-    if (!router_.connect(source, sink)) {
+    if (!lay_circuit(layout_, source, sink)) {
       workload_.refuse(edge, "to",
                        fmt::format("has no route: the switches between {} and {} have no free ports left",
                                    to_string(source.tile), to_string(sink.tile)));
@@ -67,7 +67,6 @@ class Compiler {
 
   const Workload& workload_;
   Layout layout_;
-  Router router_;
   Bindings bindings_;
   /// By kernel.
   std::vector<std::vector<Handover>> handovers_;

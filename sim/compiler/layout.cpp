@@ -15,15 +15,9 @@ std::uint32_t aligned(std::uint64_t bytes) {
 
 }  // namespace
 
-std::uint32_t Layout::Recorder::read(Tile tile, Offset offset) {
-  std::uint32_t value = 0;
-  for (const LoadWrite& write : binary.writes) {
-    if (write.tile == tile && write.offset == offset) value = (value & ~write.mask) | (write.value & write.mask);
-  }
-  return value;
-}
-
 void Layout::Recorder::mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) {
+  std::uint32_t& held = values[{tile, offset}];
+  held = (held & ~mask) | (value & mask);
   binary.writes.push_back({.tile = tile, .offset = offset, .mask = mask, .value = value});
 }
 

@@ -63,8 +63,8 @@ StreamEnd* Dataflow::channel_at(TilePort port) {
 void Dataflow::lay_circuit(EndIndex source) {
   const SwitchPath path = follow_switches(array_, ends_[source].port(), std::nullopt);
   Circuit circuit{.ends = {source}, .is_broken = path.is_broken, .taps = PortTaps(array_, path.ports)};
-  for (const TilePort& exit : path.exits) {
-    const std::optional<EndIndex> sink = end_at(exit);
+  for (const RouteEnd& exit : path.ends) {
+    const std::optional<EndIndex> sink = exit.kind == RouteEnd::Kind::endpoint ? end_at(exit.at) : std::nullopt;
     circuit.is_broken |= !sink;
     if (sink) circuit.ends.push_back(*sink);
   }

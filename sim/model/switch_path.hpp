@@ -5,22 +5,16 @@
 #include <span>
 #include <vector>
 
+#include "array/switch_map.hpp"
 #include "sim/model/event_network.hpp"
 
 namespace aieutil::sim {
 
-/// Where the words that enter a switch port go, going by the switch registers.
-struct SwitchPath {
-  /// All that they pass, from the first.
-  std::vector<TilePort> ports;
-  /// The master ports by which they leave the switches.
-  std::vector<TilePort> exits;
-  /// Some branch leads nowhere, which holds up all of them.
-  bool is_broken = false;
-};
-
 /// Words without a `packet_id` pass circuits only.
-[[nodiscard]] SwitchPath follow_switches(const TileArray& array, TilePort start, std::optional<unsigned> packet_id);
+[[nodiscard]] inline SwitchPath follow_switches(const TileArray& array, TilePort start,
+                                                std::optional<unsigned> packet_id) {
+  return SwitchMap(array, array.geometry(), [&](Tile tile) { return array.has_clock(tile); }).path_of(start, packet_id);
+}
 
 /// The event selectors that watch any of some ports.
 class PortTaps {

@@ -23,8 +23,8 @@ TraceTransport::Route TraceTransport::find_route(Unit unit) {
               .header = PacketHeader{.source = unit.tile, .label = label}.encode(),
               .first_port = PortTaps(array_, std::span(path.ports).first(1)),
               .all_ports = PortTaps(array_, path.ports)};
-  if (path.is_broken || path.exits.size() != 1) return route;
-  const TilePort exit = path.exits.front();
+  if (path.is_broken || path.ends.size() != 1) return route;
+  const TilePort exit = path.ends.front().at;
   StreamEnd* channel = dataflow_.channel_at(exit);
   if (channel == nullptr || exit.tile.row.value != 0 || !array_.geometry().reaches_memory(exit.tile.column))
     return route;

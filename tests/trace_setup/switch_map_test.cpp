@@ -72,6 +72,33 @@ TEST_CASE_FIXTURE(BareSwitches, "a route that runs in a circle has no end") {
   CHECK(map.downstream({tile_at(10, 3), slave_port(PortKind::east, 0)}).empty());
 }
 
+TEST_CASE_FIXTURE(BareSwitches, "the first rule that matches a packet wins, and bare words pass no packet route") {
+  const TilePort source{tile_at(10, 3), slave_port(PortKind::dma, 0)};
+  route_packets(source.tile, source.port, {.id = 2, .mask = 31, .arbiter = 1}, master_port(PortKind::core, 0));
+  route_packets(source.tile, source.port, {.slot = 1, .mask = 0x1C, .arbiter = 2}, master_port(PortKind::dma, 0));
+
+  const std::vector<SwitchFlow> flows = map.flows();
+  REQUIRE(flows.size() == 2);
+  CHECK((flows[0].source == source && flows[0].end.by_packet));
+  CHECK(flows[0].end.ids == 0b0100);
+  CHECK(flows[1].end.ids == 0b1011);
+  CHECK(map.path_of(source, 3).ports == std::vector<TilePort>{source, {source.tile, master_port(PortKind::dma, 0)}});
+  CHECK_FALSE(map.path_of(source, 3).is_broken);
+  CHECK(map.path_of(source, 4).is_broken);
+  CHECK(map.path_of(source, std::nullopt).is_broken);
+}
+
+TEST_CASE_FIXTURE(BareSwitches, "registers cannot connect ports that the switch has no path between") {
+  const Tile tile = tile_at(10, 3);
+  const SwitchRegisters& ports = switch_of(geometry.generation, TileKind::core);
+  const TilePort source{tile, slave_port(PortKind::dma, 0)};
+  const unsigned index = *ports.index_of(source.port);
+  registers.write(tile, ports.configuration(PortRole::slave, index), 1U << 31);
+  registers.write(tile, ports.configuration(PortRole::master, *ports.index_of(master_port(PortKind::dma, 1))),
+                  1U << 31 | index);
+  CHECK(map.downstream(source).at(0).kind == RouteEnd::Kind::broken);
+}
+
 TEST_CASE_FIXTURE(BareSwitches, "half a connection keeps a port from being unused") {
   const Tile tile = tile_at(10, 3);
   CHECK(map.is_unused({tile, slave_port(PortKind::north, 0)}));

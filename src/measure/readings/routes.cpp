@@ -10,27 +10,15 @@ namespace {
 
 constexpr std::size_t most_passes = 8;
 
-/// The ports by which data enters a tile's switch for the first time.
-std::vector<TilePort> data_sources(const Geometry& geometry, Tile tile) {
-  const TileKind kind = geometry.kind_of(tile);
-  const SwitchRegisters& ports = switch_of(geometry.generation, kind);
-  std::vector<TilePort> sources;
-  for (const PortKind port_kind : {PortKind::core, PortKind::dma, PortKind::south}) {
-    if (port_kind == PortKind::south && kind != TileKind::interface) continue;
-    for (unsigned number = 0; number < ports.count(PortRole::slave, port_kind); ++number) {
-      sources.push_back({tile, slave_port(port_kind, number)});
-    }
-  }
-  return sources;
-}
+bool carries_data(TilePort port) { return port.port.kind != PortKind::control && port.port.kind != PortKind::trace; }
 
-PortRoute route_of(SwitchMap& switches, TilePort port) {
+PortRoute route_of(SwitchMap& switches, const Geometry& geometry, TilePort port) {
   PortRoute route{.port = port};
   for (TilePort at = port; route.passes.size() < most_passes;) {
     const std::vector<SwitchLink> links = switches.links_of(at);
     if (links.size() != 1) break;
     const TilePort exit{at.tile, links.front().port};
-    const std::optional<TilePort> next = switches.beyond(exit);
+    const std::optional<TilePort> next = port_beyond(geometry, exit);
     if (!next || switches.links_of(exit).size() != 1 || !switches.is_enabled(*next)) break;
     route.passes.push_back(*next);
     at = *next;
@@ -38,21 +26,17 @@ PortRoute route_of(SwitchMap& switches, TilePort port) {
   return route;
 }
 
-Routes follow_streams(SwitchMap& switches, const Geometry& geometry, const std::set<Tile>& tiles) {
+Routes follow_streams(SwitchMap& switches, const Geometry& geometry) {
   Routes routes;
   std::set<TilePort> interface_ports;
-  for (const Tile tile : tiles) {
-    for (const TilePort source : data_sources(geometry, tile)) {
-      for (const RouteEnd& end : switches.downstream(source)) {
-        if (end.kind != RouteEnd::Kind::endpoint || end.at.port.kind == PortKind::control) continue;
-        routes.connections.push_back({.from = source, .to = end.at, .some_packets = end.ids != all_packet_ids});
-        for (const TilePort port : {source, end.at}) {
-          if (geometry.kind_of(port.tile) == TileKind::interface) interface_ports.insert(port);
-        }
-      }
+  for (const auto& [source, end] : switches.flows()) {
+    if (end.kind != RouteEnd::Kind::endpoint || !carries_data(source) || !carries_data(end.at)) continue;
+    routes.connections.push_back({.from = source, .to = end.at, .some_packets = end.ids != all_packet_ids});
+    for (const TilePort port : {source, end.at}) {
+      if (geometry.kind_of(port.tile) == TileKind::interface) interface_ports.insert(port);
     }
   }
-  for (const TilePort port : interface_ports) routes.port_routes.push_back(route_of(switches, port));
+  for (const TilePort port : interface_ports) routes.port_routes.push_back(route_of(switches, geometry, port));
   return routes;
 }
 
@@ -69,7 +53,7 @@ Routes read_routes(Device& device, const Design& design) {
   }
   SwitchMap switches(device, design.geometry, [&](Tile tile) { return tiles.contains(tile); });
   try {
-    return follow_streams(switches, design.geometry, tiles);
+    return follow_streams(switches, design.geometry);
   } catch (const DesignGone&) {
     throw;
   } catch (const Error& error) {

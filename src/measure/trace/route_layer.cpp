@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-#include <tuple>
 
 #include "measure/trace/compiled_routes.hpp"
 
@@ -14,7 +13,6 @@ namespace {
 constexpr unsigned arbiters = 6;
 constexpr std::uint32_t multiplexer_to_noc = 2;
 /// The FIFO leads back into the same switch: it is the way out for a trace port, which cannot reach every master.
-constexpr std::array passable_kinds{PortKind::south, PortKind::west, PortKind::east, PortKind::north, PortKind::fifo};
 constexpr unsigned fifo_length = 4;
 
 unsigned free_arbiters(SwitchMap& switches, Tile tile) {
@@ -39,15 +37,15 @@ RouteLayer::RouteLayer(Partition partition, SwitchMap& switches, Sinks& sinks, S
 
 std::optional<Sink> RouteLayer::lay(Unit unit) {
   const auto is_crowded = [this](const auto& load) { return load.second >= most_load_; };
-  std::optional<Path> path = search(trace_port_of(unit));
-  while (!path && std::ranges::any_of(loads_, is_crowded)) {
+  std::vector<Hop> hops = search(trace_port_of(unit));
+  while (hops.empty() && std::ranges::any_of(loads_, is_crowded)) {
     most_load_ += most_load_ / 2;
     dead_ends_.clear();
-    path = search(trace_port_of(unit));
+    hops = search(trace_port_of(unit));
   }
-  if (!path) return std::nullopt;
-  build(*path);
-  return path->sink;
+  const std::optional<Sink> sink = hops.empty() ? std::nullopt : sink_through(hops.back());
+  if (sink) build(hops, *sink);
+  return sink;
 }
 
 /// The other channel of a tile may have taken its last descriptor since the channels were listed.
@@ -70,97 +68,58 @@ std::vector<unsigned> RouteLayer::columns_to_go() {
   return distances;
 }
 
-std::vector<SwitchPort> RouteLayer::exits_for(TilePort slave) const {
-  const Geometry& geometry = staging_.geometry();
-  const TileKind kind = geometry.kind_of(slave.tile);
-  std::vector<SwitchPort> exits;
-  for (const PortKind side : passable_kinds) {
-    for (unsigned number = 0; number < switch_of(geometry.generation, kind).count(PortRole::master, side); ++number) {
-      const SwitchPort master = master_port(side, number);
-      if (may_connect(geometry.generation, kind, slave.port, master)) exits.push_back(master);
-    }
-  }
-  return exits;
-}
-
-/// Where packets end up that leave by this master, if it belongs to a tree with room or could be the root of one.
-std::optional<Sink> RouteLayer::sink_through(TilePort master, bool has_arbiter) {
-  if (const auto branch = branches_.find(master); branch != branches_.end()) {
+/// Where packets end up that take this hop, if its master belongs to a tree with room or could be the root of one.
+std::optional<Sink> RouteLayer::sink_through(const Hop& hop) {
+  if (const auto branch = branches_.find(hop.exit()); branch != branches_.end()) {
     return has_room(branch->second.sink) ? std::optional(branch->second.sink) : std::nullopt;
   }
-  if (!has_arbiter || master.tile.row.value != 0) return std::nullopt;
-  const std::optional<DmaChannel> channel = channel_behind(TileKind::interface, master.port);
-  if (!channel || !has_room({master.tile, *channel})) return std::nullopt;
-  return Sink{master.tile, *channel};
+  if (hop.slave.tile.row.value != 0) return std::nullopt;
+  const std::optional<DmaChannel> channel = channel_behind(TileKind::interface, hop.master);
+  if (!channel || !has_room({hop.slave.tile, *channel}) || !has_arbiter_for(hop)) return std::nullopt;
+  return Sink{hop.slave.tile, *channel};
 }
 
-/// Each passage through a switch takes an arbiter, and a path may pass one switch twice.
-bool RouteLayer::has_arbiter_for(const std::vector<Arrival>& arrivals, std::size_t last) {
-  const Tile tile = arrivals[last].slave.tile;
-  int passages = 0;
-  for (std::optional<std::size_t> at = last; at; at = arrivals[*at].previous) {
-    passages += arrivals[*at].slave.tile == tile ? 1 : 0;
-  }
-  return passages <= std::popcount(free_arbiters(switches_, tile));
+/// Each passage through a switch takes an arbiter.
+bool RouteLayer::has_arbiter_for(const Hop& hop) {
+  return hop.passage <= std::popcount(free_arbiters(switches_, hop.slave.tile));
 }
 
-std::vector<RouteLayer::Hop> RouteLayer::hops_to(const std::vector<Arrival>& arrivals, std::size_t last,
-                                                 SwitchPort exit) {
-  std::vector<Hop> hops;
-  for (std::optional<std::size_t> at = last; at; at = arrivals[*at].previous) {
-    hops.push_back({.slave = arrivals[*at].slave, .master = exit});
-    exit = arrivals[*at].by_master;
-  }
+/// Heading straight for a channel keeps the registers that must be read few.
+std::vector<Hop> RouteLayer::search(TilePort start) {
+  const std::vector<unsigned> sideways = columns_to_go();
+  std::set<TilePort> reached;
+  const auto cost = [&](const Hop& hop, TilePort next) -> std::optional<unsigned> {
+    if (dead_ends_.contains(next) || !switches_.is_unused(hop.exit()) || !switches_.is_unused(next) ||
+        !has_arbiter_for(hop)) {
+      return std::nullopt;
+    }
+    reached.insert(next);
+    return hop.master.kind == PortKind::fifo ? fifo_length : 1;
+  };
+  std::vector<Hop> hops =
+      find_route(staging_.geometry(), {&start, 1},
+                 {.is_goal = [&](const Hop& hop) { return sink_through(hop).has_value(); },
+                  .cost = cost,
+                  .least_cost_from = [&](Tile tile) { return tile.row.value + sideways[tile.column.value]; }});
+  if (hops.empty()) dead_ends_.merge(reached);
   return hops;
 }
 
-/// A* over slave ports. Heading straight for a channel keeps the registers that must be read few.
-std::optional<RouteLayer::Path> RouteLayer::search(TilePort start) {
-  const std::vector<unsigned> sideways = columns_to_go();
-  std::vector<Arrival> arrivals{{.slave = start}};
-  std::set<TilePort> reached{start};
-  // The estimated whole length, the part of it still to go, and the position in `arrivals`.
-  std::set<std::tuple<unsigned, unsigned, std::size_t>> open{{0, 0, 0}};
-  while (!open.empty()) {
-    const std::size_t at = std::get<2>(open.extract(open.begin()).value());
-    const Arrival here = arrivals[at];
-    const bool has_arbiter = has_arbiter_for(arrivals, at);
-    const std::vector<SwitchPort> exits = exits_for(here.slave);
-    for (const SwitchPort exit : exits) {
-      if (const std::optional<Sink> sink = sink_through({here.slave.tile, exit}, has_arbiter)) {
-        return Path{.hops = hops_to(arrivals, at, exit), .sink = *sink};
-      }
-    }
-    if (!has_arbiter) continue;
-    for (const SwitchPort exit : exits) {
-      const std::optional<TilePort> next = switches_.beyond({here.slave.tile, exit});
-      if (!next || dead_ends_.contains(*next) || !reached.insert(*next).second) continue;
-      if (!switches_.is_unused({here.slave.tile, exit}) || !switches_.is_unused(*next)) continue;
-      const unsigned length = here.length + (exit.kind == PortKind::fifo ? fifo_length : 1);
-      const unsigned to_go = next->tile.row.value + sideways[next->tile.column.value];
-      open.emplace(length + to_go, to_go, arrivals.size());
-      arrivals.push_back({.slave = *next, .previous = at, .by_master = exit, .length = length});
-    }
-  }
-  dead_ends_.merge(reached);
-  return std::nullopt;
-}
-
-/// The hops run from the sink's end, so no port is opened before the way beyond it is.
-void RouteLayer::build(const Path& path) {
-  for (const Hop& hop : path.hops) {
-    const Tile tile = hop.slave.tile;
-    const auto [branch, is_new] = branches_.try_emplace({tile, hop.master}, Branch{.sink = path.sink});
+/// From the sink's end, so that no port is opened before the way beyond it is.
+void RouteLayer::build(const std::vector<Hop>& hops, Sink sink) {
+  for (auto hop = hops.rbegin(); hop != hops.rend(); ++hop) {
+    const Tile tile = hop->slave.tile;
+    const auto [branch, is_new] = branches_.try_emplace(hop->exit(), Branch{.sink = sink});
     std::uint8_t& arbiter = branch->second.arbiter;
     if (is_new) {
       arbiter = static_cast<std::uint8_t>(std::countr_zero(free_arbiters(switches_, tile)));
-      driver_.enable_packet_master(tile, hop.master, {.arbiter = arbiter, .selects = 1});
+      driver_.enable_packet_master(tile, hop->master, {.arbiter = arbiter, .selects = 1});
     }
-    driver_.enable_slave_slot(tile, hop.slave.port, {.arbiter = arbiter});
-    driver_.enable_packet_slave(tile, hop.slave.port);
+    driver_.enable_slave_slot(tile, hop->slave.port, {.arbiter = arbiter});
+    driver_.enable_packet_slave(tile, hop->slave.port);
   }
-  ++loads_[path.sink];
-  sinks_.take(path.sink);
+  ++loads_[sink];
+  sinks_.take(sink);
 }
 
 }  // namespace aieutil::trace_setup

@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "array/router.hpp"
 #include "array/switch_map.hpp"
 #include "measure/trace/sinks.hpp"
 
@@ -27,31 +28,13 @@ class RouteLayer {
     Sink sink;
     std::uint8_t arbiter = 0;
   };
-  struct Hop {
-    TilePort slave;
-    SwitchPort master;
-  };
-  struct Path {
-    std::vector<Hop> hops;
-    Sink sink;
-  };
-  /// A slave port that the search has reached, and how.
-  struct Arrival {
-    TilePort slave;
-    std::optional<std::size_t> previous;
-    SwitchPort by_master;
-    unsigned length = 0;
-  };
 
-  [[nodiscard]] std::optional<Path> search(TilePort start);
-  [[nodiscard]] std::vector<SwitchPort> exits_for(TilePort slave) const;
-  [[nodiscard]] std::optional<Sink> sink_through(TilePort master, bool has_arbiter);
-  [[nodiscard]] bool has_arbiter_for(const std::vector<Arrival>& arrivals, std::size_t last);
+  [[nodiscard]] std::vector<Hop> search(TilePort start);
+  [[nodiscard]] std::optional<Sink> sink_through(const Hop& hop);
+  [[nodiscard]] bool has_arbiter_for(const Hop& hop);
   [[nodiscard]] bool has_room(Sink sink);
   [[nodiscard]] std::vector<unsigned> columns_to_go();
-  [[nodiscard]] static std::vector<Hop> hops_to(const std::vector<Arrival>& arrivals, std::size_t last,
-                                                SwitchPort exit);
-  void build(const Path& path);
+  void build(const std::vector<Hop>& hops, Sink sink);
 
   SwitchMap& switches_;
   Sinks& sinks_;

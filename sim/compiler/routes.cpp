@@ -1,7 +1,10 @@
-#include "sim/compiler/trace_routes.hpp"
+#include "sim/compiler/routes.hpp"
 
 #include <algorithm>
 #include <cstdlib>
+
+#include "array/router.hpp"
+#include "array/switch_map.hpp"
 
 namespace aieutil::sim {
 namespace {
@@ -12,10 +15,35 @@ constexpr std::size_t switch_arbiters = 6;
 
 TilePort exit_of(TileChannel outlet) { return {outlet.tile, port_of(TileKind::interface, outlet.channel)}; }
 
+SwitchMap switches_of(Layout& layout) {
+  return {layout.registers(), layout.geometry(), [](Tile) { return true; }};
+}
+
+/// A short way through free ports towards `target`, off gated tiles where it can. Its tiles get their clocks.
+std::vector<Hop> take_route(Layout& layout, std::span<const TilePort> starts, Tile target,
+                            std::function<bool(const Hop&)> is_goal) {
+  constexpr unsigned hop_cost = 2;
+  constexpr unsigned ungating_cost = 3;
+  SwitchMap switches = switches_of(layout);
+  const auto cost = [&](const Hop& hop, TilePort next) -> std::optional<unsigned> {
+    // A trace port reaches few masters, but all of them by way of a FIFO.
+    if (hop.master.kind == PortKind::fifo && hop.slave.port.kind != PortKind::trace) return std::nullopt;
+    if (switches.is_enabled(next)) return std::nullopt;
+    return hop_cost + (layout.has_clock(next.tile) ? 0 : ungating_cost);
+  };
+  const auto least_cost = [&](Tile from) {
+    return hop_cost * static_cast<unsigned>(std::abs(from.column.value - target.column.value) +
+                                            std::abs(from.row.value - target.row.value));
+  };
+  std::vector<Hop> hops = find_route(layout.geometry(), starts, {std::move(is_goal), cost, least_cost});
+  for (const Hop& hop : hops) layout.ungate(hop.slave.tile);
+  return hops;
+}
+
 /// Each stream is a tree of routes with one master in each tile that it passes.
 class TraceRouter {
  public:
-  TraceRouter(Layout& layout, Router& router) : layout_(layout), router_(router) {
+  explicit TraceRouter(Layout& layout) : layout_(layout) {
     for (unsigned column = 0; column < geometry().columns; ++column) {
       for (std::uint8_t number = 0; number < 2 && geometry().reaches_memory(tile_at(column, 0).column); ++number) {
         const TileChannel outlet{tile_at(column, 0), {DmaDirection::s2mm, number}};
@@ -42,10 +70,10 @@ class TraceRouter {
   }
 
  private:
-  /// A tile's masters for trace. The position of one is its arbiter.
+  /// A master for trace, and how many its tile had before it.
   struct Branch {
     std::size_t stream = 0;
-    SwitchPort master;
+    std::size_t position = 0;
   };
 
   [[nodiscard]] const Geometry& geometry() const { return layout_.geometry(); }
@@ -68,21 +96,15 @@ class TraceRouter {
     return groups;
   }
 
-  [[nodiscard]] bool reaches(TilePort slave, SwitchPort master) const {
-    return may_connect(geometry().generation, geometry().kind_of(slave.tile), slave.port, master);
-  }
-
   bool open_stream(TilePort start) {
     const auto distance = [&](TileChannel outlet) {
       return std::abs(outlet.tile.column.value - start.tile.column.value);
     };
     const auto nearest = std::ranges::min_element(free_, {}, distance);
     const TilePort exit = exit_of(*nearest);
-    const auto hops = router_.take_route({&start, 1}, exit.tile, [&](TilePort slave) {
-      return slave.tile == exit.tile && reaches(slave, exit.port) ? std::optional(exit.port) : std::nullopt;
-    });
-    if (!hops) return false;
-    write_route(*hops, streams_.size());
+    const auto hops = take_route(layout_, {&start, 1}, exit.tile, [&](const Hop& hop) { return hop.exit() == exit; });
+    if (hops.empty()) return false;
+    write_route(hops, streams_.size());
     layout_.driver().connect_interface_dma(nearest->tile, nearest->channel);
     streams_.push_back(*nearest);
     free_.erase(nearest);
@@ -91,48 +113,50 @@ class TraceRouter {
 
   /// Joins that stream, or any.
   bool join(TilePort start, std::optional<std::size_t> stream) {
-    std::size_t joined = 0;
-    const Tile target = stream ? streams_[*stream].tile : start.tile;
-    const auto hops = router_.take_route({&start, 1}, target, [&](TilePort slave) -> std::optional<SwitchPort> {
-      for (const Branch& branch : branches_[slave.tile]) {
-        if (stream.value_or(branch.stream) != branch.stream || !reaches(slave, branch.master)) continue;
-        joined = branch.stream;
-        return branch.master;
-      }
-      return std::nullopt;
-    });
-    if (hops) write_route(*hops, joined);
-    return hops.has_value();
+    const auto hops =
+        take_route(layout_, {&start, 1}, stream ? streams_[*stream].tile : start.tile, [&](const Hop& hop) {
+          const auto branch = branches_.find(hop.exit());
+          return branch != branches_.end() && stream.value_or(branch->second.stream) == branch->second.stream;
+        });
+    if (!hops.empty()) write_route(hops, branches_.at(hops.back().exit()).stream);
+    return !hops.empty();
   }
 
   void write_route(const std::vector<Hop>& hops, std::size_t stream) {
     Driver& driver = layout_.driver();
     for (const Hop& hop : hops) {
-      std::vector<Branch>& branches = branches_[hop.tile];
+      const Tile tile = hop.slave.tile;
+      const auto [branch, is_new] = branches_.try_emplace(hop.exit(), Branch{stream, masters_[tile]});
       // Each arbiter has four selects, which tell its masters apart when a tile has more of them than arbiters.
-      const auto position =
-          static_cast<std::size_t>(std::ranges::find(branches, hop.master, &Branch::master) - branches.begin());
-      const auto arbiter = static_cast<std::uint8_t>(position % switch_arbiters);
-      const auto select = static_cast<std::uint8_t>(position / switch_arbiters);
-      if (position == branches.size()) {
-        branches.push_back({.stream = stream, .master = hop.master});
-        driver.enable_packet_master(hop.tile, hop.master,
+      const auto arbiter = static_cast<std::uint8_t>(branch->second.position % switch_arbiters);
+      const auto select = static_cast<std::uint8_t>(branch->second.position / switch_arbiters);
+      if (is_new) {
+        ++masters_[tile];
+        driver.enable_packet_master(tile, hop.master,
                                     {.arbiter = arbiter, .selects = static_cast<std::uint8_t>(1U << select)});
       }
-      driver.enable_slave_slot(hop.tile, hop.slave, {.select = select, .arbiter = arbiter});
-      driver.enable_packet_slave(hop.tile, hop.slave);
+      driver.enable_slave_slot(tile, hop.slave.port, {.select = select, .arbiter = arbiter});
+      driver.enable_packet_slave(tile, hop.slave.port);
     }
   }
 
   Layout& layout_;
-  Router& router_;
   std::vector<TileChannel> free_;
   std::vector<TileChannel> streams_;
-  std::map<Tile, std::vector<Branch>> branches_;
+  std::map<TilePort, Branch> branches_;
+  std::map<Tile, std::size_t> masters_;
 };
 
 }  // namespace
 
-std::vector<TileChannel> lay_trace_routes(Layout& layout, Router& router) { return TraceRouter(layout, router).lay(); }
+bool lay_circuit(Layout& layout, TilePort source, TilePort sink) {
+  std::vector<TilePort> slaves = switches_of(layout).path_of(source, std::nullopt).ports;
+  std::erase_if(slaves, [](TilePort port) { return port.port.role == PortRole::master; });
+  const auto hops = take_route(layout, slaves, sink.tile, [&](const Hop& hop) { return hop.exit() == sink; });
+  for (const Hop& hop : hops) layout.driver().connect_circuit(hop.slave.tile, hop.slave.port, hop.master);
+  return !hops.empty();
+}
+
+std::vector<TileChannel> lay_trace_routes(Layout& layout) { return TraceRouter(layout).lay(); }
 
 }  // namespace aieutil::sim
