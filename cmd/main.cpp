@@ -36,10 +36,13 @@ aieutil::TextStyle style_of_standard_output() {
   if (::isatty(STDOUT_FILENO) == 0) return {};
   winsize size{};
   ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-  // A serial console does not know its width.
-  const std::size_t assumed = aieutil::parse_unsigned(variable("COLUMNS")).value_or(aieutil::Page::usual_width);
+  // A serial console does not know its size, which is 80 by 24 unless its user says otherwise.
+  const auto measure = [](std::size_t reported, const char* name, std::size_t usual) -> std::size_t {
+    return reported != 0 ? reported : aieutil::parse_unsigned(variable(name)).value_or(usual);
+  };
   const bool capable = variable("TERM") != "dumb";
-  return {.terminal_width = size.ws_col != 0 ? size.ws_col : assumed,
+  return {.terminal_width = measure(size.ws_col, "COLUMNS", 80),
+          .terminal_height = measure(size.ws_row, "LINES", 24),
           .colour = capable && variable("NO_COLOR").empty(),
           .unicode = capable && locale_is_utf8()};
 }

@@ -10,6 +10,7 @@
 #include "commands/commands.hpp"
 #include "completion/answer.hpp"
 #include "line/help.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::cmd {
 namespace {
@@ -32,7 +33,7 @@ void dispatch(const std::vector<std::string>& words, Invocation& invocation) {
     return answer_shell(std::span(words).subspan(1), invocation.environment);
   invocation.arguments = parse_arguments(words);
   const Arguments& arguments = invocation.arguments;
-  Page page(invocation.environment.out, invocation.text_style());
+  TerminalPage page(invocation.environment.out, invocation.text_style());
   if (arguments.has("help")) return print_help(arguments, page);
   if (arguments.has("version")) return page.raw_line("aieutil " AIEUTIL_VERSION);
   std::ranges::find(handlers, arguments.command->name, &Handler::command)->carry_out(invocation);

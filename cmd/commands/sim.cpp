@@ -3,11 +3,12 @@
 #include "line/values.hpp"
 #include "sim/store/stored_simulator.hpp"
 #include "sim/workload/bundled.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::cmd {
 namespace {
 
-void say(Invocation& invocation, std::string_view sentence) { Page(invocation.environment.out, {}).heading(sentence); }
+void say(Invocation& invocation, std::string_view sentence) { TerminalPage(invocation.environment.out, {}).heading(sentence); }
 
 /// Makes one change to the stored simulator, and returns what `change` has to say of it.
 template <typename Change>

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "formats/capture/capture_reader.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::cmd {
 namespace {
@@ -71,7 +72,7 @@ Destination::Destination(Invocation& invocation)
 
 void Destination::render(const Rendering& rendering, Output& output, TextStyle style) const {
   if (format_ != Format::text) return rendering.data(output);
-  Page page(output, style);
+  TerminalPage page(output, style);
   rendering.text(page);
 }
 
@@ -90,7 +91,7 @@ void Destination::deliver(const Rendering& rendering) {
     render(rendering, file, {.verbose = style.verbose});
     file.commit();
   }
-  Page page(out, style);
+  TerminalPage page(out, style);
   rendering.text(page);
   if (keep_old) return;
   page.raw_line(printable(fmt::format("Successfully wrote the {} file: {}",

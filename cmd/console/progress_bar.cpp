@@ -1,6 +1,7 @@
 #include "console/progress_bar.hpp"
 
 #include "base/error.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::cmd {
 namespace {
@@ -20,7 +21,7 @@ void ProgressBar::update(std::uint64_t bytes_done, std::uint64_t bytes_in_all) {
   if (!wanted_ || host_monotonic_time() < next_draw_) return;
   next_draw_ = host_monotonic_time() + redraw_interval;
   const double percent = 100.0 * static_cast<double>(bytes_done) / static_cast<double>(bytes_in_all);
-  draw(fmt::format("[{}] {:3.0f}% of {}", Page(err_, {}).bar(percent, 20), percent, format_bytes(bytes_in_all)));
+  draw(fmt::format("[{}] {:3.0f}% of {}", text_bar(percent, 20, false), percent, format_bytes(bytes_in_all)));
 }
 
 void ProgressBar::clear() noexcept {

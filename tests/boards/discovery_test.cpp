@@ -6,6 +6,7 @@
 #include "model/platform.hpp"
 #include "render/reports/host.hpp"
 #include "render/reports/platform.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {
 namespace {
@@ -20,7 +21,7 @@ std::vector<std::string> ids_under(const ScratchFolder& root) {
 template <typename Report>
 std::string page_of(const Report& report) {
   StringOutput output;
-  Page page(output, {});
+  TerminalPage page(output, {});
   print(report, page);
   return output.text();
 }

@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "outcomes.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {
 namespace {
@@ -8,7 +9,7 @@ using diagnosis::ArrayMap;
 
 std::string drawn(const ArrayMap& map, TextStyle style = {}) {
   StringOutput output;
-  Page page(output, style);
+  TerminalPage page(output, style);
   draw(map, page);
   return output.text();
 }

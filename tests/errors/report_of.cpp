@@ -2,6 +2,7 @@
 
 #include "boards/discovery.hpp"
 #include "formats/errors/saved_log.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {
 
@@ -29,7 +30,7 @@ Lines summary_of(const errors::ErrorReport& report) {
 
 std::string text_of(const errors::ErrorReport& report, TextStyle style) {
   StringOutput output;
-  Page page(output, style);
+  TerminalPage page(output, style);
   print(report, page);
   return output.text();
 }

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "render/reports/errors.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {
 
@@ -12,7 +13,7 @@ inline void render_errors(const ErrorLog& log, const ReportOptions& options) {
     const errors::ErrorReport report = errors::analyse(log, context, options);
     if (report.rows.size() + report.filtered > log.records.size()) std::abort();
     StringOutput output;
-    Page page(output, {.terminal_width = context.geometry ? 80 : 200, .verbose = true});
+    TerminalPage page(output, {.terminal_width = context.geometry ? 80 : 200, .verbose = true});
     CsvWriter csv(output);
     MetricsWriter metrics({});
     print(report, page);

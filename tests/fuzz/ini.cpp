@@ -5,6 +5,7 @@
 #include "render/plan/plan.hpp"
 #include "support/fuzzing.hpp"
 #include "support/planning.hpp"
+#include "render/writers/terminal_page.hpp"
 
 using namespace aieutil;
 
@@ -20,7 +21,7 @@ void check_plan(const testing::Planned& planned, const Design& design) {
   if (planned.plan.profile) check_entries(planned.plan.profile->entries);
   if (planned.plan.trace) check_entries(planned.plan.trace->entries);
   StringOutput text;
-  Page page(text, {});
+  TerminalPage page(text, {});
   print(planned.plan, design.geometry.generation, page);
   if (dump_json(plan_json(planned.plan, design.geometry.generation)).empty()) std::abort();
 }

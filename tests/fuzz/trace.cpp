@@ -6,6 +6,7 @@
 #include "render/reports/trace.hpp"
 #include "render/timeline/write.hpp"
 #include "support/fuzzing.hpp"
+#include "render/writers/terminal_page.hpp"
 
 using namespace aieutil;
 
@@ -48,7 +49,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       if (stream.budget && stream.budget->cycles > *stream.cycles + stream.lost_in_range) std::abort();
     }
     StringOutput output;
-    Page page(output, {});
+    TerminalPage page(output, {});
     print(report, page);
     std::ignore = report_json(report);
 

@@ -11,6 +11,7 @@
 #include "support/checks.hpp"
 #include "support/files.hpp"
 #include "support/planning.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {
 namespace {
@@ -18,7 +19,7 @@ namespace {
 template <typename... Arguments>
 std::string page_of(const Arguments&... arguments) {
   StringOutput output;
-  Page page(output, {});
+  TerminalPage page(output, {});
   print(arguments..., page);
   return output.text();
 }

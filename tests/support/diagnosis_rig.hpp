@@ -7,6 +7,7 @@
 #include "render/reports/bottleneck.hpp"
 #include "render/reports/diff.hpp"
 #include "support/profile_rig.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {
 
@@ -52,7 +53,7 @@ struct DiagnosisRig : ProfileRig {
 template <typename Report>
 [[nodiscard]] std::string printed(const Report& report, TextStyle style = {}) {
   StringOutput output;
-  Page page(output, style);
+  TerminalPage page(output, style);
   print(report, page);
   return output.text();
 }

@@ -3,6 +3,7 @@
 #include "measure/profile/poller.hpp"
 #include "measure/profile/set_up.hpp"
 #include "measure/staging/staging.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {
 
@@ -69,7 +70,7 @@ profile::ProfileReport profile_of(std::string bytes, const Context& context, con
 
 RenderedProfile::RenderedProfile(const profile::ProfileReport& report) : json(dump_json(report_json(report))) {
   StringOutput text_output;
-  Page page(text_output, {});
+  TerminalPage page(text_output, {});
   print(report, page);
   text = text_output.text();
 

@@ -3,6 +3,7 @@
 #include "render/timeline/one_timeline.hpp"
 #include "render/timeline/write.hpp"
 #include "render/writers/section.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {
 
@@ -11,7 +12,7 @@ template <Renderable Report>
 void render_in_every_format(const Report& report, const host_spans::TimedParts& parts, const Context& context) {
   StringOutput output;
   for (const bool verbose : {false, true}) {
-    Page page(output, {.verbose = verbose});
+    TerminalPage page(output, {.verbose = verbose});
     print(report, page);
   }
   output.write(dump_json(report_json(report)));

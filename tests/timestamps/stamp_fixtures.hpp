@@ -4,6 +4,7 @@
 #include "render/reports/timestamps.hpp"
 #include "support/checks.hpp"
 #include "support/packed_bytes.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {
 
@@ -14,7 +15,7 @@ inline timestamps::TimestampReport stamp_report(std::string bytes, const Context
 
 inline std::string stamp_text(const timestamps::TimestampReport& report, bool verbose = false) {
   StringOutput output;
-  Page page(output, {.verbose = verbose});
+  TerminalPage page(output, {.verbose = verbose});
   print(report, page);
   return output.text();
 }

@@ -8,6 +8,7 @@
 #include "render/reports/trace.hpp"
 #include "support/checks.hpp"
 #include "support/trace_words.hpp"
+#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {
 
@@ -44,7 +45,7 @@ inline std::string figures_in(const trace::StreamReport& stream) {
 
 inline std::string text_of(const trace::TraceReport& report) {
   StringOutput output;
-  Page page(output, {});
+  TerminalPage page(output, {});
   print(report, page);
   return output.text();
 }

@@ -36,7 +36,7 @@ void print_sets_of(const settings::Key& key, const MetricList& list, Page& page)
   const Purpose purpose = purpose_of(key.section);
   if (metric_set_names(purpose, key.module, list.generation).empty()) return;
   page.heading(fmt::format("Sets for the {} ({})", describe_use(purpose, key.module), key.name));
-  TextTable table{.columns = {{"Set"}, {"Only"}, {"Measures"}}};
+  TextTable table{.columns = {{"Set"}, {"Only"}, {"Measures"}}, .wraps_last_column = true};
   for (const MetricSet& set : metric_sets()) {
     if (set.purpose != purpose || set.module != key.module || !is_listed(set, list)) continue;
     const bool says_generation =
@@ -44,10 +44,10 @@ void print_sets_of(const settings::Key& key, const MetricList& list, Page& page)
     const std::string only = !says_generation ? "" : set.generations == Generations::first ? "AIE" : "ML";
     if (page.style().verbose) {
       print_in_full(set, only.empty() ? "" : fmt::format(" ({} only)", only), page);
-    } else if (!table.rows.empty() && table.rows.back().front() == set.name &&
-               table.rows.back().back() == set.explanation) {
+    } else if (!table.rows.empty() && table.rows.back().front().text == set.name &&
+               table.rows.back().back().text == set.explanation) {
       // The generations differ only in their events.
-      table.rows.back()[1].clear();
+      table.rows.back()[1] = {};
     } else {
       table.rows.push_back({std::string(set.name), only, std::string(set.explanation)});
     }

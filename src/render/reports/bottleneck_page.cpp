@@ -30,12 +30,8 @@ std::string state_text(const BottleneckReport& report) {
   return text + "; no progress in " + length_text(*report.watched, report.clock);
 }
 
-std::string share_with_bar(std::optional<double> percent, const Page& page) {
-  return percent ? fmt::format("{:>6} {}", format_percent(percent), page.bar(*percent)) : "     -";
-}
-
 void print_kernels(const BottleneckReport& report, Page& page) {
-  TextTable table{.columns = {{"Kernel"}, {"Tile"}, {"Busy cycles", Align::right}, {"  Busy"}, {"Work", Align::right}},
+  TextTable table{.columns = {{"Kernel", Align::left, Squeeze::names}, {"Tile"}, {"Busy cycles", Align::right, Squeeze::column}, {"Busy", Align::right}, {""}, {"Work", Align::right}},
                   .most_rows = most_stage_rows};
   for (const std::string_view title : {"Lock", "Memory", "Stream", "Cascade"}) {
     table.columns.push_back({std::string(title), Align::right});
@@ -43,8 +39,7 @@ void print_kernels(const BottleneckReport& report, Page& page) {
   const auto share = [&](std::optional<Cycles> cycles) { return percent_of(cycles, *report.run); };
   for (const StageEvidence& row : report.evidence) {
     if (!row.kernel) continue;
-    table.rows.push_back({row.stage.name, to_string(row.stage.tile), count_text(row.demand),
-                          share_with_bar(share(row.demand), page), format_percent(share(row.kernel->work()))});
+    table.rows.push_back({row.stage.name, row.stage.tile, count_text(row.demand), format_percent(share(row.demand)), Cell::bar(share(row.demand)), format_percent(share(row.kernel->work()))});
     for (const Stall stall : all_stalls) table.rows.back().push_back(format_percent(share(row.kernel->stall(stall))));
   }
   if (table.rows.empty()) return;
@@ -53,20 +48,21 @@ void print_kernels(const BottleneckReport& report, Page& page) {
 }
 
 void print_ports(const BottleneckReport& report, Page& page) {
-  TextTable table{.columns = {{"Port"},
+  TextTable table{.columns = {{"Port", Align::left, Squeeze::names},
                               {"Tile"},
                               {"Direction"},
                               {"Own cycles", Align::right},
                               {"Words", Align::right},
-                              {"Of peak"},
+                              {"Of peak", Align::right}, {""},
                               {"Stalled", Align::right}},
                   .most_rows = most_stage_rows};
   for (const StageEvidence& row : report.evidence) {
     if (!row.port) continue;
     const bool is_estimate = row.demand && row.stage.kind == StageKind::input;
-    table.rows.push_back({row.stage.name, to_string(row.stage.tile), std::string(name_of(row.stage.kind)),
+    const std::optional<double> of_peak = percent_of(row.port->running, *report.run);
+    table.rows.push_back({row.stage.name, row.stage.tile, std::string(name_of(row.stage.kind)),
                           (is_estimate ? "~" : "") + count_text(row.demand), count_text(row.port->running),
-                          share_with_bar(percent_of(row.port->running, *report.run), page),
+                          format_percent(of_peak), Cell::bar(of_peak),
                           format_percent(percent_of(row.port->stalled, *report.run))});
   }
   if (table.rows.empty()) return;
@@ -121,7 +117,7 @@ void print_waiting(const BottleneckReport& report, Page& page) {
   for (const WaitStep& step : report.blocked) {
     const auto stamp = std::ranges::find(report.last_stamps, step.tile, &timestamps::LastStamp::tile);
     const std::string others = step.alternatives.empty() ? "" : " or " + join(step.alternatives, " or ");
-    table.rows.push_back({step.name, to_string(step.tile), step.waits_for + others,
+    table.rows.push_back({step.name, step.tile, step.waits_for + others,
                           stamp == report.last_stamps.end() ? "" : stamp_text(*stamp)});
   }
   page.blank();
@@ -131,14 +127,12 @@ void print_waiting(const BottleneckReport& report, Page& page) {
 constexpr std::size_t most_budgets_printed = 4;
 
 void print_budgets(std::span<const CoreBudget> cores, Page& page) {
-  const std::size_t shown = page.style().verbose ? cores.size() : std::min(cores.size(), most_budgets_printed);
+  const std::size_t shown = std::min(cores.size(), page.room_for(most_budgets_printed));
   for (const CoreBudget& core : cores.first(shown)) {
     const bool is_marked = core.budget.region_cycles != Cycles{};
-    page.blank();
-    page.paragraph(fmt::format("Core {}, {}", core.place(),
+    page.subheading(fmt::format("Core {}, {}", core.place(),
                                is_marked ? "from its first event0 to its last event1"
-                                         : "without its waits before and after the run"),
-                   Tone::strong);
+                                         : "without its waits before and after the run"), core.tile);
     trace::print_budget(core.budget, page);
     trace::print_region_groups(core.groups, page);
   }
@@ -152,7 +146,7 @@ void print_budgets(std::span<const CoreBudget> cores, Page& page) {
 
 void print(const BottleneckReport& report, Page& page) {
   page.heading("Bottleneck");
-  page.paragraph(report.summary, tone_of(report.verdict));
+  page.verdict(report.summary, tone_of(report.verdict));
   page.blank();
   page.field("Verdict", name_of(report.verdict));
   if (report.state != GraphState::unknown) page.field("Graph", state_text(report));

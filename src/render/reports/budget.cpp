@@ -36,7 +36,7 @@ Json wait_json(const Wait& wait) {
 
 void print_region_groups(std::span<const RegionGroup> groups, Page& page) {
   if (groups.empty()) return;
-  TextTable table{.columns = {{"Regions of"}}};
+  TextTable table{.columns = {{"Regions of", Align::left, Squeeze::names}}};
   for (const char* title : {"Count", "Min", "Median", "Mean", "Max", "Total", "Vector", "MACs/cycle", "Of peak"}) {
     table.columns.push_back({title, Align::right});
   }

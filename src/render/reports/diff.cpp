@@ -57,7 +57,7 @@ void print_changes_per(const DiffReport& report, Page& page) {
     const bool is_time = change.subject != Subject::event && change.subject != Subject::budget;
     if (!is_time || std::ranges::none_of(change.percent_per, [](const auto& percent) { return percent.has_value(); }))
       continue;
-    std::vector<std::string>& row = table.rows.emplace_back(std::vector{change.name, change.metric});
+    TableRow& row = table.rows.emplace_back(TableRow{change.name, change.metric});
     std::ranges::transform(change.percent_per, std::back_inserter(row), percent_text);
   }
   if (table.rows.empty()) return;
@@ -79,16 +79,16 @@ Json work_json(const DiffReport& report) {
 void print_conclusion(const DiffReport& report, Page& page) {
   const auto worst = std::ranges::find(report.changes, Effect::worse, &Change::effect);
   if (worst != report.changes.end() && worst->percent) {
-    page.paragraph(fmt::format("Regression: {} of {} went from {} to {} ({}{}).", worst->metric, worst->name,
+    page.verdict(fmt::format("Regression: {} of {} went from {} to {} ({}{}).", worst->metric, worst->name,
                                value_text(worst->old_value), value_text(worst->new_value), percent_text(worst->percent),
                                basis_text(report, *worst)),
                    Tone::bad);
   } else if (report.regressed) {
-    page.paragraph("Regression: the new build deadlocks.", Tone::bad);
+    page.verdict("Regression: the new build deadlocks.", Tone::bad);
   } else if (!report.problems.empty()) {
-    page.paragraph("Inconclusive: " + report.problems.front() + ".", Tone::warning);
+    page.verdict("Inconclusive: " + report.problems.front() + ".", Tone::warning);
   } else {
-    page.paragraph(fmt::format("No regression: no time or throughput is worse by more than {:g}%.",
+    page.verdict(fmt::format("No regression: no time or throughput is worse by more than {:g}%.",
                                report.options.threshold_percent),
                    Tone::good);
   }
@@ -96,8 +96,8 @@ void print_conclusion(const DiffReport& report, Page& page) {
 }
 
 void print_changes(const DiffReport& report, bool judged, Page& page) {
-  TextTable table{.columns = {{judged ? "Time and throughput" : "Other changes"},
-                              {"Kind"},
+  TextTable table{.columns = {{judged ? "Time and throughput" : "Other changes", Align::left, Squeeze::names},
+                              {"Kind", Align::left, Squeeze::column},
                               {"Metric"},
                               {"Old", Align::right},
                               {"New", Align::right},

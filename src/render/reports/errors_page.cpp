@@ -95,14 +95,14 @@ void print_compact_rows(const ErrorReport& report, Page& page) {
   // Every error in a tile is critical, so the severity is the first thing to give way.
   const bool shows_severity = page.width() >= Page::usual_width;
   TextTable table{
-      .columns = {{has_dates ? "Time (UTC)" : "Time"}, {"Severity"}, {"Module"}, {"Tile"}, {"Error"}, {"Name"}}};
+      .columns = {{has_dates ? "Time (UTC)" : "Time"}, {"Severity"}, {"Module"}, {"Tile"}, {"Error"}, {"Name", Align::left, Squeeze::names}}};
   table.row_count = report.rows.size();
-  table.row_at = [&](std::size_t index) -> std::vector<std::string> {
+  table.row_at = [&](std::size_t index) -> TableRow {
     const ErrorRow row = report.rows[index];
     return {time_text(row.record, short_date),
             shows_severity ? without_prefix(severity_name(row.code)) : "",
             without_prefix(module_name(row.code)),
-            tile_text(row.record),
+            row.record.tile ? Cell(*row.record.tile) : "-",
             event_text(row.record, number_name(row.code)),
             row.name};
   };
@@ -131,14 +131,14 @@ std::string timeout_text(const TimeoutState& state) {
 void print_messages(const ErrorReport& report, Page& page) {
   std::size_t count = 0;
   for (const ErrorRow& row : report.rows) {
-    if (!row.record.message || (++count > most_messages && !page.style().verbose)) continue;
+    if (!row.record.message || ++count > page.room_for(most_messages)) continue;
     if (count == 1) page.blank();
     page.paragraph(
         fmt::format("{}{}: {}", time_text(row.record, short_date), repeats_text(row.record), *row.record.message));
     if (row.record.timeout) page.line("  " + timeout_text(*row.record.timeout));
   }
-  if (count > most_messages && !page.style().verbose) {
-    page.line(fmt::format("... and {} more; --verbose or -f json shows all", format_count(count - most_messages)));
+  if (const std::size_t shown = page.room_for(most_messages); count > shown) {
+    page.line(fmt::format("... and {} more; --verbose or -f json shows all", format_count(count - shown)));
   }
 }
 

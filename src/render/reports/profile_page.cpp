@@ -17,46 +17,8 @@ constexpr auto module_titles =
 constexpr std::size_t most_count_rows = 64;
 constexpr std::size_t rows_below_spread = 16;
 constexpr std::size_t most_sample_rows = 20;
-constexpr std::size_t name_column = 1;
 
-std::size_t column_width(const TextTable& table, std::size_t column) {
-  std::size_t width = 0;
-  for (const auto& row : table.rows) width = std::max(width, display_width(printable(row[column])));
-  return width == 0 ? 0 : std::max(width, table.columns[column].title.size());
-}
-
-std::size_t table_width(const TextTable& table) {
-  constexpr std::size_t gap = 2;
-  std::size_t width = 0;
-  for (std::size_t column = 0; column < table.columns.size(); ++column) {
-    if (const std::size_t own = column_width(table, column); own != 0) width += gap + own;
-  }
-  return width;
-}
-
-/// Keeps the end, where names that a compiler numbers differ.
-std::string shortened(const std::string& name, std::size_t width) {
-  std::string text = printable(name);
-  if (display_width(text) <= width) return text;
-  std::size_t from = text.size() - std::min(text.size(), width - 2);
-  while (from < text.size() && (static_cast<unsigned char>(text[from]) & 0xC0U) == 0x80U) ++from;
-  return ".." + text.substr(from);
-}
-
-/// Makes a table fit the page by giving up the `spare` columns in turn, and then by shortening names.
-void print_fitted(TextTable table, std::initializer_list<std::size_t> spare, Page& page) {
-  constexpr std::size_t shortest_name = 8;
-  for (const std::size_t column : spare) {
-    if (table_width(table) <= page.width() || page.style().verbose) break;
-    for (auto& row : table.rows) row[column].clear();
-  }
-  if (const std::size_t width = table_width(table); width > page.width() && !page.style().verbose) {
-    const std::size_t names = column_width(table, name_column);
-    const std::size_t room = std::max(names - std::min(names, width - page.width()), shortest_name);
-    for (auto& row : table.rows) row[name_column] = shortened(row[name_column], room);
-  }
-  page.table(table);
-}
+TableColumn name_column(std::string title = "Name") { return {.title = std::move(title), .squeeze = Squeeze::names}; }
 
 /// "<0.1%" and ">99.9%" are loose enough as they are.
 std::string marked(bool estimated, const std::string& text) {
@@ -76,8 +38,7 @@ std::string event_cell(const EventCount& count, const ProfileEntry& entry) {
   return count.port && !row_tells_port ? fmt::format("{} ({})", count.event, to_string(*count.port)) : count.event;
 }
 
-std::vector<std::string> count_row(const ProfileEntry& entry, const EventCount& count, const ProfileReport& report,
-                                   const Page& page) {
+TableRow count_row(const ProfileEntry& entry, const EventCount& count, const ProfileReport& report) {
   const bool estimated = count.standing == Standing::estimated;
   std::string value(name_of(count.standing));
   if (count.value) {
@@ -88,14 +49,14 @@ std::vector<std::string> count_row(const ProfileEntry& entry, const EventCount& 
   const bool lasts = count.value && !is_occurrence(count.event);
   const std::optional<Nanoseconds> time = lasts ? report.time_of(Cycles{*count.value}) : std::nullopt;
   const bool has_share = lasts && count.percent;
-  return {to_string(entry.unit.tile),
+  return {entry.unit.tile,
           entry.name,
           port_cell(entry),
           event_cell(count, entry),
           value,
           time ? marked(estimated, format_time(*time)) : "",
           has_share ? marked(estimated || entry.timer_reset, format_percent(count.percent)) : "",
-          has_share ? page.bar(*count.percent) : "",
+          Cell::bar(has_share ? count.percent : std::nullopt),
           estimated ? format_percent(100 * count.coverage) : ""};
 }
 
@@ -110,7 +71,7 @@ void print_spread(const ProfileReport& report, Module module, Page& page) {
     }
   }
   TextTable table{.columns = {{"Event"},
-                              {"Highest on"},
+                              name_column("Highest on"),
                               {"Highest", Align::right},
                               {"Median", Align::right},
                               {"Lowest", Align::right},
@@ -128,32 +89,30 @@ void print_spread(const ProfileReport& report, Module module, Page& page) {
                           cell(counts[counts.size() / 2]), cell(counts.back()), format_count(counts.size())});
   }
   if (table.rows.empty()) return;
-  print_fitted(std::move(table), {}, page);
+  page.table(table);
   page.blank();
 }
 
 void print_counts(const ProfileReport& report, Module module, Page& page) {
-  constexpr std::size_t time_column = 5;
-  constexpr std::size_t bar_column = 7;
   TextTable table{.columns = {{"Tile"},
-                              {"Name"},
+                              name_column(),
                               {"Port"},
                               {"Event"},
                               {"Count", Align::right},
-                              {"Time", Align::right},
+                              {"Time", Align::right, Squeeze::column},
                               {"Share", Align::right},
                               {""},
                               {"Coverage", Align::right}},
                   .most_rows = most_count_rows};
   for (const ProfileEntry& entry : report.tiles) {
     if (entry.unit.module != module) continue;
-    for (const EventCount& count : entry.counters) table.rows.push_back(count_row(entry, count, report, page));
+    for (const EventCount& count : entry.counters) table.rows.push_back(count_row(entry, count, report));
   }
   if (table.rows.size() > most_count_rows) {
     print_spread(report, module, page);
     table.most_rows = rows_below_spread;
   }
-  print_fitted(std::move(table), {time_column, bar_column}, page);
+  page.table(table);
 }
 
 std::string figure_text(const Figure& figure) {
@@ -194,19 +153,18 @@ void print_figures(const ProfileReport& report, Module module, Page& page) {
                              std::pair{Metric::transfer_percent, "Transfer"},
                              std::pair{Metric::stalled_percent, "Stalled"},
                              std::pair{Metric::idle_percent, "Idle"}};
-  constexpr std::size_t peak_column = 6;
   const auto is_left_out = [&](Metric metric) {
     if (metric == Metric::run_throughput_mb_s) return !report.clock || !has_idle_time(report);
     return metric == Metric::throughput_mb_s && !report.clock;
   };
-  TextTable table{.columns = {{"Tile"}, {"Name"}, {"Port"}}};
-  for (const auto& [metric, title] : shown) table.columns.push_back({title, Align::right});
+  TextTable table{.columns = {{"Tile"}, name_column(), {"Port"}}};
+  for (const auto& [metric, title] : shown)
+    table.columns.push_back({title, Align::right, metric == Metric::peak_percent ? Squeeze::column : Squeeze::nothing});
   for (const ProfileEntry& entry : report.tiles) {
     const bool has_value =
         std::ranges::any_of(shown, [&](const auto& column) { return entry.metric(column.first).has_value(); });
     if (entry.unit.module != module || !has_value || is_timing(entry)) continue;
-    std::vector<std::string>& row = table.rows.emplace_back();
-    row = {to_string(entry.unit.tile), entry.name, port_cell(entry)};
+    TableRow& row = table.rows.emplace_back(TableRow{entry.unit.tile, entry.name, port_cell(entry)});
     for (const auto& [metric, title] : shown) {
       row.push_back(is_left_out(metric) ? "" : figure_cell(entry, metric));
     }
@@ -214,7 +172,7 @@ void print_figures(const ProfileReport& report, Module module, Page& page) {
   if (table.rows.empty()) return;
   if (table.rows.size() > table.most_rows) table.most_rows = rows_below_spread;
   page.blank();
-  print_fitted(std::move(table), {peak_column}, page);
+  page.table(table);
 }
 
 void print_module(const ProfileReport& report, Module module, Page& page) {
@@ -226,10 +184,8 @@ void print_module(const ProfileReport& report, Module module, Page& page) {
   // A list of events would only repeat the rows.
   std::erase_if(sets,
                 [](const std::string& set) { return set.empty() || set.find_first_of(",+") != std::string::npos; });
-  page.blank();
-  page.paragraph(fmt::format("{}{}{}", module_titles.at(static_cast<std::size_t>(module)), sets.empty() ? "" : ": ",
-                             join(std::vector(sets.begin(), sets.end()), ", ")),
-                 Tone::strong);
+  page.subheading(fmt::format("{}{}{}", module_titles.at(static_cast<std::size_t>(module)), sets.empty() ? "" : ": ",
+                             join(std::vector(sets.begin(), sets.end()), ", ")));
   print_counts(report, module, page);
   print_figures(report, module, page);
 }
@@ -254,8 +210,7 @@ std::string transfer_text(const ProfileEntry& entry) {
 
 void print_timings(const ProfileReport& report, Page& page) {
   if (std::ranges::none_of(report.tiles, is_timing)) return;
-  page.blank();
-  page.line("Latencies and byte counts", Tone::strong);
+  page.subheading("Latencies and byte counts");
   for (const ProfileEntry& entry : report.tiles) {
     if (!is_timing(entry)) continue;
     const std::string text =
@@ -269,14 +224,13 @@ void print_timings(const ProfileReport& report, Page& page) {
 
 void print_samples(const ProfileReport& report, Page& page) {
   if (report.window.kind == WindowKind::since_configure || report.window.polls < 2 || report.samples.empty()) return;
-  page.blank();
-  page.line("Samples: running counts, oldest first", Tone::strong);
+  page.subheading("Samples: running counts, oldest first");
   if (report.samples.size() < report.samples_taken) {
     page.paragraph(fmt::format("Of {}, {} are kept, evenly spaced; -f csv gives all. The counts use all.",
                                count_of(report.samples_taken, "sample"), format_count(report.samples.size())));
   }
   TextTable table{.columns = {{"Tile"},
-                              {"Name"},
+                              name_column(),
                               {"Module"},
                               {"Event"},
                               {report.clock ? "Time" : "Cycle", Align::right},
@@ -286,12 +240,12 @@ void print_samples(const ProfileReport& report, Page& page) {
     // A polled window begins with a row of zeros.
     if (report.window.kind == WindowKind::polled && sample.time.value == 0) continue;
     const ProfileEntry& entry = report.tiles[sample.entry];
-    table.rows.push_back({to_string(entry.unit.tile), entry.name, std::string(name_of(entry.unit.module)),
+    table.rows.push_back({entry.unit.tile, entry.name, std::string(name_of(entry.unit.module)),
                           entry.counters[sample.counter].event,
                           report.clock ? format_time(sample.time) : format_count(sample.cycle.value),
                           sample.value ? format_count(*sample.value) : "unknown"});
   }
-  print_fitted(std::move(table), {}, page);
+  page.table(table);
 }
 
 std::string window_text(const ProfileReport& report) {

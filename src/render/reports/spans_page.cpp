@@ -33,11 +33,9 @@ std::string payload_cell(const OwnedPayload& payload) {
   return text ? *text : "";
 }
 
-using Cells = std::vector<std::string>;
-
 /// The first column is text, and the rest are figures. A row is made when it is printed.
 TextTable table_of(std::initializer_list<const char*> titles, std::size_t rows,
-                   std::function<Cells(std::size_t)> row_at) {
+                   std::function<TableRow(std::size_t)> row_at) {
   TextTable table{.row_count = rows, .row_at = std::move(row_at)};
   for (const char* title : titles) table.columns.push_back({title, table.columns.empty() ? Align::left : Align::right});
   return table;
@@ -45,8 +43,7 @@ TextTable table_of(std::initializer_list<const char*> titles, std::size_t rows,
 
 void print_table(Page& page, std::string_view title, const TextTable& table) {
   if (table.row_count == 0) return;
-  page.blank();
-  page.line(title, Tone::strong);
+  page.subheading(title);
   page.table(table);
 }
 
@@ -65,7 +62,7 @@ void print_overview(const HostSpanReport& report, Page& page) {
   }
 }
 
-Cells times_row(const SpanSummary& span) {
+TableRow times_row(const SpanSummary& span) {
   using timestamps::Spread;
   const auto cell = [&](std::uint64_t Spread::*figure) {
     return span.lengths ? length_cell(*span.lengths.*figure) : "-";
@@ -85,7 +82,7 @@ TextTable times_table(const HostSpanReport& report) {
                   [&](std::size_t index) { return times_row(report.spans[index]); });
 }
 
-Cells busy_row(const SpanSummary& span) {
+TableRow busy_row(const SpanSummary& span) {
   const std::string title = title_of(span.name, span.kind) + (span.beyond_recording == 0 ? "" : " *");
   if (!span.tiles) return {title, format_time(span.total), "unknown", "-", "-", "-"};
   const bool any = span.tiles->busy != Nanoseconds{};
@@ -150,7 +147,7 @@ TextTable longest_table(const HostSpanReport& report, bool verbose) {
   return table_of({"Span", "Start", "Time", "Tiles busy", "Unexplained", "Payload"}, rows, [&](std::size_t index) {
     const auto& [span, tiles] = report.longest[index];
     const Nanoseconds time = span.end - span.begin;
-    return Cells{title_of(report.trace.names[span.name], span.kind),
+    return TableRow{title_of(report.trace.names[span.name], span.kind),
                  format_time(span.begin - *report.origin),
                  format_time(time),
                  tiles ? busy_cell(time, *tiles) : "",
@@ -162,7 +159,7 @@ TextTable longest_table(const HostSpanReport& report, bool verbose) {
 TextTable marks_table(const HostSpanReport& report) {
   return table_of({"Mark", "Count", "First at", "Since boot"}, report.marks.size(), [&](std::size_t index) {
     const MarkSummary& mark = report.marks[index];
-    return Cells{mark.name, format_count(mark.count), format_time(mark.first - *report.origin),
+    return TableRow{mark.name, format_count(mark.count), format_time(mark.first - *report.origin),
                  mark.uptime ? fmt::format("{:.6f} s", to_seconds(*mark.uptime)) : ""};
   });
 }

@@ -17,10 +17,10 @@ TextTable table_by_id(std::initializer_list<TableColumn> more) {
   return table;
 }
 
-std::vector<std::string> row_by_id(const TimestampReport& report, std::size_t core_index, SpanIds ids,
-                                   std::initializer_list<std::string> more) {
+TableRow row_by_id(const TimestampReport& report, std::size_t core_index, SpanIds ids,
+                                   std::initializer_list<Cell> more) {
   const CoreSummary& core = report.cores[core_index];
-  std::vector<std::string> row{core.name.value_or(""), core.kernel, describe(ids),
+  TableRow row{core.name.value_or(""), core.kernel, describe(ids),
                                span_name(report.names, core.vendor, ids).value_or("")};
   row.insert(row.end(), more);
   return row;
@@ -57,7 +57,7 @@ void print_spans(const TimestampReport& report, Page& page) {
                                  {"Median", Align::right},
                                  {"p99", Align::right},
                                  {"Max", Align::right},
-                                 {"Median time", Align::right}});
+                                 {"Median time", Align::right, Squeeze::column}});
   table.row_count = report.spans.size();
   table.row_at = [&](std::size_t index) {
     const SpanSummary& span = report.spans[index];
@@ -66,9 +66,7 @@ void print_spans(const TimestampReport& report, Page& page) {
         {format_count(span.count), format_count(span.cycles.min), format_count(span.cycles.median),
          format_count(span.cycles.p99), format_count(span.cycles.max), time_cell(report, span.cycles.median)});
   };
-  page.blank();
-  page.line(report.between.empty() ? "Spans between successive stamps of an id, in cycles" : "Spans, in cycles",
-            Tone::strong);
+  page.subheading(report.between.empty() ? "Spans between successive stamps of an id, in cycles" : "Spans, in cycles");
   page.table(table);
 }
 
@@ -80,8 +78,7 @@ void print_unpaired(const TimestampReport& report, Page& page) {
     const UnpairedStamps& row = report.unpaired[index];
     return row_by_id(report, row.core, {row.id, row.id}, {format_count(row.count), std::to_string(row.last.value)});
   };
-  page.blank();
-  page.line("Unpaired stamps", Tone::strong);
+  page.subheading("Unpaired stamps");
   page.table(table);
 }
 
@@ -135,8 +132,7 @@ void print(const TimestampReport& report, Page& page) {
   if (!report.spans.empty()) print_spans(report, page);
   if (!report.unpaired.empty()) print_unpaired(report, page);
   if (report.records.empty()) return;
-  page.blank();
-  page.line("Records, by cycle", Tone::strong);
+  page.subheading("Records, by cycle");
   page.style().verbose ? print_record_lines(report, page) : print_first_records(report, page);
 }
 

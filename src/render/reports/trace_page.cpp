@@ -32,8 +32,7 @@ void print_health(const TraceReport& report, Page& page) {
     const FindingKind kind = first->kind;
     const auto last = std::find_if(first, report.findings.end(), [&](const Finding& f) { return f.kind != kind; });
     const std::span<const Finding> alike(first, last);
-    const std::size_t shown =
-        page.style().verbose ? alike.size() : std::min(alike.size(), most_findings_printed_per_kind);
+    const std::size_t shown = std::min(alike.size(), page.room_for(most_findings_printed_per_kind));
     for (const Finding& finding : alike.first(shown)) {
       page.paragraph(fmt::format("{}: {}.", name_of(kind), finding.message),
                      finding.is_loss ? Tone::warning : Tone::plain);
@@ -75,7 +74,7 @@ void print_intervals(const StreamReport& stream, Page& page) {
     const std::optional<double> share = stream.percent_high(event);
     auto& row = table.rows.emplace_back();
     row = {event_title(event), format_count(event.intervals), cycle_text(event.cycles_high), format_percent(share),
-           page.bar(share.value_or(0))};
+           Cell::bar(share)};
     if (!page.style().verbose) continue;
     row.insert(row.end(), {std::to_string(event.slot), cycle_text(event.first_begin), cycle_text(event.last_end)});
   }
@@ -128,7 +127,7 @@ void print_hottest_pcs(const StreamReport& stream, Page& page) {
   TextTable table{.columns = {{stream.execution ? "Jump target" : "Hottest PC"},
                               figure(stream.execution ? "Jumps" : "Samples"),
                               {"Events"}},
-                  .most_rows = most_pcs_printed};
+                  .most_rows = most_pcs_printed, .wraps_last_column = true};
   for (const HotPc& hot : stream.hottest_pcs) {
     std::vector<std::string> names;
     for (const EventFigures& event : stream.events) {
@@ -165,8 +164,7 @@ void print_stream(const StreamReport& stream, const std::optional<Clock>& clock,
   if (stream.lost_in_range != Cycles{})
     facts.push_back(fmt::format("{} of them lost and not in the shares", cycle_text(stream.lost_in_range)));
   if (!stream.complete) facts.emplace_back("incomplete");
-  page.blank();
-  page.paragraph(fmt::format("{}: {}", stream.title(), join(facts, ", ")), Tone::strong);
+  page.subheading(fmt::format("{}: {}", stream.title(), join(facts, ", ")), stream.unit.tile);
   if (stream.mode == TraceMode::event_time) print_intervals(stream, page);
   if (stream.mode == TraceMode::event_pc) print_samples(stream, page);
   if (stream.execution) print_execution(*stream.execution, page);
@@ -193,8 +191,7 @@ void print(const TraceReport& report, Page& page) {
   print_health(report, page);
   page.blank();
   print_basis(report, page);
-  const std::size_t shown =
-      page.style().verbose ? report.streams.size() : std::min(report.streams.size(), most_streams_printed);
+  const std::size_t shown = std::min(report.streams.size(), page.room_for(most_streams_printed));
   for (const StreamReport& stream : std::span(report.streams).first(shown)) print_stream(stream, report.clock, page);
   if (shown == report.streams.size()) return;
   page.blank();

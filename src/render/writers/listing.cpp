@@ -19,7 +19,7 @@ void print(const Listing& listing, Page& page) {
   for (const std::string& key : listing.keys)
     table.columns.push_back({.title = to_upper(key.substr(0, 1)) + key.substr(1)});
   for (const std::vector<Json>& row : listing.rows) {
-    std::vector<std::string>& cells = table.rows.emplace_back();
+    TableRow& cells = table.rows.emplace_back();
     for (const Json& cell : row) cells.push_back(cell_text(cell));
   }
   page.table(table);

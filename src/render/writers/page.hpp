@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/output.hpp"
+#include "arch/coordinates.hpp"
 
 namespace aieutil {
 
@@ -15,6 +16,7 @@ namespace aieutil {
 struct TextStyle {
   /// Empty for a pipe or a file.
   std::optional<std::size_t> terminal_width;
+  std::optional<std::size_t> terminal_height;
   bool colour = false;
   bool unicode = false;
   /// Show every row, and the details.
@@ -23,64 +25,107 @@ struct TextStyle {
 
 enum class Align : std::uint8_t { left, right };
 
+/// What a column may give up when a terminal is too narrow for its table.
+enum class Squeeze : std::uint8_t {
+  nothing,
+  /// All of it, because other columns say the same in another unit.
+  column,
+  /// The start of each long name.
+  names
+};
+
 struct TableColumn {
   std::string title;
   Align align = Align::left;
+  Squeeze squeeze = Squeeze::nothing;
 };
+
+/// Text, a tile or a bar.
+struct Cell {
+  Cell() = default;
+  // NOLINTBEGIN(google-explicit-constructor): a row is written as a list of what it holds.
+  Cell(std::string words) : text(std::move(words)) {}
+  Cell(const char* words) : text(words) {}
+  /// In HTML, the row is marked when its tile is chosen.
+  Cell(Tile place) : text(to_string(place)), tile(place) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  /// A picture of a share that the cell before it gives as a figure. Empty if there is no share.
+  [[nodiscard]] static Cell bar(std::optional<double> percent);
+
+  std::string text;
+  std::optional<Tile> tile;
+  /// From 0 to 100.
+  std::optional<double> bar_percent;
+};
+
+using TableRow = std::vector<Cell>;
 
 struct TextTable {
   std::vector<TableColumn> columns;
-  std::vector<std::vector<std::string>> rows;
+  std::vector<TableRow> rows;
   /// In place of `rows`, for a long table: each row is made when it is needed, and none is kept.
   std::size_t row_count = 0;
-  std::function<std::vector<std::string>(std::size_t index)> row_at;
-  /// Unless the page is verbose, rows past this many give way to a line that says how to see them.
+  std::function<TableRow(std::size_t index)> row_at;
+  /// Rows past `Page::room_for` this many give way to a line that says how to see them.
   std::size_t most_rows = 40;
   /// The last column is prose, which goes on in further lines rather than past the edge.
   bool wraps_last_column = false;
+
+  [[nodiscard]] std::size_t size() const { return row_at ? row_count : rows.size(); }
+  /// With a cell for every column, and all text printable.
+  [[nodiscard]] TableRow row(std::size_t index) const;
 };
 
 enum class Tone : std::uint8_t { plain, strong, good, warning, bad };
 
-/// Lays out a text report. Everything passed in is made safe for a terminal, so callers hand over names as they are.
+/// A report describes its content to this once. `TerminalPage` and `HtmlPage` are the two ways to draw it. Each makes
+/// all text safe, so callers hand over names as they are.
 class Page {
  public:
   /// What prose is wrapped to, unless the terminal is narrower.
   static constexpr std::size_t usual_width = 100;
 
-  Page(Output& output, TextStyle style) : output_(output), style_(style) {}
+  explicit Page(TextStyle style) : style_(style) {}
+  Page(const Page&) = delete;
+  Page& operator=(const Page&) = delete;
+  virtual ~Page() = default;
 
   [[nodiscard]] const TextStyle& style() const { return style_; }
   [[nodiscard]] std::size_t width() const;
+  /// How many items of a list to show, where a terminal that is not verbose shows `usual`.
+  [[nodiscard]] virtual std::size_t room_for(std::size_t usual) const = 0;
 
-  /// At the margin. All else is indented by two.
-  void heading(std::string_view text);
-  /// Not wrapped, and kept to the letter.
-  void line(std::string_view text, Tone tone = Tone::plain);
-  /// Wrapped, with the later lines indented further.
-  void paragraph(std::string_view text, Tone tone = Tone::plain);
-  /// "Label                : value", as xbutil sets it.
-  void field(std::string_view label, std::string_view value);
+  /// Begins a report.
+  virtual void heading(std::string_view text) = 0;
+  /// Begins a part of a report, which may be about one tile.
+  void subheading(std::string_view text, std::optional<Tile> tile = std::nullopt) { begin_part(text, tile); }
+  /// The report's answer, in a sentence. HTML repeats it on its first screen.
+  void verdict(std::string_view text, Tone tone) { write(Kind::verdict, text, tone); }
+  /// Its blanks are kept.
+  void line(std::string_view text, Tone tone = Tone::plain) { write(Kind::line, text, tone); }
+  void paragraph(std::string_view text, Tone tone = Tone::plain) { write(Kind::paragraph, text, tone); }
+  /// "Label                : value", as xbutil sets it. With no label, it adds a value to the field before it.
+  virtual void field(std::string_view label, std::string_view value) = 0;
   /// A term, padded to `term_width`, and beside it what it means.
-  void definition(std::string_view term, std::size_t term_width, std::string_view meaning);
+  virtual void definition(std::string_view term, std::size_t term_width, std::string_view meaning) = 0;
   /// A column that is empty in every row is left out.
-  void table(const TextTable& table);
-  void blank();
+  virtual void table(const TextTable& table) = 0;
+  virtual void blank() = 0;
   /// A blank line, unless the last line was one.
-  void end_block();
-  /// For a picture that carries its own escape codes. The caller has made any name in it printable.
-  void raw_line(std::string_view text);
+  virtual void end_block() = 0;
+  /// At the margin, and never wrapped. It may carry escape codes if the style has colour, so the caller has made any
+  /// name in it printable.
+  virtual void raw_line(std::string_view text) = 0;
 
-  /// A bar `cells` wide, filled to `percent`.
-  [[nodiscard]] std::string bar(double percent, std::size_t cells = 10) const;
+ protected:
+  enum class Kind : std::uint8_t { verdict, line, paragraph };
 
  private:
-  void emit(std::size_t indent, std::string_view safe_text, Tone tone);
-  void wrap(std::string first_prefix, std::size_t hanging_indent, std::string_view text, Tone tone);
+  virtual void begin_part(std::string_view title, std::optional<Tile> tile) = 0;
+  virtual void write(Kind kind, std::string_view text, Tone tone) = 0;
 
-  Output& output_;
   TextStyle style_;
-  bool after_blank_ = false;
 };
 
 /// The screen columns that printable UTF-8 text takes.
