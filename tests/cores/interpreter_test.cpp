@@ -208,6 +208,16 @@ TEST_CASE("a counted loop is skipped up to its last pass, and no further") {
   CHECK(run.steps() == "a48:-1 r49:1 done");
 }
 
+TEST_CASE("a loop whose 64-bit counter is compared by xor and or is skipped too") {
+  Run run(Generation::aie2p,
+          "movx.imm d=r4 a=0; movx.imm d=r5 a=0; movx.imm d=r6 a=0; movx.imm d=r7 a=1000; top:; mark 0;"
+          "add.imm d=r4 a=r4 b=1; adc d=r5 a=r5 b=r6; xor d=r1 a=r4 b=r7; or d=r1 a=r1 b=r5; jnz a=r1 t=top; nops 5");
+  run.steps(2);
+  const State earlier = run.state;
+  run.steps(1);
+  CHECK(run.interpreter.repeats(earlier, run.state, 1) == 997);
+}
+
 TEST_CASE("skipping periods of a random loop ends in the state that playing them does") {
   std::mt19937 random(17);
   const auto pick = [&](const auto& choices) { return *(choices.begin() + random() % choices.size()); };

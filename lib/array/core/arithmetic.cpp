@@ -100,10 +100,23 @@ Value Arithmetic::shifted(Value a, Value count, bool with_sign) {
   return known(bits, static_cast<std::uint32_t>(signed_slope(a) >> -left));
 }
 
+/// Wide counters are compared by `xor` and `or`, of whose results it only matters that they are not zero.
+Value Arithmetic::combined(Action action, Value a, Value b) {
+  const Value exact = a.known && b.known ? bitwise(action, a, b) : Value{};
+  if (exact.known || action == Action::bit_and) return exact;
+  if (action == Action::bit_xor) return {.never_zero = a.known && b.known && !equal(a, b)};
+  return {.never_zero = a.never_zero || b.never_zero || (a.known && b.known && !(is_zero(a) && is_zero(b)))};
+}
+
 Value Arithmetic::compute(Action action, Value a, Value b, Value c, std::uint8_t bytes) {
   if (action == Action::select_zero || action == Action::select_nonzero) {
-    if (!c.known) return a == b ? a : Value{};
+    if (!c.known && !c.never_zero) return a == b ? a : Value{};
     return is_zero(c) == (action == Action::select_zero) ? a : b;
+  }
+  if (action >= Action::bit_and && action <= Action::bit_xor) return combined(action, a, b);
+  if (a.never_zero && b == known(0)) {
+    if (action == Action::eq || action == Action::is_zero) return truth(false);
+    if (action == Action::ne || action == Action::not_zero) return truth(true);
   }
   if (!a.known || !b.known) return {};
   const auto if_constant = [&a](int result) {
@@ -113,9 +126,6 @@ Value Arithmetic::compute(Action action, Value a, Value b, Value c, std::uint8_t
     case Action::mul:
     case Action::mul_add: return product(a, b);
     case Action::mul_sub: return product(known(0 - a.bits, 0 - a.slope), b);
-    case Action::bit_and:
-    case Action::bit_or:
-    case Action::bit_xor: return bitwise(action, a, b);
     case Action::shift_logical: return shifted(a, b, false);
     case Action::shift_signed: return shifted(a, b, true);
     case Action::abs: return below(a, known(sign_bit)) ? a : known(0 - a.bits, 0 - a.slope);

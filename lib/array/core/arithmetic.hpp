@@ -9,7 +9,7 @@
 
 namespace aieutil::scalar {
 
-[[nodiscard]] constexpr Value known(std::uint32_t bits, std::uint32_t slope = 0) { return {bits, true, slope}; }
+[[nodiscard]] constexpr Value known(std::uint32_t bits, std::uint32_t slope = 0) { return {bits, true, false, slope}; }
 
 [[nodiscard]] constexpr Value plus(Value a, Value b) {
   return a.known && b.known ? known(a.bits + b.bits, a.slope + b.slope) : Value{};
@@ -27,8 +27,8 @@ class Arithmetic {
   [[nodiscard]] Value compute(Action action, Value a, Value b, Value c, std::uint8_t bytes);
   [[nodiscard]] Sum add(Value a, Value b, Value carry);
   [[nodiscard]] Value truncated(Value a, unsigned bits);
-  /// `a` is known.
-  [[nodiscard]] bool is_zero(Value a) { return a.slope == 0 ? a.bits == 0 : equal(a, known(0)); }
+  /// `a` is known, or never zero.
+  [[nodiscard]] bool is_zero(Value a) { return a.slope == 0 ? a.bits == 0 && a.known : equal(a, known(0)); }
   /// The bits of a known value that must not change.
   [[nodiscard]] std::uint32_t fixed(Value a) {
     if (a.slope != 0) horizon_ = 1;
@@ -43,6 +43,7 @@ class Arithmetic {
   void keep_line_within(std::int64_t start, std::int64_t slope, std::int64_t low, std::int64_t high);
   [[nodiscard]] bool equal(Value a, Value b);
   [[nodiscard]] bool below(Value a, Value b);
+  [[nodiscard]] Value combined(Action action, Value a, Value b);
   [[nodiscard]] Value shifted(Value a, Value count, bool with_sign);
   [[nodiscard]] Value sign_extended(Value a, unsigned bits);
 

@@ -141,7 +141,7 @@ void Machine::jump(const Operation& operation, Outcome& outcome) {
   const Action action = operation.action;
   if (action == Action::jump_zero || action == Action::jump_nonzero || action == Action::jump_decrement) {
     const Value condition = read(operation.a);
-    if (!condition.known) {
+    if (!condition.known && !condition.never_zero) {
       step_.obstacle = Obstacle::branch;
       return;
     }

@@ -19,8 +19,9 @@ inline constexpr std::uint8_t count = 79;
 struct Value {
   std::uint32_t bits = 0;  ///< 0 unless known.
   bool known = false;
-  /// What each further period adds. It is 0, except inside the proof that a period repeats.
-  std::uint32_t slope = 0;
+  // These two are set only inside the proof that a period repeats.
+  bool never_zero = false;  ///< Of a value that is not known.
+  std::uint32_t slope = 0;  ///< What each further period adds.
 
   friend bool operator==(const Value&, const Value&) = default;
   static void fields(auto& self, auto& field) {
