@@ -16,6 +16,8 @@
 
 namespace aieutil {
 
+class MoverAccess;
+
 /// The design was replaced or removed since this device was opened, and the configuration went with it.
 class DesignGone : public Error {
  public:
@@ -67,6 +69,8 @@ class Device : public RegisterAccess {
   /// The only way to write an interface descriptor. Its address is an offset into `buffer`; a transfer that would pass
   /// the buffer's end is refused.
   virtual void write_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor, BufferId buffer) = 0;
+  /// The way to the trace movers in the PL. Null for a device that has no PL.
+  [[nodiscard]] virtual MoverAccess* movers() { return nullptr; }
 
  protected:
   friend class DeviceStep;

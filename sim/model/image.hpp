@@ -133,6 +133,17 @@ struct Feed {
   }
 };
 
+/// A trace mover in the PL, and the master port of an interface tile that feeds it.
+struct PlacedMover {
+  TilePort port;
+  std::uint8_t major_version = 2;
+
+  static void fields(auto& self, auto& field) {
+    field("port", self.port);
+    field("major_version", self.major_version);
+  }
+};
+
 struct Image {
   Geometry geometry;
   Megahertz clock;
@@ -144,6 +155,7 @@ struct Image {
   std::vector<Feed> feeds;
   /// In order of time.
   std::vector<Fault> faults;
+  std::vector<PlacedMover> movers;
 
   static void fields(auto& self, auto& field) {
     field("geometry", self.geometry);
@@ -154,6 +166,7 @@ struct Image {
     field("programs", self.programs);
     field("feeds", self.feeds);
     field("faults", self.faults);
+    field("movers", self.movers);
   }
   /// Throws unless the model can trust every tile, port and size in it.
   void check() const;

@@ -33,6 +33,7 @@ class Machine {
   void raise(const Fault& fault);
 
   [[nodiscard]] TileArray& array() { return array_; }
+  [[nodiscard]] TraceTransport& transport() { return transport_; }
   [[nodiscard]] const Image& image() const { return image_; }
   [[nodiscard]] RunState state() const { return dataflow_.state(); }
   /// Every error event so far, and the workload's faults that are still to come.

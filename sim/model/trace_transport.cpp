@@ -10,9 +10,11 @@ TraceTransport::TraceTransport(TileArray& array, EventNetwork& network, Dataflow
     : array_(array),
       network_(network),
       dataflow_(dataflow),
-      outlets_(2 * std::size_t{array.geometry().columns} + 1),
+      outlets_(2 * std::size_t{array.geometry().columns} + array.image().movers.size() + 1),
       agenda_(outlets_.size()),
-      routes_(2 * array.tile_count()) {}
+      routes_(2 * array.tile_count()) {
+  for (const PlacedMover& placed : array.image().movers) movers_.emplace_back(array.host_memory, placed.major_version);
+}
 
 TraceTransport::Route TraceTransport::find_route(Unit unit) {
   const ModuleRegisters& layout = registers_of(array_.generation(), unit.module);
@@ -25,6 +27,12 @@ TraceTransport::Route TraceTransport::find_route(Unit unit) {
               .all_ports = PortTaps(array_, path.ports)};
   if (path.is_broken || path.ends.size() != 1) return route;
   const TilePort exit = path.ends.front().at;
+  for (std::size_t index = 0; index < movers_.size(); ++index) {
+    if (array_.image().movers[index].port != exit) continue;
+    route.outlet -= movers_.size() - index;
+    outlets_[route.outlet].mover = &movers_[index];
+    return route;
+  }
   StreamEnd* channel = dataflow_.channel_at(exit);
   if (channel == nullptr || exit.tile.row.value != 0 || !array_.geometry().reaches_memory(exit.tile.column))
     return route;
@@ -71,16 +79,17 @@ void TraceTransport::rewire() {
 
 bool TraceTransport::send_packet(Outlet& outlet) {
   const auto drain = [&outlet] {
-    while (!outlet.rest.empty() && outlet.channel->is_open()) {
-      const std::size_t taken = outlet.channel->receive(outlet.rest);
+    while (!outlet.rest.empty() && outlet.is_open()) {
+      const std::size_t taken =
+          outlet.mover != nullptr ? outlet.mover->receive(outlet.rest) : outlet.channel->receive(outlet.rest);
       outlet.rest.erase(outlet.rest.begin(), outlet.rest.begin() + static_cast<std::ptrdiff_t>(taken));
     }
   };
-  if (outlet.channel == nullptr) return false;
+  if (!outlet.is_open()) return false;
   drain();
   // A unit that was reset has lost its packets.
   std::erase_if(outlet.waiting, [this](UnitIndex unit) { return !network_.unit(unit).trace().has_packet(); });
-  if (outlet.waiting.empty() || !outlet.channel->is_open()) return false;
+  if (outlet.waiting.empty() || !outlet.is_open()) return false;
 
   const auto after = std::ranges::upper_bound(outlet.waiting, outlet.last_served);
   const UnitIndex unit = outlet.last_served = after == outlet.waiting.end() ? outlet.waiting.front() : *after;
@@ -128,7 +137,7 @@ void TraceTransport::flush() {
   collect();
   for (std::size_t index = 0; index < outlets_.size(); ++index) {
     Outlet& outlet = outlets_[index];
-    if (outlet.channel == nullptr || !outlet.channel->is_open()) continue;
+    if (!outlet.is_open()) continue;
     for (const UnitIndex unit : outlet.waiting) route_of(unit).first_port.show(network_, PortState::idle);
     const UnitIndex under_way = outlet.last_served;
     while (send_packet(outlet)) {

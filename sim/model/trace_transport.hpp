@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "sim/model/dataflow.hpp"
+#include "sim/model/mover.hpp"
 
 namespace aieutil::sim {
 
-/// Carries trace packets along the switches' routes into the buffers of interface DMA channels.
+/// Carries trace packets along the switches' routes into the buffers of interface DMA channels and of movers.
 ///
-/// A channel takes one word a cycle and serves the units that wait for it in turn. Packets that have no route to one
-/// stay in their unit. None of this touches the workload.
+/// Each of those takes one word a cycle and serves the units that wait for it in turn. Packets that have no route to
+/// one stay in their unit. None of this touches the workload.
 class TraceTransport {
  public:
   TraceTransport(TileArray& array, EventNetwork& network, Dataflow& dataflow);
@@ -22,6 +23,8 @@ class TraceTransport {
   void collect();
   /// Delivers all that can be delivered, in no time.
   void flush();
+  /// In the image's order. Call `flush` after writing to one.
+  [[nodiscard]] Mover& mover(std::size_t index) { return movers_.at(index); }
 
   /// Call it when a route, a port selector or a packet id changes.
   void forget_routes() { routes_known_ = false; }
@@ -32,6 +35,7 @@ class TraceTransport {
   void restored() const;
   static void fields(auto& self, auto& field) {
     for (auto& outlet : self.outlets_) field("outlet", outlet);
+    for (auto& mover : self.movers_) field("mover", mover);
   }
 
  private:
@@ -44,6 +48,7 @@ class TraceTransport {
 
   struct Outlet {
     StreamEnd* channel = nullptr;
+    Mover* mover = nullptr;
     /// In order of index.
     std::vector<UnitIndex> waiting;
     /// The unit served last, and the cycle after its packet while that is under way.
@@ -52,6 +57,9 @@ class TraceTransport {
     /// The end of a packet that its transfer had no room for.
     std::vector<std::uint32_t> rest;
 
+    [[nodiscard]] bool is_open() const {
+      return mover != nullptr ? mover->is_open() : channel != nullptr && channel->is_open();
+    }
     static void fields(auto& self, auto& field) {
       field("last_served", self.last_served);
       field("busy_until", self.busy_until);
@@ -69,7 +77,8 @@ class TraceTransport {
   TileArray& array_;
   EventNetwork& network_;
   Dataflow& dataflow_;
-  /// Two to a column. The last has no channel, and collects the units that reach none.
+  std::vector<Mover> movers_;
+  /// Two to a column, then one for each mover. The last collects the units that reach no other.
   std::vector<Outlet> outlets_;
   Agenda agenda_;
   std::vector<std::optional<Route>> routes_;

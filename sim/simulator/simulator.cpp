@@ -11,7 +11,7 @@ namespace aieutil::sim {
 namespace {
 
 /// Raised with every change to what is saved or to what it means.
-constexpr std::uint64_t state_version = 1;
+constexpr std::uint64_t state_version = 2;
 constexpr std::string_view log_name = "simulator";
 
 class BufferSource final : public Source {

@@ -93,9 +93,11 @@ class Simulator final : public Device {
   [[nodiscard]] SharedSource open_buffer(BufferId buffer) override;
   void release_buffer(BufferId buffer) override;
   void write_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor, BufferId buffer) override;
+  [[nodiscard]] MoverAccess* movers() override;
 
  private:
   class Reservations;
+  class Movers;
 
   Simulator();
   void begin_step() override;
@@ -110,6 +112,7 @@ class Simulator final : public Device {
   Nanoseconds loaded_at_;
   std::unique_ptr<Machine> machine_;
   std::unique_ptr<Reservations> reservations_;
+  std::shared_ptr<Movers> movers_;
 
   std::uint64_t revision_ = 0;
   unsigned open_steps_ = 0;

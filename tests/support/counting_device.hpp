@@ -55,6 +55,8 @@ class CountingDevice : public Device {
     inner_.write_descriptor(tile, index, descriptor, buffer);
   }
 
+  MoverAccess* movers() override { return inner_.movers(); }
+
  private:
   void begin_step() override { steps_.push_back(std::make_unique<DeviceStep>(inner_)); }
   void end_step() noexcept override { steps_.pop_back(); }
