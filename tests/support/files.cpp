@@ -43,12 +43,24 @@ std::string build_path(std::string_view name) {
 
 bool is_emulated() { return build_path("aieutil").ends_with("/emulated/aieutil"); }
 
-std::optional<std::string> data_path(std::string_view name) {
-  const char* chosen = std::getenv("AIEUTIL_TEST_DATA");
-  const std::string path = fmt::format("{}/{}", chosen != nullptr ? chosen : source_path("../shared/data"), name);
+namespace {
+
+std::optional<std::string> path_within(const char* variable, std::string_view usual, std::string_view name) {
+  const char* chosen = std::getenv(variable);
+  const std::string path = fmt::format("{}/{}", chosen != nullptr ? chosen : source_path(usual), name);
   if (fs::exists(path)) return fs::canonical(path).string();
-  fmt::print("skipped: {} is absent (set AIEUTIL_TEST_DATA)\n", path);
+  fmt::print("skipped: {} is absent (set {})\n", path, variable);
   return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> data_path(std::string_view name) {
+  return path_within("AIEUTIL_TEST_DATA", "../shared/data", name);
+}
+
+std::optional<std::string> designs_path(std::string_view name) {
+  return path_within("AIEUTIL_TEST_DESIGNS", "../designs", name);
 }
 
 }  // namespace aieutil::testing

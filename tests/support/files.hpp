@@ -33,5 +33,7 @@ class ScratchFolder {
 [[nodiscard]] bool is_emulated();
 /// A path within $AIEUTIL_TEST_DATA, the files that belong to others. If it is absent, says that the test is skipped.
 [[nodiscard]] std::optional<std::string> data_path(std::string_view name);
+/// The same within $AIEUTIL_TEST_DESIGNS, where the compiled designs of others are unpacked.
+[[nodiscard]] std::optional<std::string> designs_path(std::string_view name);
 
 }  // namespace aieutil::testing

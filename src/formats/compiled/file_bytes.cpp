@@ -9,7 +9,33 @@
 
 namespace aieutil::compiled {
 
+namespace {
+
 static_assert(std::endian::native == std::endian::little);
+
+std::string shortfall(std::string_view part, std::uint64_t count, std::string_view whole, std::uint64_t left) {
+  return fmt::format("{} needs {}, and {} has {} left; it is cut short or damaged, so copy or build it again", part,
+                     count_of(count, "byte"), whole, left);
+}
+
+}  // namespace
+
+void fail_at(std::string_view file, std::uint64_t offset, std::string_view problem) {
+  throw Error("{}: at offset {:#x}: {}", file, offset, problem);
+}
+
+FileWindow FileWindow::part(std::uint64_t at, std::uint64_t count, std::string_view name) const {
+  if (at > size || count > size - at) {
+    fail_at(source.name(), offset + at, shortfall(name, count, what, size - std::min(at, size)));
+  }
+  return {.source = source, .offset = offset + at, .size = count, .what = name};
+}
+
+FileBytes FileWindow::read(std::uint64_t at, std::uint64_t count, std::string_view name) const {
+  std::string content(part(at, count, name).size, '\0');
+  content.resize(source.read_at(offset + at, content));
+  return FileBytes(source.name(), std::move(content), offset + at).part(0, count, name);
+}
 
 FileBytes::FileBytes(std::string name, std::string content, std::uint64_t first_offset)
     : file_(std::make_shared<const File>(
@@ -19,15 +45,16 @@ FileBytes::FileBytes(std::string name, std::string content, std::uint64_t first_
 FileBytes::FileBytes(const Source& source, std::uint64_t limit, std::string_view kind)
     : FileBytes(source.name(), source.read_all(limit, kind)) {}
 
+std::uint64_t FileBytes::file_offset() const {
+  return file_->first_offset + static_cast<std::uint64_t>(view_.data() - file_->content.data());
+}
+
 void FileBytes::fail(std::uint64_t at, std::string_view problem) const {
-  const auto start = static_cast<std::uint64_t>(view_.data() - file_->content.data());
-  throw Error("{}: at offset {:#x}: {}", file_->name, file_->first_offset + start + at, problem);
+  fail_at(file_->name, file_offset() + at, problem);
 }
 
 void FileBytes::require(std::uint64_t at, std::uint64_t count, std::string_view what) const {
-  if (has(at, count)) return;
-  fail(at, fmt::format("{} needs {}, and {} has {} left; it is cut short or damaged, so copy or build it again", what,
-                       count_of(count, "byte"), what_, size() - std::min(at, size())));
+  if (!has(at, count)) fail(at, shortfall(what, count, what_, size() - std::min(at, size())));
 }
 
 std::uint64_t FileBytes::number(std::uint64_t at, unsigned bytes) const {

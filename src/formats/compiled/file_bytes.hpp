@@ -21,6 +21,8 @@ class FileBytes {
   FileBytes(const Source& source, std::uint64_t limit, std::string_view kind);
 
   [[nodiscard]] const std::string& file_name() const { return file_->name; }
+  /// Where the part begins in the file.
+  [[nodiscard]] std::uint64_t file_offset() const;
   [[nodiscard]] std::string_view view() const { return view_; }
   [[nodiscard]] std::uint64_t size() const { return view_.size(); }
   [[nodiscard]] bool has(std::uint64_t at, std::uint64_t count) const { return at <= size() && count <= size() - at; }
@@ -54,5 +56,23 @@ class FileBytes {
   std::string_view view_;
   std::string_view what_ = "the file";
 };
+
+/// A part of a file that is too large to hold, from which the pieces that matter are taken.
+struct FileWindow {
+  const Source& source;
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+  /// For messages.
+  std::string_view what = "the file";
+
+  /// Throws `Error` if it does not lie within this one.
+  [[nodiscard]] FileWindow part(std::uint64_t at, std::uint64_t count, std::string_view name) const;
+  [[nodiscard]] FileBytes read(std::uint64_t at, std::uint64_t count, std::string_view name) const;
+};
+
+[[nodiscard]] inline FileWindow whole_file(const Source& source) { return {.source = source, .size = source.size()}; }
+
+/// Throws the `Error` "<file>: at offset 0x1c: <problem>".
+[[noreturn]] void fail_at(std::string_view file, std::uint64_t offset, std::string_view problem);
 
 }  // namespace aieutil::compiled

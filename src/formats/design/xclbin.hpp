@@ -2,14 +2,15 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
+#include <vector>
 
 #include "arch/coordinates.hpp"
 #include "base/source.hpp"
+#include "formats/compiled/file_bytes.hpp"
 
 namespace aieutil::design {
 
-enum class SectionKind : std::uint32_t { aie_metadata = 25, aie_partition = 32, aie_trace_metadata = 35 };
+enum class SectionKind : std::uint32_t { pdi = 18, aie_metadata = 25, aie_partition = 32, aie_trace_metadata = 35 };
 
 [[nodiscard]] bool is_xclbin(const Source& source);
 
@@ -23,10 +24,14 @@ class Xclbin {
   [[nodiscard]] SharedSource section(SectionKind kind) const;
   /// The first place that a Ryzen AI design allows itself.
   [[nodiscard]] std::optional<Partition> partition() const;
+  /// Ryzen AI's, which are alternatives, or Versal's one. They last as long as this does.
+  [[nodiscard]] std::vector<compiled::FileWindow> pdis() const;
 
  private:
+  [[nodiscard]] std::optional<compiled::FileWindow> window(SectionKind kind) const;
+
   SharedSource source_;
-  std::string table_;
+  compiled::FileBytes table_;
 };
 
 }  // namespace aieutil::design
