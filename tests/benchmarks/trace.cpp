@@ -1,10 +1,14 @@
-// Runs the built program on dense traces of 128 MiB beside md5sum. Each figure is the median of five runs.
+// Runs the built program beside md5sum, on random frames and on each trace from silicon, repeated to 32 MiB.
+// Each figure is the median of three runs. An argument picks the traces whose name contains it.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
 #include <random>
+#include <sstream>
 
 #include "base/error.hpp"
-#include "base/json_field.hpp"
 #include "base/output.hpp"
 #include "base/text.hpp"
 #include "support/process_cost.hpp"
@@ -13,11 +17,12 @@
 
 using namespace aieutil;
 using namespace aieutil::testing;
+using namespace std::string_literals;
 
 namespace {
 
-constexpr std::size_t runs = 5;
-constexpr std::size_t trace_bytes = 128 << 20;
+constexpr std::size_t runs = 3;
+constexpr std::size_t trace_bytes = 32 << 20;
 constexpr const char* slot_names =
     "INSTR_EVENT_0,INSTR_EVENT_1,INSTR_VECTOR,MEMORY_STALL,STREAM_STALL,LOCK_STALL,"
     "PORT_RUNNING_0,PORT_RUNNING_1";
@@ -48,12 +53,20 @@ TraceWords generated_runs() {
   return words;
 }
 
-TraceWords words_in(const std::string& path) {
+/// Without the zeros that were never written, and in whole packets, so that copies follow each other closely.
+TraceWords words_in(const std::filesystem::path& folder) {
   TraceWords words;
-  const std::string text = read_file(path);
-  for (const std::string_view line : split(trim(text), '\n')) {
-    words.push_back(static_cast<std::uint32_t>(std::stoul(std::string(line), nullptr, 16)));
+  if (exists(folder / "trace.bin")) {
+    const std::string bytes = read_file(folder / "trace.bin");
+    words.resize(bytes.size() / 4);
+    std::memcpy(words.data(), bytes.data(), 4 * words.size());
+  } else {
+    std::istringstream text(read_file(folder / "trace.txt"));
+    for (std::uint32_t word = 0; text >> std::hex >> word;) words.push_back(word);
   }
+  while (words.back() == 0) words.pop_back();
+  words.erase(words.begin(), std::ranges::find_if(words, [](std::uint32_t word) { return word != 0; }));
+  words.resize((words.size() + 7) / 8 * 8, 0xFEFEFEFE);
   return words;
 }
 
@@ -64,54 +77,85 @@ std::string write_repeated(const std::string& path, const std::string& bytes, st
   return path;
 }
 
-std::vector<std::string> examine(const std::string& file, const std::string& format) {
-  return {build_path("aieutil"),
-          "examine",
-          "-r",
-          "trace",
-          "-i",
-          file,
-          "--events",
-          slot_names,
-          "--clock",
-          "1800",
-          "-f",
-          format};
-}
+struct Sample {
+  std::string name;
+  TraceWords words;
+  /// The flags that name its slots.
+  std::vector<std::string> naming{"--events", slot_names};
 
-void measure_summary(std::string_view form, const std::string& file) {
-  const ProcessCost hashing = median_cost(runs, {"md5sum", file});
-  const ProcessCost cost = median_cost(runs, examine(file, "text"));
-  fmt::print("  summary, {:<7} {:6.3f} s  {:5.2f} times md5sum's {:.3f} s  {:5.1f} MiB\n", form, cost.cpu_seconds,
-             cost.cpu_seconds / hashing.cpu_seconds, hashing.cpu_seconds, cost.peak_mib);
-}
+  [[nodiscard]] std::size_t copies() const { return trace_bytes / (4 * words.size()) + 1; }
+  [[nodiscard]] std::vector<std::string> examine(const std::string& file, std::string_view flags) const {
+    std::vector<std::string> command{build_path("aieutil"), "examine", "--clock", "1800", "-i", file};
+    command.insert(command.end(), naming.begin(), naming.end());
+    for (const std::string_view flag : split(flags, ' ')) command.emplace_back(flag);
+    return command;
+  }
+  /// A figure of the report on one copy, as jq's `filter` makes it from the streams.
+  [[nodiscard]] std::string figure(const Shell& shell, std::string_view filter) const {
+    const std::string once = write_repeated(shell.path_of("once.bin"), as_bytes(words), 1);
+    return std::string(trim(shell.ok(fmt::format("{} | jq -r '.devices[0].trace.streams | {}'",
+                                                 join(examine(once, "-r trace -f json"), " "), filter))));
+  }
+};
 
-void measure(std::string_view title, const TraceWords& words) {
+void measure_summaries(const Sample& sample) {
   const Shell shell;
-  const std::size_t copies = trace_bytes / (4 * words.size()) + 1;
-  const std::string binary = write_repeated(shell.path_of("trace.bin"), as_bytes(words), copies);
-  const Json report = shell.json(join(examine(binary, "json"), " "));
-  std::uint64_t intervals = 0;
-  for (const JsonField& stream :
-       JsonField(report, "report")["devices"].elements().at(0)["trace"]["streams"].elements()) {
-    for (const JsonField& event : stream["events"].elements()) intervals += event["intervals"].as_unsigned();
+  const std::string binary = write_repeated(shell.path_of("trace.bin"), as_bytes(sample.words), sample.copies());
+  const std::string text = write_repeated(shell.path_of("trace.txt"), as_hex_lines(sample.words), sample.copies());
+  // The range cuts a tenth off each end of every run.
+  const std::string range = sample.figure(shell, R"jq(.[0].cycles // 1000 | "\(. / 10 | floor):\(. * 0.9 | floor)")jq");
+  const std::string tile = sample.figure(shell, R"jq(.[-1] | "\(.column),\(.row)")jq");
+  fmt::print("{:<32}{:>9}", sample.name, 4 * sample.words.size());
+  double peak_mib = 0;
+  const auto measure = [&](const std::string& file, const std::string& flags) {
+    const ProcessCost cost = median_cost(runs, sample.examine(file, flags));
+    fmt::print("{:9.2f}", cost.cpu_seconds / median_cost(runs, {"md5sum", file}).cpu_seconds);
+    peak_mib = std::max(peak_mib, cost.peak_mib);
+  };
+  measure(text, "-r trace");
+  for (const std::string& flags : {"-r trace"s, "-r trace --cycles " + range, "-r trace --tile " + tile,
+                                   "-r trace bottleneck"s, "-r trace bottleneck -f html"s}) {
+    measure(binary, flags);
   }
-  fmt::print("{}: {}, {}\n", title, count_of(4 * words.size() * copies, "byte"), count_of(intervals, "interval"));
-  measure_summary("binary", binary);
-  measure_summary("text", write_repeated(shell.path_of("trace.txt"), as_hex_lines(words), copies));
-  for (const char* format : {"perfetto", "chrome"}) {
-    const ProcessCost cost = median_cost(runs, examine(binary, format));
-    fmt::print("  {:<16} {:6.3f} s  {:5.1f} million intervals a second ({:.1f} of processor time)  {:5.1f} MiB\n",
-               format, cost.wall_seconds, static_cast<double>(intervals) / cost.wall_seconds / 1e6,
-               static_cast<double>(intervals) / cost.cpu_seconds / 1e6, cost.peak_mib);
+  fmt::print("{:7.1f}\n", peak_mib);
+}
+
+void measure_exports(const Sample& sample) {
+  const Shell shell;
+  const std::string binary = write_repeated(shell.path_of("trace.bin"), as_bytes(sample.words), sample.copies());
+  const double millions =
+      std::stod(sample.figure(shell, "[.[].events[].intervals] | add")) * static_cast<double>(sample.copies()) / 1e6;
+  for (const std::string& format : {"perfetto"s, "chrome"s}) {
+    const ProcessCost cost = median_cost(runs, sample.examine(binary, "-r trace -f " + format));
+    fmt::print("{} to {}: {:.1f} million intervals a second ({:.1f} of processor time), {:.1f} MiB\n", sample.name,
+               format, millions / cost.wall_seconds, millions / cost.cpu_seconds, cost.peak_mib);
   }
+}
+
+std::vector<Sample> all_samples() {
+  std::vector<Sample> samples{{.name = "random", .words = generated_runs()}};
+  for (const char* collection : {"traces", "budgets"}) {
+    const std::optional<std::string> root = data_path(collection);
+    if (!root) continue;
+    for (const std::filesystem::path folder : std::filesystem::directory_iterator(*root)) {
+      if (!exists(folder / "trace.txt") && !exists(folder / "trace.bin")) continue;
+      Sample& sample = samples.emplace_back(Sample{.name = folder.filename(), .words = words_in(folder)});
+      if (exists(folder / "design.mlir")) sample.naming = {"--design", folder / "design.mlir"};
+    }
+  }
+  std::ranges::sort(samples, std::greater{}, [](const Sample& sample) { return sample.words.size(); });
+  return samples;
 }
 
 }  // namespace
 
-int main() {
-  measure("Random frames from four cores", generated_runs());
-  if (const auto gemm = data_path("traces/npu2-gemm-complete/trace.txt")) {
-    measure("A matrix multiplication on Strix, repeated", words_in(*gemm));
+int main(int count, char** arguments) {
+  std::vector<Sample> samples = all_samples();
+  std::erase_if(samples,
+                [&](const Sample& sample) { return count > 1 && sample.name.find(arguments[1]) == std::string::npos; });
+  fmt::print("{:<32}    Bytes     Text   Binary --cycles   --tile  Verdict     HTML    MiB\n", "Times md5sum's time");
+  for (const Sample& sample : samples) measure_summaries(sample);
+  for (const Sample& sample : samples) {
+    if (sample.name == "random" || sample.name == "npu2-gemm-complete") measure_exports(sample);
   }
 }

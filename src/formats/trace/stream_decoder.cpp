@@ -93,17 +93,34 @@ void StreamDecoder::pass_packets(std::size_t count) {
 }
 
 std::size_t StreamDecoder::decode_plain_words(std::span<const std::uint32_t> words) {
-  if (repeatable_ != Repeatable::event || health_.mode != TraceMode::event_time) return 0;
+  if (repeatable_ != Repeatable::event) return 0;
+  if (health_.mode == TraceMode::event_pc) return decode_samples(words);
   std::size_t taken = listener_.take_words(words, state_);
   std::array<std::uint32_t, 4 * words_per_batch>
       frames;  // NOLINT(*-member-init): clearing it would cost more than filling.
   std::uint32_t* end = frames.data();
+  // Looking four words up before storing any keeps the look-ups from waiting for the stores.
+  for (; taken + 4 <= words.size(); taken += 4) {
+    const std::array four{word_splitter.split(words[taken]), word_splitter.split(words[taken + 1]),
+                          word_splitter.split(words[taken + 2]), word_splitter.split(words[taken + 3])};
+    if ((four[0].count | four[1].count | four[2].count | four[3].count) == WordSplitter::not_plain) break;
+    end += four[0].store(end);
+    end += four[1].store(end);
+    end += four[2].store(end);
+    end += four[3].store(end);
+  }
   for (; taken < words.size(); ++taken) {
-    const std::uint64_t count = word_splitter.split(words[taken], end);
+    const std::uint64_t count = word_splitter.split(words[taken]).store(end);
     if (count == WordSplitter::not_plain) break;
     end += count;
   }
   if (end != frames.data()) listener_.timed(TimedFrames({frames.data(), end}, state_));
+  return taken;
+}
+
+std::size_t StreamDecoder::decode_samples(std::span<const std::uint32_t> words) {
+  std::size_t taken = 0;
+  for (; taken < words.size() && is_sample(words[taken]); ++taken) decode_event(words[taken]);
   return taken;
 }
 

@@ -102,6 +102,8 @@ class StreamDecoder {
   /// Returns how many words it took: those that hold only events, repeats and fillers.
   std::size_t decode_plain_words(std::span<const std::uint32_t> words);
 
+  /// The same in Event-PC mode, for the words that are samples.
+  std::size_t decode_samples(std::span<const std::uint32_t> words);
   /// `rest` is the word and all that follow it in the packet.
   void decode_word(std::span<const std::uint32_t> rest);
   [[nodiscard]] bool is_start(std::uint32_t word, bool opens_packet) const;

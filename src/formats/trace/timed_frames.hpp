@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -98,11 +99,24 @@ class TimedFrames {
   /// The last cycle that has been decoded.
   [[nodiscard]] std::uint64_t cycle() const { return state_.cycle; }
 
+  [[nodiscard]] bool empty() const { return frames_.empty(); }
+
   /// Calls `take(const Burst&)` for each. This moves the stream's time on, so it must be called exactly once.
   template <typename Take>
-  void for_each(Take take) const {
+  [[gnu::always_inline]] void for_each(Take take) const {
+    TimedFrames(*this).take_while(SIZE_MAX, [&](const Burst& burst) {
+      take(burst);
+      return true;
+    });
+  }
+
+  /// The same for at most `most` frames, until `take` returns false. The frames that it has seen are used up.
+  template <typename Take>
+  [[gnu::always_inline]] void take_while(std::size_t most, Take take) {
     FrameState state = state_;
-    for (const std::uint32_t frame : frames_) {
+    const std::uint32_t* next = frames_.data();
+    for (const std::uint32_t* const end = next + std::min(most, frames_.size()); next != end;) {
+      const std::uint32_t frame = *next++;
       const FrameLayout& layout = frame_layouts[frame >> 24];
       const SlotMask before = state.mask;
       state.idle = (state.idle & layout.kept) | (frame >> layout.number_shift & layout.idle_bits);
@@ -114,8 +128,10 @@ class TimedFrames {
                         .mask = state.mask,
                         .continued = state.mask & before & (0U - static_cast<SlotMask>(state.idle == 0))};
       state.cycle = burst.last_high();
-      take(burst);
+      if (!take(burst)) [[unlikely]]
+        break;
     }
+    frames_ = frames_.subspan(static_cast<std::size_t>(next - frames_.data()));
     state_ = state;
   }
 

@@ -27,15 +27,24 @@ class WordSplitter {
     for (unsigned pattern = 0; pattern < splits_.size(); ++pattern) splits_[pattern] = split_of(pattern);
   }
 
-  /// Writes four words to `frames`, and returns how many of them are frames, or `not_plain`.
-  std::uint64_t split(std::uint32_t word, std::uint32_t* frames) const {
+  struct Frames {
+    std::uint64_t first_pair = 0;
+    std::uint64_t second_pair = 0;
+    /// How many of the four are frames, or `not_plain`.
+    std::uint64_t count = 0;
+
+    /// Writes all four, and returns `count`.
+    std::uint64_t store(std::uint32_t* frames) const {
+      std::memcpy(frames, &first_pair, sizeof first_pair);
+      std::memcpy(frames + 2, &second_pair, sizeof second_pair);
+      return count;
+    }
+  };
+
+  [[nodiscard, gnu::always_inline]] Frames split(std::uint32_t word) const {
     const Split& split = splits_[std::size_t{pattern_part_[0][word >> 24]} + pattern_part_[1][word >> 16 & 0xFF] +
                                  pattern_part_[2][word >> 8 & 0xFF] + pattern_part_[3][word & 0xFF]];
-    const std::uint64_t first_pair = word * split.shifts[0];
-    const std::uint64_t second_pair = word * split.shifts[1];
-    std::memcpy(frames, &first_pair, sizeof first_pair);
-    std::memcpy(frames + 2, &second_pair, sizeof second_pair);
-    return split.count;
+    return {.first_pair = word * split.shifts[0], .second_pair = word * split.shifts[1], .count = split.count};
   }
 
  private:
@@ -72,7 +81,7 @@ extern const WordSplitter word_splitter;
 /// The frames of one word.
 class SplitWord {
  public:
-  explicit SplitWord(std::uint32_t word) : count_(word_splitter.split(word, frames_.data())) {}
+  explicit SplitWord(std::uint32_t word) : count_(word_splitter.split(word).store(frames_.data())) {}
 
   [[nodiscard]] bool is_plain() const { return count_ != WordSplitter::not_plain; }
   [[nodiscard]] std::span<const std::uint32_t> frames() const { return {frames_.data(), count_}; }

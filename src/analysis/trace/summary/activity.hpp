@@ -5,17 +5,28 @@
 namespace aieutil::trace {
 
 /// Cycles in which a core showed each of these.
-template <typename Count>
-struct ActivityOf {
-  Count vector = 0;
-  Count memory = 0;
-  Count stream = 0;
-  Count cascade = 0;
+struct Activity {
+  std::uint64_t vector = 0;
+  std::uint64_t memory = 0;
+  std::uint64_t stream = 0;
+  std::uint64_t cascade = 0;
 };
-using Activity = ActivityOf<std::uint64_t>;
 
-template <typename Count>
-constexpr Activity& operator+=(Activity& sum, const ActivityOf<Count>& part) {
+/// The same for a few frames, as four numbers of 16 bits with `vector` lowest, so that one addition does all four.
+using PackedActivity = std::uint64_t;
+
+[[nodiscard]] constexpr PackedActivity pack(const Activity& activity) {
+  return activity.vector | activity.memory << 16 | activity.stream << 32 | activity.cascade << 48;
+}
+
+[[nodiscard]] constexpr Activity unpack(PackedActivity packed) {
+  return {.vector = packed & 0xFFFF,
+          .memory = packed >> 16 & 0xFFFF,
+          .stream = packed >> 32 & 0xFFFF,
+          .cascade = packed >> 48};
+}
+
+constexpr Activity& operator+=(Activity& sum, const Activity& part) {
   sum.vector += part.vector;
   sum.memory += part.memory;
   sum.stream += part.stream;

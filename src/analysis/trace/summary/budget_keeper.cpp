@@ -5,13 +5,12 @@
 
 namespace aieutil::trace {
 
-BudgetKeeper::Parts& BudgetKeeper::Parts::operator+=(const Parts& other) {
-  region += other.region;
-  outside += other.outside;
-  lost += other.lost;
-  activity += other.activity;
-  locks += other.locks;
-  return *this;
+void BudgetKeeper::Parts::take(Parts& other) {
+  region += std::exchange(other.region, 0);
+  outside += std::exchange(other.outside, 0);
+  lost += std::exchange(other.lost, 0);
+  activity += std::exchange(other.activity, {});
+  locks.take(other.locks);
 }
 
 BudgetKeeper::BudgetKeeper(const UnitSetup& setup, Module module, Allowance& allowance)
@@ -19,24 +18,18 @@ BudgetKeeper::BudgetKeeper(const UnitSetup& setup, Module module, Allowance& all
   for (SlotMask mask = 0; mask < slot_masks; ++mask) {
     const auto has = [&](SlotMask slots) { return (mask & slots) != 0; };
     // A cycle has one reason for its stall, so that the parts add up.
-    Class stall = has(slots_.memory) ? memory_stall : working;
-    if (has(slots_.stream | slots_.cascade)) stall = has(slots_.stream) ? stream_stall : cascade_stall;
-    if (has(slots_.lock | slots_.markers())) stall = working;
-    class_of_.at(mask) = static_cast<std::uint8_t>(stall + (has(slots_.vector) ? vector_class : working));
+    Activity cycle{.vector = has(slots_.vector) ? 1U : 0U};
+    if (!has(slots_.lock | slots_.markers()) && has(slots_.stream | slots_.cascade | slots_.memory)) {
+      (has(slots_.stream) ? cycle.stream : has(slots_.cascade) ? cycle.cascade : cycle.memory) = 1;
+    }
+    weight_of_.at(mask) = pack(cycle);
   }
-}
-
-Activity BudgetKeeper::activity() const {
-  const auto stalled = [&](std::size_t stall) { return by_class_[stall] + by_class_[stall + vector_class]; };
-  Activity sum{.memory = stalled(memory_stall), .stream = stalled(stream_stall), .cascade = stalled(cascade_stall)};
-  for (std::size_t index = vector_class; index < by_class_.size(); ++index) sum.vector += by_class_[index];
-  return sum += skipped_;
 }
 
 void BudgetKeeper::begin_anew(std::uint64_t after) {
   position_ = after;
   waited_ = 0;
-  tail_ = {};
+  dropped_.take(tail_);
   between_losses_.reset();
   stalls_.forget();
 }
@@ -44,11 +37,11 @@ void BudgetKeeper::begin_anew(std::uint64_t after) {
 void BudgetKeeper::run_begins(std::uint64_t after) {
   origin_ = after;
   begin_anew(after);
-  activity_before_ = activity();
+  activity_ = {};
   has_begun_ = is_marked_ = inside_ = false;
 }
 
-void BudgetKeeper::look(const Burst& burst) {
+void BudgetKeeper::look_closely(const Burst& burst) {
   if (burst.count == 0) return;
   const auto stall = stalls_.open_stall();
   const std::uint64_t waited = stalls_.look(burst, position_ + 1, tail_.locks);
@@ -61,11 +54,9 @@ void BudgetKeeper::look(const Burst& burst) {
 }
 
 BudgetKeeper::Stretch BudgetKeeper::end_stretch(std::uint64_t last) {
-  const Activity now = activity();
-  Stretch stretch{.length = std::max(last, position_) - position_, .activity = now - activity_before_};
+  Stretch stretch{.length = std::max(last, position_) - position_, .activity = std::exchange(activity_, {})};
   const std::uint64_t waits = std::exchange(waited_, 0) + stretch.activity.stream + stretch.activity.cascade;
   stretch.busy = stretch.length - std::min(waits, stretch.length);
-  activity_before_ = now;
   position_ += stretch.length;
   tail_.activity += stretch.activity;
   return stretch;
@@ -117,7 +108,7 @@ void BudgetKeeper::mark_again(const Burst& burst) {
 
 void BudgetKeeper::commit() {
   stalls_.decide(tail_.locks);
-  marked_runs_ += std::exchange(tail_, {});
+  marked_runs_.take(tail_);
   is_marked_ = true;
 }
 
@@ -137,13 +128,12 @@ void BudgetKeeper::run_ends(std::uint64_t last_event) {
   const auto stall = stalls_.open_stall();
   const bool ends_waiting = stall && stall->second >= last_event;
   if (ends_waiting) stalls_.decide(tail_.locks);
-  LockWaits idle;
-  const std::uint64_t waited = stalls_.break_off(last_event, ends_waiting ? idle : tail_.locks);
+  const std::uint64_t waited = stalls_.break_off(last_event, ends_waiting ? dropped_.locks : tail_.locks);
   if (is_marked_) return;
   tail_.outside += std::exchange(tail_.region, 0);
   if (!ends_waiting) waited_ += waited;
   tail_.outside += end_stretch(ends_waiting ? stall->first - 1 : last_event).busy + between_losses_.value_or(0);
-  unmarked_runs_ += tail_;
+  unmarked_runs_.take(tail_);
 }
 
 std::optional<GapPattern> BudgetKeeper::gap_pattern() const {

@@ -15,17 +15,18 @@ class BudgetKeeper {
   /// `setup` must outlive the keeper.
   BudgetKeeper(const UnitSetup& setup, Module module, Allowance& allowance);
 
-  void count(const Burst& burst) { by_class_[class_of_[burst.mask]] += burst.count; }
-  /// Where the cycles of bursts that are skipped instead must be added.
-  [[nodiscard]] Activity& skipped() { return skipped_; }
-  [[nodiscard]] Activity activity() const;
+  [[nodiscard]] PackedActivity activity_of(const Burst& burst) const { return weight_of_[burst.mask] * burst.count; }
+  void count(PackedActivity activity) { activity_ += unpack(activity); }
 
   /// A burst needs a look, after it was counted, if it has a `watched` slot or continues the `stall_slot`.
   [[nodiscard]] SlotMask watched() const { return is_attentive() ? slot_masks - 1 : slots_.markers(); }
   [[nodiscard]] SlotMask stall_slot() const { return slots_.lock; }
   /// No burst may be skipped for now.
   [[nodiscard]] bool is_attentive() const { return stalls_.is_attentive(); }
-  void look(const Burst& burst);
+  void look(const Burst& burst) {
+    if (stalls_.goes_on(burst)) return stalls_.extend(burst);
+    look_closely(burst);
+  }
 
   /// Each takes the last cycle before or in what it names.
   void run_begins(std::uint64_t after);
@@ -35,15 +36,13 @@ class BudgetKeeper {
   void fill(StreamReport& report) const;
 
  private:
-  /// A cycle's class is one of these, and `vector_class` more if it has a vector instruction.
-  enum Class : std::uint8_t { working, memory_stall, stream_stall, cascade_stall, vector_class };
-
   struct Parts {
     std::uint64_t region = 0, outside = 0, lost = 0;
     Activity activity;
     LockWaits locks;
 
-    Parts& operator+=(const Parts& other);
+    /// Adds all of `other`, and leaves that empty.
+    void take(Parts& other);
   };
   /// From one marker or loss to the next.
   struct Stretch {
@@ -56,6 +55,7 @@ class BudgetKeeper {
     std::uint64_t count = 0, cycles = 0;
   };
 
+  void look_closely(const Burst& burst);
   Stretch end_stretch(std::uint64_t last);
   void mark(std::uint64_t cycle, SlotMask mask);
   void mark_again(const Burst& burst);
@@ -64,9 +64,10 @@ class BudgetKeeper {
   void commit();
   [[nodiscard]] std::optional<GapPattern> gap_pattern() const;
 
-  std::array<std::uint64_t, std::size_t{2} * vector_class> by_class_{};
-  std::array<std::uint8_t, slot_masks> class_of_{};
-  Activity skipped_;
+  /// The activity of one cycle, by its mask.
+  std::array<PackedActivity, slot_masks> weight_of_{};
+  /// Of the current stretch.
+  Activity activity_;
   CoreSlots slots_;
   StallMatcher stalls_;
   RegionSorter regions_;
@@ -74,7 +75,6 @@ class BudgetKeeper {
   /// The cycle before the run, and the one before the current stretch.
   std::uint64_t origin_ = 0;
   std::uint64_t position_ = 0;
-  Activity activity_before_;
   std::uint64_t waited_ = 0;
   bool has_begun_ = false;
   /// An event1 has followed the run's first event0.
@@ -86,6 +86,8 @@ class BudgetKeeper {
   Parts tail_;
   Parts marked_runs_;
   Parts unmarked_runs_;
+  /// What lies before or after a run's budget.
+  Parts dropped_;
   /// By the number of bits in their length.
   std::array<GapSum, 65> gaps_{};
 };

@@ -29,6 +29,8 @@ RegionSorter::RegionSorter(const CoreDesign* core, Allowance& allowance) : core_
 
 std::size_t RegionSorter::group_for(const Region& region) {
   if (kernels_.size() == 1 && !groups_.empty()) return 0;
+  // A region that equals the one before has only drawn that one's group nearer.
+  if (previous_ && region.work == previous_region_.work && region.vector == previous_region_.vector) return *previous_;
   std::size_t nearest = 0;
   double least = HUGE_VAL;
   for (std::size_t index = 0; index < groups_.size(); ++index) {
@@ -54,6 +56,7 @@ void RegionSorter::add(const Region& region, std::uint64_t times) {
   group.vector += static_cast<double>(region.vector * times);
   if (previous_) ++groups_[*previous_].followers.at(index);
   previous_ = index;
+  previous_region_ = region;
 }
 
 void RegionSorter::break_off() {

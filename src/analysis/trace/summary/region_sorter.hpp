@@ -50,6 +50,7 @@ class RegionSorter {
   Allowance* allowance_;
   std::vector<Group> groups_;
   std::optional<std::size_t> previous_;
+  Region previous_region_;
   std::uint64_t breaks_ = 0;
 };
 

@@ -73,11 +73,14 @@ void LockWaits::add(std::size_t cause, const Sum& sum) {
   total.count += sum.count;
   total.running += sum.running;
   total.flowing += sum.flowing;
+  causes |= 1U << cause;
 }
 
-LockWaits& LockWaits::operator+=(const LockWaits& other) {
-  for (std::size_t cause = 0; cause < sums.size(); ++cause) add(cause, other.sums.at(cause));
-  return *this;
+void LockWaits::take(LockWaits& other) {
+  for (; other.causes != 0; other.causes &= other.causes - 1) {
+    const auto cause = static_cast<std::size_t>(std::countr_zero(other.causes));
+    add(cause, std::exchange(other.sums.at(cause), {}));
+  }
 }
 
 StallMatcher::StallMatcher(const UnitSetup& setup, const CoreSlots& slots)

@@ -32,9 +32,12 @@ struct LockWaits {
   static constexpr std::size_t cut = trace_slots + 1;
 
   std::array<Sum, trace_slots + 2> sums{};
+  /// Bit n: sum n is not empty.
+  std::uint32_t causes = 0;
 
   void add(std::size_t cause, const Sum& sum);
-  LockWaits& operator+=(const LockWaits& other);
+  /// Adds all of `other`, and leaves that empty.
+  void take(LockWaits& other);
 };
 
 /// Follows a core's lock stalls, and tells from the traced ports what each waited for. It need only be shown the
@@ -50,6 +53,12 @@ class StallMatcher {
   /// Each returns the length of the wait that it ended, or 0, and files that wait in `waits` now or soon after.
   /// No stall begins before `earliest`.
   std::uint64_t look(const Burst& burst, std::uint64_t earliest, LockWaits& waits);
+  /// Whether the burst only lengthens the open stall, so that `extend` is all that `look` would do.
+  [[nodiscard]] bool goes_on(const Burst& burst) const {
+    return (burst.continued & lock_) != 0 && (burst.mask & markers_) == 0 && burst.count != 0 && stall_ &&
+           stall_->second == burst.after && !draining_;
+  }
+  void extend(const Burst& burst);
   /// Nothing is known after `last_seen`.
   std::uint64_t break_off(std::uint64_t last_seen, LockWaits& waits);
   /// Files the wait that is still undecided.
@@ -78,7 +87,6 @@ class StallMatcher {
   };
 
   [[nodiscard]] bool is_long() const;
-  void extend(const Burst& burst);
   std::uint64_t end_stall(bool cut, LockWaits& waits);
   void follow_output(const Burst& burst, LockWaits& waits);
   [[nodiscard]] Wait by_elimination() const;

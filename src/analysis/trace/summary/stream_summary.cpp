@@ -6,25 +6,24 @@ namespace aieutil::trace {
 namespace {
 
 constexpr std::size_t hottest_pcs_kept = 32;
-constexpr SlotMask all_slots = slot_masks - 1;
 
 }  // namespace
 
 StreamSummary::StreamSummary(const UnitSetup& setup, Module module, std::optional<CycleRange> range,
                              CallMatchers matchers, SummaryMemory& memory)
     : budget_(setup, module, memory.groups),
-      cache_(by_mask_, budget_, memory.caches),
+      cache_(counts_, budget_, memory.caches),
       has_range_(range.has_value()),
       range_(range.value_or(CycleRange{})),
       regions_(Pairer::of_regions(setup)),
       region_lengths_(memory.figures),
       calls_(Pairer::of_calls(matchers.times != nullptr ? setup : UnitSetup{})),
+      paired_slots_(regions_.slots() | calls_.slots()),
       matchers_(matchers),
       pcs_(memory.figures) {}
 
 void StreamSummary::run_begins(const RunStart& start) {
   mode_ = start.mode;
-  unseen_ = all_slots;
   observed_from_ = Cycles{1};
   last_event_ = {};
   budget_.run_begins(within_range({}));
@@ -37,50 +36,73 @@ std::uint64_t StreamSummary::within_range(Cycles last) const {
 }
 
 void StreamSummary::timed(const TimedFrames& frames) {
-  if (has_range_) {
-    frames.for_each([this, paired = regions_.slots() | calls_.slots()](const Burst& burst) {
-      add_within_range(burst);
-      if ((burst.mask & paired) != 0) pair(burst);
-    });
-  } else {
-    add_frames(frames);
-  }
+  add_frames(frames);
   last_event_ = Cycles{frames.cycle()};
 }
 
 std::size_t StreamSummary::take_words(std::span<const std::uint32_t> words, FrameState& state) {
-  if (has_range_) return 0;
-  const std::size_t taken = cache_.take(words, state, [this](const TimedFrames& frames) { return add_frames(frames); });
+  if (!is_within_range(state.cycle)) return 0;
+  const std::size_t taken =
+      cache_.take(words, state, range_.end.value, [this](const TimedFrames& frames) { return add_frames(frames); });
   last_event_ = Cycles{state.cycle};
   return taken;
 }
 
-bool StreamSummary::add_frames(const TimedFrames& frames) {
-  bool only_counted = true;
-  frames.for_each([&, slots = watched(), stall = budget_.stall_slot()](const Burst& burst) mutable {
-    by_mask_.add(burst);
-    budget_.count(burst);
-    if (((burst.mask & slots) | (burst.continued & stall)) != 0) [[unlikely]] {
-      slots = look(burst.last_high(), burst.idle, burst.count, burst.mask, burst.continued);
-      only_counted = false;
+template <bool has_range>
+[[gnu::noinline]] StreamSummary::Stop StreamSummary::count_frames(TimedFrames& frames, Burst& last) {
+  SlotCounts::Batch batch = counts_.batch();
+  PackedActivity activity = 0;
+  Stop stop = Stop::none;
+  // A burst needs a look if it has a slot of the low byte, or continues one of the high byte.
+  const SlotMask alerts = watched() | budget_.stall_slot() << trace_slots;
+  frames.take_while(SlotCounts::frames_per_batch - batch.frames, [&](const Burst& burst) {
+    if (has_range && burst.last_high() >= range_.end.value) {
+      stop = Stop::leaves_range;
+    } else {
+      counts_.add(burst, batch);
+      activity += budget_.activity_of(burst);
+      if (((burst.mask | burst.continued << trace_slots) & alerts) == 0) return true;
+      stop = Stop::needs_look;
     }
+    last = burst;
+    return false;
   });
+  counts_.batch() = batch;
+  budget_.count(activity);
+  return stop;
+}
+
+[[gnu::noinline]] StreamSummary::Stop StreamSummary::skip_frames(TimedFrames& frames, Burst& last) const {
+  Stop stop = Stop::none;
+  const std::uint64_t until = frames.cycle() < range_.begin.value ? range_.begin.value : UINT64_MAX;
+  // Calls are paired outside the range too, to keep them in step with their PCs.
+  frames.take_while(SIZE_MAX, [&, calls = calls_.slots()](const Burst& burst) {
+    if (burst.last_high() < until && (burst.mask & calls) == 0) return true;
+    stop = Stop::leaves_range;
+    last = burst;
+    return false;
+  });
+  return stop;
+}
+
+bool StreamSummary::add_frames(TimedFrames frames) {
+  bool only_counted = true;
+  for (Burst last; !frames.empty();) {
+    if (counts_.batch().frames == SlotCounts::frames_per_batch) counts_.close_batch();
+    const Stop stop = !has_range_                       ? count_frames<false>(frames, last)
+                      : is_within_range(frames.cycle()) ? count_frames<true>(frames, last)
+                                                        : skip_frames(frames, last);
+    if (stop == Stop::none) continue;
+    only_counted = false;
+    if ((last.mask & paired_slots_) != 0) pair(last);
+    stop == Stop::needs_look ? budget_.look(last) : add_across_range(last);
+  }
   return only_counted;
 }
 
-/// It takes a burst in pieces, so that the usual frame's can stay in registers.
-[[gnu::noinline]] SlotMask StreamSummary::look(std::uint64_t last_high, std::uint64_t idle, std::uint64_t count,
-                                               SlotMask mask, SlotMask continued) {
-  const Burst burst{
-      .after = last_high - count * (idle + 1), .idle = idle, .count = count, .mask = mask, .continued = continued};
-  if ((burst.mask & unseen_) != 0) note_first_begins(burst);
-  if ((burst.mask & (regions_.slots() | calls_.slots())) != 0) pair(burst);
-  budget_.look(burst);
-  return watched();
-}
-
-void StreamSummary::add_within_range(const Burst& burst) {
-  if (burst.count == 0 || burst.last_high() < range_.begin.value || burst.first_high() >= range_.end.value) return;
+[[gnu::noinline]] void StreamSummary::add_across_range(const Burst& burst) {
+  if (burst.last_high() < range_.begin.value) return;
+  if (burst.count == 0 || burst.first_high() >= range_.end.value) return;
   Burst part = burst;
   if (part.last_high() >= range_.end.value) part.count = (range_.end.value - 1 - part.after) / part.period();
   if (part.first_high() < range_.begin.value) {
@@ -89,20 +111,11 @@ void StreamSummary::add_within_range(const Burst& burst) {
     part.count -= std::min(early, part.count);
   }
   if (part.count == 0) return;
-  by_mask_.add(part);
-  budget_.count(part);
+  counts_.add(part, 1, 0);
+  budget_.count(budget_.activity_of(part));
   if (((part.mask & budget_.watched()) | (part.continued & budget_.stall_slot())) != 0) budget_.look(part);
   // An interval that began before the range counts as beginning with it.
-  if (part.first_high() == range_.begin.value) --by_mask_.continued[part.continued];
-  if ((part.mask & unseen_) != 0) note_first_begins(part);
-}
-
-[[gnu::noinline]] void StreamSummary::note_first_begins(const Burst& burst) {
-  for (SlotMask fresh = burst.mask & unseen_; fresh != 0; fresh &= fresh - 1) {
-    std::optional<Cycles>& first = slots_.at(static_cast<std::size_t>(std::countr_zero(fresh))).first_begin;
-    first = std::min(first.value_or(Cycles{UINT64_MAX}), Cycles{burst.first_high()});
-  }
-  unseen_ &= ~burst.mask;
+  if (part.first_high() == range_.begin.value) counts_.begin_interval(part.continued);
 }
 
 [[gnu::noinline]] void StreamSummary::pair(const Burst& burst) {
@@ -174,7 +187,7 @@ void StreamSummary::gap(const Gap& gap) {
 }
 
 void StreamSummary::run_ends(Cycles last, bool stopped) {
-  cache_.settle();
+  counts_.close_batch();
   budget_.run_ends(within_range(last_event_));
   observe_until(last);
   if (!stopped) lose_calls();
@@ -190,14 +203,12 @@ EventFigures StreamSummary::figures_of(unsigned slot, const StreamReport& report
     event.last_pc = own.last_pc;
     return event;
   }
-  event.first_begin = own.first_begin;
-  for (SlotMask mask = 0; mask < slot_masks; ++mask) {
-    if ((mask >> slot & 1) == 0) continue;
-    event.cycles_high += Cycles{by_mask_.cycles_high[mask]};
-    event.intervals += by_mask_.cycles_high[mask] - by_mask_.continued[mask];
-    if (by_mask_.cycles_high[mask] == 0) continue;
-    event.last_end = std::max(event.last_end.value_or(Cycles{}), Cycles{by_mask_.last_high[mask] + 1});
-  }
+  const SlotCounts::Slot& counts = counts_.of(slot);
+  if (counts.cycles_high == 0) return event;
+  event.cycles_high = Cycles{counts.cycles_high};
+  event.intervals = counts.cycles_high - counts.continued;
+  event.first_begin = Cycles{counts.first_high};
+  event.last_end = Cycles{counts.last_high + 1};
   return event;
 }
 
@@ -213,7 +224,8 @@ std::vector<HotPc> StreamSummary::pcs_by_samples() const {
   return pcs;
 }
 
-void StreamSummary::fill(StreamReport& report) const {
+void StreamSummary::fill(StreamReport& report) {
+  cache_.settle();
   if (report.mode != TraceMode::event_time) {
     const std::vector<HotPc> pcs = pcs_by_samples();
     report.distinct_pcs = pcs.size();

@@ -40,26 +40,33 @@ class StreamSummary final : public StreamListener {
   void run_ends(Cycles last, bool stopped) override;
 
   /// Adds the figures to a report that has its mode and set-up.
-  void fill(StreamReport& report) const;
+  void fill(StreamReport& report);
   /// False if the allowance ran out, so that some PCs went uncounted.
   [[nodiscard]] bool counted_every_pc() const { return counted_every_pc_; }
 
  private:
   struct SlotFigures {
-    std::optional<Cycles> first_begin;
     std::uint64_t samples = 0;
     std::optional<ProgramCounter> first_pc;
     std::optional<ProgramCounter> last_pc;
   };
 
   /// The slots whose frames need more than counting.
-  [[nodiscard]] SlotMask watched() const { return unseen_ | regions_.slots() | calls_.slots() | budget_.watched(); }
+  [[nodiscard]] SlotMask watched() const { return paired_slots_ | budget_.watched(); }
+  [[nodiscard]] bool is_within_range(std::uint64_t cycle) const {
+    return range_.begin.value <= cycle && cycle < range_.end.value;
+  }
   /// Returns whether counting was all that they needed.
-  bool add_frames(const TimedFrames& frames);
-  void add_within_range(const Burst& burst);
-  /// Returns what is `watched` from then on.
-  SlotMask look(std::uint64_t last_high, std::uint64_t idle, std::uint64_t count, SlotMask mask, SlotMask continued);
-  void note_first_begins(const Burst& burst);
+  bool add_frames(TimedFrames frames);
+  /// Why `count_frames` stopped at a burst.
+  enum class Stop : std::uint8_t { none, needs_look, leaves_range };
+  /// Counts frames until the batch is full or `last` needs more. It calls nothing, so that its sums stay in registers.
+  template <bool has_range>
+  Stop count_frames(TimedFrames& frames, Burst& last);
+  /// Passes over the frames before or after the range.
+  Stop skip_frames(TimedFrames& frames, Burst& last) const;
+  /// For a burst that is not wholly within the range.
+  void add_across_range(const Burst& burst);
   /// The nearest cycle that a stretch within the range can end with.
   [[nodiscard]] std::uint64_t within_range(Cycles last) const;
   void pair(const Burst& burst);
@@ -69,12 +76,10 @@ class StreamSummary final : public StreamListener {
   [[nodiscard]] EventFigures figures_of(unsigned slot, const StreamReport& report) const;
   [[nodiscard]] std::vector<HotPc> pcs_by_samples() const;
 
-  MaskCounts by_mask_;
+  SlotCounts counts_;
   BudgetKeeper budget_;
   WordCache cache_;
   std::array<SlotFigures, trace_slots> slots_;
-  /// The slots that have not yet been high in this run.
-  SlotMask unseen_ = 0;
   bool has_range_;
   CycleRange range_;
   TraceMode mode_ = TraceMode::event_time;
@@ -85,6 +90,7 @@ class StreamSummary final : public StreamListener {
   Pairer regions_;
   Distribution region_lengths_;
   Pairer calls_;
+  SlotMask paired_slots_;
   CallMatchers matchers_;
   Tally pcs_;
   bool counted_every_pc_ = true;

@@ -20,20 +20,18 @@ bool WordCache::wake() {
   return !resting_;
 }
 
-void WordCache::note_new(std::uint32_t word, const FrameState& before, const FrameState* after,
-                         const Activity& activity) {
-  const auto narrow = [](std::uint64_t cycles) { return static_cast<std::uint16_t>(cycles); };
-  if (after != nullptr) {
+void WordCache::note_new(std::uint32_t word, const FrameState* before) {
+  if (before != nullptr) {
     if (2 * used_.size() >= table_.size()) settle();
-    const std::uint64_t key = key_of(word, last_frame_of(before));
+    const std::uint64_t key = key_of(word, last_frame_of(*before));
     Entry& entry = find(table_.data(), previous_word_, key);
-    entry = {.key = key,
-             .last_frame_after = last_frame_of(*after),
-             .cycles = static_cast<std::uint32_t>(after->cycle - before.cycle),
-             .activity = {.vector = narrow(activity.vector),
-                          .memory = narrow(activity.memory),
-                          .stream = narrow(activity.stream),
-                          .cascade = narrow(activity.cascade)}};
+    entry = {.key = key};
+    FrameState after = *before;
+    TimedFrames(SplitWord(word).frames(), after).for_each([&](const Burst& burst) {
+      entry.activity += budget_.activity_of(burst);
+    });
+    entry.last_frame_after = last_frame_of(after);
+    entry.cycles = static_cast<std::uint32_t>(after.cycle - before->cycle);
     used_.push_back(static_cast<std::uint16_t>(&entry - table_.data()));
   }
   previous_word_ = word;
@@ -48,7 +46,9 @@ void WordCache::settle() {
     if (entry.times == 0) continue;
     const SplitWord split(static_cast<std::uint32_t>(entry.key));
     FrameState state = state_of(entry.latest, static_cast<std::uint32_t>(entry.key >> 32));
-    TimedFrames(split.frames(), state).for_each([&](const Burst& burst) { counts_.add(burst, entry.times); });
+    TimedFrames(split.frames(), state).for_each([&](const Burst& burst) {
+      counts_.add(burst, entry.times, entry.latest - entry.earliest);
+    });
   }
   used_.clear();
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/trace/summary/budget_keeper.hpp"
-#include "analysis/trace/summary/mask_counts.hpp"
+#include "analysis/trace/summary/slot_counts.hpp"
 #include "analysis/trace/summary/tally.hpp"
 #include "formats/trace/word_splitter.hpp"
 
@@ -16,36 +16,38 @@ namespace aieutil::trace {
 class WordCache {
  public:
   /// The table is taken from `allowance` once the stream has proved long. Without one, nothing is ever taken.
-  WordCache(MaskCounts& counts, BudgetKeeper& budget, Allowance& allowance)
+  WordCache(SlotCounts& counts, BudgetKeeper& budget, Allowance& allowance)
       : counts_(counts), budget_(budget), allowance_(allowance) {}
 
-  /// Takes leading words, and returns how many. It leaves the rest at a word that is not plain, and rests while few
-  /// words recur. A new word's frames go to `decode`, which says whether they may be merely counted from then on.
+  /// Takes leading words, and returns how many. It leaves the rest at a word that is not plain or that reaches the
+  /// cycle `end`, and rests while few words recur. A new word's frames go to `decode`, which says whether they may be
+  /// merely counted from then on.
   template <typename Decode>
-  std::size_t take(std::span<const std::uint32_t> words, FrameState& state, Decode decode) {
+  std::size_t take(std::span<const std::uint32_t> words, FrameState& state, std::uint64_t end, Decode decode) {
     if (resting_ && !wake()) return 0;
     std::size_t taken = 0;
     for (;;) {
       const bool may_skip = !budget_.is_attentive();
-      if (may_skip) taken += take_known(words.subspan(taken), state);
-      if (taken == words.size() || resting_) break;
+      if (may_skip) taken += take_known(words.subspan(taken), state, end);
+      if (taken == words.size() || resting_ || state.cycle >= end) break;
       const FrameState before = state;
-      const Activity earlier = budget_.activity();
       const SplitWord split(words[taken]);
       if (!split.is_plain()) break;
       const bool only_counted = decode(TimedFrames(split.frames(), state));
-      note_new(words[taken], before, only_counted && may_skip ? &state : nullptr, budget_.activity() - earlier);
+      note_new(words[taken], only_counted && may_skip && state.cycle < end ? &before : nullptr);
       ++taken;
     }
     words_since_review_ += taken;
     return taken;
   }
 
-  /// Adds what has been counted to the figures, and forgets it. Due at the end of each run.
+  /// Adds what has been counted to the figures, and forgets it. Due before they are read.
   void settle();
 
  private:
   static constexpr unsigned index_bits = 12;
+  /// A word has at most 2,046 high cycles, so the activity of this many fits in a `PackedActivity`.
+  static constexpr std::size_t words_per_sum = 32;
 
   struct Entry {
     /// The word, under the last frame before it.
@@ -53,10 +55,10 @@ class WordCache {
     std::uint32_t last_frame_after = 0;
     std::uint32_t cycles = 0;
     std::uint64_t times = 0;
-    /// The cycle before it, the last time that it came.
+    /// The lowest and the highest cycle that it came after, in any run.
+    std::uint64_t earliest = UINT64_MAX;
     std::uint64_t latest = 0;
-    /// A word has at most 2,046 high cycles.
-    ActivityOf<std::uint16_t> activity;
+    PackedActivity activity = 0;
   };
   static constexpr std::uint64_t unused_key = UINT64_MAX;
 
@@ -76,35 +78,39 @@ class WordCache {
     return table[index];
   }
 
-  std::size_t take_known(std::span<const std::uint32_t> words, FrameState& state) {
+  std::size_t take_known(std::span<const std::uint32_t> words, FrameState& state, std::uint64_t end) {
     Entry* const table = table_.data();
     std::uint64_t cycle = state.cycle;
     std::uint32_t last_frame = last_frame_of(state);
     std::uint32_t previous_word = previous_word_;
-    Activity activity;
     std::size_t taken = 0;
-    for (; taken < words.size(); ++taken) {
-      const std::uint64_t key = key_of(words[taken], last_frame);
-      Entry& entry = find(table, previous_word, key);
-      if (entry.key != key) break;
-      ++entry.times;
-      entry.latest = cycle;
-      cycle += entry.cycles;
-      activity += entry.activity;
-      last_frame = entry.last_frame_after;
-      previous_word = words[taken];
+    for (std::size_t stop = 0; taken == stop && stop < words.size();) {
+      PackedActivity activity = 0;
+      for (stop = std::min(stop + words_per_sum, words.size()); taken < stop; ++taken) {
+        const std::uint64_t key = key_of(words[taken], last_frame);
+        Entry& entry = find(table, previous_word, key);
+        if (entry.key != key || cycle + entry.cycles >= end) break;
+        ++entry.times;
+        if (cycle < entry.earliest) [[unlikely]]
+          entry.earliest = cycle;
+        entry.latest = std::max(entry.latest, cycle);
+        cycle += entry.cycles;
+        activity += entry.activity;
+        last_frame = entry.last_frame_after;
+        previous_word = words[taken];
+      }
+      budget_.count(activity);
     }
-    budget_.skipped() += activity;
     state = state_of(cycle, last_frame);
     previous_word_ = previous_word;
     return taken;
   }
 
   [[nodiscard]] bool wake();
-  /// `after` is null for a word that must be decoded every time.
-  void note_new(std::uint32_t word, const FrameState& before, const FrameState* after, const Activity& activity);
+  /// `before` is null for a word that must be decoded every time.
+  void note_new(std::uint32_t word, const FrameState* before);
 
-  MaskCounts& counts_;
+  SlotCounts& counts_;
   BudgetKeeper& budget_;
   Allowance& allowance_;
   std::vector<Entry> table_;
