@@ -137,7 +137,8 @@ std::vector<Sample> all_samples() {
   for (const char* collection : {"traces", "budgets"}) {
     const std::optional<std::string> root = data_path(collection);
     if (!root) continue;
-    for (const std::filesystem::path folder : std::filesystem::directory_iterator(*root)) {
+    for (const auto& entry : std::filesystem::directory_iterator(*root)) {
+      const std::filesystem::path& folder = entry.path();
       if (!exists(folder / "trace.txt") && !exists(folder / "trace.bin")) continue;
       Sample& sample = samples.emplace_back(Sample{.name = folder.filename(), .words = words_in(folder)});
       if (exists(folder / "design.mlir")) sample.naming = {"--design", folder / "design.mlir"};
