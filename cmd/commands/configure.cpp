@@ -54,7 +54,7 @@ class Configuration {
     const Exclusive lock(*backend_);
     if (!make_plan_for(loaded_design_of(device, hints_), &device, settings)) return;
     const std::optional<configure::Ledger> ledger = configure::install(
-        summary_.plan, *summary_.design, hints_.design != nullptr, configure_options_from(arguments_, backend_.get()),
+        summary_.plan, *summary_.design, !hints_.designs.empty(), configure_options_from(arguments_, backend_.get()),
         device, backend_->store(), summary_.diagnostics);
     if (!ledger) return;
     backend_->commit();
@@ -63,12 +63,14 @@ class Configuration {
   }
 
   [[nodiscard]] Design design_from_hints() const {
-    if (hints_.design) return read_design(hints_.design, std::nullopt, hints_.board);
-    return bare_design(*hints_.board, hints_.board->whole_array());
+    if (hints_.designs.empty()) return bare_design(*hints_.board, hints_.board->whole_array());
+    Design design = read_design(hints_.designs, std::nullopt, hints_.board);
+    if (design.array_is_guessed) throw Error("{} does not say which array it is for; add --board", design.source);
+    return design;
   }
 
   void rehearse(const Settings& settings) {
-    const bool described = (hints_.design || hints_.board) && !arguments_.has("partition");
+    const bool described = (!hints_.designs.empty() || hints_.board) && !arguments_.has("partition");
     if (!described && !arguments_.has("device") && machine_.device_ids().empty()) {
       throw Error(
           "a dry run needs to know the array: give --design FILE or --board NAME, or load a design on a device");

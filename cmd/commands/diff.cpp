@@ -4,6 +4,7 @@
 #include "commands/commands.hpp"
 #include "console/destination.hpp"
 #include "console/progress_bar.hpp"
+#include "formats/design/design_file.hpp"
 #include "formats/user_files.hpp"
 #include "reports/analysis.hpp"
 
@@ -27,8 +28,8 @@ std::optional<diff::Per> per_from(const Arguments& arguments) {
   return per;
 }
 
-Capture read_side(const std::string& path, capture::Hints hints, const std::optional<std::string>& own_design) {
-  if (own_design) hints.design = open_source(*own_design);
+Capture read_side(const std::string& path, capture::Hints hints, const std::vector<std::string>& own_designs) {
+  if (!own_designs.empty()) hints.designs = design_files(own_designs);
   Capture capture = capture::read_inputs({&path, 1}, {Part::profile, Part::trace, Part::timestamps, Part::progress});
   // Comparing what is left of a damaged capture could hide the very regression.
   if (!capture.absent.empty()) throw Error("{}", capture.absent.begin()->second.reason);
@@ -55,8 +56,8 @@ void run_diff(Invocation& invocation) {
   const capture::Hints hints = hints_from(arguments);
   Destination destination(invocation);
 
-  const Capture old_capture = read_side(arguments.operands.at(0), hints, arguments.value("old-design"));
-  const Capture new_capture = read_side(arguments.operands.at(1), hints, arguments.value("new-design"));
+  const Capture old_capture = read_side(arguments.operands.at(0), hints, arguments.all("old-design"));
+  const Capture new_capture = read_side(arguments.operands.at(1), hints, arguments.all("new-design"));
   ProgressBar bar(invocation);
   examine::Analysis old_analysis(old_capture, options, bar.as_callback());
   examine::Analysis new_analysis(new_capture, options, bar.as_callback());

@@ -19,7 +19,7 @@ configure::Options configure_options_from(const Arguments& arguments, Backend* b
 }
 
 Design loaded_design_of(Device& device, const capture::Hints& hints) {
-  std::optional<Design> design = capture::design_on(device, hints.design);
+  std::optional<Design> design = capture::design_on(device, hints.designs);
   if (!design) {
     throw Error(
         "no design is loaded on device {}; configure after the application has loaded it, or let "

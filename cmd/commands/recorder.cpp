@@ -26,7 +26,7 @@ capture::Hints Recorder::hints_for(Earlier earlier) {
   capture::Hints hints = hints_;
   if (earlier == Earlier::replaced && writer_.folders().size() == 1) return hints;
   const std::optional<LoadedDesign> loaded = backend_.device().loaded_design();
-  if (loaded && !loaded->metadata.empty()) hints.design = nullptr;
+  if (loaded && !loaded->metadata.empty()) hints.designs.clear();
   return hints;
 }
 
@@ -35,8 +35,8 @@ void Recorder::open_capture(Earlier earlier, const Design& design, const capture
   earlier == Earlier::kept ? writer_.add_design() : writer_.discard_readings();
   capture::Manifest& manifest = writer_.manifest();
   manifest.clock = best_clock(hints, &device, design);
-  manifest.notes = device.loaded_design().value_or(LoadedDesign{}).all_notes(hints.design != nullptr);
-  if (hints.design && writer_.folders().size() > 1)
+  manifest.notes = device.loaded_design().value_or(LoadedDesign{}).all_notes(!hints.designs.empty());
+  if (!hints.designs.empty() && writer_.folders().size() > 1)
     manifest.notes.emplace_back("the names are those of --design, which may not be this design's");
   writer_.replace(capture::platform_file, to_json(status::describe_platform(device, backend_.readiness())));
 }
@@ -73,7 +73,7 @@ bool Recorder::start(Earlier earlier, Diagnostics& diagnostics) {
   configure::Options options = configure_options_from(invocation_.arguments, &backend_);
   options.recording = true;
   std::optional<configure::Ledger> ledger =
-      configure::install(plan, design, hints.design != nullptr, options, device, store, diagnostics);
+      configure::install(plan, design, !hints.designs.empty(), options, device, store, diagnostics);
   if (!ledger) return false;
 
   open_capture(earlier, design, hints);

@@ -121,12 +121,12 @@ class Completer {
     const Board* board = find_board(so_far_.value("board").value_or(""));
     const std::optional<Geometry> geometry = board == nullptr ? std::nullopt : std::optional(board->geometry);
     try {
-      if (const std::optional<std::string> path = so_far_.value("design")) {
+      for (const std::string& path : so_far_.all("design")) {
         // A pipe or the terminal would keep the shell waiting.
         struct stat status {};
-        if (::stat(path->c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-        return read_design(open_source(*path), std::nullopt, geometry);
+        if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
       }
+      if (so_far_.has("design")) return read_design(design_files(so_far_.all("design")), std::nullopt, geometry);
       if (geometry) return bare_design(*geometry, geometry->whole_array());
       Machine machine(kernel_, so_far_.value("sysroot"));
       return capture::design_on(machine.open(so_far_)->device());

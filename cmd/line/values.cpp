@@ -5,6 +5,7 @@
 #include "arch/module_registers.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/design/design_file.hpp"
 
 namespace aieutil::cmd {
 namespace {
@@ -69,9 +70,8 @@ const Board* board_from(const Arguments& arguments) {
 }
 
 capture::Hints hints_from(const Arguments& arguments) {
-  capture::Hints hints{.clock = clock_from(arguments)};
+  capture::Hints hints{.designs = design_files(arguments.all("design")), .clock = clock_from(arguments)};
   if (const Board* board = board_from(arguments)) hints.board = board->geometry;
-  if (const auto path = arguments.value("design")) hints.design = open_source(*path);
   return hints;
 }
 

@@ -29,7 +29,7 @@ const errors::ErrorReport& Analysis::errors() {
 
 const trace::TraceReport& Analysis::trace() {
   require(Part::trace);
-  if (!trace_) trace_ = trace::analyse(*capture_.trace, capture_.trace_design, capture_.context, options_, progress_);
+  if (!trace_) trace_ = trace::analyse(*capture_.trace, capture_.context, options_, progress_);
   return *trace_;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "arch/geometry.hpp"
 #include "base/source.hpp"
@@ -9,8 +10,8 @@ namespace aieutil::capture {
 
 /// What the command line says about an array, to add to what the readings say.
 struct Hints {
-  /// `--design`.
-  SharedSource design;
+  /// Each `--design`.
+  std::vector<SharedSource> designs;
   /// `--board`.
   std::optional<Geometry> board;
   /// `--clock`.

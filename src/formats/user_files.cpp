@@ -9,6 +9,8 @@
 #include "formats/capture/capture_reader.hpp"
 #include "formats/capture/manifest.hpp"
 #include "formats/design/design_file.hpp"
+#include "formats/design/placement.hpp"
+#include "formats/design/readers.hpp"
 #include "formats/errors/saved_log.hpp"
 #include "formats/spans/trace_file.hpp"
 #include "formats/timestamps/read.hpp"
@@ -41,6 +43,10 @@ bool is_parsed_trace(const Source& source) {
 
 [[noreturn]] void refuse_unrecognised(const Source& source) {
   if (source.size() == 0) throw Error("{} is empty", source.name());
+  if (source.size() > pipe_limit) {
+    throw Error("{}: {} is over the limit of {} for a trace or a log; check that this is the right file, or split it",
+                source.name(), format_bytes(source.size()), format_bytes(pipe_limit));
+  }
   if (looks_like_design(source))
     throw Error("{} is a design, which holds no readings; give it with --design", source.name());
   if (is_parsed_trace(source)) {
@@ -54,59 +60,111 @@ bool is_parsed_trace(const Source& source) {
               source.name(), quote(head.substr(0, head.find_first_of("\r\n"))));
 }
 
-/// A console log can hold both errors and timestamps.
-bool add_log(const SharedSource& source, const Parts& wanted, Capture& capture) {
-  const bool has_errors = errors::looks_like_kernel_log(*source);
-  const bool has_stamps = (!has_errors || wanted.contains(Part::timestamps)) && timestamps::looks_like_stamps(*source);
-  if (has_errors && wanted.contains(Part::errors)) {
-    errors::merge(capture.errors ? *capture.errors : capture.errors.emplace(), errors::read_kernel_log(source));
-  }
-  if (has_stamps && wanted.contains(Part::timestamps)) {
-    timestamps::merge(capture.timestamps ? *capture.timestamps : capture.timestamps.emplace(),
-                      timestamps::read_stamps(source));
-  }
-  return has_errors || has_stamps;
+/// The part of a capture, begun if it has none yet.
+template <typename Readings>
+Readings& begun(std::optional<Readings>& part) {
+  return part ? *part : part.emplace();
 }
 
-void add_file(const SharedSource& source, const Parts& wanted, Capture& capture) {
-  if (host_spans::looks_like_host_trace(*source)) {
-    capture.host_traces.push_back(source);
-  } else if (profile::looks_like_xrt_csv(*source) || profile::looks_like_poll_log(*source)) {
-    if (capture.profile) {
-      throw Error("{} and {} are two profiles, each with its own window; examine them one at a time, or use diff",
-                  capture.profile->source->name(), source->name());
+void add_profile(const SharedSource& source, Capture& capture) {
+  if (capture.profile) {
+    throw Error("{} and {} are two profiles, each with its own window; examine them one at a time, or use diff",
+                capture.profile->source->name(), source->name());
+  }
+  capture.profile = {source};
+}
+
+/// How a format is recognised, surest first. A file goes to all the formats of the surest kind that recognise it.
+enum class Sign : std::uint8_t {
+  /// A magic number, a heading or a layout that no other format has.
+  mark,
+  /// Words that decode, as those of many binary files do.
+  words,
+  /// Some of its lines. A console log can hold both errors and timestamps, so each is read only if it is wanted.
+  lines
+};
+
+struct InputFormat {
+  Part part;
+  Sign sign;
+  bool (*recognises)(const SharedSource&);
+  void (*add)(const SharedSource&, Capture&);
+  std::uint64_t most_bytes = pipe_limit;
+};
+
+template <bool (*looks_like)(const Source&)>
+bool by_content(const SharedSource& file) {
+  return looks_like(*file);
+}
+
+/// The order of the rows does not matter.
+constexpr auto input_formats = std::to_array<InputFormat>({
+    {.part = Part::host_spans,
+     .sign = Sign::mark,
+     .recognises = by_content<host_spans::looks_like_host_trace>,
+     .add = [](const SharedSource& file, Capture& to) { to.host_traces.push_back(file); },
+     .most_bytes = UINT64_MAX},
+    {.part = Part::profile,
+     .sign = Sign::mark,
+     .recognises =
+         [](const SharedSource& file) {
+           return profile::looks_like_xrt_csv(*file) || profile::looks_like_poll_log(*file);
+         },
+     .add = add_profile,
+     .most_bytes = UINT64_MAX},
+    {.part = Part::trace,
+     .sign = Sign::mark,
+     .recognises = [](const SharedSource& file) { return trace::words_of_numpy_file(file) != nullptr; },
+     .add =
+         [](const SharedSource& file, Capture& to) {
+           begun(to.trace).buffers.push_back({.bytes = trace::words_of_numpy_file(file), .binary = true});
+         }},
+    {.part = Part::trace,
+     .sign = Sign::words,
+     .recognises = by_content<trace::looks_like_trace>,
+     .add = [](const SharedSource& file, Capture& to) { begun(to.trace).buffers.push_back({.bytes = file}); }},
+    {.part = Part::errors,
+     .sign = Sign::mark,
+     .recognises = [](const SharedSource& file) { return errors::read_saved_node(file).has_value(); },
+     .add = [](const SharedSource& file,
+               Capture& to) { errors::merge(begun(to.errors), *errors::read_saved_node(file)); }},
+    {.part = Part::errors,
+     .sign = Sign::lines,
+     .recognises = by_content<errors::looks_like_kernel_log>,
+     .add = [](const SharedSource& file,
+               Capture& to) { errors::merge(begun(to.errors), errors::read_kernel_log(file)); }},
+    {.part = Part::timestamps,
+     .sign = Sign::lines,
+     .recognises = by_content<timestamps::looks_like_stamps>,
+     .add = [](const SharedSource& file,
+               Capture& to) { timestamps::merge(begun(to.timestamps), timestamps::read_stamps(file)); }},
+});
+
+void add_file(const SharedSource& file, const Parts& wanted, Capture& capture) {
+  for (const Sign sign : {Sign::mark, Sign::words, Sign::lines}) {
+    bool recognised = false;
+    for (const InputFormat& format : input_formats) {
+      const bool is_needed = sign != Sign::lines || wanted.contains(format.part);
+      if (format.sign != sign || file->size() > format.most_bytes || (recognised && !is_needed)) continue;
+      if (!format.recognises(file)) continue;
+      recognised = true;
+      if (is_needed) format.add(file, capture);
     }
-    capture.profile = {source};
-  } else if (source->size() > pipe_limit) {
-    throw Error("{}: {} is over the limit of {} for a trace or a log; check that this is the right file, or split it",
-                source->name(), format_bytes(source->size()), format_bytes(pipe_limit));
-  } else if (const SharedSource words = trace::words_of_numpy_file(source)) {
-    (capture.trace ? *capture.trace : capture.trace.emplace()).buffers.push_back({.bytes = words, .binary = true});
-  } else if (std::optional<ErrorLog> node = errors::read_saved_node(source)) {
-    errors::merge(capture.errors ? *capture.errors : capture.errors.emplace(), std::move(*node));
-  } else if (trace::looks_like_trace(*source)) {
-    (capture.trace ? *capture.trace : capture.trace.emplace()).buffers.push_back({.bytes = source});
-  } else if (!add_log(source, wanted, capture)) {
-    refuse_unrecognised(*source);
+    if (recognised) return;
   }
+  refuse_unrecognised(*file);
 }
 
-void require_same_array(const Geometry& known, const Geometry& hinted, std::string_view hint) {
-  if (known == hinted) return;
-  const auto describe = [](const Geometry& each) {
-    return fmt::format("{} {} x {}", name_of(each.generation), each.columns, each.rows);
-  };
-  throw Error("{} is for an array of {}, but the readings are from one of {}", hint, describe(hinted), describe(known));
-}
-
-Design hinted_design(const SharedSource& file, const Capture& capture) {
-  const Context& context = capture.context;
-  try {
-    return read_design(file, context.design ? std::optional(context.design->partition) : std::nullopt,
-                       context.geometry);
-  } catch (const Error& error) {
-    if (!capture.trace || looks_like_design(*file)) throw;
-    throw Error("{}. For a trace, its MLIR, insts.bin or aie_event_runtime_config.json serves too", error.what());
+void add_design(const std::vector<SharedSource>& files, Capture& capture) {
+  Context& context = capture.context;
+  Design& design = context.design.emplace(context.design ? read_design(files, *context.design)
+                                                         : read_design(files, std::nullopt, context.geometry));
+  if (!design.array_is_guessed) context.geometry = design.geometry;
+  if (capture.trace) design::place_by_trace(design, *capture.trace);
+  const bool could_move = design.geometry.platform == Platform::ryzen_ai && !design.is_placed;
+  if (could_move && !design.cores.empty() && (capture.errors || capture.profile || capture.timestamps)) {
+    capture.notes.push_back(fmt::format("nothing says where {} ran; tiles are named as if it began at column {}",
+                                        design.source, design.partition.first.value));
   }
 }
 
@@ -132,13 +190,12 @@ Capture read_inputs(std::span<const std::string> paths, const Parts& wanted) {
 
 void apply_hints(const Hints& hints, Capture& capture) {
   Context& context = capture.context;
-  if (hints.board && context.geometry) require_same_array(*context.geometry, *hints.board, "--board");
-  if (hints.board) context.geometry = hints.board;
-  if (hints.design) capture.trace_design = trace::read_trace_design(hints.design, context.geometry);
-  if (hints.design && !capture.trace_design) {
-    context.design = hinted_design(hints.design, capture);
-    context.geometry = context.design->geometry;
+  if (hints.board && context.geometry && hints.board != context.geometry) {
+    throw Error("--board is for {}, but the readings are from {}", design::describe_array(*hints.board),
+                design::describe_array(*context.geometry));
   }
+  if (hints.board) context.geometry = hints.board;
+  if (!hints.designs.empty()) add_design(hints.designs, capture);
   if (hints.clock) context.clock = hints.clock;
   if (!context.clock && context.design && context.design->clock)
     context.clock = {*context.design->clock, "design metadata"};

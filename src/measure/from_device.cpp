@@ -59,8 +59,7 @@ class DeviceReader {
         }
       }
       // The platform's reports are about all designs alike.
-      if (request_.wanted != Parts{Part::platform})
-        capture_.notes = loaded_.all_notes(request_.hints.design != nullptr);
+      if (request_.wanted != Parts{Part::platform}) capture_.notes = loaded_.all_notes(!request_.hints.designs.empty());
     } catch (const boards::Blocked& blocked) {
       why_no_design_ = blocked.what();
     } catch (const Error& error) {
@@ -226,13 +225,17 @@ class DeviceReader {
 
 }  // namespace
 
-std::optional<Design> design_on(Device& device, const SharedSource& file) {
+std::optional<Design> design_on(Device& device, const std::vector<SharedSource>& files) {
   const std::optional<LoadedDesign> loaded = device.loaded_design();
   if (!loaded) return std::nullopt;
   const std::optional<Geometry> geometry = device.info().geometry;
-  if (file) return read_design(file, loaded->partition, geometry);
-  if (!loaded->metadata.empty())
-    return parse_design_metadata(loaded->metadata, "the device", loaded->partition, geometry);
+  std::optional<Design> told;
+  if (!files.empty()) told = read_design(files, loaded->partition, geometry);
+  if (!loaded->metadata.empty() && !(told && told->has_metadata)) {
+    Design own = parse_design_metadata(loaded->metadata, "the device", loaded->partition, geometry);
+    return told ? read_design(files, std::move(own)) : own;
+  }
+  if (told && !told->array_is_guessed) return told;
   if (!geometry)
     throw Error("the device tells neither its design nor the shape of its array; give the xclbin with --design");
   return bare_design(*geometry, loaded->partition);

@@ -11,7 +11,7 @@ namespace aieutil::capture {
 
 /// The design that a device runs: from `file` if one is given, else from the device's own metadata, else just the
 /// partition's shape. Nothing if no design is loaded.
-[[nodiscard]] std::optional<Design> design_on(Device& device, const SharedSource& file = {});
+[[nodiscard]] std::optional<Design> design_on(Device& device, const std::vector<SharedSource>& files = {});
 
 struct DeviceRequest {
   Parts wanted;

@@ -15,7 +15,6 @@
 #include "model/routes.hpp"
 #include "model/snapshot.hpp"
 #include "model/stamp_log.hpp"
-#include "model/trace_design.hpp"
 #include "model/trace_recording.hpp"
 
 namespace aieutil {
@@ -40,8 +39,6 @@ struct Capture {
   std::optional<ErrorLog> errors;
   std::optional<profile::ProfileReadings> profile;
   std::optional<TraceRecording> trace;
-  /// From `--design`, for a trace that does not know its own slots.
-  std::optional<trace::TraceDesign> trace_design;
   std::optional<timestamps::StampLog> timestamps;
   std::vector<SharedSource> host_traces;
   std::vector<host_spans::ClockSample> clock_samples;

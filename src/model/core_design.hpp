@@ -5,9 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "model/design.hpp"
+#include "arch/coordinates.hpp"
+#include "base/enum_names.hpp"
 
-namespace aieutil::trace {
+namespace aieutil {
+
+/// As seen from the array (a port), or from a tile (its DMA): input is what flows in.
+enum class Direction : std::uint8_t { input, output };
+constexpr auto enum_names(Direction /*tag*/) { return std::to_array<std::string_view>({"input", "output"}); }
 
 /// A buffer, or a bare lock, that a core acquires.
 struct CoreLink {
@@ -27,10 +32,13 @@ struct KernelCall {
   std::string name;
   /// How often it runs, relative to the core's other calls. Nothing if a loop's bounds are not constants.
   std::optional<double> weight;
+
+  static void fields(auto& self, auto& field) { field("name", self.name); }
 };
 
-/// What a design says of one core's program.
+/// What a design says of one core's program. A capture keeps only its names.
 struct CoreDesign {
+  Tile tile;
   /// The core's own function: "core_0_2".
   std::string function;
   /// In the order of the text.
@@ -41,6 +49,12 @@ struct CoreDesign {
 
   /// The functions that it calls, each once, in order.
   [[nodiscard]] std::vector<std::string> kernels() const;
+
+  static void fields(auto& self, auto& field) {
+    field("tile", self.tile);
+    field("function", self.function);
+    field("calls", self.calls);
+  }
 };
 
 /// mlir-aie puts eight hexadecimal digits before a kernel's name, which differ from build to build.
@@ -49,4 +63,4 @@ struct CoreDesign {
   return name.find_first_not_of("0123456789abcdef") == digits && name[digits] == '_' ? name.substr(digits + 1) : name;
 }
 
-}  // namespace aieutil::trace
+}  // namespace aieutil

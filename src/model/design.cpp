@@ -15,6 +15,19 @@ bool fits_array(Partition partition, const Geometry& geometry) {
 
 }  // namespace
 
+std::vector<std::string> CoreDesign::kernels() const {
+  std::vector<std::string> names;
+  for (const KernelCall& call : calls) {
+    if (std::ranges::find(names, call.name) == names.end()) names.push_back(call.name);
+  }
+  return names;
+}
+
+const CoreDesign* Design::core_at(Tile tile) const {
+  const auto found = std::ranges::find_if(cores, [&](const CoreDesign& core) { return in_array(core.tile) == tile; });
+  return found == cores.end() ? nullptr : &*found;
+}
+
 void Design::validate(const JsonField& field) const {
   if (!fits_array(partition, geometry)) field.fail("the partition does not fit the array");
   if (clock && !(clock->value > 0)) field.fail("the clock must be above 0 MHz");
@@ -75,6 +88,11 @@ std::string name_at(const Design& design, Tile tile) {
   };
   collect(design.kernels);
   collect(design.buffers);
+  if (const CoreDesign* core = names.empty() ? design.core_at(tile) : nullptr) {
+    constexpr std::size_t most_functions_named = 3;
+    names = core->kernels();
+    names.resize(std::min(names.size(), most_functions_named));
+  }
   return join(names, "+");
 }
 

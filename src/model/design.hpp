@@ -7,12 +7,10 @@
 #include "arch/dma.hpp"
 #include "arch/geometry.hpp"
 #include "base/units.hpp"
+#include "model/core_design.hpp"
+#include "model/trace_recording.hpp"
 
 namespace aieutil {
-
-/// As seen from the array (a port), or from a tile (its DMA): input is what flows in.
-enum class Direction : std::uint8_t { input, output };
-constexpr auto enum_names(Direction /*tag*/) { return std::to_array<std::string_view>({"input", "output"}); }
 
 enum class PortType : std::uint8_t { plio, gmio };
 constexpr auto enum_names(PortType /*tag*/) { return std::to_array<std::string_view>({"plio", "gmio"}); }
@@ -144,13 +142,38 @@ struct TraceChannel {
   }
 };
 
-/// Which tiles, kernels, buffers and ports exist, in array coordinates and in the compiler's order.
+/// The buffer that a DMA channel fills or drains.
+struct ChannelName {
+  Tile tile;
+  DmaChannel channel;
+  std::string name;
+};
+
+/// The bytes of the trace buffer that one of several designs writes, where they take turns in one partition.
+struct TraceSlice {
+  std::string design;
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+  std::vector<CoreDesign> cores;
+  std::vector<TracedUnit> trace_units;
+};
+
+/// All that is known of what runs on the array. Each of the user's files adds its part.
 struct Design {
-  /// The file's name, or "the device".
+  /// The files' names, or "the device".
   std::string source;
   Geometry geometry;
   Partition partition;
-  /// False when only the array's shape is known; the lists are then empty.
+  /// Neither a file nor `--board` named the array, so `geometry` is only the likeliest.
+  bool array_is_guessed = false;
+  /// False while `partition` is only the first place that the design allows.
+  bool is_placed = true;
+  /// Other first columns that fit the trace as well as the partition's.
+  std::vector<ArrayColumn> other_places;
+
+  // From the Vitis compiler's metadata: in the array's columns, and in the compiler's order.
+
+  /// Without it, the lists of this group are empty.
   bool has_metadata = false;
   /// A compile-time figure. Empty for Ryzen AI, whose files give the same number whatever the real clock.
   std::optional<Megahertz> clock;
@@ -164,6 +187,24 @@ struct Design {
   bool marks_iterations = false;
   /// The metadata names graphs and their tiles, but says nothing of kernels and buffers.
   bool lacks_tile_mapping = false;
+
+  // From all other files: in the design's own columns, which count from the partition's first.
+
+  /// In order of tile.
+  std::vector<CoreDesign> cores;
+  std::vector<ChannelName> channel_names;
+  /// The file that says which trace units the design sets up, even if it sets up none; else empty.
+  std::string trace_source;
+  std::vector<TracedUnit> trace_units;
+  /// In place of `cores` and `trace_units`, where several designs share the trace buffer.
+  std::vector<TraceSlice> slices;
+
+  /// Where a tile in the design's own columns lies in the array.
+  [[nodiscard]] Tile in_array(Tile own) const {
+    return tile_at(own.column.value + partition.first.value, own.row.value);
+  }
+  /// The core on a tile of the array; null if nothing is known of it.
+  [[nodiscard]] const CoreDesign* core_at(Tile tile) const;
 
   static void fields(auto& self, auto& field) {
     field("source", self.source);
@@ -179,6 +220,7 @@ struct Design {
     field("runtime_parameters", self.runtime_parameters);
     field("marks_iterations", self.marks_iterations);
     field("lacks_tile_mapping", self.lacks_tile_mapping);
+    field("cores", self.cores);
   }
   /// Refuses tiles, ports and channels that the array does not have.
   void validate(const JsonField& field) const;
@@ -187,9 +229,10 @@ struct Design {
 /// A design of which only the array's shape is known. Throws `Error` if the partition does not fit the array.
 [[nodiscard]] Design bare_design(Geometry geometry, Partition partition);
 
-/// The kernels or buffers on a tile, joined by "+"; empty if there are none.
+/// What every report calls a tile: its kernels or buffers, or else the first functions that its core calls, joined by
+/// "+". Empty if there are none.
 [[nodiscard]] std::string name_at(const Design& design, Tile tile);
-/// Every tile that the design names, in order, each once.
+/// Every tile that the metadata names, in order, each once.
 [[nodiscard]] std::vector<Tile> tiles_of(const Design& design);
 
 }  // namespace aieutil

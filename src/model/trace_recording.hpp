@@ -43,6 +43,8 @@ struct TracedUnit {
   std::optional<std::int64_t> timer_offset;
   /// TRACE_STATUS before it was stopped (0 idle, 1 running, 2 or 3 overrun), if that was read.
   std::optional<std::uint8_t> final_state;
+  /// Only a design's files say this; it helps to find where the design ran.
+  std::optional<std::uint8_t> packet_id;
 
   static void fields(auto& self, auto& field) {
     Unit::fields(self.unit, field);

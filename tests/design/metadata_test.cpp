@@ -133,9 +133,9 @@ TEST_CASE("wrong metadata is refused with its line and field") {
 
 TEST_CASE("a board that contradicts the metadata is an error") {
   const SharedSource file = memory_source("d.json", sample_metadata());
-  CHECK(error_from([&] { return read_design(file, {}, find_board("vck190")->geometry); }) ==
+  CHECK(error_from([&] { return read_design({file}, {}, find_board("vck190")->geometry); }) ==
         Containing{"compiled for vek280 (aie-ml, 38 columns by 11 rows), not for vck190"});
-  CHECK(read_design(file, {}, find_board("vek280")->geometry).kernels.size() == 3);
+  CHECK(read_design({file}, {}, find_board("vek280")->geometry).kernels.size() == 3);
 }
 
 TEST_CASE("a design file is recognised by content, in any encoding") {
@@ -145,17 +145,17 @@ TEST_CASE("a design file is recognised by content, in any encoding") {
        {utf16, "\xEF\xBB\xBF\r\n" + sample_metadata(), xclbin_of({{25, sample_metadata()}})}) {
     const SharedSource file = memory_source("sample.json", bytes);
     CHECK(looks_like_design(*file));
-    CHECK(stored(read_design(file)) == stored(sample_design()));
+    CHECK(stored(read_design({file})) == stored(sample_design()));
   }
-  CHECK(!looks_like_design(*memory_source("", R"({"EventTraceConfigs": []})")));
-  CHECK(error_from([] { return read_design(memory_source("a.ini", "[Debug]")); }) ==
+  CHECK(!looks_like_design(*memory_source("", R"({"traceEvents": []})")));
+  CHECK(error_from([] { return read_design({memory_source("a.ini", "[Debug]")}); }) ==
         Containing{"a.ini is not a design"});
 }
 
 TEST_CASE("an xclbin's trace metadata wins over its control metadata, unless it is empty") {
   const std::string renamed = replaced(sample_metadata(), "fir.first", "fir.renamed") + '\0';
   const auto first_kernel = [](const std::string& trace) {
-    return read_design(memory_source("", xclbin_of({{25, sample_metadata()}, {35, trace}}))).kernels.at(0).name;
+    return read_design({memory_source("", xclbin_of({{25, sample_metadata()}, {35, trace}}))}).kernels.at(0).name;
   };
   CHECK(first_kernel(renamed) == "renamed");
   CHECK(first_kernel("") == "first");
@@ -168,8 +168,8 @@ TEST_CASE("an xclbin without metadata needs a board, and takes its partition fro
   partition[44] = 48;  // Where they are listed.
   partition[48] = 3;
   const SharedSource file = memory_source("bare.xclbin", xclbin_of({{32, partition}}));
-  CHECK(error_from([&] { return read_design(file); }) == Containing{"add --board"});
-  const Design design = read_design(file, {}, find_board("npu1")->geometry);
+  CHECK(error_from([&] { return read_design({file}); }) == Containing{"add --board"});
+  const Design design = read_design({file}, {}, find_board("npu1")->geometry);
   CHECK(!design.has_metadata);
   CHECK(design.partition == Partition{ArrayColumn{3}, 2});
 }
@@ -177,7 +177,7 @@ TEST_CASE("an xclbin without metadata needs a board, and takes its partition fro
 TEST_CASE("an xclbin that is cut anywhere is refused") {
   const std::string whole = xclbin_of({{25, sample_metadata()}});
   for (std::size_t size = 8; size < whole.size(); size += 61) {
-    CHECK(error_from([&] { return read_design(memory_source("cut", whole.substr(0, size))); }) ==
+    CHECK(error_from([&] { return read_design({memory_source("cut", whole.substr(0, size))}); }) ==
           Containing{"cut short"});
   }
 }

@@ -48,7 +48,7 @@ TEST_CASE("each real design loads with what it is known to hold") {
   for (const RealDesign& each : real_designs) {
     std::string outcome;
     outcome += error_from([&] {
-      const Design design = read_design(open_source(fmt::format("{}/{}", *folder, each.file)));
+      const Design design = read_design({open_source(fmt::format("{}/{}", *folder, each.file))});
       outcome =
           fmt::format("{} {} {} {} {} {}", name_of(design.geometry.generation), design.graphs.at(0).cores.size(),
                       design.kernels.size(), design.buffers.size(), design.ports.size(), design.trace_channels.size());
@@ -62,7 +62,7 @@ TEST_CASE("names in real designs lead to the tiles that the compiler chose") {
   const std::optional<std::string> folder = data_path("designs");
   if (!folder) return;
   const auto load = [&](std::string_view file) {
-    return read_design(open_source(fmt::format("{}/{}", *folder, file)));
+    return read_design({open_source(fmt::format("{}/{}", *folder, file))});
   };
   const auto cores = [&](std::string_view file, const std::string& names) {
     return summary(plan_section(Purpose::profile, "graph_based_aie_metrics=" + names + ":stalls", load(file)));
@@ -91,7 +91,8 @@ TEST_CASE("names in real designs lead to the tiles that the compiler chose") {
     channels += fmt::format("{} {}; ", each.tile.column.value, to_string(each.channel));
   }
   CHECK(channels == "6 S2MM 0; 7 S2MM 0; 10 S2MM 0; 7 S2MM 1; ");
-  const Design bare = read_design(open_source(*folder + "/npu1-no-metadata.xclbin"), {}, find_board("npu1")->geometry);
+  const Design bare =
+      read_design({open_source(*folder + "/npu1-no-metadata.xclbin")}, {}, find_board("npu1")->geometry);
   CHECK(bare.partition == Partition{ArrayColumn{1}, 1});
 }
 

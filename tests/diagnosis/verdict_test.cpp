@@ -26,7 +26,7 @@ std::optional<BottleneckReport> of_silicon_trace(const std::string& folder, std:
   const std::optional<std::string> path = data_path("traces/" + folder + "/trace.txt");
   if (!path) return std::nullopt;
   const TraceRecording recording{.buffers = {{.bytes = memory_source("trace.txt", read_file(*path))}}};
-  const trace::TraceReport trace = trace::analyse(recording, std::nullopt, {}, {.slot_names = std::move(slots)});
+  const trace::TraceReport trace = trace::analyse(recording, {}, {.slot_names = std::move(slots)});
   return diagnosis::analyse({.trace = &trace}, {}, {});
 }
 

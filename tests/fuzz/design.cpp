@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   return testing::fuzz_reader(data, size, [size](const SharedSource& source) {
     const bool with_board = looks_like_design(*source) && size % 2 == 0;
     const Design design =
-        read_design(source, {}, with_board ? std::optional(find_board("npu1")->geometry) : std::nullopt);
+        read_design({source}, {}, with_board ? std::optional(find_board("npu1")->geometry) : std::nullopt);
     try {
       design.validate(JsonField(Json(), "design"));
       static_cast<void>(testing::plan_ini(

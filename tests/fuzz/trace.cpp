@@ -5,8 +5,8 @@
 #include "formats/trace/numpy_file.hpp"
 #include "render/reports/trace.hpp"
 #include "render/timeline/write.hpp"
-#include "support/fuzzing.hpp"
 #include "render/writers/terminal_page.hpp"
+#include "support/fuzzing.hpp"
 
 using namespace aieutil;
 
@@ -44,7 +44,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     ReportOptions options{.slot_names = {"INSTR_CALL", "INSTR_RETURN", "INSTR_EVENT_0", "INSTR_EVENT_1", "LOCK_STALL",
                                          "PORT_RUNNING_0", "STREAM_STALL", "INSTR_VECTOR"}};
     if (size % 3 == 0) options.cycles = {.begin = Cycles{size}, .end = Cycles{size * size + 1}};
-    const trace::TraceReport report = trace::analyse(recording, std::nullopt, {}, options);
+    const trace::TraceReport report = trace::analyse(recording, {}, options);
     for (const trace::StreamReport& stream : report.streams) {
       if (stream.budget && stream.budget->cycles > *stream.cycles + stream.lost_in_range) std::abort();
     }

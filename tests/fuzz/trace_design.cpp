@@ -1,7 +1,6 @@
 // MLIR, transactions and XRT's trace configuration, through to the names of a trace's slots.
-#include "model/trace_design.hpp"
-
 #include "analysis/trace/trace_report.hpp"
+#include "formats/user_files.hpp"
 #include "support/fuzzing.hpp"
 #include "support/trace_words.hpp"
 
@@ -13,7 +12,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                                                        testing::trace_header(1, 2), {0xF0000000, 1, 0xCFF0FEFE})))}}};
   return testing::fuzz_reader(data, size, [size](const SharedSource& source) {
     const auto board = size % 4 == 0 ? std::optional(find_board("vck190")->geometry) : std::nullopt;
-    const std::optional<trace::TraceDesign> design = trace::read_trace_design(source, board);
-    if (design) std::ignore = trace::analyse(recording, design, {}, {});
+    Capture capture{.trace = recording};
+    capture::apply_hints({.designs = {source, source}, .board = board}, capture);
+    std::ignore = trace::analyse(recording, capture.context, {});
   });
 }

@@ -148,7 +148,7 @@ TEST_CASE("every set of XRT is here under each of its names, with its events, po
 TEST_CASE("each public xrt.ini gives the plan or the diagnostic that is right for it") {
   const std::optional<std::string> folder = data_path("xrt-ini");
   if (!folder) return;
-  const Design design = read_design(open_source(*folder + "/../designs/aieml-ve2802-trace16.json"));
+  const Design design = read_design({open_source(*folder + "/../designs/aieml-ve2802-trace16.json")});
   for (const RealIni& each : real_inis) {
     CAPTURE(each.file);
     const Planned planned = plan_ini(read_file(fmt::format("{}/{}.ini", *folder, each.file)), design);
@@ -161,7 +161,7 @@ TEST_CASE("each public xrt.ini gives the plan or the diagnostic that is right fo
 TEST_CASE("AMD's heat map tutorial plans on a real xclbin") {
   const std::optional<std::string> folder = data_path("xrt-ini");
   if (!folder) return;
-  const Design design = read_design(open_source(*folder + "/../designs/aieml-ve2302.xclbin"));
+  const Design design = read_design({open_source(*folder + "/../designs/aieml-ve2302.xclbin")});
   CHECK(summary(plan_ini(read_file(*folder + "/tut-stage2-heat-map.ini"), design)) ==
         "(8,0) interface input_throughputs in 0; (8,2) core heat_map first; (8,2) memory conflicts first");
 }

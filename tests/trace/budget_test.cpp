@@ -120,8 +120,8 @@ class Drawing {
 
   [[nodiscard]] trace::TraceReport report(const std::string& mlir = budget_mlir(), const ReportOptions& options = {}) {
     if (words_.empty()) words_ = core_packets(frames_.stop());
-    const auto design = mlir.empty() ? std::nullopt : trace::read_trace_design(memory_source("mlir", mlir), {});
-    return trace::analyse(recording_of(words_), design, {}, options);
+    if (mlir.empty()) return report_of(words_, options);
+    return report_with(recording_of(words_), {memory_source("mlir", mlir)}, options);
   }
 
  private:
@@ -324,8 +324,8 @@ TEST_CASE("five multiplications from Strix silicon have the budgets that were wo
         Case{"compute-with-overruns", 388'284, 93.7, 0.9, 5.3, "compute c894e098_matmul_bf16_f32"}}) {
     const std::optional<std::string> folder = data_path(std::string("budgets/") + known.folder);
     if (!folder) return;
-    const auto design = trace::read_trace_design(memory_source("mlir", read_file(*folder + "/design.mlir")), {});
-    const trace::TraceReport report = trace::analyse(recording_of(read_file(*folder + "/trace.txt")), design, {}, {});
+    const trace::TraceReport report =
+        report_with(recording_of(read_file(*folder + "/trace.txt")), {open_source(*folder + "/design.mlir")});
     const trace::Budget& budget = report.streams.at(0).budget.value();
     INFO(known.folder);
     CHECK(budget.cycles.value == known.cycles);

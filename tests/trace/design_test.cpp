@@ -1,3 +1,4 @@
+#include "formats/design/design_file.hpp"
 #include "support/files.hpp"
 #include "traces.hpp"
 
@@ -8,21 +9,23 @@ std::string design_sample(std::string_view name) {
   return read_file(source_path(fmt::format("tests/fuzz/seeds/trace_design/{}", name)));
 }
 
-std::optional<trace::TraceDesign> design_from(std::string file, std::optional<Geometry> board = {}) {
-  return trace::read_trace_design(memory_source("design", std::move(file)), board);
+Design design_from(std::string file, std::optional<Geometry> board = {}) {
+  return read_design({memory_source("design", std::move(file))}, {}, board);
 }
 
 /// A line for each unit. An event of the tile's other module has that module's name before it.
 std::string units_in(std::string file) {
-  const trace::TraceDesign design = design_from(std::move(file)).value();
+  const Design design = design_from(std::move(file));
   std::string text;
-  for (const trace::DesignedUnit& unit : design.units) {
-    text += fmt::format("{},{} {} {}{}:", unit.column.value, unit.row.value, name_of(unit.module), name_of(unit.mode),
-                        unit.kernel.empty() ? "" : " " + unit.kernel);
-    for (const TraceSlot& slot : unit.slots) {
+  for (const TracedUnit& traced : design.trace_units) {
+    const Unit unit = traced.unit;
+    const std::string name = name_at(design, design.in_array(unit.tile));
+    text += fmt::format("{},{} {} {}{}:", unit.tile.column.value, unit.tile.row.value, name_of(unit.module),
+                        name_of(traced.mode), name.empty() ? "" : " " + name);
+    for (const TraceSlot& slot : traced.slots) {
       if (slot.id == event_none || slot.keep_alive) continue;
       text += fmt::format(" {}{}{}", slot.source == unit.module ? "" : "core.",
-                          events_of(design.generation, slot.source).name_of(slot.id),
+                          events_of(design.geometry.generation, slot.source).name_of(slot.id),
                           slot.label ? "(" + *slot.label + ")" : "");
     }
     text += '\n';
@@ -35,6 +38,10 @@ const std::string two_cores = R"(aie.device(npu1) { %a = aie.tile(0, 2) %b = aie
   aie.trace @a(%a) { aie.trace.packet id=1 type=core aie.trace.event<"LOCK_STALL"> }
   aie.trace @b(%b) { aie.trace.packet id=2 type=core aie.trace.event<"INSTR_VECTOR"> } })";
 
+trace::TraceReport report_on_two_cores(const TraceWords& words) {
+  return report_with(recording_of(words), {memory_source("design", two_cores)});
+}
+
 TraceWords one_event_from(unsigned column, unsigned id) {
   return in_packets(trace_header(column, 2, 0, id), FrameWriter().start(1).event(1, 0).stop().words());
 }
@@ -46,7 +53,7 @@ TEST_CASE("lowered MLIR is replayed, and a broadcast slot gets the core's event"
         "0,1 memory_tile event_time: PORT_RUNNING_0 PORT_RUNNING_1\n"
         "0,2 core event_time scale: INSTR_EVENT_0 INSTR_EVENT_1 PORT_RUNNING_0(S2MM 0) LOCK_STALL\n"
         "0,2 memory event_time scale: core.MEMORY_STALL\n");
-  CHECK(design_from(design_sample("lowered.mlir"))->generation == Generation::aie2p);
+  CHECK(design_from(design_sample("lowered.mlir")).geometry.generation == Generation::aie2p);
 }
 
 TEST_CASE("declared and half-lowered MLIR name their slots") {
@@ -61,9 +68,8 @@ TEST_CASE("XRT's JSON is read as its writer leaves it") {
         "7,1 core event_pc: INSTR_CALL INSTR_RETURN\n"
         "7,1 memory event_time: core.INSTR_CALL core.INSTR_RETURN core.LOCK_STALL\n"
         "6,0 interface event_time: PORT_RUNNING_0(master 3) PORT_RUNNING_1(in)\n");
-  CHECK(design_from(design_sample("runtime_config.json"))->generation == Generation::aie);
-  CHECK_FALSE(
-      design_from(design_sample("runtime_config.json"), find_board("vek280")->geometry)->generation_is_inferred);
+  CHECK(design_from(design_sample("runtime_config.json")).geometry.generation == Generation::aie);
+  CHECK_FALSE(design_from(design_sample("runtime_config.json"), find_board("vek280")->geometry).array_is_guessed);
 }
 
 TEST_CASE("every version of the transaction format is read, as text or binary") {
@@ -81,7 +87,7 @@ TEST_CASE("every version of the transaction format is read, as text or binary") 
   }
 }
 
-TEST_CASE("a broken design is refused with its place, and other files are passed over") {
+TEST_CASE("a broken design is refused with its place, as are other files") {
   const auto error_in = [](const std::string& file) { return error_from([&] { design_from(file); }); };
   CHECK(error_in("aie.device(npu1) {\n%t = aie.tile(0, 2)\naie.trace @t(%t) {\naie.trace.event<\"LOCK_STAL\">\n}}") ==
         "design:4: aie.trace.event: the core module has no event 'LOCK_STAL'; did you mean 'LOCK_STALL'?");
@@ -92,14 +98,14 @@ TEST_CASE("a broken design is refused with its place, and other files are passed
   CHECK(error_in(as_bytes({0x06030001, 0x101, 1, 20, 9})) == Containing{"at word 4: operation 0x9 is not known"});
   CHECK(error_in(R"({"EventTraceConfigs": []})") == Containing{"EventTraceConfigs"});
   for (const char* other : {"", "hello", R"({"aie_metadata": {"file": "aie.json"}})", "func.func @main() { }"}) {
-    CHECK_FALSE(design_from(other));
+    CHECK(error_in(other) != "");
   }
 }
 
 TEST_CASE("the column shift is found and stated [case 6]") {
   for (const unsigned shift : {1U, 3U}) {
     const TraceWords words = joined({one_event_from(shift, 1), one_event_from(shift + 1, 2)});
-    const trace::TraceReport report = trace::analyse(recording_of(words), design_from(two_cores), {}, {});
+    const trace::TraceReport report = report_on_two_cores(words);
     CHECK(report.column_shift->value == shift);
     CHECK(report.streams.at(1).events.at(0).name == "INSTR_VECTOR");
     CHECK(text_of(report) == Containing{fmt::format("column 0 is column {} here", shift)});
@@ -107,11 +113,11 @@ TEST_CASE("the column shift is found and stated [case 6]") {
 }
 
 TEST_CASE("packet ids place a design whose first tile sent nothing") {
-  const trace::TraceReport report = trace::analyse(recording_of(one_event_from(2, 2)), design_from(two_cores), {}, {});
+  const trace::TraceReport report = report_on_two_cores(one_event_from(2, 2));
   CHECK(report.streams.at(0).events.at(0).name == "INSTR_VECTOR");
   CHECK(report.findings.at(0).message == Containing{"(1,2) core: configured, but sent nothing"});
   CHECK(report.notes.empty());
-  const trace::TraceReport unsure = trace::analyse(recording_of(one_event_from(2, 9)), design_from(two_cores), {}, {});
+  const trace::TraceReport unsure = report_on_two_cores(one_event_from(2, 9));
   CHECK(join(unsure.notes, "") == Containing{"names may be wrong"});
   CHECK(join(unsure.notes, "") == Containing{"(2,2) core: the packet id is not the one in"});
 }
@@ -119,7 +125,7 @@ TEST_CASE("packet ids place a design whose first tile sent nothing") {
 TEST_CASE("a unit that first speaks late in the trace still places the design") {
   const TraceWords padding = in_packets(trace_header(3, 2, 0, 9), TraceWords(70'000, 0xFEFEFEFE));
   const TraceWords words = joined({one_event_from(3, 9), padding, one_event_from(4, 9)});
-  const trace::TraceReport report = trace::analyse(recording_of(words), design_from(two_cores), {}, {});
+  const trace::TraceReport report = report_on_two_cores(words);
   CHECK(report.streams.at(0).events.at(0).name == "LOCK_STALL");
   CHECK(report.complete);
 }

@@ -168,7 +168,7 @@ TEST_CASE("execution frames are decoded whatever the set-up says, and other word
   TraceRecording recording =
       recording_of(in_packets(core_header, {0xF2000330, 0x817081E0, 0x18150222, 0x40000010, 0xCAFE0000, 0x02222222}));
   recording.units = {{.unit = traced_core, .mode = TraceMode::event_time}};
-  const trace::TraceReport report = trace::analyse(recording, std::nullopt, {}, {});
+  const trace::TraceReport report = trace::analyse(recording, {}, {});
   CHECK(text_of(report) == Containing{"Path: 0x170 0x1e0 E 0x150 loop(16) N"});
   CHECK(text_of(report) == Containing{"the Start frame says execution"});
   CHECK(report.streams.at(0).execution->start_pc == trace::ProgramCounter{0x330});

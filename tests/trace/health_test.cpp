@@ -42,10 +42,10 @@ TEST_CASE("an overrun that cannot be measured does not lose 0 cycles") {
 
 TEST_CASE("an overrun and a full buffer are reported apart [case 7]") {
   TraceRecording recording = recording_of(pulses(8, false));
-  CHECK(kinds_in(trace::analyse(recording, std::nullopt, {}, {})) == "no_stop buffer_full");
+  CHECK(kinds_in(trace::analyse(recording, {}, {})) == "no_stop buffer_full");
   recording.buffers.at(0).full = false;
   recording.units = {{.unit = traced_core, .final_state = 3}};
-  CHECK(kinds_in(trace::analyse(recording, std::nullopt, {}, {})) == "overrun no_stop");
+  CHECK(kinds_in(trace::analyse(recording, {}, {})) == "overrun no_stop");
   CHECK(kinds_in(report_of(pulses(8))).empty());
 }
 
@@ -59,21 +59,21 @@ TEST_CASE("a missing Stop says that the end may be lost [case 8]") {
 TEST_CASE("an execution trace needs no Stop frame if the device says that it was flushed") {
   TraceRecording recording = recording_of(in_packets(core_header, {0xF2000330, 0x817081E0}));
   recording.units = {{.unit = traced_core, .mode = TraceMode::execution, .final_state = 1}};
-  CHECK(kinds_in(trace::analyse(recording, std::nullopt, {}, {})) == "no_stop");
+  CHECK(kinds_in(trace::analyse(recording, {}, {})) == "no_stop");
   recording.buffers.at(0).full = false;
-  CHECK(kinds_in(trace::analyse(recording, std::nullopt, {}, {})).empty());
+  CHECK(kinds_in(trace::analyse(recording, {}, {})).empty());
   recording.units.at(0).final_state = 3;
-  CHECK(kinds_in(trace::analyse(recording, std::nullopt, {}, {})) == "overrun no_stop");
+  CHECK(kinds_in(trace::analyse(recording, {}, {})) == "overrun no_stop");
 }
 
 TEST_CASE("a configured unit that sent nothing is listed with its state [case 9]") {
   TraceRecording recording = recording_of(pulses(3));
   recording.units = {{.unit = traced_core}, {.unit = {.tile = tile_at(4, 3)}, .final_state = 0}};
-  const trace::TraceReport report = trace::analyse(recording, std::nullopt, {}, {});
+  const trace::TraceReport report = trace::analyse(recording, {}, {});
   CHECK(kinds_in(report) == "silent_unit");
   CHECK(report.findings.at(0).message == Containing{"(4,3) core: configured, but sent nothing. It was idle"});
   const TileFilter only_first{.ranges = {{.low = traced_core.tile, .high = traced_core.tile}}};
-  CHECK(trace::analyse(recording, std::nullopt, {}, {.tiles = only_first}).complete);
+  CHECK(trace::analyse(recording, {}, {.tiles = only_first}).complete);
 }
 
 TEST_CASE("an empty trace, or a choice of tiles that leaves nothing, is not complete") {

@@ -76,8 +76,7 @@ TEST_CASE("a stream goes on from one file to the next") {
   const TraceWords words = long_run();
   TraceRecording recording = recording_of(as_xrt_lines({words.begin(), words.begin() + 800}));
   recording.buffers.push_back(recording_of(TraceWords(words.begin() + 800, words.end())).buffers.front());
-  CHECK(figures_in(trace::analyse(recording, std::nullopt, {}, {}).streams.at(0)) ==
-        figures_in(report_of(words).streams.at(0)));
+  CHECK(figures_in(trace::analyse(recording, {}, {}).streams.at(0)) == figures_in(report_of(words).streams.at(0)));
 }
 
 TEST_CASE("a trace is known by its content") {
@@ -103,7 +102,7 @@ TEST_CASE("a trace is known by its content") {
 TEST_CASE("progress rises to the size of the input") {
   const TraceRecording recording = recording_of(in_packets(core_header, TraceWords(7 << 16, 0xFEFEFEFE)));
   std::vector<std::uint64_t> reported;
-  std::ignore = trace::analyse(recording, std::nullopt, {}, {}, [&](std::uint64_t done, std::uint64_t total) {
+  std::ignore = trace::analyse(recording, {}, {}, [&](std::uint64_t done, std::uint64_t total) {
     CHECK(total == 2 << 20);
     reported.push_back(done);
   });

@@ -83,13 +83,13 @@ TEST_CASE("captures from silicon give their published figures, names and faults"
     const bool binary = std::filesystem::exists(folder + "/trace.bin");
     const TraceRecording recording = recording_of(read_file(folder + (binary ? "/trace.bin" : "/trace.txt")));
     CHECK(trace::looks_like_trace(*recording.buffers.at(0).bytes));
-    const trace::TraceReport report = trace::analyse(recording, std::nullopt, {}, {});
+    const trace::TraceReport report = trace::analyse(recording, {}, {});
     CHECK(kinds_in(report) == capture.second);
     check_figures(report, folder);
     for (const std::string& design : {folder + "/design.mlir", folder + "/insts.txt"}) {
       if (!std::filesystem::exists(design)) continue;
       CHECK_FALSE(trace::looks_like_trace(*open_source(design)));
-      check_names(trace::analyse(recording, trace::read_trace_design(open_source(design), {}), {}, {}), folder);
+      check_names(report_with(recording, {open_source(design)}), folder);
     }
   }
 }

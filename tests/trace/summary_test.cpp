@@ -98,7 +98,7 @@ TEST_CASE("slots that never fired are shown if they are configured, and keep-ali
                       .slots = {{.id = core.id_of("PORT_RUNNING_0"), .label = "in"},
                                 {.id = core.id_of("LOCK_STALL")},
                                 {.id = core.counter(0), .keep_alive = true}}}};
-  const auto report = trace::analyse(recording, std::nullopt, {.geometry = find_board("vck190")->geometry}, {});
+  const auto report = trace::analyse(recording, {.geometry = find_board("vck190")->geometry}, {});
   CHECK(figures_in(report.streams.at(0)) == "PORT_RUNNING_0 1x 25 [1,26); LOCK_STALL 0x 0 [0,0)");
   CHECK(dump_json(report_json(report)) == Containing{R"("cycles_high":0,"percent":0.0,"first_begin":null)"});
   CHECK(text_of(report) == Containing{"PORT_RUNNING_0 (in)"});
@@ -117,7 +117,7 @@ TEST_CASE("slots that never fired are shown if they are configured, and keep-ali
 TEST_CASE("time is shown only with a clock, whose source is named [case 3]") {
   const TraceRecording recording = recording_of(core_packets(FrameWriter().start(1).event(1, 0, 5000).stop()));
   const auto text_with = [&](const std::optional<Clock>& clock) {
-    return text_of(trace::analyse(recording, std::nullopt, {.clock = clock}, {}));
+    return text_of(trace::analyse(recording, {.clock = clock}, {}));
   };
   CHECK(text_with(Clock{.rate = Megahertz{1000}, .source = "--clock"}) == Containing{"5,000 cycles (5.0"});
   CHECK(text_with(Clock{.rate = Megahertz{1250}, .source = "device"}) == Containing{"5,000 cycles (4.0"});

@@ -8,7 +8,7 @@ namespace {
 
 std::string exported(timeline::Format format, const TraceRecording& recording, const ReportOptions& options = {},
                      std::optional<Clock> clock = {}) {
-  const trace::TraceReport report = trace::analyse(recording, std::nullopt, {}, options);
+  const trace::TraceReport report = trace::analyse(recording, {}, options);
   const auto source = trace::timeline_source(report);
   StringOutput output;
   timeline::write_timeline(format, {.clock = std::move(clock)}, std::array{source.get()}, output);

@@ -5,10 +5,11 @@
 
 #include "base/json_field.hpp"
 #include "base/text.hpp"
+#include "formats/user_files.hpp"
 #include "render/reports/trace.hpp"
+#include "render/writers/terminal_page.hpp"
 #include "support/checks.hpp"
 #include "support/trace_words.hpp"
-#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {
 
@@ -23,7 +24,15 @@ inline TraceWords core_packets(FrameWriter& frames) { return in_packets(core_hea
 
 template <typename Trace>
 trace::TraceReport report_of(const Trace& trace, const ReportOptions& options = {}) {
-  return trace::analyse(recording_of(trace), std::nullopt, {}, options);
+  return trace::analyse(recording_of(trace), {}, options);
+}
+
+/// As with `--design`.
+inline trace::TraceReport report_with(const TraceRecording& recording, std::vector<SharedSource> designs,
+                                      const ReportOptions& options = {}) {
+  Capture capture{.trace = recording};
+  capture::apply_hints({.designs = std::move(designs)}, capture);
+  return trace::analyse(recording, capture.context, options);
 }
 
 /// "overrun no_stop".

@@ -17,7 +17,7 @@ struct CoreBudget {
   std::string design;
   trace::Budget budget;
   std::vector<trace::RegionGroup> groups;
-  std::optional<trace::CoreDesign> program;
+  std::optional<CoreDesign> program;
   /// All of its trace, with the idle time before and after the budget.
   Cycles traced;
 

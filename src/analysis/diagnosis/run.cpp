@@ -21,7 +21,8 @@ std::set<Tile> cores_seen(const Evidence& evidence, const Measures& measures) {
 /// The design, with the kernels and ports that were measured and that it does not name.
 Design with_measured_stages(Design design, const Measures& measures) {
   for (const KernelTime& kernel : measures.kernels) {
-    if (name_at(design, kernel.tile).empty()) design.kernels.push_back({.name = kernel.name, .tile = kernel.tile});
+    if (std::ranges::count(design.kernels, kernel.tile, &DesignKernel::tile) == 0)
+      design.kernels.push_back({.name = kernel.name, .tile = kernel.tile});
   }
   for (const PortTime& port : measures.ports) {
     if (!port.place) continue;

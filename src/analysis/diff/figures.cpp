@@ -255,7 +255,7 @@ class FigureCollector {
       if (stream.budget) add_budget(name, *stream.budget, result_);
       for (const trace::RegionGroup& group : stream.region_groups) {
         if (stream.region_groups.size() > 1 && !group.name.empty())
-          add_durations(name, fmt::format("{} ", trace::without_build_hash(group.name)), group.durations);
+          add_durations(name, fmt::format("{} ", without_build_hash(group.name)), group.durations);
       }
       if (stream.regions) add_durations(name, "", stream.regions->durations);
       // Addresses move from build to build, so only the function that took longest can be matched.

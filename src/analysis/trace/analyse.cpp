@@ -12,28 +12,16 @@
 namespace aieutil::trace {
 namespace {
 
-/// The units near the start of each buffer, which nearly always place a design as the whole trace would.
-SeenUnits first_units(const TraceRecording& recording) {
-  constexpr std::uint64_t words_sampled = 1 << 16;
-  SeenUnits seen;
-  for (const TraceBuffer& buffer : recording.buffers) {
-    PacketScanner scanner(buffer);
-    scanner.stop_after_words(words_sampled);
-    for (Packet packet; scanner.next(packet);) seen.try_emplace(packet.unit, packet.id);
-  }
-  return seen;
-}
-
 /// One pass over a recording.
 class Analysis {
  public:
-  Analysis(const TraceRecording& recording, const UnitDirectory& units, const ReportOptions& options)
-      : recording_(recording), units_(units), options_(options) {}
+  Analysis(const TraceRecording& recording, const Context& context, const ReportOptions& options)
+      : recording_(recording), context_(context), units_(recording, context, options.slot_names), options_(options) {}
 
   [[nodiscard]] TraceReport run(const Progress& progress) {
     const Decoded decoded = decode(
         recording_.buffers, [this](const Packet& first) { return set_up(first); }, progress);
-    TraceReport report{.range = options_.cycles};
+    TraceReport report{.clock = context_.clock, .range = options_.cycles};
     for (std::size_t index = 0; index < decoded.buffers.size(); ++index) {
       report.buffers.push_back({.name = recording_.buffers[index].bytes->name(),
                                 .bytes = decoded.buffers[index].size_bytes,
@@ -45,10 +33,10 @@ class Analysis {
     add_findings(
         report,
         {.recording = recording_, .buffers = decoded.buffers, .units = units_, .seen = seen_, .tiles = options_.tiles});
+    add_naming_notes(report, seen_, context_, options_);
+    add_decoding_notes(report, context_);
     return report;
   }
-
-  [[nodiscard]] const SeenUnits& seen() const { return seen_; }
 
  private:
   StreamSetup set_up(const Packet& first) {
@@ -79,7 +67,7 @@ class Analysis {
   void add_stream(TraceReport& report, const StreamHealth& health) {
     StreamReport& stream = report.streams.emplace_back(StreamReport{.unit = health.unit,
                                                                     .mode = health.mode,
-                                                                    .name = units_.name_at(health.unit.tile),
+                                                                    .name = context_.name_at(health.unit.tile),
                                                                     .health = health,
                                                                     .setup = units_.setup_of(health.unit)});
     const std::unique_ptr<StreamSummary> summary = std::move(summaries_.at(health.unit));
@@ -92,7 +80,8 @@ class Analysis {
   }
 
   const TraceRecording& recording_;
-  const UnitDirectory& units_;
+  const Context& context_;
+  const UnitDirectory units_;
   const ReportOptions& options_;
   SummaryMemory memory_;
   SeenUnits seen_;
@@ -117,38 +106,19 @@ bool selects_nothing(const TraceReport& report) {
          std::ranges::none_of(report.findings, [](const Finding& f) { return f.unit.has_value(); });
 }
 
-TraceReport analyse(const TraceRecording& recording, const std::optional<TraceDesign>& design, const Context& context,
-                    const ReportOptions& options, const Progress& progress) {
+TraceReport analyse(const TraceRecording& recording, const Context& context, const ReportOptions& options,
+                    const Progress& progress) {
   const std::vector<MacCount> macs = parse_macs(options.macs);
-  TraceReport report = design && !design->slices.empty() ? analyse_slices(recording, *design, context, options)
-                                                         : analyse_whole(recording, design, context, options, progress);
-  std::optional<Generation> generation;
-  if (context.geometry) generation = context.geometry->generation;
-  if (design && !design->generation_is_inferred) generation = design->generation;
-  add_mac_rates(report, macs, generation);
+  const bool is_shared = context.design && !context.design->slices.empty();
+  TraceReport report =
+      is_shared ? analyse_slices(recording, context, options) : analyse_whole(recording, context, options, progress);
+  add_mac_rates(report, macs, context.geometry ? std::optional(context.geometry->generation) : std::nullopt);
   return report;
 }
 
-TraceReport analyse_whole(const TraceRecording& recording, const std::optional<TraceDesign>& design,
-                          const Context& context, const ReportOptions& options, const Progress& progress) {
-  const TraceDesign* const known_design = design ? &*design : nullptr;
-  Placement placement = design ? place(*design, first_units(recording)) : Placement{};
-  const auto summarise = [&] {
-    const UnitDirectory units(recording, known_design, placement.shift, context, options.slot_names);
-    Analysis analysis(recording, units, options);
-    TraceReport summary = analysis.run(progress);
-    if (design) placement = place(*design, analysis.seen());
-    return summary;
-  };
-  // Markers are paired while decoding, which needs the slots' names; if the whole trace moves the design, start again.
-  const ArrayColumn first_guess = placement.shift;
-  TraceReport report = summarise();
-  if (placement.shift != first_guess) report = summarise();
-
-  report.clock = context.clock;
-  add_naming_notes(report, known_design, placement, context, options);
-  add_decoding_notes(report, context);
-  return report;
+TraceReport analyse_whole(const TraceRecording& recording, const Context& context, const ReportOptions& options,
+                          const Progress& progress) {
+  return Analysis(recording, context, options).run(progress);
 }
 
 }  // namespace aieutil::trace

@@ -17,14 +17,6 @@ std::uint64_t to_three_digits(std::uint64_t number) {
 
 }  // namespace
 
-std::vector<std::string> CoreDesign::kernels() const {
-  std::vector<std::string> names;
-  for (const KernelCall& call : calls) {
-    if (std::ranges::find(names, call.name) == names.end()) names.push_back(call.name);
-  }
-  return names;
-}
-
 std::string Wait::title() const {
   if (kind != WaitKind::lock) return kind == WaitKind::stream ? "a stream" : "its cascade";
   const std::string names = name.empty() ? join(candidates, " or ") : name;

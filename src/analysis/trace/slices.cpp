@@ -41,22 +41,21 @@ void append(TraceReport part, const std::string& design, TraceReport& whole) {
 
 }  // namespace
 
-TraceReport analyse_slices(const TraceRecording& recording, const TraceDesign& design, const Context& context,
-                           const ReportOptions& options) {
+TraceReport analyse_slices(const TraceRecording& recording, Context context, const ReportOptions& options) {
+  Design& design = *context.design;
   if (recording.buffers.size() != 1) {
     throw Error("{} divides one trace buffer among its designs, but {} were given; examine them one at a time",
                 design.source, recording.buffers.size());
   }
   const SharedSource bytes = as_binary(recording.buffers.front());
   TraceReport whole{.clock = context.clock, .range = options.cycles};
-  TraceDesign one = design;
-  one.slices.clear();
   std::uint64_t end = 0;
   for (const TraceSlice& slice : design.slices) {
     end = std::max(end, slice.offset + slice.bytes);
-    one.units = slice.units;
+    design.cores = slice.cores;
+    design.trace_units = slice.trace_units;
     const TraceRecording part{.buffers = {{.bytes = slice_source(bytes, slice.offset, slice.bytes), .binary = true}}};
-    TraceReport report = analyse_whole(part, one, context, options, {});
+    TraceReport report = analyse_whole(part, context, options, {});
     if (options.tiles.ranges.empty() || !selects_nothing(report)) append(std::move(report), slice.design, whole);
   }
   PacketScanner rest({.bytes = slice_source(bytes, end, bytes->size()), .binary = true});

@@ -5,11 +5,11 @@
 namespace aieutil::trace {
 
 /// For buffers that one design writes.
-[[nodiscard]] TraceReport analyse_whole(const TraceRecording& recording, const std::optional<TraceDesign>& design,
-                                        const Context& context, const ReportOptions& options, const Progress& progress);
+[[nodiscard]] TraceReport analyse_whole(const TraceRecording& recording, const Context& context,
+                                        const ReportOptions& options, const Progress& progress);
 
 /// For a buffer that several designs share: decodes each one's part with that design's own slots.
-[[nodiscard]] TraceReport analyse_slices(const TraceRecording& recording, const TraceDesign& design,
-                                         const Context& context, const ReportOptions& options);
+[[nodiscard]] TraceReport analyse_slices(const TraceRecording& recording, Context context,
+                                         const ReportOptions& options);
 
 }  // namespace aieutil::trace

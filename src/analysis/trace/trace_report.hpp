@@ -10,7 +10,6 @@
 #include "formats/trace/decoder.hpp"
 #include "model/context.hpp"
 #include "model/report_options.hpp"
-#include "model/trace_design.hpp"
 #include "model/trace_recording.hpp"
 
 namespace aieutil::trace {
@@ -194,8 +193,8 @@ struct TraceReport {
 };
 
 /// Decodes the recording in bounded memory. Damage makes findings, not errors.
-[[nodiscard]] TraceReport analyse(const TraceRecording& recording, const std::optional<TraceDesign>& design,
-                                  const Context& context, const ReportOptions& options, const Progress& progress = {});
+[[nodiscard]] TraceReport analyse(const TraceRecording& recording, const Context& context, const ReportOptions& options,
+                                  const Progress& progress = {});
 
 [[nodiscard]] bool selects_nothing(const TraceReport& report);
 [[nodiscard]] inline bool has_findings(const TraceReport& report) { return !report.complete; }

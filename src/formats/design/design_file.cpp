@@ -5,64 +5,155 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/text_source.hpp"
+#include "formats/design/merge.hpp"
 #include "formats/design/metadata.hpp"
+#include "formats/design/readers.hpp"
 #include "formats/design/xclbin.hpp"
 
 namespace aieutil {
 namespace {
 
-/// Enough to reach past `schema_version` to the first key of any JSON file.
-constexpr std::size_t recognition_bytes = 64 << 10;
+using design::Site;
 
-/// The first bytes without what UTF-16, a byte order mark or leading blanks add.
-std::string ascii_head(const Source& source) {
-  std::string head = source.head(recognition_bytes);
-  std::erase_if(head, [](char letter) { return letter == '\0' || static_cast<unsigned char>(letter) >= 0x80; });
-  return std::string(trim(head));
-}
+/// The most bytes of any file but an xclbin, of which only some sections are read.
+constexpr std::uint64_t design_size_limit = std::uint64_t{256} << 20;
 
-bool names_metadata(std::string_view head) { return head.find("\"aie_metadata\"") != std::string_view::npos; }
+/// A file with its first characters, if it is text.
+struct Glance {
+  SharedSource file;
+  std::string head;
 
-Design read_metadata_text(const SharedSource& source, std::optional<Partition> placed, std::optional<Geometry> board) {
+  explicit Glance(SharedSource source) : file(std::move(source)) {
+    // Enough to reach past `schema_version` to the first key of any JSON file.
+    if (!design::is_xclbin(*file)) head = to_lower(trim(as_utf8(file)->head(64 << 10)));
+    if (head.find('\0') < 4096) head.clear();
+  }
+  [[nodiscard]] bool has(std::string_view text) const { return head.find(text) != std::string::npos; }
+  [[nodiscard]] bool is_json() const { return head.starts_with('{') || head.starts_with('['); }
+};
+
+Design read_metadata_text(const SharedSource& source, const Site& site) {
   if (source->size() > design_metadata_limit) {
     throw Error("{} has {}; design metadata may have {}", source->name(), format_bytes(source->size()),
                 format_bytes(design_metadata_limit));
   }
   return parse_design_metadata(as_utf8(source)->read_all(design_metadata_limit, "design metadata"), source->name(),
-                               placed, board);
+                               site.placed, site.board);
 }
 
-Design read_xclbin(const SharedSource& source, std::optional<Partition> placed, std::optional<Geometry> board) {
+Design read_xclbin(const SharedSource& source, const Site& site) {
   const design::Xclbin xclbin(source);
   for (const auto kind : {design::SectionKind::aie_trace_metadata, design::SectionKind::aie_metadata}) {
-    if (const SharedSource section = xclbin.section(kind)) return read_metadata_text(section, placed, board);
+    if (const SharedSource section = xclbin.section(kind)) return read_metadata_text(section, site);
   }
-  if (!board) {
-    throw Error("{} holds no AI Engine metadata, so it does not say which array it is for; add --board ({})",
-                source->name(), join(names_of(all_boards()), ", "));
+  if (!site.board) {
+    throw design::UnknownArray(
+        "{} holds no AI Engine metadata, so it does not say which array it is for; add --board ({})", source->name(),
+        join(names_of(all_boards()), ", "));
   }
-  Design result =
-      bare_design(*board, design::own_columns(*board, placed, xclbin.partition().value_or(board->whole_array())));
+  const Partition compiled = xclbin.partition().value_or(site.board->whole_array());
+  Design result = bare_design(*site.board, design::own_columns(*site.board, site.placed, compiled));
   result.source = source->name();
+  result.is_placed = site.placed.has_value();
   return result;
+}
+
+struct DesignFormat {
+  std::string_view name;
+  /// No file may be recognised by two formats.
+  bool (*recognises)(const Glance&);
+  Design (*read)(const SharedSource&, const Site&);
+};
+
+/// Files are read in this order, however they were given. Where two know the same thing, the earlier stands.
+constexpr auto design_formats = std::to_array<DesignFormat>({
+    {.name = "an xclbin",
+     .recognises = [](const Glance& glance) { return design::is_xclbin(*glance.file); },
+     .read = read_xclbin},
+    {.name = "aie_control_config.json, aie_trace_config.json",
+     .recognises = [](const Glance& glance) { return glance.has("\"aie_metadata\""); },
+     .read = read_metadata_text},
+    {.name = "insts.bin",
+     .recognises = [](const Glance& glance) { return design::is_transaction(glance.file); },
+     .read = design::read_transaction},
+    {.name = "MLIR",
+     .recognises =
+         [](const Glance& glance) {
+           return !glance.is_json() && !glance.has("\"aie_metadata\"") &&
+                  (glance.has("aie.device") || glance.has("aie.tile") || glance.has("aiex."));
+         },
+     .read = design::read_mlir},
+    {.name = "aie_event_runtime_config.json",
+     .recognises = [](const Glance& glance) { return glance.is_json() && glance.has("\"eventtraceconfigs\""); },
+     .read = design::read_runtime_config},
+});
+
+/// Null if there is none.
+const DesignFormat* format_of(const Glance& glance) {
+  const auto* found = std::ranges::find_if(design_formats, [&](const auto& row) { return row.recognises(glance); });
+  return found == design_formats.end() ? nullptr : found;
+}
+
+const DesignFormat& require_format(const SharedSource& file) {
+  const Glance glance(file);
+  const DesignFormat* format = format_of(glance);
+  // The metadata's reader says what is wrong with any other JSON, and where.
+  if (format == nullptr && glance.head.starts_with('{')) read_metadata_text(file, {});
+  if (format == nullptr) {
+    throw Error("{} is {}; give {}", file->name(), file->size() == 0 ? "empty" : "not a design",
+                join(names_of(design_formats), ", "));
+  }
+  if (file->size() > design_size_limit && !design::is_xclbin(*file)) {
+    throw Error("{} has {}; a design may have {}", file->name(), format_bytes(file->size()),
+                format_bytes(design_size_limit));
+  }
+  return *format;
 }
 
 }  // namespace
 
 bool looks_like_design(const Source& source) {
-  if (design::is_xclbin(source)) return true;
-  const std::string head = ascii_head(source);
-  return head.starts_with('{') && names_metadata(head);
+  return format_of(Glance(SharedSource(SharedSource(), &source))) != nullptr;
 }
 
-Design read_design(const SharedSource& source, std::optional<Partition> placed, std::optional<Geometry> board) {
-  if (design::is_xclbin(*source)) return read_xclbin(source, placed, board);
-  // Metadata behind a stray line gets the parser's message, which names the line.
-  if (const std::string head = ascii_head(*source); !head.starts_with('{') && !names_metadata(head)) {
-    throw Error("{} is {}; give an xclbin, an aie_control_config.json or an aie_trace_config.json", source->name(),
-                source->size() == 0 ? "empty" : "not a design");
+std::vector<SharedSource> design_files(const std::vector<std::string>& paths) {
+  std::vector<SharedSource> files;
+  files.reserve(paths.size());
+  for (const std::string& path : paths) files.push_back(open_source(path));
+  return files;
+}
+
+Design read_design(const std::vector<SharedSource>& files, std::optional<Partition> placed,
+                   std::optional<Geometry> board) {
+  using Pending = std::pair<const DesignFormat*, SharedSource>;
+  std::vector<Pending> queue;
+  queue.reserve(files.size());
+  for (const SharedSource& file : files) queue.emplace_back(&require_format(file), file);
+  std::ranges::stable_sort(queue, {}, &Pending::first);
+  Site site{.board = board, .placed = placed};
+  std::optional<Design> whole;
+  for (std::size_t turn = 0; turn < queue.size(); ++turn) {
+    const Pending next = queue[turn];
+    try {
+      Design part = next.first->read(next.second, site);
+      whole ? design::merge(*whole, std::move(part)) : void(whole = std::move(part));
+    } catch (const design::UnknownArray&) {
+      if (turn >= files.size()) throw;
+      queue.push_back(next);
+      continue;
+    }
+    if (!whole->array_is_guessed) site.board = whole->geometry;
+    if (whole->is_placed && !site.placed) site.placed = whole->partition;
   }
-  return read_metadata_text(source, placed, board);
+  return std::move(whole).value();
+}
+
+Design read_design(const std::vector<SharedSource>& files, Design known) {
+  Design told = read_design(files, known.partition, known.geometry);
+  if (told.cores.empty()) told.cores = std::move(known.cores);
+  known.cores.clear();
+  if (known.has_metadata && !told.has_metadata) design::merge(told, std::move(known));
+  return told;
 }
 
 Design parse_design_metadata(std::string_view json, std::string source, std::optional<Partition> placed,

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/design/packed_json.hpp"
+#include "formats/design/readers.hpp"
 
 namespace aieutil::design {
 namespace {
@@ -20,12 +21,6 @@ constexpr std::array hardware_generations{
     HardwareGeneration{.hw_gen = 3, .generation = Generation::aie_ml, .platform = Platform::ryzen_ai},
     HardwareGeneration{.hw_gen = 4, .generation = Generation::aie2p, .platform = Platform::ryzen_ai},
 };
-
-std::string describe_array(const Geometry& geometry) {
-  const Board* board = find_board(geometry);
-  return fmt::format("{} ({}, {} columns by {} rows)", board == nullptr ? "an array" : board->name,
-                     name_of(geometry.generation), geometry.columns, geometry.rows);
-}
 
 /// A Ryzen AI design may count only the columns that it can use, so there it may be narrower than the array.
 bool runs_on(Geometry compiled, const Geometry& board) {

@@ -4,11 +4,12 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/text_source.hpp"
 #include "formats/design/mlir_cores.hpp"
 #include "formats/design/readers.hpp"
 #include "formats/design/register_replay.hpp"
 
-namespace aieutil::trace {
+namespace aieutil::design {
 namespace {
 
 template <typename Value>
@@ -17,29 +18,24 @@ struct Spelling {
   Value value;
 };
 
-/// By the start of the device's name: the board whose tables fit it. VE2302 has npu1's single row of memory tiles.
-constexpr auto mlir_devices = std::to_array<Spelling<std::string_view>>({{"npu2", "npu2"},
-                                                                         {"npu", "npu1"},
-                                                                         {"ipu", "npu1"},
-                                                                         {"xcvc1902", "vck190"},
-                                                                         {"xcve2802", "vek280"},
-                                                                         {"xcve2302", "npu1"}});
+/// By the start of the device's name: its board. VE2302 is on none.
+constexpr auto mlir_devices = std::to_array<Spelling<std::string_view>>(
+    {{"npu2", "npu2"}, {"npu", "npu1"}, {"ipu", "npu1"}, {"xcvc1902", "vck190"}, {"xcve2802", "vek280"}});
+constexpr Geometry ve2302{.generation = Generation::aie_ml, .columns = 17, .rows = 4, .memory_rows = 1};
 constexpr auto mlir_modules = std::to_array<Spelling<Module>>({{"core", Module::core},
                                                                {"mem", Module::memory},
                                                                {"shimtile", Module::interface},
                                                                {"memtile", Module::memory_tile}});
 constexpr auto mlir_modes = std::to_array<Spelling<TraceMode>>(
     {{"Event-Time", TraceMode::event_time}, {"Event-PC", TraceMode::event_pc}, {"Execution", TraceMode::execution}});
-constexpr std::size_t most_functions_named = 3;
 
 class MlirReader {
  public:
-  MlirReader(const Source& source, std::optional<Geometry> board) : source_(source), board_(board) {}
+  MlirReader(const Source& source, const Site& site) : source_(source), site_(site) {}
 
   void take(const MlirOperation& operation) {
     const std::string_view name = operation.name;
     if (block_ && operation.depth <= block_->opening.depth) finish_block();
-    is_mlir_aie_ = is_mlir_aie_ || name.starts_with("aie.") || name.starts_with("aiex.");
 
     if (name == "aie.device") return take_device(operation);
     if (name == "aie.tile" || name == "aie.logical_tile") return take_tile(operation);
@@ -53,18 +49,23 @@ class MlirReader {
       take_write(operation);
   }
 
-  [[nodiscard]] std::optional<TraceDesign> finish() {
+  [[nodiscard]] Design finish() {
     if (block_) finish_block();
-    if (!is_mlir_aie_) return std::nullopt;
-    TraceDesign design = empty_design(source_, registers().geometry());
-    design.generation_is_inferred = generation_is_inferred_;
+    Design design = empty_design(source_, registers().geometry(), width_, site_);
+    design.array_is_guessed = array_is_guessed_;
+    design.trace_source = design.source;
     for (TraceSlice& slice : slices_) {
       if (!devices_.contains(slice.design))
         throw Error("{}: its trace_slices name a device {} that it lacks", source_.name(), quote(slice.design));
-      slice.units = units_of(devices_.at(slice.design));
+      slice.cores = devices_.at(slice.design).cores.cores(design.geometry);
+      slice.trace_units = devices_.at(slice.design).registers.units();
     }
     design.slices = numbered(slices_);
-    if (slices_.empty()) design.units = units_of_only_traced_device();
+    if (const Device* device = slices_.empty() ? main_device() : nullptr) {
+      design.cores = device->cores.cores(design.geometry);
+      design.channel_names = device->cores.channel_names();
+      design.trace_units = device->registers.units();
+    }
     return design;
   }
 
@@ -80,17 +81,6 @@ class MlirReader {
     CoreReader cores;
   };
 
-  static std::vector<DesignedUnit> units_of(Device& device) {
-    std::vector<DesignedUnit> units = device.registers.units();
-    for (DesignedUnit& unit : units) {
-      unit.core = device.cores.core_at({.column = unit.column, .row = unit.row}, device.registers.geometry());
-      if (!unit.core) continue;
-      const std::vector<std::string> kernels = unit.core->kernels();
-      unit.kernel = join(std::span(kernels).first(std::min(kernels.size(), most_functions_named)), "+");
-    }
-    return units;
-  }
-
   /// A design that runs several times has a slice for each.
   static std::vector<TraceSlice> numbered(std::vector<TraceSlice> slices) {
     std::map<std::string, unsigned> seen;
@@ -100,16 +90,20 @@ class MlirReader {
     return slices;
   }
 
-  std::vector<DesignedUnit> units_of_only_traced_device() {
-    std::vector<DesignedUnit> units;
+  /// The one that is traced, or else the only one that has cores. Null if there is no such device.
+  [[nodiscard]] const Device* main_device() const {
     std::vector<std::string> traced;
-    for (auto& [name, device] : devices_) {
-      std::vector<DesignedUnit> own = units_of(device);
-      if (own.empty()) continue;
-      units = std::move(own);
+    std::vector<const Device*> with_cores;
+    const Device* with_trace = nullptr;
+    for (const auto& [name, device] : devices_) {
+      if (device.cores.has_cores()) with_cores.push_back(&device);
+      if (device.registers.units().empty()) continue;
+      with_trace = &device;
       traced.push_back(quote(name));
     }
-    if (traced.size() < 2) return units;
+    if (traced.empty() && devices_.size() == 1) return &devices_.begin()->second;
+    if (traced.empty() && with_cores.size() == 1) return with_cores.front();
+    if (traced.size() < 2) return with_trace;
     throw Error(
         "{} traces the devices {} but has no trace_slices to say which part of the buffer each writes; give the "
         "lowered file, input_with_addresses.mlir",
@@ -161,8 +155,8 @@ class MlirReader {
 
   Device& device() {
     if (!geometry_) {
-      generation_is_inferred_ = !board_;
-      geometry_ = board_.value_or(find_board("npu1")->geometry);
+      array_is_guessed_ = !site_.board;
+      geometry_ = site_.board.value_or(find_board("npu1")->geometry);
     }
     if (const auto known = devices_.find(device_name_); known != devices_.end()) return known->second;
     return devices_.emplace(device_name_, Device{.registers = RegisterReplay(*geometry_)}).first->second;
@@ -178,10 +172,10 @@ class MlirReader {
     const auto* known =
         std::ranges::find_if(mlir_devices, [&](const auto& row) { return device.starts_with(row.name); });
     if (known != mlir_devices.end()) {
-      Geometry geometry = find_board(known->value)->geometry;
-      if (device.starts_with("xc")) geometry.platform = Platform::versal;
-      geometry_ = geometry;
-    } else if (!board_) {
+      geometry_ = find_board(known->value)->geometry;
+    } else if (device == "xcve2302") {
+      geometry_ = ve2302;
+    } else if (!site_.board) {
       fail(operation, fmt::format("unknown device {}; say which tables to use with --board", quote(device)));
     }
   }
@@ -190,7 +184,9 @@ class MlirReader {
     const auto open = static_cast<std::size_t>(std::ranges::find(operation.tokens, "(") - operation.tokens.begin());
     const auto column = mlir_integer(operation.attribute("col").value_or(operation.token(open + 1)));
     const auto row = mlir_integer(operation.attribute("row").value_or(operation.token(open + 3)));
-    values_.tiles[operation.result] = column && row ? design_tile(*column, *row) : std::nullopt;
+    const std::optional<Tile> tile = column && row ? design_tile(*column, *row) : std::nullopt;
+    values_.tiles[operation.result] = tile;
+    if (tile) width_ = std::max(width_, tile->column.value + 1U);
   }
 
   /// Scalars, and the short tables that block writes use.
@@ -229,7 +225,7 @@ class MlirReader {
       const Geometry& geometry = registers().geometry();
       const auto tile = design_tile(number(operation, field("column")), number(operation, field("row")));
       if (!tile) fail(operation, "no array has such a tile");
-      address = static_cast<std::uint32_t>(geometry.tile_address(tile->column, tile->row)) |
+      address = static_cast<std::uint32_t>(geometry.tile_address(PartitionColumn{tile->column.value}, tile->row)) |
                 bits(0, geometry.row_shift()).get(address);
     }
     const std::string_view value = field("value");
@@ -247,17 +243,17 @@ class MlirReader {
     return !token.starts_with('%') || values_.constants.contains(std::string(token));
   }
 
-  [[nodiscard]] Module module_of(const Block& block, DesignTile tile) {
+  [[nodiscard]] Module module_of(const Block& block, Tile tile) {
     for (const MlirOperation& operation : block.body) {
       const auto type = operation.attribute(operation.name == "aie.trace.packet" ? "type" : "packet_type");
       if (type) return spelled(operation, mlir_modules, *type);
     }
-    return switch_module_of(registers().geometry().kind_of(tile_at(tile.column.value, tile.row.value)));
+    return switch_module_of(registers().geometry().kind_of(tile));
   }
 
   void finish_block() {
     const Block block = *std::exchange(block_, std::nullopt);
-    const std::optional<DesignTile> tile = values_.tile_of(block.opening);
+    const std::optional<Tile> tile = values_.tile_of(block.opening);
     if (!tile) fail(block.opening, "its tile has no column and row; give the placed file, input_with_addresses.mlir");
     const Module module = module_of(block, *tile);
     const Generation generation = registers().geometry().generation;
@@ -294,7 +290,7 @@ class MlirReader {
                                 meant ? fmt::format("did you mean '{}'?", *meant) : "see 'aieutil list events'"));
   }
 
-  void take_port(const MlirOperation& operation, DesignTile tile, Module module) {
+  void take_port(const MlirOperation& operation, Tile tile, Module module) {
     const SwitchRegisters& ports = switch_of(registers().geometry().generation, tile_kind_of(module));
     const auto selector = mlir_integer(operation.token(1));
     const auto kind = enum_from_name<PortKind>(to_upper(operation.attribute("port").value_or("")));
@@ -308,7 +304,7 @@ class MlirReader {
   }
 
   /// Either one field of a register, by name, or the bits under a mask.
-  void take_register(const MlirOperation& operation, DesignTile tile, Module module) {
+  void take_register(const MlirOperation& operation, Tile tile, Module module) {
     const Generation generation = registers().geometry().generation;
     const ModuleRegisters& layout = registers_of(generation, module);
     const SwitchRegisters& ports = switch_of(generation, tile_kind_of(module));
@@ -338,13 +334,13 @@ class MlirReader {
   }
 
   const Source& source_;
-  std::optional<Geometry> board_;
+  const Site& site_;
   std::optional<Geometry> geometry_;
   std::map<std::string, Device> devices_;
   std::string device_name_ = "main";
   std::vector<TraceSlice> slices_;
-  bool is_mlir_aie_ = false;
-  bool generation_is_inferred_ = false;
+  unsigned width_ = 1;
+  bool array_is_guessed_ = false;
   MlirValues values_;
   /// From a memref.get_global's result to its symbol.
   std::unordered_map<std::string, std::string> aliases_;
@@ -353,10 +349,11 @@ class MlirReader {
 
 }  // namespace
 
-std::optional<TraceDesign> read_mlir(const SharedSource& text, std::optional<Geometry> board) {
-  MlirReader reader(*text, board);
+Design read_mlir(const SharedSource& source, const Site& site) {
+  const SharedSource text = as_utf8(source);
+  MlirReader reader(*text, site);
   for_each_mlir_operation(text, [&](const MlirOperation& operation) { reader.take(operation); });
   return reader.finish();
 }
 
-}  // namespace aieutil::trace
+}  // namespace aieutil::design

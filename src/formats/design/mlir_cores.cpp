@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace aieutil::trace {
+namespace aieutil::design {
 namespace {
 
 /// A core has 16 KiB of program, so no real one comes near these.
@@ -26,8 +26,6 @@ std::optional<std::uint8_t> channel_number(std::string_view token) {
   return number && *number <= UINT8_MAX ? std::optional(static_cast<std::uint8_t>(*number)) : std::nullopt;
 }
 
-Tile in_own_columns(DesignTile tile) { return tile_at(tile.column.value, tile.row.value); }
-
 /// Lowering makes "in_cons_buff_0" and "in_cons_prod_lock_0" of the object FIFO "in".
 std::string fifo_name(std::string name, std::string_view ending) {
   const std::size_t at = name.rfind(ending);
@@ -39,12 +37,12 @@ std::string fifo_name(std::string name, std::string_view ending) {
 
 }  // namespace
 
-std::optional<DesignTile> MlirValues::tile(std::string_view token) const {
+std::optional<Tile> MlirValues::tile(std::string_view token) const {
   const auto found = tiles.find(std::string(token));
   return found == tiles.end() ? std::nullopt : found->second;
 }
 
-std::optional<DesignTile> MlirValues::tile_of(const MlirOperation& operation) const {
+std::optional<Tile> MlirValues::tile_of(const MlirOperation& operation) const {
   const std::string_view operand = first_operand(operation);
   return operand.empty() ? std::nullopt : tile(operand);
 }
@@ -125,7 +123,7 @@ void CoreReader::take(const MlirOperation& operation, const MlirValues& values) 
   const std::string& name = operation.name;
   if (tile_ && operation.depth <= depth_) tile_.reset();
   if (tile_) return in_core_ ? take_in_core(operation, values) : take_in_dma(operation);
-  if (name == "aie.core" || name == "aie.mem") {
+  if (name == "aie.core" || name == "aie.mem" || name == "aie.memtile_dma") {
     tile_ = values.tile_of(operation);
     in_core_ = name == "aie.core";
     depth_ = operation.depth;
@@ -138,7 +136,20 @@ void CoreReader::take(const MlirOperation& operation, const MlirValues& values) 
     if (tiles.size() >= 2) fifos_[std::string(operation.token(0))] = {values.tile(tiles[0]), values.tile(tiles[1])};
   } else if (name == "aie.flow" || name.starts_with("aie.packet_")) {
     take_flow(operation, values);
+  } else if (name == "aie.shim_dma_allocation") {
+    take_host_channel(operation, values);
   }
+}
+
+/// It reads "@in(MM2S, 0, 2)", where the last is the column, or in newer files "@in_shim_alloc(%tile, MM2S, 0)".
+void CoreReader::take_host_channel(const MlirOperation& operation, const MlirValues& values) {
+  const bool names_tile = operation.token(2).starts_with('%');
+  const std::optional<Tile> tile =
+      names_tile ? values.tile_of(operation) : design_tile(mlir_integer(operation.token(6)).value_or(UINT8_MAX), 0);
+  const std::optional<std::uint8_t> number = channel_number(operation.token(names_tile ? 6 : 4));
+  const Direction direction = operation.token(names_tile ? 4 : 2) == "S2MM" ? Direction::input : Direction::output;
+  if (!tile || !number) return;
+  buffers_[{*tile, direction, *number}].insert(fifo_name(std::string(operation.token(0)), "_shim_alloc"));
 }
 
 void CoreReader::take_in_core(const MlirOperation& operation, const MlirValues& values) {
@@ -168,7 +179,7 @@ void CoreReader::take_in_dma(const MlirOperation& operation) {
 /// An end reads "%tile, DMA : 0".
 void CoreReader::take_flow(const MlirOperation& operation, const MlirValues& values) {
   const auto end_at = [&](std::size_t at, Direction direction) -> std::optional<Channel> {
-    const std::optional<DesignTile> tile = values.tile(operation.token(at));
+    const std::optional<Tile> tile = values.tile(operation.token(at));
     const std::optional<std::uint8_t> number = channel_number(operation.token(at + 4));
     if (!tile || !number) return std::nullopt;
     return Channel{*tile, direction, operation.token(at + 2) == "DMA" ? *number : std::uint8_t{UINT8_MAX}};
@@ -190,7 +201,7 @@ std::string CoreReader::name_of_value(const std::string& value) const {
   return found != symbols_.end() ? found->second : value.substr(std::min<std::size_t>(1, value.size()));
 }
 
-CoreLink CoreReader::link_of_lock(const std::string& lock, DesignTile tile) const {
+CoreLink CoreReader::link_of_lock(const std::string& lock, Tile tile) const {
   const std::string symbol = name_of_value(lock);
   const bool is_producers = symbol.find("_prod_lock") != std::string::npos;
   CoreLink link{.name = fifo_name(symbol, is_producers ? "_prod_lock" : "_cons_lock")};
@@ -203,32 +214,49 @@ CoreLink CoreReader::link_of_lock(const std::string& lock, DesignTile tile) cons
       link.buffers = static_cast<unsigned>(buffers->second.size());
     }
     const auto peers = peers_.find(channel);
-    if (peers != peers_.end() && peers->second.size() == 1) link.peer = in_own_columns(*peers->second.begin());
+    if (peers != peers_.end() && peers->second.size() == 1) link.peer = *peers->second.begin();
     return link;
   }
   if (link.name != symbol) link.direction = is_producers ? Direction::output : Direction::input;
   if (const auto cores = releasing_cores_.find(lock); cores != releasing_cores_.end()) {
-    const auto other = std::ranges::find_if(cores->second, [&](DesignTile core) { return core != tile; });
-    if (other != cores->second.end()) link.peer = in_own_columns(*other);
+    const auto other = std::ranges::find_if(cores->second, [&](Tile core) { return core != tile; });
+    if (other != cores->second.end()) link.peer = *other;
   }
   return link;
 }
 
-CoreLink CoreReader::link_of_fifo(const std::string& symbol, DesignTile tile) const {
+CoreLink CoreReader::link_of_fifo(const std::string& symbol, Tile tile) const {
   CoreLink link{.name = symbol.substr(1)};
   const auto fifo = fifos_.find(symbol);
   if (fifo == fifos_.end()) return link;
   const bool produces = fifo->second.producer == tile;
   link.direction = produces ? Direction::output : Direction::input;
-  if (const auto peer = produces ? fifo->second.first_consumer : fifo->second.producer)
-    link.peer = in_own_columns(*peer);
+  if (const auto peer = produces ? fifo->second.first_consumer : fifo->second.producer) link.peer = *peer;
   return link;
 }
 
-std::optional<CoreDesign> CoreReader::core_at(DesignTile tile, const Geometry& geometry) const {
+std::vector<ChannelName> CoreReader::channel_names() const {
+  std::vector<ChannelName> names;
+  names.reserve(buffers_.size());
+  for (const auto& [channel, buffers] : buffers_) {
+    const DmaDirection direction = channel.direction == Direction::input ? DmaDirection::s2mm : DmaDirection::mm2s;
+    names.push_back({.tile = channel.tile,
+                     .channel = {direction, channel.number},
+                     .name = fifo_name(name_of_value(*buffers.begin()), "_buff_")});
+  }
+  return names;
+}
+
+std::vector<CoreDesign> CoreReader::cores(const Geometry& geometry) const {
+  std::vector<CoreDesign> all;
+  all.reserve(cores_.size());
+  for (const auto& [tile, core] : cores_) all.push_back(core_at(tile, geometry));
+  return all;
+}
+
+CoreDesign CoreReader::core_at(Tile tile, const Geometry& geometry) const {
   const auto found = cores_.find(tile);
-  if (found == cores_.end()) return std::nullopt;
-  CoreDesign core{.function = fmt::format("core_{}_{}", tile.column.value, tile.row.value)};
+  CoreDesign core{.tile = tile, .function = fmt::format("core_{}_{}", tile.column.value, tile.row.value)};
   found->second.calls.finish(core);
   std::set<std::pair<std::string, std::optional<Direction>>> listed;
   std::map<std::optional<Direction>, std::size_t> links_by_direction;
@@ -247,4 +275,4 @@ std::optional<CoreDesign> CoreReader::core_at(DesignTile tile, const Geometry& g
   return core;
 }
 
-}  // namespace aieutil::trace
+}  // namespace aieutil::design

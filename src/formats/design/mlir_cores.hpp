@@ -9,18 +9,18 @@
 
 #include "formats/design/mlir_operations.hpp"
 #include "formats/design/register_replay.hpp"
-#include "model/core_design.hpp"
+#include "model/design.hpp"
 
-namespace aieutil::trace {
+namespace aieutil::design {
 
 /// What the values that have been defined so far stand for.
 struct MlirValues {
-  std::unordered_map<std::string, std::optional<DesignTile>> tiles;
+  std::unordered_map<std::string, std::optional<Tile>> tiles;
   std::unordered_map<std::string, std::vector<std::uint32_t>> constants;
 
-  [[nodiscard]] std::optional<DesignTile> tile(std::string_view token) const;
+  [[nodiscard]] std::optional<Tile> tile(std::string_view token) const;
   /// The tile of its first operand.
-  [[nodiscard]] std::optional<DesignTile> tile_of(const MlirOperation& operation) const;
+  [[nodiscard]] std::optional<Tile> tile_of(const MlirOperation& operation) const;
   [[nodiscard]] std::optional<std::uint32_t> constant(std::string_view token) const;
 };
 
@@ -62,12 +62,13 @@ class CallReader {
 class CoreReader {
  public:
   void take(const MlirOperation& operation, const MlirValues& values);
-  /// Nothing if the tile has no core.
-  [[nodiscard]] std::optional<CoreDesign> core_at(DesignTile tile, const Geometry& geometry) const;
+  [[nodiscard]] bool has_cores() const { return !cores_.empty(); }
+  [[nodiscard]] std::vector<CoreDesign> cores(const Geometry& geometry) const;
+  [[nodiscard]] std::vector<ChannelName> channel_names() const;
 
  private:
   struct Channel {
-    DesignTile tile;
+    Tile tile;
     Direction direction = Direction::input;
     std::uint8_t number = 0;
 
@@ -79,31 +80,33 @@ class CoreReader {
     std::set<std::string> acquired;
   };
   struct Fifo {
-    std::optional<DesignTile> producer;
-    std::optional<DesignTile> first_consumer;
+    std::optional<Tile> producer;
+    std::optional<Tile> first_consumer;
   };
 
   void take_in_core(const MlirOperation& operation, const MlirValues& values);
   void take_in_dma(const MlirOperation& operation);
   void take_flow(const MlirOperation& operation, const MlirValues& values);
+  void take_host_channel(const MlirOperation& operation, const MlirValues& values);
+  [[nodiscard]] CoreDesign core_at(Tile tile, const Geometry& geometry) const;
   [[nodiscard]] std::string name_of_value(const std::string& value) const;
-  [[nodiscard]] CoreLink link_of_lock(const std::string& lock, DesignTile tile) const;
-  [[nodiscard]] CoreLink link_of_fifo(const std::string& symbol, DesignTile tile) const;
+  [[nodiscard]] CoreLink link_of_lock(const std::string& lock, Tile tile) const;
+  [[nodiscard]] CoreLink link_of_fifo(const std::string& symbol, Tile tile) const;
 
-  std::map<DesignTile, Core> cores_;
+  std::map<Tile, Core> cores_;
   std::map<std::string, std::string> symbols_;
   std::map<std::string, Fifo> fifos_;
   std::map<std::string, Channel> releasing_channels_;
-  std::map<std::string, std::set<DesignTile>> releasing_cores_;
+  std::map<std::string, std::set<Tile>> releasing_cores_;
   std::map<Channel, std::set<std::string>> buffers_;
-  std::map<Channel, std::set<DesignTile>> peers_;
+  std::map<Channel, std::set<Tile>> peers_;
 
   /// The core or the DMA program that is being read.
-  std::optional<DesignTile> tile_;
+  std::optional<Tile> tile_;
   bool in_core_ = false;
   std::int64_t depth_ = 0;
   std::optional<Channel> channel_;
   std::optional<Channel> packet_source_;
 };
 
-}  // namespace aieutil::trace
+}  // namespace aieutil::design

@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "base/text_source.hpp"
 
-namespace aieutil::trace {
+namespace aieutil::design {
 namespace {
 
 /// Enough for any operation that sets up trace. The rest of a longer one, such as a table of weights, is dropped.
@@ -108,4 +108,4 @@ void for_each_mlir_operation(const SharedSource& text, const std::function<void(
   splitter.finish();
 }
 
-}  // namespace aieutil::trace
+}  // namespace aieutil::design

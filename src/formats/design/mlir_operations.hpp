@@ -9,7 +9,7 @@
 
 #include "base/source.hpp"
 
-namespace aieutil::trace {
+namespace aieutil::design {
 
 /// One MLIR operation as a flat list of tokens, which is all that finding trace set-up takes.
 struct MlirOperation {
@@ -39,4 +39,4 @@ struct MlirOperation {
 /// In the file's order, without comments.
 void for_each_mlir_operation(const SharedSource& text, const std::function<void(const MlirOperation&)>& take);
 
-}  // namespace aieutil::trace
+}  // namespace aieutil::design

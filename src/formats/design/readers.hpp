@@ -1,20 +1,40 @@
 #pragma once
 
+// The readers in the table of design_file.cpp. Each gives what its one file knows.
+
 #include <optional>
+#include <string>
 
 #include "arch/stream_switch.hpp"
-#include "model/trace_design.hpp"
+#include "base/error.hpp"
+#include "model/design.hpp"
 
-namespace aieutil::trace {
+namespace aieutil::design {
 
-/// Each gives nothing for content that is not of its kind.
-[[nodiscard]] std::optional<TraceDesign> read_transaction(const SharedSource& source);
-[[nodiscard]] std::optional<TraceDesign> read_runtime_config(const SharedSource& text, std::optional<Geometry> board);
-[[nodiscard]] std::optional<TraceDesign> read_mlir(const SharedSource& text, std::optional<Geometry> board);
+/// What the device, the command line and the files read so far say of where the design runs.
+struct Site {
+  std::optional<Geometry> board;
+  std::optional<Partition> placed;
+};
 
-/// A design without units for an array of this shape.
-[[nodiscard]] TraceDesign empty_design(const Source& source, const Geometry& geometry);
+/// Thrown by a reader that needs `Site::board`. It is asked again when the other files have been read.
+struct UnknownArray : Error {
+  using Error::Error;
+};
+
+/// A design of `width` columns that holds nothing yet, at the first place that the array allows unless `site` knows
+/// better. Throws `Error` if `site` is an array of another kind.
+[[nodiscard]] Design empty_design(const Source& source, const Geometry& geometry, unsigned width, const Site& site);
+
+/// "npu1 (aie-ml, 5 columns by 6 rows)".
+[[nodiscard]] std::string describe_array(const Geometry& geometry);
+
 /// What reports call a watched port: "S2MM 0", "slave SOUTH 3".
 [[nodiscard]] std::string port_label(SwitchPort port);
 
-}  // namespace aieutil::trace
+[[nodiscard]] bool is_transaction(const SharedSource& source);
+[[nodiscard]] Design read_transaction(const SharedSource& source, const Site& site);
+[[nodiscard]] Design read_runtime_config(const SharedSource& source, const Site& site);
+[[nodiscard]] Design read_mlir(const SharedSource& source, const Site& site);
+
+}  // namespace aieutil::design

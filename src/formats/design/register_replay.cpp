@@ -4,7 +4,7 @@
 
 #include "formats/design/readers.hpp"
 
-namespace aieutil::trace {
+namespace aieutil::design {
 namespace {
 
 std::optional<std::uint8_t> written_field(const std::map<Offset, std::uint32_t>& written, RegisterField field) {
@@ -17,10 +17,9 @@ bool has_module(Generation generation, Module module) { return !events_of(genera
 
 }  // namespace
 
-std::optional<DesignTile> design_tile(std::uint64_t column, std::uint64_t row) {
+std::optional<Tile> design_tile(std::uint64_t column, std::uint64_t row) {
   if (column >= Geometry::most_columns || row >= Geometry::most_rows) return std::nullopt;
-  return DesignTile{.column = PartitionColumn{static_cast<std::uint8_t>(column)},
-                    .row = AbsoluteRow{static_cast<std::uint8_t>(row)}};
+  return tile_at(static_cast<unsigned>(column), static_cast<unsigned>(row));
 }
 
 bool RegisterReplay::bears_on_trace(Offset offset) const {
@@ -33,13 +32,13 @@ bool RegisterReplay::bears_on_trace(Offset offset) const {
   });
 }
 
-void RegisterReplay::write(DesignTile tile, Offset offset, std::uint32_t value, std::uint32_t mask) {
+void RegisterReplay::write(Tile tile, Offset offset, std::uint32_t value, std::uint32_t mask) {
   if (offset.value % 4 != 0 || !bears_on_trace(offset)) return;
   std::uint32_t& word = tiles_[tile][offset];
   word = (word & ~mask) | (value & mask);
 }
 
-void RegisterReplay::write(DesignTile tile, RegisterField field, std::uint32_t value) {
+void RegisterReplay::write(Tile tile, RegisterField field, std::uint32_t value) {
   write(tile, field.offset, field.field.put(value), field.field.mask());
 }
 
@@ -69,8 +68,7 @@ TraceSlot RegisterReplay::resolve(const TileRegisters& written, Module module, E
   return slot;
 }
 
-std::optional<DesignedUnit> RegisterReplay::unit_of(DesignTile tile, const TileRegisters& written,
-                                                    Module module) const {
+std::optional<TracedUnit> RegisterReplay::unit_of(Tile tile, const TileRegisters& written, Module module) const {
   // The interface's registers are where a core's are; the other modules' offsets tell them apart.
   if ((module == Module::interface) != (tile.row.value == 0) || !has_module(geometry_.generation, module)) {
     return std::nullopt;
@@ -78,13 +76,10 @@ std::optional<DesignedUnit> RegisterReplay::unit_of(DesignTile tile, const TileR
   const ModuleRegisters& registers = registers_of(geometry_.generation, module);
   const unsigned mode = written_field(written, registers.trace_mode()).value_or(0);
   const unsigned start = written_field(written, registers.trace_start()).value_or(0);
-  DesignedUnit unit{
-      .column = tile.column,
-      .row = tile.row,
-      .module = module,
-      .mode = static_cast<TraceMode>(std::min(mode, static_cast<unsigned>(TraceMode::execution))),
-      .packet_id = written_field(written, registers.trace_packet_id()),
-      .timer_resets_at_start = start != 0 && written_field(written, registers.timer_reset_event()) == start};
+  TracedUnit unit{.unit = {.tile = tile, .module = module},
+                  .mode = static_cast<TraceMode>(std::min(mode, static_cast<unsigned>(TraceMode::execution))),
+                  .timer_resets_at_start = start != 0 && written_field(written, registers.timer_reset_event()) == start,
+                  .packet_id = written_field(written, registers.trace_packet_id())};
   bool records = unit.mode == TraceMode::execution;
   for (unsigned slot = 0; slot < trace_slots; ++slot) {
     const EventId event{written_field(written, registers.trace_slot(slot)).value_or(0)};
@@ -94,8 +89,8 @@ std::optional<DesignedUnit> RegisterReplay::unit_of(DesignTile tile, const TileR
   return records ? std::optional(unit) : std::nullopt;
 }
 
-std::vector<DesignedUnit> RegisterReplay::units() const {
-  std::vector<DesignedUnit> units;
+std::vector<TracedUnit> RegisterReplay::units() const {
+  std::vector<TracedUnit> units;
   for (const auto& [tile, written] : tiles_) {
     for (const Module module : all_modules) {
       if (auto unit = unit_of(tile, written, module)) units.push_back(std::move(*unit));
@@ -104,4 +99,4 @@ std::vector<DesignedUnit> RegisterReplay::units() const {
   return units;
 }
 
-}  // namespace aieutil::trace
+}  // namespace aieutil::design

@@ -4,10 +4,10 @@
 #include "base/error.hpp"
 #include "base/json_field.hpp"
 #include "base/text.hpp"
+#include "base/text_source.hpp"
 #include "formats/design/readers.hpp"
-#include "formats/design/register_replay.hpp"
 
-namespace aieutil::trace {
+namespace aieutil::design {
 namespace {
 
 /// XRT's writer deletes empty strings, which leaves `[ , ]` and `"name": ,`. This puts null in their place.
@@ -86,18 +86,18 @@ bool is_keep_alive(const std::optional<JsonField>& module, unsigned counter) {
 }
 
 /// The file does not name the generation, but the first has cores in row 1 and needs keep-alive counters.
-Generation infer_generation(const JsonField& config) {
+std::string_view infer_board(const JsonField& config) {
   const bool first = std::ranges::any_of(list_of(config, "TileTraceConfig"), [](const JsonField& tile) {
     const auto row = tile.find("row");
     const auto core = part_of(tile, "core_trace_config");
     return (row && byte_in(*row) == 1) || is_keep_alive(core, 0) || is_keep_alive(core, 1);
   });
-  return first && list_of(config, "MemTileTraceConfig").empty() ? Generation::aie : Generation::aie_ml;
+  return first && list_of(config, "MemTileTraceConfig").empty() ? "vck190" : "vek280";
 }
 
 class RuntimeConfigReader {
  public:
-  explicit RuntimeConfigReader(TraceDesign& design) : design_(design) {}
+  explicit RuntimeConfigReader(Design& design) : design_(design) {}
 
   void read(const JsonField& config) {
     for (const JsonField& tile : list_of(config, "TileTraceConfig")) {
@@ -114,13 +114,15 @@ class RuntimeConfigReader {
   void add(const JsonField& tile, const std::optional<JsonField>& config, Module module) {
     // An empty list is written as one empty entry.
     if (!config || config->json().is_null() || text_in(*config) != nullptr || !config->find("traced_events")) return;
-    if (events_of(design_.generation, module).all().empty()) {
+    if (events_of(design_.geometry.generation, module).all().empty()) {
       tile.fail("this board has no memory tiles; check --board");
     }
-    DesignedUnit unit{.column = PartitionColumn{byte_in(tile["column"], Geometry::most_columns - 1)},
-                      .row = AbsoluteRow{byte_in(tile["row"], Geometry::most_rows - 1)},
-                      .module = module,
-                      .metric_set = name_in(tile.find("event_trace_name"))};
+    // The file's columns are the array's.
+    const unsigned column = byte_in(tile["column"], Geometry::most_columns - 1);
+    const unsigned first = design_.partition.first.value;
+    if (column < first) tile["column"].fail_expecting(fmt::format("a column of the design, which begins at {}", first));
+    TracedUnit unit{.unit = {tile_at(column - first, byte_in(tile["row"], Geometry::most_rows - 1)), module},
+                    .metric_set = name_in(tile.find("event_trace_name"))};
     // "trace_mode" is written as 1 for execution trace too.
     if (module == Module::core) unit.mode = unit.metric_set == "execution" ? TraceMode::execution : TraceMode::event_pc;
     if (const auto id = config->find("packet_id")) unit.packet_id = byte_in(*id);
@@ -128,7 +130,7 @@ class RuntimeConfigReader {
     if (events.size() > trace_slots) (*config)["traced_events"].fail_expecting("at most 8 events");
     for (const JsonField& event : events) unit.slots.push_back(resolve(tile, module, EventId{byte_in(event)}));
     const bool records = std::ranges::any_of(unit.slots, [](const TraceSlot& slot) { return slot.id != event_none; });
-    if (records || unit.mode == TraceMode::execution) design_.units.push_back(std::move(unit));
+    if (records || unit.mode == TraceMode::execution) design_.trace_units.push_back(std::move(unit));
   }
 
   static std::optional<JsonField> config_of(const JsonField& tile, Module module) {
@@ -138,17 +140,17 @@ class RuntimeConfigReader {
 
   [[nodiscard]] TraceSlot resolve(const JsonField& tile, Module module, EventId event) const {
     TraceSlot slot{.source = module, .id = event};
-    const auto channel = events_of(design_.generation, module).as_broadcast(event);
+    const auto channel = events_of(design_.geometry.generation, module).as_broadcast(event);
     if (channel && module == Module::memory) {
       const auto sent = item_of(part_of(config_of(tile, Module::core), "BroadcastTraceConfig"),
                                 "internal_events_broadcast", *channel);
       if (sent && byte_in(*sent) != 0) slot = {.source = Module::core, .id = EventId{byte_in(*sent)}};
     }
-    const EventTable& events = events_of(design_.generation, slot.source);
+    const EventTable& events = events_of(design_.geometry.generation, slot.source);
     const std::optional<JsonField> config = config_of(tile, slot.source);
     if (const auto port = events.as_port(slot.id)) slot.label = watched_port(config, port->selector);
     if (module == Module::memory_tile && !slot.label) slot.label = watched_channel(config, events.name_of(slot.id));
-    for (unsigned counter = 0; counter < registers_of(design_.generation, slot.source).counters; ++counter) {
+    for (unsigned counter = 0; counter < registers_of(design_.geometry.generation, slot.source).counters; ++counter) {
       if (slot.id == events.counter(counter)) slot.keep_alive = is_keep_alive(config, counter);
     }
     return slot;
@@ -178,14 +180,14 @@ class RuntimeConfigReader {
     return std::nullopt;
   }
 
-  TraceDesign& design_;
+  Design& design_;
 };
 
 }  // namespace
 
-std::optional<TraceDesign> read_runtime_config(const SharedSource& text, std::optional<Geometry> board) {
-  const std::string head = text->head(1 << 16);
-  if (!trim(head).starts_with('{') || head.find("\"EventTraceConfigs\"") == std::string::npos) return std::nullopt;
+Design read_runtime_config(const SharedSource& source, const Site& site) {
+  constexpr std::uint64_t runtime_config_size_limit = std::uint64_t{32} << 20;
+  const SharedSource text = as_utf8(source);
   const std::string name = text->name();
   const Json json =
       parse_json(restore_deleted_values(text->read_all(runtime_config_size_limit, "a trace configuration")), name);
@@ -193,12 +195,14 @@ std::optional<TraceDesign> read_runtime_config(const SharedSource& text, std::op
   if (configs.elements().empty()) configs.fail_expecting("one configuration");
   const JsonField config = configs.elements().front()["TraceConfig"];
 
-  TraceDesign design{.source = name,
-                     .generation = board ? board->generation : infer_generation(config),
-                     .generation_is_inferred = !board,
-                     .is_placed = true};
+  const Geometry geometry = site.board.value_or(find_board(infer_board(config))->geometry);
+  Design design{.source = name,
+                .geometry = geometry,
+                .partition = site.placed.value_or(geometry.whole_array()),
+                .array_is_guessed = !site.board,
+                .trace_source = name};
   RuntimeConfigReader(design).read(config);
   return design;
 }
 
-}  // namespace aieutil::trace
+}  // namespace aieutil::design

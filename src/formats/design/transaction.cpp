@@ -7,7 +7,7 @@
 #include "formats/design/register_replay.hpp"
 #include "formats/trace/word_reader.hpp"
 
-namespace aieutil::trace {
+namespace aieutil::design {
 namespace {
 
 enum TransactionCode : std::uint32_t {
@@ -73,11 +73,13 @@ class TransactionReader {
     return find_board(generation == 3 ? "npu1" : "npu2")->geometry;
   }
 
+  [[nodiscard]] unsigned width() const { return is_early() ? 4 : word(1) & 0xFF; }
+
   void replay(RegisterReplay& registers) {
     while (read_more(1 << 16)) {
     }
     if (!reader_.unreadable().empty()) {
-      const UnreadableText& bad = reader_.unreadable().front();
+      const trace::UnreadableText& bad = reader_.unreadable().front();
       throw Error("{}:{}: expected a 32-bit word in hexadecimal, found {}", name_, bad.line, quote(bad.text));
     }
     if (is_early()) {
@@ -153,21 +155,26 @@ class TransactionReader {
   }
 
   std::string name_;
-  WordReader reader_;
+  trace::WordReader reader_;
   std::vector<std::uint32_t> words_;
   std::size_t at_ = 0;
 };
 
 }  // namespace
 
-std::optional<TraceDesign> read_transaction(const SharedSource& source) {
+bool is_transaction(const SharedSource& source) {
+  const TransactionReader reader(source);
+  return reader.is_early() || reader.version() != nullptr;
+}
+
+Design read_transaction(const SharedSource& source, const Site& site) {
   TransactionReader reader(source);
-  if (!reader.is_early() && reader.version() == nullptr) return std::nullopt;
   RegisterReplay registers(reader.geometry());
+  Design design = empty_design(*source, registers.geometry(), reader.width(), site);
   reader.replay(registers);
-  TraceDesign design = empty_design(*source, registers.geometry());
-  design.units = registers.units();
+  design.trace_source = design.source;
+  design.trace_units = registers.units();
   return design;
 }
 
-}  // namespace aieutil::trace
+}  // namespace aieutil::design

@@ -7,6 +7,8 @@
 namespace aieutil::trace {
 namespace {
 
+constexpr std::string_view own_setup = "the trace's own set-up";
+
 /// One note for all the streams that `applies` to, if there are any.
 template <typename Applies>
 void note_streams(TraceReport& report, std::string_view text, Applies applies) {
@@ -21,30 +23,39 @@ void note_streams(TraceReport& report, std::string_view text, Applies applies) {
   report.notes.push_back(fmt::format("{}{}: {}", join(std::span(units).first(listed), ", "), rest, text));
 }
 
-void add_design_notes(TraceReport& report, const TraceDesign& design, const Placement& placement,
-                      const Context& context) {
-  if (design.units.empty()) {
-    report.notes.push_back(
-        fmt::format("{} sets up no trace unit; give the file that was built with trace turned on", design.source));
+void add_design_notes(TraceReport& report, const Design& design, const SeenUnits& seen) {
+  const std::string& source = design.trace_source;
+  if (design.trace_units.empty()) {
+    if (report.slot_source == own_setup) return;
+    if (!source.empty()) {
+      report.notes.push_back(source + " sets up no trace unit; give the file that was built with trace turned on");
+    } else if (!report.slot_source && !report.streams.empty()) {
+      report.notes.push_back(fmt::format(
+          "{} names tiles, not slots; for those give --design aie_event_runtime_config.json, the MLIR or insts.bin",
+          design.source));
+    }
     return;
   }
-  if (design.generation_is_inferred) {
+  const auto has_sent = [&](const TracedUnit& each) {
+    return seen.contains({design.in_array(each.unit.tile), each.unit.module});
+  };
+  if (std::ranges::any_of(design.trace_units, has_sent)) {
+    report.slot_source = source;
+    report.column_shift = design.partition.first;
+  }
+  if (design.array_is_guessed) {
     report.notes.push_back(fmt::format("{} names no generation, so events have {}'s names; --board chooses others",
-                                       design.source, name_of(design.generation)));
-  } else if (context.geometry && context.geometry->generation != design.generation) {
-    report.notes.push_back(fmt::format("{} is for {}, not {}; its own event names are used", design.source,
-                                       name_of(design.generation), name_of(context.geometry->generation)));
+                                       source, name_of(design.geometry.generation)));
   }
-  if (!placement.rivals.empty()) {
+  if (!design.other_places.empty()) {
     report.notes.push_back(fmt::format("a column shift of {} fits the design as well as {} does, so names may be wrong",
-                                       placement.rivals.front().value, placement.shift.value));
+                                       design.other_places.front().value, design.partition.first.value));
   }
-  note_streams(report, fmt::format("not set up by {}; check that it is the design that was run", design.source),
+  note_streams(report, fmt::format("not set up by {}; check that it is the design that was run", source),
                [](const StreamReport& stream) { return !stream.setup.mode; });
-  note_streams(
-      report,
-      fmt::format("the packet id is not the one in {}; check that it is the design that was run", design.source),
-      [](const StreamReport& s) { return s.setup.packet_id && s.setup.packet_id != s.health.packet_id; });
+  note_streams(report,
+               fmt::format("the packet id is not the one in {}; check that it is the design that was run", source),
+               [](const StreamReport& s) { return s.setup.packet_id && s.setup.packet_id != s.health.packet_id; });
 }
 
 /// Any name may label a slot, but one that is nearly an event's was probably meant to be it.
@@ -71,23 +82,14 @@ bool is_approximate(const StreamReport& stream) {
 
 }  // namespace
 
-void add_naming_notes(TraceReport& report, const TraceDesign* design, const Placement& placement,
-                      const Context& context, const ReportOptions& options) {
+void add_naming_notes(TraceReport& report, const SeenUnits& seen, const Context& context,
+                      const ReportOptions& options) {
   const auto is_configured = [](const StreamReport& stream) { return stream.setup.mode.has_value(); };
   const bool any_configured = std::ranges::any_of(report.streams, is_configured);
   const bool all_configured = std::ranges::all_of(report.streams, is_configured);
   if (!options.slot_names.empty() && !all_configured) report.slot_source = "--events";
-  if (any_configured) report.slot_source = "the trace's own set-up";
-  if (placement.units_found != 0) {
-    report.slot_source = design->source;
-    report.column_shift = placement.shift;
-  }
-  if (design != nullptr) add_design_notes(report, *design, placement, context);
-  if (design == nullptr && context.design && !report.slot_source && !report.streams.empty()) {
-    report.notes.push_back(fmt::format(
-        "{} names tiles, not slots; for those give --design aie_event_runtime_config.json, the MLIR or insts.bin",
-        context.design->source));
-  }
+  if (any_configured) report.slot_source = own_setup;
+  if (context.design) add_design_notes(report, *context.design, seen);
   if (!options.slot_names.empty() && any_configured) {
     report.notes.emplace_back("--events is not used for units whose set-up is known");
   }

@@ -8,10 +8,6 @@
 namespace aieutil::trace {
 namespace {
 
-Unit placed_unit(const DesignedUnit& unit, unsigned shift) {
-  return {.tile = tile_at(unit.column.value + shift, unit.row.value), .module = unit.module};
-}
-
 std::array<SlotName, trace_slots> name_slots(const std::vector<TraceSlot>& slots,
                                              std::optional<Generation> generation) {
   std::array<SlotName, trace_slots> names;
@@ -28,12 +24,14 @@ std::array<SlotName, trace_slots> name_slots(const std::vector<TraceSlot>& slots
   return names;
 }
 
-std::optional<CoreDesign> placed_core(std::optional<CoreDesign> core, unsigned shift) {
-  if (!core) return core;
-  for (CoreLink& link : core->links) {
-    if (link.peer) link.peer = tile_at(link.peer->column.value + shift, link.peer->row.value);
-  }
-  return core;
+UnitSetup setup_from(const TracedUnit& unit, std::optional<Generation> generation) {
+  return {.slots = name_slots(unit.slots, generation),
+          .mode = unit.unit.module == Module::core ? unit.mode : TraceMode::event_time,
+          .packet_id = unit.packet_id,
+          .metric_set = unit.metric_set,
+          .timer_resets_at_start = unit.timer_resets_at_start,
+          .timer_offset = unit.timer_offset,
+          .final_state = unit.final_state};
 }
 
 UnitSetup setup_from_option(const std::vector<std::string>& slot_names) {
@@ -51,62 +49,31 @@ UnitSetup setup_from_option(const std::vector<std::string>& slot_names) {
 
 }  // namespace
 
-Placement place(const TraceDesign& design, const SeenUnits& seen) {
-  using Fit = std::pair<std::size_t, std::size_t>;  // Units found, and those among them whose packet id agrees.
-  Placement placement{.shift = design.lowest_start};
-  Fit best{0, 0};
-  for (unsigned step = 0; step < (design.is_placed ? 1 : Geometry::most_columns); ++step) {
-    const ArrayColumn shift{static_cast<std::uint8_t>((design.lowest_start.value + step) % Geometry::most_columns)};
-    Fit fit{0, 0};
-    for (const DesignedUnit& unit : design.units) {
-      const auto found = seen.find(placed_unit(unit, shift.value));
-      if (found == seen.end()) continue;
-      ++fit.first;
-      if (unit.packet_id == found->second) ++fit.second;
-    }
-    if (fit == best && fit.first != 0) placement.rivals.push_back(shift);
-    if (fit <= best) continue;
-    best = fit;
-    placement = {.shift = shift, .units_found = fit.first};
-  }
-  return placement;
-}
-
-UnitDirectory::UnitDirectory(const TraceRecording& recording, const TraceDesign* design, ArrayColumn shift,
-                             const Context& context, const std::vector<std::string>& slot_names)
-    : context_(context), unconfigured_(setup_from_option(slot_names)) {
+UnitDirectory::UnitDirectory(const TraceRecording& recording, const Context& context,
+                             const std::vector<std::string>& slot_names)
+    : unconfigured_(setup_from_option(slot_names)) {
   std::optional<Generation> generation;
   if (context.geometry) generation = context.geometry->generation;
-  for (const TracedUnit& unit : recording.units) {
-    configured_[unit.unit] = {.slots = name_slots(unit.slots, generation),
-                              .mode = unit.unit.module == Module::core ? unit.mode : TraceMode::event_time,
-                              .metric_set = unit.metric_set,
-                              .timer_resets_at_start = unit.timer_resets_at_start,
-                              .timer_offset = unit.timer_offset,
-                              .final_state = unit.final_state};
+  for (const TracedUnit& unit : recording.units) configured_[unit.unit] = setup_from(unit, generation);
+  if (!context.design) return;
+  const Design& design = *context.design;
+  for (const TracedUnit& unit : design.trace_units) {
+    configured_.try_emplace({design.in_array(unit.unit.tile), unit.unit.module},
+                            setup_from(unit, design.geometry.generation));
   }
-  if (design == nullptr) return;
-  for (const DesignedUnit& designed : design->units) {
-    const Unit unit = placed_unit(designed, shift.value);
-    configured_.try_emplace(unit, UnitSetup{.slots = name_slots(designed.slots, design->generation),
-                                            .mode = designed.mode,
-                                            .packet_id = designed.packet_id,
-                                            .metric_set = designed.metric_set,
-                                            .timer_resets_at_start = designed.timer_resets_at_start});
-    configured_.at(unit).core = placed_core(designed.core, shift.value);
-    kernels_[unit.tile] = designed.kernel;
+  for (auto& [unit, setup] : configured_) {
+    const CoreDesign* core = design.core_at(unit.tile);
+    if (core == nullptr) continue;
+    setup.core = *core;
+    for (CoreLink& link : setup.core->links) {
+      if (link.peer) link.peer = design.in_array(*link.peer);
+    }
   }
 }
 
 const UnitSetup& UnitDirectory::setup_of(Unit unit) const {
   const auto found = configured_.find(unit);
   return found == configured_.end() ? unconfigured_ : found->second;
-}
-
-std::string UnitDirectory::name_at(Tile tile) const {
-  const std::string name = context_.name_at(tile);
-  const auto kernel = kernels_.find(tile);
-  return name.empty() && kernel != kernels_.end() ? kernel->second : name;
 }
 
 }  // namespace aieutil::trace
