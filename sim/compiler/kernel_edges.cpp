@@ -40,7 +40,8 @@ class Ring {
                  .words = edge.words,
                  .buffers = buffers_,
                  .stall_bit = static_cast<std::uint8_t>(stall_bit),
-                 .is_shallow = edge.is_shallow};
+                 .is_shallow = edge.is_shallow,
+                 .turn = writes ? edge.from_turn : edge.to_turn};
     use.buffers.written = writes;
     use.buffers.first_slot = static_cast<std::uint8_t>(writes ? initial_ % buffers_.depth : 0);
     const auto other_lock = static_cast<std::uint8_t>(first_lock_ + 1);

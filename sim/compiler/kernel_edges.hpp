@@ -17,6 +17,8 @@ struct Handover {
   std::uint8_t stall_bit = 0;
   /// The words move only while the kernel reads or writes them: it releases to let them, and acquires to see them done.
   bool is_shallow = false;
+  /// Its place in the kernel's `order`, if that has one.
+  std::optional<unsigned> turn;
 
   [[nodiscard]] bool is_output() const { return buffers.written; }
 };

@@ -35,11 +35,12 @@ class ProgramWriter {
   ProgramWriter(const Geometry& geometry, const Kernel& kernel, std::vector<Handover> handovers)
       : geometry_(geometry), kernel_(kernel), handovers_(std::move(handovers)) {
     std::ranges::stable_sort(handovers_, {}, &Handover::is_output);
+    std::ranges::stable_sort(handovers_, {}, &Handover::turn);
   }
 
   std::vector<Step> write() && {
     for (const Handover& use : handovers_) {
-      if (!is_buffer(use)) continue;
+      if (!is_buffer(use) || (!use.is_output() && is_within_work(use))) continue;
       const auto pc = static_cast<std::uint32_t>(first_acquire_pc + instruction_bytes * steps_.size());
       steps_.push_back(lock_step(Action::acquire, use, pc));
     }
@@ -51,7 +52,8 @@ class ProgramWriter {
     add_work();
     add_stamps(return_pc - instruction_bytes);
     for (const Handover& use : handovers_) {
-      if (is_buffer(use)) steps_.push_back(lock_step(Action::release, use, return_pc));
+      if (!is_buffer(use) || (use.is_output() && is_within_work(use))) continue;
+      steps_.push_back(lock_step(Action::release, use, return_pc));
     }
     steps_.push_back({.pc = return_pc, .events = {event("INSTR_RETURN")}, .cycles = Cycles{1}});
     if (has_locks) steps_.back().events.push_back(event("INSTR_LOCK_RELEASE_REQ"));
@@ -80,18 +82,47 @@ class ProgramWriter {
       steps_.push_back({.action = Action::stamp, .pc = pc, .stamp_id = id});
   }
 
-  /// The work reads first and writes last, a word to a cycle as far as it has cycles.
+  /// Whether the kernel's order has it take an input buffer, or hand an output buffer on, amid its other accesses.
+  [[nodiscard]] bool is_within_work(const Handover& buffer) const {
+    return buffer.turn && std::ranges::any_of(handovers_, [&](const Handover& other) {
+             const bool lies_beyond = buffer.is_output() ? other.turn > buffer.turn : other.turn < buffer.turn;
+             return lies_beyond && (!is_buffer(other) || other.is_output() != buffer.is_output());
+           });
+  }
+
+  /// In the work's cycles. The accesses of an order come one after another, so they share them.
+  [[nodiscard]] std::uint64_t length_of(const Handover& use) const {
+    const auto streams = static_cast<std::uint64_t>(std::ranges::count(handovers_, false, is_buffer));
+    return is_buffer(use) ? 0 : std::min<std::uint64_t>(use.words, (kernel_.cycles - 1) / (use.turn ? streams : 1));
+  }
+
+  /// Reads come first and writes last. In an order, all that follows the first output comes last.
+  [[nodiscard]] std::uint64_t begin_of(const Handover& use) const {
+    if (!use.turn) return use.is_output() ? kernel_.cycles - length_of(use) : 1;
+    std::uint64_t before = 0;
+    std::uint64_t after = 0;
+    bool comes_last = false;
+    for (const Handover& other : handovers_) {
+      (other.turn < use.turn ? before : after) += length_of(other);
+      comes_last |= other.turn <= use.turn && other.is_output();
+    }
+    return comes_last ? kernel_.cycles - after : 1 + before;
+  }
+
+  /// Streams move a word to a cycle, as far as the work has cycles.
   void plan_work() {
     const std::uint64_t cycles = kernel_.cycles;
     std::uint64_t loads = 0;
     std::uint64_t stores = 0;
     for (const Handover& use : handovers_) {
+      const std::uint64_t length = length_of(use);
+      const std::uint64_t begin = begin_of(use);
       if (is_buffer(use)) {
         (use.is_output() ? stores : loads) += use.words;
+        const Action action = use.is_output() ? Action::release : Action::acquire;
+        if (is_within_work(use)) interruptions_.push_back({begin, {lock_step(action, use, function_pc)}});
         continue;
       }
-      const std::uint64_t length = std::min<std::uint64_t>(use.words, cycles - 1);
-      const std::uint64_t begin = use.is_output() ? cycles - length : 1;
       const std::string name =
           fmt::format("INSTR_{}_{}", use.via == Via::stream ? "STREAM" : "CASCADE", use.is_output() ? "PUT" : "GET");
       stretches_.push_back({begin, begin + length, event(name)});

@@ -24,12 +24,20 @@ class Agenda {
     }
   }
 
-  /// Takes one of the things that are due at `earliest` off the agenda.
-  std::size_t take() {
+  [[nodiscard]] CycleNumber at(std::size_t thing) const { return tree_[leaves_ + thing]; }
+
+  /// The first of the things that are due at `earliest`.
+  [[nodiscard]] std::size_t first() const {
     std::size_t node = 1;
     while (node < leaves_) node = 2 * node + (tree_[2 * node] == tree_[node] ? 0 : 1);
-    set(node - leaves_, never);
     return node - leaves_;
+  }
+
+  /// Takes that one off the agenda.
+  std::size_t take() {
+    const std::size_t thing = first();
+    set(thing, never);
+    return thing;
   }
 
  private:

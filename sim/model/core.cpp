@@ -7,13 +7,6 @@
 namespace aieutil::sim {
 namespace {
 
-/// While a step spends, the PC goes round a loop of this many 16-byte instructions. A prime, so that two readings at a
-/// round distance differ.
-constexpr std::uint32_t loop_instructions = 13;
-
-/// As on Phoenix and Strix, a core that waits for an input buffer stalls this long after the buffer's last word.
-constexpr CycleNumber fill_lag = 8;
-
 struct StallSigns {
   Field status;
   EventId Causes::*event = nullptr;
@@ -148,7 +141,7 @@ std::uint32_t Core::program_counter() const {
   if (!state_.begun) return 0;
   if (step().action != Action::spend || step().stall != Stall::none) return step().pc;
   const std::uint64_t spent = around_.array.now - (state_.busy_until - step().cycles.value);
-  return step().pc + 16 * static_cast<std::uint32_t>(spent % loop_instructions);
+  return busy_program_counter(step().pc, spent);
 }
 
 }  // namespace aieutil::sim

@@ -7,6 +7,15 @@
 
 namespace aieutil::sim {
 
+/// As on Phoenix and Strix, a core that waits for an input buffer stalls this long after the buffer's last word.
+constexpr CycleNumber fill_lag = 8;
+
+/// Where instructions are not followed, the PC goes round a loop of 13 of them from `start`. That is a prime, so that
+/// two readings at a round distance differ.
+[[nodiscard]] constexpr std::uint32_t busy_program_counter(std::uint32_t start, std::uint64_t cycles) {
+  return start + 16 * static_cast<std::uint32_t>(cycles % 13);
+}
+
 /// What a core or a DMA channel acts on.
 struct Surroundings {
   TileArray& array;

@@ -6,7 +6,14 @@
 
 namespace aieutil::sim {
 
-Dataflow::Dataflow(TileArray& array, EventNetwork& network) : array_(array), network_(network), locks_(array, network) {
+Dataflow::Dataflow(TileArray& array, EventNetwork& network)
+    : array_(array), network_(network), locks_(array, network), is_scripted_(array.image().script.has_value()) {
+  for (const Tile tile : array.running_tiles()) {
+    if (!is_scripted_ || array.geometry().kind_of(tile) != TileKind::core) continue;
+    const auto index = static_cast<std::uint32_t>(compiled_cores_.size());
+    core_at_.emplace(tile, index);
+    compiled_cores_.emplace_back(Surroundings{array, network, locks_}, tile, ActorId{index});
+  }
   for (const Program& program : array.image().programs) {
     require_intact(core_at_.emplace(program.tile, cores_.size()).second && array.has_clock(program.tile));
     cores_.emplace_back(Surroundings{array, network, locks_}, program,
@@ -36,12 +43,19 @@ Dataflow::Dataflow(TileArray& array, EventNetwork& network) : array_(array), net
 
 void Dataflow::add_end(TilePort port, std::optional<DmaChannel> channel, const Feed* feed) {
   (channel ? channels_ : other_ends_)[port] = static_cast<EndIndex>(ends_.size());
-  const ActorId id{static_cast<std::uint32_t>(cores_.size() + ends_.size())};
+  const ActorId id = actor_of(static_cast<EndIndex>(ends_.size()));
   ends_.emplace_back(Surroundings{array_, network_, locks_}, port, channel, feed, id);
 }
 
 StreamEnd& Dataflow::channel(Tile tile, DmaChannel which) {
   return ends_[channels_.at({tile, port_of(array_.geometry().kind_of(tile), which)})];
+}
+
+StreamEnd* Dataflow::find_channel(Tile tile, DmaChannel which) {
+  const Geometry& geometry = array_.geometry();
+  const bool exists = geometry.contains(tile) && array_.has_clock(tile) && array_.has_dma(tile) &&
+                      which.number < array_.dma_at(tile).channels;
+  return exists ? &channel(tile, which) : nullptr;
 }
 
 std::optional<Dataflow::EndIndex> Dataflow::end_at(TilePort port) const {
@@ -81,11 +95,22 @@ void Dataflow::rewire() {
   locks_.rewire();
   circuits_.clear();
   std::ranges::fill(circuit_of_, std::nullopt);
+  touched_.clear();
+  ways_.clear();
+  arbiter_users_.clear();
+  senders_of_.assign(ends_.size(), {});
   for (EndIndex index = 0; index < ends_.size(); ++index) {
     StreamEnd& end = ends_[index];
     end.rewire();
-    const bool sends = end.port().port.role == PortRole::slave && !end.is_out_of_tasks();
-    if (sends && end_at(end.port()) == index) lay_circuit(index);
+    if (end.port().port.role != PortRole::slave) continue;
+    if (is_scripted_) {
+      add_circuit({.ends = {index}, .is_broken = true});
+    } else if (!end.is_out_of_tasks() && end_at(end.port()) == index) {
+      lay_circuit(index);
+    }
+  }
+  for (Circuit& circuit : circuits_) {
+    if (ends_[circuit.ends.front()].is_within_packet()) steer(circuit);
   }
   for (EndIndex index = 0; index < ends_.size(); ++index) {
     if (circuit_of_[index]) continue;
@@ -96,9 +121,21 @@ void Dataflow::rewire() {
       ends_[index].set_moving(false);
     }
   }
-  agenda_ = Agenda(cores_.size() + circuits_.size());
+  agenda_ = Agenda(core_count() + circuits_.size());
+  wake_all();
+}
+
+void Dataflow::wake_all() {
   locks_.woken.clear();
-  for (std::uint32_t actor = 0; actor < cores_.size() + ends_.size(); ++actor) locks_.woken.emplace_back(actor);
+  for (std::uint32_t actor = 0; actor < core_count() + ends_.size(); ++actor) locks_.woken.emplace_back(actor);
+}
+
+void Dataflow::clear() {
+  catch_up();
+  for (Circuit& circuit : circuits_) circuit.moving_since.reset();
+  locks_.clear();
+  for (CompiledCore& core : compiled_cores_) core.clear();
+  for (StreamEnd& end : ends_) end.clear();
 }
 
 void Dataflow::catch_up() {
@@ -108,15 +145,22 @@ void Dataflow::catch_up() {
 void Dataflow::count_words(Circuit& circuit) {
   if (!circuit.moving_since) return;
   const CycleNumber next = array_.now + 1;
-  for (const EndIndex end : circuit.ends) ends_[end].count_words(next - *circuit.moving_since);
-  circuit.moving_since = next;
+  const std::uint64_t words = next - *std::exchange(circuit.moving_since, next);
+  if (words == 0) return;
+  if (ends_[circuit.ends.front()].has_header_due()) return count_header(circuit);
+  for (const EndIndex end : circuit.ends) ends_[end].count_words(words);
 }
 
 void Dataflow::touch(CircuitIndex index) {
   Circuit& circuit = circuits_[index];
   if (std::exchange(circuit.touched, true)) return;
   touched_.push_back(index);
+  ++array_.work;
   count_words(circuit);
+  const StreamEnd& source = ends_[circuit.ends.front()];
+  if (source.words_left() == 0 && source.is_open() && !source.has_header_due() && source.ends_with_tlast()) {
+    for (const EndIndex sink : std::span(circuit.ends).subspan(1)) ends_[sink].meet_tlast();
+  }
   for (const EndIndex end : circuit.ends) {
     if (ends_[end].is_open() && ends_[end].words_left() == 0) ends_[end].advance();
   }
@@ -124,9 +168,12 @@ void Dataflow::touch(CircuitIndex index) {
 
 void Dataflow::advance(ActorId actor) {
   if (actor.value < cores_.size()) return agenda_.set(actor.value, cores_[actor.value].advance());
-  const std::size_t end = actor.value - cores_.size();
-  if (circuit_of_[end]) touch(*circuit_of_[end]);
+  ++array_.work;
+  if (actor.value < core_count()) return agenda_.set(actor.value, compiled_cores_[actor.value].advance());
+  const auto end = static_cast<EndIndex>(actor.value - core_count());
+  if (circuit_of_.at(end)) touch(*circuit_of_[end]);
   ends_[end].advance();
+  if (!circuit_of_[end]) offer(end);
 }
 
 void Dataflow::run_cycle() {
@@ -134,18 +181,22 @@ void Dataflow::run_cycle() {
   if (next_cycle() > cycle) return;
   while (agenda_.earliest() <= cycle) {
     const auto due = static_cast<std::uint32_t>(agenda_.take());
-    if (due < cores_.size()) {
+    if (due < core_count()) {
       locks_.woken.emplace_back(due);
     } else {
-      touch(static_cast<CircuitIndex>(due - cores_.size()));
+      touch(static_cast<CircuitIndex>(due - core_count()));
     }
   }
   // Releases wake further actors. Only empty descriptors that hand locks round in a ring could do so for ever.
-  const std::size_t most_turns = 1024 * (cores_.size() + ends_.size());
+  const std::size_t most_turns = 1024 * (core_count() + ends_.size());
   for (std::size_t turn = 0; turn < std::min(locks_.woken.size(), most_turns); ++turn) advance(locks_.woken[turn]);
   locks_.woken.clear();
 
-  for (const CircuitIndex index : touched_) agenda_.set(cores_.size() + index, decide(circuits_[index]));
+  // A packet that ends has further circuits look.
+  for (std::size_t next = 0; next < touched_.size(); ++next) {
+    const CircuitIndex index = touched_[next];
+    agenda_.set(core_count() + index, decide(circuits_[index]));
+  }
   touched_.clear();
   if (state_ == RunState::finished) return;
   state_ = agenda_.earliest() != never ? RunState::running : is_complete() ? RunState::finished : RunState::deadlocked;
@@ -153,6 +204,8 @@ void Dataflow::run_cycle() {
 
 CycleNumber Dataflow::decide(Circuit& circuit) {
   const CycleNumber cycle = array_.now + 1;
+  if (is_scripted_) steer(circuit);
+  if (room_ > 0) use_room(circuit);
   const auto is_ready = [&](EndIndex end) { return ends_[end].is_open() && ends_[end].ready_at() <= cycle; };
   const bool offered = is_ready(circuit.ends.front());
   const bool moving = !circuit.is_broken && std::ranges::all_of(circuit.ends, is_ready);
@@ -171,6 +224,7 @@ CycleNumber Dataflow::decide(Circuit& circuit) {
 }
 
 CycleNumber Dataflow::start_span(Circuit& circuit) {
+  if (ends_[circuit.ends.front()].has_header_due()) return array_.now + 2;
   std::uint64_t span = UINT64_MAX;
   for (const EndIndex index : circuit.ends) {
     StreamEnd& end = ends_[index];
@@ -193,14 +247,22 @@ bool Dataflow::is_complete() const {
   return std::ranges::all_of(cores_, &Core::is_done) && std::ranges::none_of(ends_, is_port_with_work);
 }
 
+std::optional<std::uint32_t> Dataflow::read_core(Tile tile, Offset offset) const {
+  if (array_.geometry().kind_of(tile) != TileKind::core) return std::nullopt;
+  const CoreRegisters& registers = core_registers_of(array_.generation());
+  const auto found = core_at_.find(tile);
+  if (found == core_at_.end()) {
+    return offset == registers.status ? std::optional(CoreRegisters::reset.mask()) : std::nullopt;
+  }
+  const auto read_from = [&](const auto& core) -> std::optional<std::uint32_t> {
+    if (offset == registers.status) return core.status_register();
+    return offset == registers.program_counter ? std::optional(core.program_counter()) : std::nullopt;
+  };
+  return is_scripted_ ? read_from(compiled_cores_[found->second]) : read_from(cores_[found->second]);
+}
+
 std::optional<std::uint32_t> Dataflow::read(Tile tile, Offset offset) {
-  const auto core = core_at_.find(tile);
-  if (array_.geometry().kind_of(tile) == TileKind::core && offset == CoreRegisters::status) {
-    return core == core_at_.end() ? CoreRegisters::reset.mask() : cores_[core->second].status_register();
-  }
-  if (core != core_at_.end() && offset == core_registers_of(array_.generation()).program_counter) {
-    return cores_[core->second].program_counter();
-  }
+  if (const std::optional<std::uint32_t> value = read_core(tile, offset)) return value;
   if (!array_.has_dma(tile)) return std::nullopt;
   const DmaRegisters& dma = array_.dma_at(tile);
   std::optional<std::uint32_t> status;
@@ -217,21 +279,40 @@ std::optional<std::uint32_t> Dataflow::read(Tile tile, Offset offset) {
   return status ? status : locks_.read(tile, offset);
 }
 
+void Dataflow::memory_written(Tile tile, Offset offset, std::uint32_t value) {
+  const auto core = core_at_.find(tile);
+  if (is_scripted_ && core != core_at_.end()) compiled_cores_[core->second].memory_written(offset, value);
+}
+
+bool Dataflow::channel_written(Tile tile, DmaChannel which, Offset offset, std::uint32_t value) {
+  const EndIndex index = channels_.at({tile, port_of(array_.geometry().kind_of(tile), which)});
+  StreamEnd& end = ends_[index];
+  if (circuit_of_[index]) count_words(circuits_[*circuit_of_[index]]);
+  offset == array_.dma_at(tile).control(which) ? end.control_written() : end.queue_task(value);
+  // The workload's channels start with its first cycle. A tool's starts at once, to take packets that wait for it.
+  if (end.feed() != nullptr) return false;
+  end.rewire();
+  if (is_scripted_) locks_.woken.push_back(actor_of(index));
+  // A design's other channels take their locks together, in the next cycle, so that they can take turns.
+  const bool may_take_trace = !is_scripted_ || (tile.row.value == 0 && end.state().activity == Activity::idle);
+  may_take_trace ? end.advance() : end.start_if_idle();
+  return may_take_trace && array_.is_observed();
+}
+
 bool Dataflow::written(Tile tile, Offset offset, std::uint32_t value) {
-  if (!array_.has_dma(tile)) return false;
+  if (!array_.has_dma(tile) || !array_.has_clock(tile)) return false;
+  const auto core = core_at_.find(tile);
+  if (is_scripted_ && core != core_at_.end() && offset == CoreRegisters::control) {
+    compiled_cores_[core->second].control_written();
+    locks_.woken.emplace_back(static_cast<std::uint32_t>(core->second));
+  }
   if (locks_.write(tile, offset, value) && state_ == RunState::deadlocked) state_ = RunState::running;
   const DmaRegisters& dma = array_.dma_at(tile);
   for (const DmaDirection direction : dma_directions) {
     for (DmaChannel which{direction}; which.number < dma.channels; ++which.number) {
-      if (offset != dma.start_queue(which) && offset != dma.control(which)) continue;
-      catch_up();
-      StreamEnd& end = channel(tile, which);
-      offset == dma.control(which) ? end.control_written() : end.queue_task(value);
-      // The workload's channels start with its first cycle. A tool's starts at once, to take packets that wait for it.
-      if (end.feed() != nullptr) return false;
-      end.rewire();
-      end.advance();
-      return true;
+      if (offset == dma.start_queue(which) || offset == dma.control(which)) {
+        return channel_written(tile, which, offset, value);
+      }
     }
   }
   return false;
@@ -239,7 +320,10 @@ bool Dataflow::written(Tile tile, Offset offset, std::uint32_t value) {
 
 void Dataflow::restored() {
   require_intact(std::ranges::all_of(cores_, &Core::is_sound));
+  for (CompiledCore& core : compiled_cores_) core.restored();
   for (StreamEnd& end : ends_) end.restored();
+  for (const Locks::Share& share : locks_.moment().shares)
+    require_intact(share.actor.value < core_count() + ends_.size());
 }
 
 }  // namespace aieutil::sim

@@ -26,7 +26,11 @@ class HostMemory {
   /// What falls in no buffer is dropped.
   void write(std::uint64_t address, std::span<const std::uint32_t> words);
 
+  /// What a compiled design's own trace has sent to the host, by the channel that took it.
+  std::map<TilePort, std::vector<std::uint32_t>> design_trace;
+
   static void fields(auto& self, auto& field) {
+    field("design_trace", self.design_trace);
     field("buffers", self.buffers_);
     field("last_id", self.last_id_);
   }

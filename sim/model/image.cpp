@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/core/interpreter.hpp"
 #include "sim/model/archive.hpp"
 
 namespace aieutil::sim {
@@ -27,6 +28,20 @@ bool is_sound(const Geometry& geometry, const Feed& feed) {
 
 bool is_sound(const Geometry& geometry, const Fault& fault) { return geometry.contains(fault.unit); }
 
+bool is_sound(const Geometry& geometry, const Script& script) {
+  const auto is_sound_command = [&](const Command& command) {
+    return geometry.contains(command.tile) && command.configuration < script.configurations.size();
+  };
+  const auto are_sound = [&](const std::vector<Command>& list) { return std::ranges::all_of(list, is_sound_command); };
+  const auto is_sound_time = [](const KernelTime& time) {
+    return time.cycles.value >= 1 && time.cycles.value <= most_kernel_cycles;
+  };
+  return scalar::can_interpret(geometry.generation) && !script.configurations.empty() && are_sound(script.commands) &&
+         std::ranges::all_of(script.configurations, are_sound) &&
+         std::ranges::all_of(script.kernel_times, is_sound_time) &&
+         script.partition.first.value + script.partition.width <= geometry.columns;
+}
+
 }  // namespace
 
 void Image::check() const {
@@ -34,6 +49,7 @@ void Image::check() const {
   const auto sound = [this](const auto& part) { return is_sound(geometry, part); };
   require_intact(std::ranges::all_of(programs, sound) && std::ranges::all_of(feeds, sound) &&
                  std::ranges::all_of(faults, sound));
+  require_intact(!script || (sound(*script) && programs.empty() && feeds.empty()));
 }
 
 }  // namespace aieutil::sim

@@ -11,6 +11,7 @@
 #include "array/descriptor.hpp"
 #include "sim/model/cycle.hpp"
 #include "sim/model/fault.hpp"
+#include "sim/model/script.hpp"
 
 namespace aieutil::sim {
 
@@ -156,6 +157,8 @@ struct Image {
   /// In order of time.
   std::vector<Fault> faults;
   std::vector<PlacedMover> movers;
+  /// Of a compiled design, which has no programs and feeds.
+  std::optional<Script> script;
 
   static void fields(auto& self, auto& field) {
     field("geometry", self.geometry);
@@ -167,6 +170,7 @@ struct Image {
     field("feeds", self.feeds);
     field("faults", self.faults);
     field("movers", self.movers);
+    field("script", self.script);
   }
   /// Throws unless the model can trust every tile, port and size in it.
   void check() const;

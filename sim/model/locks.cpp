@@ -41,8 +41,10 @@ bool Locks::acquire(Tile tile, LockStep step, ActorId actor) {
                            ? !lock_held.is_set(value) && (step.value < 0 || lock_bit.is_set(value) == (step.value != 0))
                        : step.value < 0 ? value >= -step.value
                                         : value == static_cast<std::uint8_t>(step.value);
-  if (!granted) {
-    if (std::ranges::find(locks.waiting, actor) == locks.waiting.end()) locks.waiting.push_back(actor);
+  const bool is_shared = step.lock < locks.count && (locks.shared >> step.lock & 1) != 0;
+  if (is_shared ? !take_turn(locks, step.lock, actor, granted) : !granted) {
+    const std::pair waiter{step.lock, actor};
+    if (std::ranges::find(locks.waiting, waiter) == locks.waiting.end()) locks.waiting.push_back(waiter);
     return false;
   }
   if (binary) {
@@ -51,7 +53,81 @@ bool Locks::acquire(Tile tile, LockStep step, ActorId actor) {
     value = static_cast<std::uint8_t>(value + step.value);
   }
   announce(locks, step.lock, step.value < 0 ? Change::acquired_at_least : Change::acquired_equal);
+  // Someone may wait for exactly the value that is left.
+  if (!binary && step.value < 0) wake(locks, step.lock);
   return true;
+}
+
+bool Locks::share(Tile tile, LockStep step, ActorId actor) {
+  TileLocks& locks = tiles_[array_.index_of(tile)];
+  if (step.value >= 0 || step.lock >= locks.count) return false;
+  const auto is_own = [&](const Share& share) { return share.lock == step.lock && share.actor == actor; };
+  if (std::ranges::none_of(locks.shares, is_own)) {
+    locks.shares.push_back({.lock = step.lock, .actor = actor, .takes = static_cast<std::uint8_t>(-step.value)});
+  }
+  if (std::ranges::count(locks.shares, step.lock, &Share::lock) < 2) return false;
+  locks.shared |= std::uint64_t{1} << step.lock;
+  return true;
+}
+
+bool Locks::take_turn(TileLocks& locks, unsigned lock, ActorId actor, bool is_free) {
+  const auto own = std::ranges::find_if(locks.shares,
+                                        [&](const Share& share) { return share.lock == lock && share.actor == actor; });
+  if (own == locks.shares.end()) return is_free;
+  std::uint64_t due = 0;
+  std::uint32_t last = own->ahead + 1;
+  for (const Share& share : locks.shares) {
+    if (share.lock != lock || share.ahead > own->ahead) continue;
+    // Those that are level with it have no better claim.
+    if (&share == &*own || share.ahead < own->ahead) due += std::uint64_t{share.takes} * (own->ahead + 1 - share.ahead);
+    if (&share != &*own) last = std::min(last, share.ahead);
+  }
+  const bool goes_ahead = std::exchange(own->may_go_ahead, false);
+  own->holds_back = is_free && own->ahead > 0 && locks.values[lock] < due && !goes_ahead;
+  if (own->holds_back || !is_free) return false;
+  ++own->ahead;
+  for (Share& share : locks.shares) {
+    if (share.lock == lock) share.ahead = goes_ahead ? 0 : share.ahead - last;
+  }
+  return true;
+}
+
+bool Locks::let_one_go_ahead() {
+  Share* least_ahead = nullptr;
+  for (TileLocks& locks : tiles_) {
+    for (Share& share : locks.shares) {
+      if (share.holds_back && (least_ahead == nullptr || share.ahead < least_ahead->ahead)) least_ahead = &share;
+    }
+  }
+  if (least_ahead == nullptr) return false;
+  least_ahead->holds_back = false;
+  least_ahead->may_go_ahead = true;
+  woken.push_back(least_ahead->actor);
+  return true;
+}
+
+void Locks::wake(TileLocks& locks, unsigned lock) {
+  std::erase_if(locks.waiting, [&](const auto& waiter) {
+    if (waiter.first == lock) woken.push_back(waiter.second);
+    return waiter.first == lock;
+  });
+}
+
+void Locks::clear() {
+  for (TileLocks& locks : tiles_) {
+    std::ranges::fill(locks.values, 0);
+    locks.shares.clear();
+    locks.shared = 0;
+  }
+}
+
+Locks::Moment Locks::moment() const {
+  Moment moment;
+  for (const TileLocks& locks : tiles_) {
+    moment.values.insert(moment.values.end(), locks.values.begin(), locks.values.end());
+    moment.shares.insert(moment.shares.end(), locks.shares.begin(), locks.shares.end());
+  }
+  return moment;
 }
 
 void Locks::release(Tile tile, LockStep step) {
@@ -64,8 +140,7 @@ void Locks::release(Tile tile, LockStep step) {
     value = static_cast<std::uint8_t>(std::clamp(value + step.value, 0, highest_count));
   }
   announce(locks, step.lock, Change::released);
-  woken.insert(woken.end(), locks.waiting.begin(), locks.waiting.end());
-  locks.waiting.clear();
+  wake(locks, step.lock);
 }
 
 void Locks::release_filled(Tile tile, LockStep step) {
@@ -122,8 +197,11 @@ bool Locks::write(Tile tile, Offset offset, std::uint32_t value) {
   const DmaRegisters& dma = array_.dma_at(tile);
   for (unsigned lock = 0; lock < dma.locks; ++lock) {
     const RegisterField place = dma.lock_value(lock);
-    if (place.offset == offset) set(tile, lock, static_cast<std::uint8_t>(place.field.get(value)));
+    if (place.offset != offset) continue;
+    set(tile, lock, static_cast<std::uint8_t>(place.field.get(value)));
+    wake(tiles_[array_.index_of(tile)], lock);
   }
+  show_values(tiles_[array_.index_of(tile)]);
   return true;
 }
 
@@ -134,7 +212,11 @@ void Locks::rewire() {
     const DmaRegisters& dma = array_.dma_at(tile);
     locks.waiting.clear();
     locks.selectors.clear();
-    for (unsigned index = 0; index < dma.lock_selectors; ++index) {
+    for (const Share& share : locks.shares) {
+      const bool is_shared = share.lock < locks.count && std::ranges::count(locks.shares, share.lock, &Share::lock) > 1;
+      if (is_shared) locks.shared |= std::uint64_t{1} << share.lock;
+    }
+    for (unsigned index = 0; array_.is_observed() && index < dma.lock_selectors; ++index) {
       const std::uint32_t word = array_.read(tile, dma.lock_selection(index));
       locks.selectors.push_back({.lock = static_cast<std::uint8_t>(DmaRegisters::selected_lock.get(word) % locks.count),
                                  .value = static_cast<std::uint8_t>(DmaRegisters::selected_lock_value.get(word))});

@@ -16,8 +16,40 @@ class Locks {
  public:
   Locks(const TileArray& array, EventNetwork& network);
 
-  /// If that fails, `actor` is in `woken` after the tile's next release.
+  /// A channel that takes a lock, and how it stands among the others that do.
+  struct Share {
+    std::uint8_t lock = 0;
+    ActorId actor;
+    std::uint8_t takes = 1;
+    /// The turns that it has had more than the last of them.
+    std::uint32_t ahead = 0;
+    bool holds_back = false;
+    bool may_go_ahead = false;
+
+    friend bool operator==(const Share&, const Share&) = default;
+    static void fields(auto& self, auto& field) {
+      field("lock", self.lock);
+      field("actor", self.actor);
+      field("takes", self.takes);
+      field("ahead", self.ahead);
+      field("holds_back", self.holds_back);
+      field("may_go_ahead", self.may_go_ahead);
+    }
+  };
+  struct Moment {
+    std::vector<std::uint8_t> values;
+    std::vector<Share> shares;
+
+    friend bool operator==(const Moment&, const Moment&) = default;
+  };
+
+  /// If that fails, `actor` is in `woken` after the lock's next change.
   [[nodiscard]] bool acquire(Tile tile, LockStep step, ActorId actor);
+  /// Tells that a channel takes a lock. Those that take the same one then take turns: none gets what is due to one
+  /// that has had fewer. True if there are several.
+  bool share(Tile tile, LockStep step, ActorId actor);
+  /// For when nothing else can move: wakes a channel that held back, and lets it have its lock. False if none did.
+  [[nodiscard]] bool let_one_go_ahead();
   void release(Tile tile, LockStep step);
   /// The same, by a DMA channel that has filled a buffer.
   void release_filled(Tile tile, LockStep step);
@@ -33,11 +65,16 @@ class Locks {
   /// Reads the event selectors anew, and forgets who waits.
   void rewire();
 
+  /// As before any configuration.
+  void clear();
+  [[nodiscard]] Moment moment() const;
+
   std::vector<ActorId> woken;
 
   static void fields(auto& self, auto& field) {
     for (auto& tile : self.tiles_) {
       for (auto& value : tile.values) field("value", value);
+      field("shares", tile.shares);
     }
   }
 
@@ -53,7 +90,10 @@ class Locks {
     std::uint8_t count = 0;
     std::vector<std::uint8_t> values;
     std::vector<Selector> selectors;
-    std::vector<ActorId> waiting;
+    std::vector<std::pair<std::uint8_t, ActorId>> waiting;
+    std::vector<Share> shares;
+    /// A bit for each lock that has several of them.
+    std::uint64_t shared = 0;
     /// The locks whose buffers were filled in the cycle `filled_in`, a bit for each.
     std::uint64_t filled = 0;
     CycleNumber filled_in = 0;
@@ -62,6 +102,8 @@ class Locks {
   enum class Change : std::uint8_t { acquired_equal, acquired_at_least, released };
 
   [[nodiscard]] bool is_binary(const TileLocks& locks, unsigned lock) const;
+  [[nodiscard]] static bool take_turn(TileLocks& locks, unsigned lock, ActorId actor, bool is_free);
+  void wake(TileLocks& locks, unsigned lock);
   void announce(const TileLocks& locks, unsigned lock, Change change);
   void show_values(const TileLocks& locks);
 

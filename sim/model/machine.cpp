@@ -1,5 +1,7 @@
 #include "sim/model/machine.hpp"
 
+#include "array/register_image.hpp"
+
 #include <algorithm>
 
 namespace aieutil::sim {
@@ -14,11 +16,15 @@ Machine::Machine(Image image)
       array_(image_),
       network_(array_),
       dataflow_(array_, network_),
-      transport_(array_, network_, dataflow_) {}
+      transport_(array_, network_, dataflow_),
+      periods_(array_, dataflow_) {
+  if (image_.script) sequencer_.emplace(*this);
+}
 
 std::unique_ptr<Machine> Machine::load(Binary binary) {
   auto machine = std::make_unique<Machine>(std::move(binary.image));
   for (const LoadWrite& write : binary.writes) machine->mask_write(write.tile, write.offset, write.mask, write.value);
+  if (machine->sequencer_) machine->sequencer_->configure();
   for (const LockValue& lock : binary.locks) machine->dataflow_.locks().set(lock.tile, lock.lock, lock.value);
   for (const Fault& fault : machine->image_.faults) {
     if (fault.cycle > Cycles{0}) break;
@@ -41,6 +47,7 @@ std::unique_ptr<Machine> Machine::restore(StateReader& reader) {
     const EventUnit& unit = machine->network_.unit(index);
     require_intact(!machine->array_.has_clock(unit.unit().tile) || unit.is_sound());
   }
+  require_intact(!machine->sequencer_ || machine->sequencer_->is_sound());
   machine->dataflow_.restored();
   machine->transport_.restored();
   return machine;
@@ -60,12 +67,48 @@ void Machine::rewire() {
   PortTaps::show_all_idle(array_, network_);
   dataflow_.rewire();
   transport_.rewire();
+  periods_.forget();
+  is_measured_ = sequencer_ && std::ranges::any_of(network_.indices(), [this](UnitIndex index) {
+                   EventUnit& unit = network_.unit(index);
+                   return array_.has_clock(unit.unit().tile) && unit.settings().heard.any();
+                 });
 }
 
-void Machine::run(CycleNumber limit, Until until) {
-  while (array_.now < limit && (until == Until::limit || state() == RunState::running)) {
-    if (until == Until::limit_or_last_word && dataflow_.is_complete()) break;
+bool Machine::play_instructions() {
+  const bool at_rest = dataflow_.next_cycle() == never || periods_.is_endless();
+  if (at_rest && state() == RunState::running && dataflow_.locks().let_one_go_ahead()) {
+    if (periods_.is_endless()) periods_.forget();
+    return true;
+  }
+  if (!sequencer_->advance(at_rest)) return false;
+  if (state() == RunState::running) {
+    periods_.forget();
+  } else {
+    transport_.flush();
+  }
+  return true;
+}
+
+void Machine::allow_room(std::uint32_t words) {
+  rewire();
+  dataflow_.allow_room(words);
+  sequencer_->look_again();
+}
+
+void Machine::clear_dataflow() {
+  for (const Tile tile : array_.running_tiles()) {
+    array_.reset(tile, [&](Offset offset) { return concerns_dataflow(tile, offset); });
+  }
+  dataflow_.clear();
+  transport_.forget_routes();
+  wired_ = false;
+}
+
+void Machine::run(CycleNumber limit, Until until, std::uint64_t most_work) {
+  while (array_.now < limit && array_.work < most_work && (until == Until::limit || state() == RunState::running)) {
+    if (until == Until::limit_or_last_word && !sequencer_ && dataflow_.is_complete()) break;
     rewire();
+    if (sequencer_ && play_instructions()) continue;
     const std::span<const Fault> faults = pending_faults();
     const CycleNumber next = std::min({dataflow_.next_cycle(), transport_.next_cycle(), network_.next_cycle(),
                                        faults.empty() ? never : faults.front().cycle.value});
@@ -73,7 +116,9 @@ void Machine::run(CycleNumber limit, Until until) {
       array_.now = limit;
     } else {
       array_.now = std::max(array_.now + 1, next) - 1;
+      const bool flows = dataflow_.next_cycle() <= array_.now + 1;
       run_cycle();
+      if (sequencer_ && flows && skips_periods_ && !is_measured_ && !sequencer_->is_pausing()) periods_.look(limit);
     }
   }
 }
@@ -98,6 +143,27 @@ bool Machine::is_data_memory(Tile tile, Offset offset) const {
   return offset.value < image_.geometry.data_memory_bytes(image_.geometry.kind_of(tile));
 }
 
+bool Machine::is_program_memory(Tile tile, Offset offset) const {
+  return sequencer_ && image_.geometry.kind_of(tile) == TileKind::core &&
+         offset.value - program_memory.value < program_memory_bytes;
+}
+
+bool Machine::is_dma_register(Tile tile, Offset offset) const {
+  if (!array_.has_dma(tile)) return false;
+  const DmaRegisters& dma = array_.dma_at(tile);
+  return (offset >= dma.descriptor(0, 0) && offset < dma.descriptor(dma.descriptors, 0)) ||
+         (offset >= dma.control({DmaDirection::s2mm}) && offset < dma.control({DmaDirection::mm2s, dma.channels})) ||
+         (offset >= dma.lock_value(0).offset && offset < dma.lock_value(dma.locks).offset);
+}
+
+bool Machine::concerns_dataflow(Tile tile, Offset offset) const {
+  const bool is_core = image_.geometry.kind_of(tile) == TileKind::core;
+  return is_data_memory(tile, offset) || is_program_memory(tile, offset) || is_dma_register(tile, offset) ||
+         (concerns_routes(tile, offset) && offset < array_.switch_at(tile).selected_index(0).offset) ||
+         (is_core && offset == CoreRegisters::control) ||
+         (tile.row.value == 0 && offset == interface_multiplexer({DmaDirection::mm2s}).offset);
+}
+
 std::uint32_t Machine::read(Tile tile, Offset offset) {
   if (is_data_memory(tile, offset)) return array_.tile_memory.load<std::uint32_t>(array_.address_of(tile, offset));
   for (const Module module : modules_of(image_.geometry.kind_of(tile))) {
@@ -112,7 +178,18 @@ void Machine::mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint
 }
 
 void Machine::write(Tile tile, Offset offset, std::uint32_t value) {
-  if (is_data_memory(tile, offset)) return array_.tile_memory.store(array_.address_of(tile, offset), value);
+  if (is_data_memory(tile, offset) || is_program_memory(tile, offset)) {
+    if (is_data_memory(tile, offset)) array_.tile_memory.store(array_.address_of(tile, offset), value);
+    periods_.forget();
+    return dataflow_.memory_written(tile, offset, value);
+  }
+  // An instruction stream writes these by the thousand, and nothing has to be worked out anew for them.
+  if (sequencer_ && is_dma_register(tile, offset)) {
+    array_.write(tile, offset, value);
+    periods_.forget();
+    if (dataflow_.written(tile, offset, value)) transport_.flush();
+    return;
+  }
   wired_ = false;
   const std::span<const Module> modules = modules_of(image_.geometry.kind_of(tile));
   for (const Module module : modules) {

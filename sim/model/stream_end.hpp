@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/model/core.hpp"
+#include "sim/model/period.hpp"
 
 namespace aieutil::sim {
 
@@ -19,6 +20,66 @@ constexpr auto enum_names(Activity /*tag*/) {
 /// programmable logic and a core's stream behave like a channel with one fixed descriptor, and have no registers.
 class StreamEnd {
  public:
+  struct State {
+    Activity activity = Activity::idle;
+    /// As written to the queue register.
+    std::vector<std::uint32_t> queue;
+    bool queue_overflowed = false;
+    std::uint32_t task = 0;
+    std::uint32_t repeats_left = 0;
+    std::uint64_t tasks_begun = 0;
+    std::uint8_t descriptor = 0;
+    /// The descriptor as it was when it was loaded.
+    DescriptorWords loaded{};
+    std::uint32_t words_left = 0;
+    CycleNumber ready_at = 0;
+    std::uint64_t pace_fraction = 0;
+    /// A header has to be sent before those words, and whether it begins a packet.
+    bool header_due = false;
+    bool header_leads = false;
+    /// The id of the packet that it has begun to send. It has its way until TLAST.
+    std::optional<std::uint8_t> packet;
+    /// Of a receiver of packets, which serves its senders in turn.
+    std::uint32_t last_sender = 0;
+    /// Those that were issued, and those that the instruction stream has taken.
+    std::uint64_t tokens = 0;
+    std::uint64_t tokens_taken = 0;
+    std::uint64_t words_moved = 0;
+    std::uint64_t descriptors_finished = 0;
+
+    static void fields(auto& self, auto& field) {
+      field("activity", self.activity);
+      field("queue", self.queue);
+      field("queue_overflowed", self.queue_overflowed);
+      field("task", self.task);
+      field("repeats_left", self.repeats_left);
+      field("tasks_begun", self.tasks_begun);
+      field("descriptor", self.descriptor);
+      field("loaded", self.loaded);
+      field("words_left", self.words_left);
+      field("ready_at", self.ready_at);
+      field("pace_fraction", self.pace_fraction);
+      field("header_due", self.header_due);
+      field("header_leads", self.header_leads);
+      field("packet", self.packet);
+      field("last_sender", self.last_sender);
+      field("tokens", self.tokens);
+      field("tokens_taken", self.tokens_taken);
+      field("words_moved", self.words_moved);
+      field("descriptors_finished", self.descriptors_finished);
+    }
+  };
+
+  /// What a channel's tasks have still to load, going by the descriptors as they are now.
+  struct Outlook {
+    /// A bit for each.
+    std::uint64_t descriptors = 0;
+    std::uint64_t buffers = 0;
+    std::uint64_t words = 0;
+    /// A chain is a ring, so the two counts mean nothing.
+    bool is_endless = false;
+  };
+
   /// `feed` is null for a channel that the workload does not use.
   StreamEnd(Surroundings around, TilePort port, std::optional<DmaChannel> channel, const Feed* feed, ActorId id);
 
@@ -28,6 +89,9 @@ class StreamEnd {
 
   /// Finishes transfers, starts tasks and takes locks, as far as it can at the start of the next cycle.
   void advance();
+
+  /// Only starts a task, if it has none, so that its place in the queue is free.
+  void start_if_idle();
 
   /// It has a transfer under way and holds its lock.
   [[nodiscard]] bool is_open() const {
@@ -47,6 +111,34 @@ class StreamEnd {
   /// Writes as much of a packet as the transfer has room for into host memory, and says how much that was.
   std::size_t receive(std::span<const std::uint32_t> packet);
 
+  // Packets.
+  [[nodiscard]] bool has_header_due() const { return state_.header_due; }
+  /// True if the header was a packet's first word. Within a packet it is a word like any other.
+  [[nodiscard]] bool send_header();
+  [[nodiscard]] std::optional<std::uint8_t> packet_id() const;
+  [[nodiscard]] bool is_within_packet() const { return state_.packet.has_value(); }
+  void begin_packet() { state_.packet = packet_id(); }
+  [[nodiscard]] std::uint32_t last_sender() const { return state_.last_sender; }
+  void set_last_sender(std::uint32_t sender) { state_.last_sender = sender; }
+  /// The last word that it took had TLAST, which ends the transfer of a channel that is set so.
+  void meet_tlast();
+
+  // Tasks.
+  [[nodiscard]] bool has_token() const { return state_.tokens > state_.tokens_taken; }
+  void take_token() { ++state_.tokens_taken; }
+  [[nodiscard]] bool has_room_for_task() const;
+  [[nodiscard]] Outlook outlook() const;
+  [[nodiscard]] const State& state() const { return state_; }
+  [[nodiscard]] std::optional<DmaChannel> channel() const { return channel_; }
+  [[nodiscard]] std::uint32_t descriptor_words() const { return descriptor_.words; }
+
+  // Skipping periods.
+  void compare(const State& earlier, Period& period) const;
+  void skip(const State& earlier, const Period& period);
+
+  /// As before any configuration.
+  void clear();
+
   // A DMA channel's registers.
   void queue_task(std::uint32_t task);
   void control_written();
@@ -60,35 +152,6 @@ class StreamEnd {
   static void fields(auto& self, auto& field) { field("state", self.state_); }
 
  private:
-  struct State {
-    Activity activity = Activity::idle;
-    /// As written to the queue register.
-    std::vector<std::uint32_t> queue;
-    bool queue_overflowed = false;
-    std::uint32_t task = 0;
-    std::uint32_t repeats_left = 0;
-    std::uint64_t tasks_begun = 0;
-    std::uint8_t descriptor = 0;
-    /// The descriptor as it was when it was loaded.
-    DescriptorWords loaded{};
-    std::uint32_t words_left = 0;
-    CycleNumber ready_at = 0;
-    std::uint64_t pace_fraction = 0;
-
-    static void fields(auto& self, auto& field) {
-      field("activity", self.activity);
-      field("queue", self.queue);
-      field("queue_overflowed", self.queue_overflowed);
-      field("task", self.task);
-      field("repeats_left", self.repeats_left);
-      field("tasks_begun", self.tasks_begun);
-      field("descriptor", self.descriptor);
-      field("loaded", self.loaded);
-      field("words_left", self.words_left);
-      field("ready_at", self.ready_at);
-      field("pace_fraction", self.pace_fraction);
-    }
-  };
   struct Signs {
     EventSet started_task, started_descriptor, finished_descriptor, finished_task;
     EventSet lock_stall, stream_stall, memory_stall;
@@ -99,7 +162,10 @@ class StreamEnd {
   [[nodiscard]] TileKind kind() const { return around_.array.geometry().kind_of(port_.tile); }
   [[nodiscard]] const DmaRegisters& dma() const { return around_.array.dma_at(port_.tile); }
   [[nodiscard]] std::uint64_t waiting_tasks() const;
-  [[nodiscard]] LockStep own(LockStep step) const;
+  /// A descriptor's lock by its tile, which for a memory tile may be a neighbour, and by that tile's number for it.
+  [[nodiscard]] std::pair<Tile, LockStep> locate(LockStep step) const;
+  void add_chain(Outlook& outlook, unsigned first, std::uint64_t times) const;
+  void share_locks();
   [[nodiscard]] bool start_task();
   void load(unsigned descriptor);
   [[nodiscard]] bool take_lock();
@@ -117,6 +183,9 @@ class StreamEnd {
   UnitIndex unit_;
   Signs signs_;
   bool paused_ = false;
+  bool finishes_on_tlast_ = false;
+  /// It runs a compiled design's tasks.
+  bool is_scripted_;
   Descriptor descriptor_;
   State state_;
 };

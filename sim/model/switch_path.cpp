@@ -18,7 +18,7 @@ PortTaps::PortTaps(const TileArray& array, std::span<const TilePort> ports) {
   for (const TilePort& port : ports) {
     const SwitchRegisters& registers = array.switch_at(port.tile);
     const std::optional<std::uint8_t> index = registers.index_of(port.port);
-    if (!index || !array.has_clock(port.tile)) continue;
+    if (!index || !array.has_clock(port.tile) || !array.is_observed()) continue;
     const Unit unit = array.switch_unit(port.tile);
     Tap tap{.unit = array.index_of(unit)};
     for (unsigned selector = 0; selector < port_selectors; ++selector) {

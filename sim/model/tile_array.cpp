@@ -20,6 +20,22 @@ std::uint32_t TileArray::read(Tile tile, Offset offset) const {
   return found == registers.end() ? reset_value(tile, offset) : found->second;
 }
 
+void TileArray::reset(Tile tile, const std::function<bool(Offset)>& which) {
+  std::erase_if(registers_[index_of(tile)], [&](const auto& entry) { return which(entry.first); });
+}
+
+DescriptorWords TileArray::descriptor_words(Tile tile, unsigned index) const {
+  const DmaRegisters& dma = dma_at(tile);
+  const auto& registers = registers_[index_of(tile)];
+  const Offset first = dma.descriptor(index, 0);
+  const Offset end = dma.descriptor(index, dma.descriptor_words);
+  DescriptorWords words{};
+  for (auto word = registers.lower_bound(first); word != registers.end() && word->first < end; ++word) {
+    if (index < dma.descriptors) words.at((word->first.value - first.value) / 4) = word->second;
+  }
+  return words;
+}
+
 std::uint32_t TileArray::reset_value(Tile tile, Offset offset) const {
   const TileKind kind = geometry().kind_of(tile);
   for (const Module module : modules_of(kind)) {
@@ -34,6 +50,8 @@ std::uint32_t TileArray::reset_value(Tile tile, Offset offset) const {
   if (offset >= dma.lock_selection(0) && offset < dma.lock_selection(dma.lock_selectors)) {
     return DmaRegisters::selected_lock_value.mask();
   }
+  // Whether firmware takes a design's cores out of reset is not known, so only the design's own writes hold them there.
+  if (image_.script) return 0;
   return kind == TileKind::core && offset == CoreRegisters::control ? CoreRegisters::reset.mask() : 0;
 }
 

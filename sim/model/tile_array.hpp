@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <vector>
 
 #include "arch/field.hpp"
 #include "sim/model/host_memory.hpp"
 #include "sim/model/image.hpp"
+#include "sim/model/remarks.hpp"
 #include "sim/model/sparse_memory.hpp"
 
 namespace aieutil::sim {
@@ -22,6 +24,8 @@ class TileArray {
   [[nodiscard]] const Image& image() const { return image_; }
   [[nodiscard]] const Geometry& geometry() const { return image_.geometry; }
   [[nodiscard]] Generation generation() const { return geometry().generation; }
+  /// See `Script::is_observed`.
+  [[nodiscard]] bool is_observed() const { return !image_.script || image_.script->is_observed; }
   [[nodiscard]] bool has_clock(Tile tile) const { return tile.row <= image_.top_rows[tile.column.value]; }
   [[nodiscard]] bool has_dma(Tile tile) const {
     return tile.row.value > 0 || geometry().has_interface_dma(tile.column);
@@ -48,6 +52,13 @@ class TileArray {
   }
   void write(Tile tile, Offset offset, std::uint32_t value) { registers_[index_of(tile)][offset] = value; }
 
+  /// Gives the registers that `which` accepts their reset values.
+  void reset(Tile tile, const std::function<bool(Offset)>& which);
+  [[nodiscard]] DescriptorWords descriptor_words(Tile tile, unsigned index) const;
+  [[nodiscard]] Descriptor descriptor(Tile tile, unsigned index) const {
+    return decode_descriptor(generation(), geometry().kind_of(tile), descriptor_words(tile, index));
+  }
+
   /// Where a tile's data memory lies in `tile_memory`.
   [[nodiscard]] std::uint64_t address_of(Tile tile, Offset offset) const {
     return (std::uint64_t{index_of(tile)} << 32) + offset.value;
@@ -58,12 +69,17 @@ class TileArray {
     field("tile_memory", self.tile_memory);
     field("host_memory", self.host_memory);
     field("now", self.now);
+    field("remarks", self.remarks);
   }
 
   SparseMemory tile_memory;
   HostMemory host_memory;
   /// The last cycle that is over. Whatever changes now holds from the next.
   CycleNumber now = 0;
+  Remarks remarks;
+  /// Since this process took the model up: the steps of cores and channels, and the tasks that have ended.
+  std::uint64_t work = 0;
+  std::uint64_t finished_tasks = 0;
 
  private:
   [[nodiscard]] std::uint32_t reset_value(Tile tile, Offset offset) const;

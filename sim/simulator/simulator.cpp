@@ -52,15 +52,20 @@ Simulator::~Simulator() = default;
 
 std::unique_ptr<Simulator> Simulator::load(const SharedSource& workload) {
   const Workload parsed = read_workload(workload);
+  return of(Machine::load(compile(parsed)), {.graph = parsed.graph,
+                                             .iterations = parsed.iterations,
+                                             .kernels = parsed.kernels.size(),
+                                             .buffers = parsed.buffers.size(),
+                                             .ports = parsed.ports.size()});
+}
+
+std::unique_ptr<Simulator> Simulator::of(std::unique_ptr<Machine> machine, WorkloadSummary summary) {
   std::unique_ptr<Simulator> simulator(new Simulator);
-  simulator->summary_ = {.board = std::string(parsed.board->name),
-                         .graph = parsed.graph,
-                         .iterations = parsed.iterations,
-                         .kernels = parsed.kernels.size(),
-                         .buffers = parsed.buffers.size(),
-                         .ports = parsed.ports.size()};
-  simulator->machine_ = Machine::load(compile(parsed));
-  simulator->reservations_ = std::make_unique<Reservations>(parsed.board->geometry);
+  const Geometry& geometry = machine->image().geometry;
+  simulator->summary_ = std::move(summary);
+  simulator->summary_.board = find_board(geometry)->name;
+  simulator->reservations_ = std::make_unique<Reservations>(geometry);
+  simulator->machine_ = std::move(machine);
   simulator->loaded_at_ = host_wall_time();
   return simulator;
 }
@@ -209,7 +214,17 @@ std::optional<Clock> Simulator::clock() { return Clock{.rate = machine_->image()
 
 std::optional<LoadedDesign> Simulator::loaded_design() {
   const Image& image = machine_->image();
-  return LoadedDesign{.identity = identity(), .partition = image.geometry.whole_array(), .metadata = image.metadata};
+  LoadedDesign loaded{.identity = identity(), .partition = image.geometry.whole_array(), .metadata = image.metadata};
+  if (!image.script) return loaded;
+  loaded.partition = image.script->partition;
+  loaded.notes = image.script->notes;
+  return loaded;
+}
+
+std::optional<JobCounts> Simulator::jobs() {
+  const Sequencer* sequencer = machine_->sequencer();
+  if (sequencer == nullptr) return std::nullopt;
+  return JobCounts{.submitted = sequencer->runs(), .completed = sequencer->runs_finished()};
 }
 
 bool Simulator::is_gated(Tile tile) {

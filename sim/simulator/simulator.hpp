@@ -49,6 +49,8 @@ class Simulator final : public Device {
 
   /// Compiles a workload's JSON. An error names the file, the line and the field.
   [[nodiscard]] static std::unique_ptr<Simulator> load(const SharedSource& workload);
+  /// Takes over a machine that has been loaded.
+  [[nodiscard]] static std::unique_ptr<Simulator> of(std::unique_ptr<Machine> machine, WorkloadSummary summary);
   /// The simulator that `save` gave these bytes for.
   [[nodiscard]] static std::unique_ptr<Simulator> restore(std::string_view bytes);
   ~Simulator() override;
@@ -81,6 +83,7 @@ class Simulator final : public Device {
   [[nodiscard]] std::optional<LoadedDesign> loaded_design() override;
   [[nodiscard]] bool is_gated(Tile tile) override;
   [[nodiscard]] ErrorLog error_log() override;
+  [[nodiscard]] std::optional<JobCounts> jobs() override;
   [[nodiscard]] Nanoseconds uptime() override;
   void wait(Nanoseconds duration) override;
   void read_memory(Tile tile, Offset offset, std::span<char> bytes) override;

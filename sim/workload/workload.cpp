@@ -10,9 +10,8 @@
 namespace aieutil::sim {
 namespace {
 
-constexpr std::uint64_t workload_version = 1;
+constexpr std::uint64_t workload_version = 2;
 constexpr std::uint64_t most_iterations = 1'000'000'000'000;
-constexpr std::uint64_t most_kernel_cycles = 1'000'000'000'000;
 constexpr std::uint64_t most_edge_words = UINT32_MAX;
 constexpr unsigned most_depth = 16;
 constexpr std::size_t most_timestamps = 16;
@@ -55,11 +54,11 @@ const std::string& read_name(const JsonField& field) {
 }
 
 /// It comes first, because a later version's new fields are not the mistake.
-void check_version(const JsonField& root) {
-  const std::uint64_t version = number_or(root, "version", workload_version, 1, UINT32_MAX);
-  if (version <= workload_version) return;
-  root["version"].fail(fmt::format("a workload of version {} needs a later aieutil; this one reads version {}", version,
-                                   workload_version));
+std::uint64_t read_version(const JsonField& root) {
+  const std::uint64_t version = number_or(root, "version", 1, 1, UINT32_MAX);
+  if (version <= workload_version) return version;
+  root["version"].fail(fmt::format("a workload of version {} needs a later aieutil; this one reads up to version {}",
+                                   version, workload_version));
 }
 
 const Board& read_board(const JsonField& field) {
@@ -83,7 +82,7 @@ class WorkloadReader {
 
   Workload read() && {
     const JsonField root = workload_.root();
-    check_version(root);
+    version_ = read_version(root);
     allow_fields(root, {"version", "description", "board", "graph", "clock_mhz", "iterations", "event_trace", "ports",
                         "buffers", "kernels", "edges", "faults"});
     read_settings(root);
@@ -91,6 +90,7 @@ class WorkloadReader {
     for (const JsonField& field : list_in(root, "buffers")) read_buffer(field);
     for (const JsonField& field : list_in(root, "kernels")) read_kernel(field);
     for (const JsonField& field : list_in(root, "edges")) read_edge(field);
+    for (std::size_t index = 0; index < workload_.kernels.size(); ++index) read_order({NodeKind::kernel, index});
     for (const JsonField& field : list_in(root, "faults")) read_fault(field);
     std::ranges::stable_sort(workload_.faults, {}, &Fault::cycle);
     return std::move(workload_);
@@ -210,7 +210,7 @@ class WorkloadReader {
   }
 
   void read_kernel(const JsonField& field) {
-    allow_fields(field, {"name", "tile", "cycles", "timestamps", "bank_conflicts"});
+    allow_fields(field, {"name", "tile", "cycles", "timestamps", "bank_conflicts", "order"});
     Kernel kernel{.place = field,
                   .name = declare(field, {NodeKind::kernel, workload_.kernels.size()}),
                   .tile = read_tile(field["tile"], TileKind::core),
@@ -240,7 +240,6 @@ class WorkloadReader {
 
   static void read_fifo(const JsonField& field, Edge& edge) {
     if (edge.via != Via::stream) field.fail("only a stream edge has a FIFO");
-    if (edge.place.find("depth")) field.fail("it sets the stream's depth, so leave out 'depth'");
     const std::uint64_t iterations = field.as_unsigned(0, UINT32_MAX) / edge.words;
     if (edge.initial > iterations) field.fail(fmt::format("{} full buffers do not fit it", edge.initial));
     edge.is_shallow = iterations == 0;
@@ -248,18 +247,64 @@ class WorkloadReader {
   }
 
   void read_edge(const JsonField& field) {
-    allow_fields(field, {"from", "to", "words", "depth", "via", "initial", "bank_conflicts", "fifo_words"});
+    allow_fields(field, {"name", "from", "to", "words", "depth", "via", "initial", "bank_conflicts", "fifo_words"});
     Edge edge{.place = field,
               .from = look_up(field["from"]),
               .to = look_up(field["to"]),
               .words = static_cast<std::uint32_t>(field["words"].as_unsigned(1, most_edge_words)),
               .initial = static_cast<unsigned>(number_or(field, "initial", 0, 0, most_depth)),
               .bank_conflicts = static_cast<std::uint32_t>(number_or(field, "bank_conflicts", 0, 0, UINT32_MAX))};
-    edge.depth = static_cast<unsigned>(number_or(field, "depth", std::max(2U, edge.initial), 1, most_depth));
     if (const auto via = field.find("via")) edge.via = read_choice<Via>(*via);
-    if (const auto fifo = field.find("fifo_words")) read_fifo(*fifo, edge);
+    const std::optional<JsonField> depth = field.find("depth");
+    const std::optional<JsonField> fifo = field.find("fifo_words");
+    if (fifo) read_fifo(*fifo, edge);
+    if (fifo && depth) fifo->fail("it sets the stream's depth, so leave out 'depth'");
+    if (depth && edge.via == Via::stream && version_ >= 2) {
+      read_fifo(*depth, edge);
+    } else if (!fifo) {
+      edge.depth = static_cast<unsigned>(number_or(field, "depth", std::max(2U, edge.initial), 1, most_depth));
+    }
     check_edge(edge);
+    if (const auto name = field.find("name")) {
+      const bool is_new = named_edges_.emplace(read_name(*name), workload_.edges.size()).second;
+      if (!is_new) name->fail(fmt::format("the name {} is used twice", quote(name->as_string())));
+    }
     workload_.edges.push_back(std::move(edge));
+  }
+
+  [[nodiscard]] Edge& look_up_edge(const JsonField& field) {
+    const std::string& name = field.as_string();
+    if (const auto found = named_edges_.find(name); found != named_edges_.end()) return workload_.edges[found->second];
+    std::vector<std::string> names;
+    names.reserve(named_edges_.size());
+    for (const auto& edge : named_edges_) names.push_back(edge.first);
+    field.fail(fmt::format("no edge is named {}; {}", quote(name),
+                           names.empty() ? "give the kernel's edges a 'name'" : suggest(name, names)));
+  }
+
+  /// An edge from a kernel to itself is listed twice, and read first.
+  void read_order(Node kernel) {
+    const std::optional<JsonField> order = workload_.kernels[kernel.index].place.find("order");
+    if (!order) return;
+    unsigned turn = 0;
+    for (const JsonField& entry : order->elements()) {
+      Edge& edge = look_up_edge(entry);
+      if (edge.to == kernel && !edge.to_turn) {
+        edge.to_turn = turn++;
+      } else if (edge.from == kernel && !edge.from_turn) {
+        edge.from_turn = turn++;
+      } else {
+        entry.fail(
+            edge.to == kernel || edge.from == kernel
+                ? fmt::format("{} is listed already", quote(entry.as_string()))
+                : fmt::format("{} is no edge of {}", quote(entry.as_string()), quote(workload_.name_of(kernel))));
+      }
+    }
+    for (const Edge& edge : workload_.edges) {
+      if ((edge.to != kernel || edge.to_turn) && (edge.from != kernel || edge.from_turn)) continue;
+      order->fail(fmt::format("the edge from {} to {} is missing; list each of the kernel's edges by its 'name'",
+                              quote(workload_.name_of(edge.from)), quote(workload_.name_of(edge.to))));
+    }
   }
 
   void read_fault(const JsonField& field) {
@@ -275,7 +320,9 @@ class WorkloadReader {
   }
 
   Workload workload_;
+  std::uint64_t version_ = 1;
   std::map<std::string, Node> nodes_;
+  std::map<std::string, std::size_t> named_edges_;
 };
 
 }  // namespace

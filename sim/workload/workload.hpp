@@ -71,6 +71,9 @@ struct Edge {
   std::uint32_t bank_conflicts = 0;
   /// A stream that holds less than an iteration's words, so that its two ends have to meet.
   bool is_shallow = false;
+  /// Its place in the `order` of the kernel at either end, if that has one.
+  std::optional<unsigned> from_turn;
+  std::optional<unsigned> to_turn;
 };
 
 /// A dataflow graph whose every field is valid. Whether it fits the array is for the compiler to find.

@@ -33,7 +33,7 @@ TEST_CASE("a mistake in a workload is named with its line and field") {
     const char* problem;
   };
   constexpr auto mistakes = std::to_array<Mistake>({
-      {R"("version": 1)", R"("version": 2, "lanes": 4)", "1: version", "needs a later aieutil"},
+      {R"("version": 1)", R"("version": 3, "lanes": 4)", "1: version", "needs a later aieutil"},
       {"vek280", "vek28", "1: board", "did you mean 'vek280'"},
       {"vek280", "vck190", "3: ports[1].column", "no DMA to memory"},
       {"vek280", "npu2", "2: ports[0].column", "from 0 to 7"},
