@@ -16,6 +16,8 @@ struct Context {
 
   /// The kernel or buffer on a tile; empty if unknown.
   [[nodiscard]] std::string name_at(Tile tile) const { return design ? aieutil::name_at(*design, tile) : ""; }
+  /// Null without the core's ELF file.
+  [[nodiscard]] const CoreProgram* program_at(Tile tile) const { return design ? design->program_at(tile) : nullptr; }
 };
 
 }  // namespace aieutil

@@ -7,6 +7,7 @@
 
 #include "arch/coordinates.hpp"
 #include "base/enum_names.hpp"
+#include "model/core_program.hpp"
 
 namespace aieutil {
 
@@ -46,6 +47,12 @@ struct CoreDesign {
   std::vector<CoreLink> links;
   /// Of the longest loop that neither calls a kernel nor takes a lock; 0 if there is none.
   std::uint64_t own_loop_rounds = 0;
+  /// False where only the machine code is known, so that a call is named by its address: "kernel at 0x7c0".
+  bool calls_have_names = true;
+  /// Its program memory, from the compiled design or its ELF file; empty without both.
+  std::vector<std::uint32_t> code;
+  /// From its ELF file.
+  std::optional<CoreProgram> program;
 
   /// The functions that it calls, each once, in order.
   [[nodiscard]] std::vector<std::string> kernels() const;
@@ -54,6 +61,8 @@ struct CoreDesign {
     field("tile", self.tile);
     field("function", self.function);
     field("calls", self.calls);
+    field("calls_have_names", self.calls_have_names);
+    field("program", self.program);
   }
 };
 

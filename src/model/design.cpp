@@ -28,6 +28,11 @@ const CoreDesign* Design::core_at(Tile tile) const {
   return found == cores.end() ? nullptr : &*found;
 }
 
+const CoreProgram* Design::program_at(Tile tile) const {
+  const CoreDesign* core = core_at(tile);
+  return core != nullptr && core->program ? &*core->program : nullptr;
+}
+
 void Design::validate(const JsonField& field) const {
   if (!fits_array(partition, geometry)) field.fail("the partition does not fit the array");
   if (clock && !(clock->value > 0)) field.fail("the clock must be above 0 MHz");
@@ -88,7 +93,7 @@ std::string name_at(const Design& design, Tile tile) {
   };
   collect(design.kernels);
   collect(design.buffers);
-  if (const CoreDesign* core = names.empty() ? design.core_at(tile) : nullptr) {
+  if (const CoreDesign* core = design.core_at(tile); names.empty() && core != nullptr && core->calls_have_names) {
     constexpr std::size_t most_functions_named = 3;
     names = core->kernels();
     names.resize(std::min(names.size(), most_functions_named));

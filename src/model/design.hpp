@@ -149,6 +149,15 @@ struct ChannelName {
   std::string name;
 };
 
+/// A symbol in a tile's data memory.
+struct BufferName {
+  Tile tile;
+  /// From the start of that memory.
+  std::uint32_t address = 0;
+  std::string name;
+  std::optional<std::uint32_t> bytes;
+};
+
 /// The bytes of the trace buffer that one of several designs writes, where they take turns in one partition.
 struct TraceSlice {
   std::string design;
@@ -193,6 +202,7 @@ struct Design {
   /// In order of tile.
   std::vector<CoreDesign> cores;
   std::vector<ChannelName> channel_names;
+  std::vector<BufferName> buffer_names;
   /// The file that says which trace units the design sets up, even if it sets up none; else empty.
   std::string trace_source;
   std::vector<TracedUnit> trace_units;
@@ -205,6 +215,8 @@ struct Design {
   }
   /// The core on a tile of the array; null if nothing is known of it.
   [[nodiscard]] const CoreDesign* core_at(Tile tile) const;
+  /// Null without its ELF file.
+  [[nodiscard]] const CoreProgram* program_at(Tile tile) const;
 
   static void fields(auto& self, auto& field) {
     field("source", self.source);
