@@ -66,6 +66,10 @@ struct CoreDesign {
   }
 };
 
+/// The object FIFO behind a name that lowering has made: "in" for "in_cons_buff_0" and the ending "_buff_", or for
+/// "in_cons_prod_lock_0" and "_prod_lock". Any other name is left as it is.
+[[nodiscard]] std::string fifo_name(std::string name, std::string_view ending);
+
 /// mlir-aie puts eight hexadecimal digits before a kernel's name, which differ from build to build.
 [[nodiscard]] constexpr std::string_view without_build_hash(std::string_view name) {
   constexpr std::size_t digits = 8;

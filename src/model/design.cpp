@@ -23,6 +23,14 @@ std::vector<std::string> CoreDesign::kernels() const {
   return names;
 }
 
+std::string fifo_name(std::string name, std::string_view ending) {
+  const std::size_t at = name.rfind(ending);
+  if (at == std::string::npos || at == 0) return name;
+  name.resize(at);
+  if (name.ends_with("_cons")) name.resize(name.rfind("_cons"));
+  return name;
+}
+
 const CoreDesign* Design::core_at(Tile tile) const {
   const auto found = std::ranges::find_if(cores, [&](const CoreDesign& core) { return in_array(core.tile) == tile; });
   return found == cores.end() ? nullptr : &*found;

@@ -26,15 +26,6 @@ std::optional<std::uint8_t> channel_number(std::string_view token) {
   return number && *number <= UINT8_MAX ? std::optional(static_cast<std::uint8_t>(*number)) : std::nullopt;
 }
 
-/// Lowering makes "in_cons_buff_0" and "in_cons_prod_lock_0" of the object FIFO "in".
-std::string fifo_name(std::string name, std::string_view ending) {
-  const std::size_t at = name.rfind(ending);
-  if (at == std::string::npos || at == 0) return name;
-  name.resize(at);
-  if (name.ends_with("_cons")) name.resize(name.rfind("_cons"));
-  return name;
-}
-
 }  // namespace
 
 std::optional<Tile> MlirValues::tile(std::string_view token) const {
