@@ -7,6 +7,7 @@
 #include <new>
 
 #include "base/error.hpp"
+#include "base/source.hpp"
 #include "commands/commands.hpp"
 #include "completion/answer.hpp"
 #include "line/help.hpp"

@@ -1,4 +1,5 @@
 #include "backend/machine.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "commands/commands.hpp"
 #include "commands/planning.hpp"

@@ -1,5 +1,6 @@
 
 #include "render/reports/diff.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "commands/commands.hpp"
 #include "console/destination.hpp"

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "backend/machine.hpp"
+#include "base/json.hpp"
 #include "base/stop_signals.hpp"
 #include "commands/commands.hpp"
 #include "console/destination.hpp"

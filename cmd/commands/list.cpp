@@ -1,5 +1,5 @@
 #include "backend/machine.hpp"
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "commands/commands.hpp"
 #include "console/destination.hpp"
 #include "render/plan/metric_list.hpp"

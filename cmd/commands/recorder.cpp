@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "analysis/diagnosis/verdict_plan.hpp"
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "commands/planning.hpp"
 #include "measure/configure/install.hpp"
 #include "measure/configure/removal.hpp"

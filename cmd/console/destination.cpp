@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "formats/capture/capture_reader.hpp"
 #include "render/writers/terminal_page.hpp"

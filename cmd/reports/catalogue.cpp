@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "render/reports/array.hpp"
 #include "render/reports/bottleneck.hpp"
@@ -29,7 +30,9 @@ Section analysed(Analysis& analysis) {
 
 Section error_section(Analysis& analysis) {
   Section section = section_of(analysis.errors());
-  section.json_beside = {{"error_sources", sources_json(analysis.errors())}};
+  section.json_beside = [&errors = analysis.errors()] {
+    return Json::object({{"error_sources", sources_json(errors)}});
+  };
   return section;
 }
 

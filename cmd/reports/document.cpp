@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "render/writers/xbutil_json.hpp"
 
@@ -28,35 +29,34 @@ Json device_json(const Document& document, Dialect dialect) {
   const bool ours = dialect == Dialect::ours;
   // xbutil says "pcie" of every device, a Versal board too.
   Json device = Json::object({{"interface_type", "pcie"}, {"device_id", document.device->id}});
-  if (ours || document.device->simulated) device.set("simulated", document.device->simulated);
-  if (ours) device.set("name", document.device->name);
+  if (ours || document.device->simulated) device["simulated"] = document.device->simulated;
+  if (ours) device["name"] = document.device->name;
   if (ours || !document.complete) {
-    device.set("capture", Json::object({{"complete", document.complete},
-                                        {"notes", Json::Array(document.notes.begin(), document.notes.end())}}));
+    device["capture"] = Json::object({{"complete", document.complete}, {"notes", document.notes}});
   }
   Json failures = Json::array();
   for (const DocumentSection& each : document.sections) {
-    if (each.section) device.set(each.info->json_key, json_in(dialect, *each.section));
+    const std::string key(each.info->json_key);
+    if (each.section) device[key] = json_in(dialect, *each.section);
     if (!ours) continue;
     if (!each.section) {
-      device.set(each.info->json_key, nullptr);
-      failures.push(Json::object({{"report", each.info->name}, {"message", each.failure}}));
+      device[key] = nullptr;
+      failures.push_back(Json::object({{"report", each.info->name}, {"message", each.failure}}));
       continue;
     }
-    for (const Json::Member& member : each.section->json_beside) device.set(member.first, member.second);
+    if (each.section->json_beside) device.update(each.section->json_beside());
   }
-  if (ours) device.set("failed_reports", std::move(failures));
+  if (ours) device["failed_reports"] = std::move(failures);
   return device;
 }
 
 Json envelope(const Document& document, Dialect dialect) {
   Json root = Json::object(
       {{"schema_version", Json::object({{"schema", "JSON"}, {"creation_date", format_utc(host_wall_time())}})}});
-  if (document.host) root.set("system", Json::object().set("host", json_in(dialect, *document.host)));
+  if (document.host) root["system"]["host"] = json_in(dialect, *document.host);
   if (!document.device && dialect == Dialect::xbutil) return root;
-  Json devices = Json::array();
-  if (document.device) devices.push(device_json(document, dialect));
-  root.set("devices", std::move(devices));
+  root["devices"] = Json::array();
+  if (document.device) root["devices"].push_back(device_json(document, dialect));
   return root;
 }
 

@@ -1,95 +1,83 @@
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <functional>
-#include <initializer_list>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <variant>
-#include <vector>
+// Building JSON. Besides what nlohmann_json converts by itself, these do: optionals (empty is null), strong numbers and
+// named enums. A value that has `fields` goes through `to_json`.
 
-#include "base/output.hpp"
-#include "base/source.hpp"
+#include <array>
+#include <bit>
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <string_view>
+
+#include "base/json_mapping.hpp"
 
 namespace aieutil {
 
-/// A JSON value whose members keep their order. nlohmann_json parses and prints it, in one source file, so that the
-/// rest of the project does not compile that header.
-class Json {
- public:
-  using Array = std::vector<Json>;
-  using Member = std::pair<std::string, Json>;
-  using Object = std::vector<Member>;
-  /// An array whose elements are made one at a time while it is printed, so that a long one takes no memory.
-  struct LongList {
-    std::size_t size = 0;
-    std::function<Json(std::size_t index)> element;
-  };
-  using Value =
-      std::variant<std::nullptr_t, bool, std::int64_t, std::uint64_t, double, std::string, Array, Object, LongList>;
+[[nodiscard]] inline Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
-  Json();
-  Json(std::nullptr_t);
-  Json(bool truth);
-  Json(std::int64_t number);
-  Json(std::uint64_t number);
-  template <std::integral Integer>
-  Json(Integer number) : Json(static_cast<std::int64_t>(number)) {}
-  /// Not-a-number and the infinities become null.
-  Json(double number);
-  Json(const char* text);
-  Json(std::string_view text);
-  Json(std::string text);
-  Json(Array elements);
-  Json(Object members);
-  Json(LongList list);
-  template <typename T>
-  Json(const std::optional<T>& maybe) : Json(maybe ? Json(*maybe) : Json()) {}
+/// An array of what `to_element` makes of each item.
+template <typename Items, typename ToElement>
+[[nodiscard]] Json json_list(const Items& items, ToElement to_element) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(Json(to_element(item)));
+  return list;
+}
 
-  // Out of line: the variant's code is large.
-  Json(const Json& other);
-  Json(Json&& other) noexcept;
-  Json& operator=(const Json& other);
-  Json& operator=(Json&& other) noexcept;
-  ~Json();
-
-  [[nodiscard]] static Json object(std::initializer_list<Member> members = {});
-  [[nodiscard]] static Json array();
-
-  /// Adds or replaces a member of an object.
-  Json& set(std::string_view key, Json value);
-  /// Appends to an array.
-  Json& push(Json element);
-  [[nodiscard]] const Json* find(std::string_view key) const;
-
-  [[nodiscard]] const Value& value() const { return value_; }
-  [[nodiscard]] Value& value() { return value_; }
-  [[nodiscard]] bool is_null() const { return std::holds_alternative<std::nullptr_t>(value_); }
-  /// Where the parser found it; 0 for a value that the program built.
-  [[nodiscard]] std::uint32_t line() const { return line_; }
-  void set_line(std::uint32_t line) { line_ = line; }
-
- private:
-  Value value_;
-  std::uint32_t line_ = 0;
+/// How a long list is kept in a `Json`: as a binary value, which JSON text never holds, of this and then a closure.
+struct LongList {
+  std::size_t size;
+  Json (*element)(const std::uint8_t* closure, std::size_t index);
 };
 
-constexpr std::size_t json_depth_limit = 64;
+/// As `json_list`, but each element is made while it is printed, so that the list takes no memory. A null is left out.
+/// The value can only be printed, and only while `rows` and what `to_element` refers to last.
+template <typename Rows, typename ToElement>
+[[nodiscard]] Json long_list(const Rows& rows, ToElement to_element) {
+  if (rows.empty()) return Json::array();
+  const auto closure = [&rows, to_element](std::size_t index) -> Json { return to_element(rows[index]); };
+  using Closure = std::remove_const_t<decltype(closure)>;
+  using Bytes = std::array<std::uint8_t, sizeof closure>;
+  const LongList list{rows.size(), [](const std::uint8_t* kept, std::size_t index) {
+                        Bytes copy;
+                        std::memcpy(copy.data(), kept, copy.size());
+                        return std::bit_cast<Closure>(copy)(index);
+                      }};
+  std::vector<std::uint8_t> bytes(sizeof list + sizeof closure);
+  std::memcpy(bytes.data(), &list, sizeof list);
+  std::memcpy(bytes.data() + sizeof list, &closure, sizeof closure);
+  return Json::binary(std::move(bytes));
+}
+template <typename Rows, typename ToElement>
+Json long_list(const Rows&& rows, ToElement to_element) = delete;
 
-/// Parses UTF-8 text. An error names `file` and the line. A key given twice in one object is an error.
-[[nodiscard]] Json parse_json(std::string_view text, std::string_view file);
-/// Parses a user's file in any of its encodings, unless it is over `limit` bytes. `kind` is as for `read_all`.
-[[nodiscard]] Json read_json(const SharedSource& source, std::uint64_t limit, std::string_view kind);
-
-/// The value is the indentation of one level.
-enum class JsonLayout : std::uint8_t { one_line = 0, indented = 2, as_xbutil = 4 };
-
-/// The text of `dump_json` and a newline, written as it is made.
-void write_json(const Json& json, Output& output, JsonLayout layout = JsonLayout::indented);
-/// Valid UTF-8 with no raw control character and no final newline.
-[[nodiscard]] std::string dump_json(const Json& json, JsonLayout layout = JsonLayout::one_line);
+/// The other way from `from_json`. A `PackedList` becomes a `long_list`.
+template <typename T>
+[[nodiscard]] Json to_json(const T& value) {
+  if constexpr (json_mapping::is_optional<T>) {
+    return value ? to_json(*value) : Json();
+  } else if constexpr (json_mapping::is_vector<T> || json_mapping::is_array<T>) {
+    return json_list(value, to_json<typename T::value_type>);
+  } else if constexpr (json_mapping::Packed<T>) {
+    return long_list(value, to_json<typename T::PackedElement>);
+  } else if constexpr (json_mapping::StrongNumber<T>) {
+    return value.value;
+  } else if constexpr (NamedEnum<T>) {
+    return name_of(value);
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, Json> ||
+                       std::is_convertible_v<T, std::string_view>) {
+    return value;
+  } else {
+    Json object = Json::object();
+    auto write = [&object](const std::string& key, const auto& member) { object[key] = to_json(member); };
+    T::fields(value, write);
+    return object;
+  }
+}
 
 }  // namespace aieutil
+
+template <typename T>
+requires aieutil::json_mapping::is_optional<T> || aieutil::json_mapping::StrongNumber<T>
+struct nlohmann::adl_serializer<T, void> {
+  static void to_json(aieutil::Json& json, const T& value) { json = aieutil::to_json(value); }
+};

@@ -1,19 +1,127 @@
+// The one file that instantiates the parser of nlohmann_json.
 #include "base/json_field.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/text_source.hpp"
 
 namespace aieutil {
+
+struct JsonDocument {
+  std::string file;
+  Json root;
+  /// Where each value begins, in the order of the text.
+  std::vector<std::uint32_t> lines;
+};
+
 namespace {
 
-std::string describe_value(const Json& json) {
-  if (const auto* text = std::get_if<std::string>(&json.value())) return "the text " + quote(*text);
-  if (const auto* list = std::get_if<Json::Array>(&json.value())) return "a list of " + count_of(list->size(), "item");
-  if (std::holds_alternative<Json::Object>(json.value())) return "an object";
-  return dump_json(json);
+/// Counts the lines that the parser has read, which nlohmann_json reports only for errors. The last character does not
+/// count yet: it may be the line end that the parser needed to see the end of a number.
+struct LineCounter {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  const char* position = nullptr;
+  std::uint32_t* line = nullptr;
+  bool after_line_end = false;
+
+  reference operator*() const { return *position; }
+  LineCounter& operator++() {
+    if (std::exchange(after_line_end, *position++ == '\n')) ++*line;
+    return *this;
+  }
+  bool operator==(const LineCounter& other) const { return position == other.position; }
+};
+
+/// The library's own handler keeps no lines, lets a repeated key win, and searches an object for each new key.
+struct DocumentReader {
+  struct Open {
+    Json::array_t values;
+    /// Each with its line.
+    std::vector<std::pair<std::string, std::uint32_t>> keys;
+  };
+  JsonDocument& document;
+  std::uint32_t line = 1;
+  std::vector<Open> open;
+
+  bool null() { return add(nullptr); }
+  bool boolean(bool truth) { return add(truth); }
+  bool number_integer(std::int64_t number) { return add(number); }
+  bool number_unsigned(std::uint64_t number) { return add(number); }
+  bool number_float(double number, const std::string& /*text*/) { return add(number); }
+  bool string(std::string& text) { return add(text); }
+  static bool binary(Json::binary_t& /*bytes*/) { return false; }
+  bool start_object(std::size_t size) { return start_array(size); }
+  bool end_array() { return close(std::move(open.back().values)); }
+
+  bool start_array(std::size_t /*size*/) {
+    if (open.size() == json_depth_limit)
+      throw Error("{}:{}: JSON is nested deeper than the limit of {} levels", document.file, line, json_depth_limit);
+    document.lines.push_back(line);
+    open.emplace_back();
+    return true;
+  }
+
+  bool key(std::string& name) {
+    open.back().keys.emplace_back(name, line);
+    return true;
+  }
+
+  bool end_object() {
+    auto& [values, keys] = open.back();
+    Json::object_t members;
+    members.reserve(keys.size());
+    for (std::size_t at = 0; at < keys.size(); ++at) members.emplace_back(keys[at].first, std::move(values[at]));
+    std::ranges::sort(keys);
+    const auto first = std::ranges::adjacent_find(keys, {}, &std::pair<std::string, std::uint32_t>::first);
+    if (first == keys.end()) return close(std::move(members));
+    throw Error("{}:{}: the key {} was already given on line {}; keep one of them", document.file, first[1].second,
+                quote(first->first), first->second);
+  }
+
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) const {
+    std::string_view reason = error.what();
+    const std::size_t detail = reason.find(" - ");
+    reason.remove_prefix(detail == std::string_view::npos ? reason.find(' ') + 1 : detail + 3);
+    throw Error("{}:{}: not valid JSON: {}", document.file, line, printable(reason.substr(0, 200)));
+  }
+
+  bool add(Json scalar) {
+    document.lines.push_back(line);
+    return place(std::move(scalar));
+  }
+
+  bool close(Json container) {
+    open.pop_back();
+    return place(std::move(container));
+  }
+
+  bool place(Json value) {
+    (open.empty() ? document.root : open.back().values.emplace_back()) = std::move(value);
+    return true;
+  }
+};
+
+/// Adds to `count` the values of `json` that come before `wanted` in the text. False if it is not among them.
+bool count_up_to(const Json& json, const Json* wanted, std::size_t& count) {
+  if (&json == wanted) return true;
+  ++count;
+  return json.is_structured() &&
+         std::any_of(json.begin(), json.end(), [&](const Json& part) { return count_up_to(part, wanted, count); });
+}
+
+std::string describe_value(const JsonField& field) {
+  if (field.is_text()) return "the text " + quote(field.as_string());
+  if (field.is_list()) return "a list of " + count_of(field.json().size(), "item");
+  return field.is_object() ? "an object" : field.dump();
 }
 
 template <typename Integer>
@@ -21,10 +129,10 @@ std::optional<Integer> whole_number(const Json& json) {
   const auto fit = [](auto number) {
     return std::in_range<Integer>(number) ? std::optional(static_cast<Integer>(number)) : std::nullopt;
   };
-  if (const auto* number = std::get_if<std::uint64_t>(&json.value())) return fit(*number);
-  if (const auto* number = std::get_if<std::int64_t>(&json.value())) return fit(*number);
+  if (json.is_number_unsigned()) return fit(json.get<std::uint64_t>());
+  if (json.is_number_integer()) return fit(json.get<std::int64_t>());
   // Some writers spell 1000 as 1000.0 or 1e3.
-  const auto* real = std::get_if<double>(&json.value());
+  const auto* real = json.get_ptr<const double*>();
   if (real == nullptr || std::abs(*real) > 0x1p53 || std::floor(*real) != *real) return std::nullopt;
   return fit(static_cast<std::int64_t>(*real));
 }
@@ -40,16 +148,36 @@ Integer bounded_number(const JsonField& field, Integer least, Integer most) {
 
 }  // namespace
 
+JsonField parse_json(std::string_view text, std::string_view file, std::uint32_t first_line) {
+  if (trim(text).empty()) throw Error("{} is empty; JSON was expected", file);
+  const auto document = std::make_shared<JsonDocument>();
+  document->file = file;
+  DocumentReader reader{.document = *document, .line = first_line};
+  Json::sax_parse(LineCounter{text.data(), &reader.line}, LineCounter{text.data() + text.size()}, &reader);
+  return JsonField(document);
+}
+
+JsonField read_json(const SharedSource& source, std::uint64_t limit, std::string_view kind) {
+  const SharedSource text = as_utf8(memory_source(source->name(), source->read_all(limit, kind)));
+  return parse_json(text->head(text->size()), source->name());
+}
+
+JsonField::JsonField(std::shared_ptr<const JsonDocument> document)
+    : document_(std::move(document)), json_(&document_->root) {}
+
+JsonField::JsonField(const Json& root, std::string_view file)
+    : JsonField(std::make_shared<JsonDocument>(JsonDocument{.file = std::string(file), .root = root})) {}
+
 JsonField JsonField::child(const Json& json, std::string_view key) const {
-  JsonField field(json, file_);
+  JsonField field(document_);
+  field.json_ = &json;
   field.path_.append(path_).append(path_.empty() || key.starts_with('[') ? "" : ".").append(key.substr(0, 80));
   return field;
 }
 
-const Json::Object& JsonField::as_object() const {
-  const auto* object = std::get_if<Json::Object>(&json_->value());
-  if (object == nullptr) fail_expecting("an object");
-  return *object;
+const Json& JsonField::as_object() const {
+  if (!is_object()) fail_expecting("an object");
+  return *json_;
 }
 
 JsonField JsonField::operator[](std::string_view key) const {
@@ -59,50 +187,50 @@ JsonField JsonField::operator[](std::string_view key) const {
 }
 
 std::optional<JsonField> JsonField::find(std::string_view key) const {
-  const Json::Object& object = as_object();
-  const auto member = std::ranges::find(object, key, &Json::Member::first);
-  if (member == object.end() || member->second.is_null()) return std::nullopt;
-  return child(member->second, key);
+  const auto member = as_object().find(std::string(key));
+  if (member == json_->end() || member->is_null()) return std::nullopt;
+  return child(*member, key);
 }
 
 std::vector<JsonField> JsonField::elements() const {
-  const auto* list = std::get_if<Json::Array>(&json_->value());
-  if (list == nullptr) fail_expecting("a list");
+  if (!is_list()) fail_expecting("a list");
   std::vector<JsonField> fields;
-  fields.reserve(list->size());
-  for (const Json& element : *list) fields.push_back(child(element, fmt::format("[{}]", fields.size())));
+  fields.reserve(json_->size());
+  for (const Json& element : *json_) fields.push_back(child(element, fmt::format("[{}]", fields.size())));
   return fields;
 }
 
 std::vector<std::pair<std::string, JsonField>> JsonField::members() const {
   std::vector<std::pair<std::string, JsonField>> fields;
-  for (const auto& [key, value] : as_object()) fields.emplace_back(key, child(value, key));
+  for (const auto& [key, value] : as_object().get_ref<const Json::object_t&>())
+    fields.emplace_back(key, child(value, key));
   return fields;
 }
 
 void JsonField::allow_only(std::span<const std::string> keys) const {
-  for (const auto& [key, value] : as_object()) {
+  for (const auto& [key, value] : as_object().get_ref<const Json::object_t&>()) {
     if (std::ranges::find(keys, key) == keys.end()) child(value, key).fail("unknown field; " + suggest(key, keys));
   }
 }
 
+bool JsonField::is_null() const { return json_->is_null(); }
+bool JsonField::is_text() const { return json_->is_string(); }
+bool JsonField::is_list() const { return json_->is_array(); }
+bool JsonField::is_object() const { return json_->is_object(); }
+
 bool JsonField::as_bool() const {
-  const auto* truth = std::get_if<bool>(&json_->value());
-  if (truth == nullptr) fail_expecting("true or false");
-  return *truth;
+  if (!json_->is_boolean()) fail_expecting("true or false");
+  return json_->get<bool>();
 }
 
 const std::string& JsonField::as_string() const {
-  const auto* text = std::get_if<std::string>(&json_->value());
-  if (text == nullptr) fail_expecting("text in quotes");
-  return *text;
+  if (!is_text()) fail_expecting("text in quotes");
+  return json_->get_ref<const std::string&>();
 }
 
 double JsonField::as_real() const {
-  if (const auto* number = std::get_if<double>(&json_->value())) return *number;
-  if (const auto* number = std::get_if<std::uint64_t>(&json_->value())) return static_cast<double>(*number);
-  if (const auto* number = std::get_if<std::int64_t>(&json_->value())) return static_cast<double>(*number);
-  fail_expecting("a number");
+  if (!json_->is_number()) fail_expecting("a number");
+  return json_->get<double>();
 }
 
 std::uint64_t JsonField::as_unsigned(std::uint64_t least, std::uint64_t most) const {
@@ -114,12 +242,14 @@ std::int64_t JsonField::as_signed(std::int64_t least, std::int64_t most) const {
 }
 
 void JsonField::fail(std::string_view problem) const {
-  const std::string line = json_->line() == 0 ? "" : fmt::format(":{}", json_->line());
-  throw Error("{}{}: {}{}{}", file_, line, printable(path_), path_.empty() ? "" : ": ", problem);
+  std::size_t index = 0;
+  count_up_to(document_->root, json_, index);
+  const std::string line = document_->lines.empty() ? "" : fmt::format(":{}", document_->lines.at(index));
+  throw Error("{}{}: {}{}{}", document_->file, line, printable(path_), path_.empty() ? "" : ": ", problem);
 }
 
 void JsonField::fail_expecting(std::string_view what) const {
-  fail(fmt::format("expected {}, found {}", what, describe_value(*json_)));
+  fail(fmt::format("expected {}, found {}", what, describe_value(*this)));
 }
 
 }  // namespace aieutil

@@ -2,22 +2,28 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/json.hpp"
+#include "base/json_fwd.hpp"
+#include "base/source.hpp"
 
 namespace aieutil {
 
+struct JsonDocument;
+
 /// A place in a parsed document. Each accessor returns the value or throws an `Error` that names the file, the line
 /// and the field: "w.json:4: kernels[0].cycles: expected a whole number from 1 to 1000, found 'fast'".
-/// The document and the file name must outlive it.
+/// It shares the ownership of the document.
 class JsonField {
  public:
-  JsonField(const Json& root, std::string_view file) : json_(&root), file_(file) {}
+  /// Over a copy of a value that the program built, which has no lines.
+  JsonField(const Json& root, std::string_view file);
+  explicit JsonField(std::shared_ptr<const JsonDocument> document);
 
   /// A member that must be there.
   [[nodiscard]] JsonField operator[](std::string_view key) const;
@@ -30,6 +36,11 @@ class JsonField {
   /// Refuses any member not named, with a suggestion.
   void allow_only(std::span<const std::string> keys) const;
 
+  [[nodiscard]] bool is_null() const;
+  [[nodiscard]] bool is_text() const;
+  [[nodiscard]] bool is_list() const;
+  [[nodiscard]] bool is_object() const;
+
   [[nodiscard]] bool as_bool() const;
   [[nodiscard]] const std::string& as_string() const;
   [[nodiscard]] double as_real() const;
@@ -38,6 +49,8 @@ class JsonField {
   [[nodiscard]] std::int64_t as_signed(std::int64_t least = std::numeric_limits<std::int64_t>::min(),
                                        std::int64_t most = std::numeric_limits<std::int64_t>::max()) const;
 
+  /// As JSON text on one line.
+  [[nodiscard]] std::string dump() const { return dump_json(*json_); }
   [[nodiscard]] const Json& json() const { return *json_; }
   [[noreturn]] void fail(std::string_view problem) const;
   /// Fails with "expected <what>, found <this value>".
@@ -45,11 +58,18 @@ class JsonField {
 
  private:
   [[nodiscard]] JsonField child(const Json& json, std::string_view key) const;
-  [[nodiscard]] const Json::Object& as_object() const;
+  [[nodiscard]] const Json& as_object() const;
 
+  std::shared_ptr<const JsonDocument> document_;
   const Json* json_;
-  std::string_view file_;
   std::string path_;
 };
+
+constexpr std::size_t json_depth_limit = 64;
+
+/// Parses UTF-8 text that begins on `first_line` of `file`. A key given twice in one object is an error.
+[[nodiscard]] JsonField parse_json(std::string_view text, std::string_view file, std::uint32_t first_line = 1);
+/// Parses a user's file in any of its encodings, unless it is over `limit` bytes. `kind` is as for `read_all`.
+[[nodiscard]] JsonField read_json(const SharedSource& source, std::uint64_t limit, std::string_view kind);
 
 }  // namespace aieutil

@@ -10,15 +10,6 @@ namespace {
 
 constexpr std::size_t most_held_json = std::size_t{64} << 20;
 
-void shift_lines(Json& json, std::uint32_t lines) {
-  json.set_line(json.line() + lines);
-  if (auto* members = std::get_if<Json::Object>(&json.value())) {
-    for (Json::Member& member : *members) shift_lines(member.second, lines);
-  } else if (auto* elements = std::get_if<Json::Array>(&json.value())) {
-    for (Json& element : *elements) shift_lines(element, lines);
-  }
-}
-
 /// Knows only strings and brackets, which is enough to find where an element ends. `parse_json` judges every piece.
 class ListCutter {
  public:
@@ -39,7 +30,7 @@ class ListCutter {
     }
   }
 
-  Json finish() {
+  JsonField finish() {
     if (depth_ != 0) {
       throw Error("{}:{}: not valid JSON: the file is cut short inside the list {}", file_, lines_ + 1, quoted_key_);
     }
@@ -72,8 +63,7 @@ class ListCutter {
 
   void end_element(char delimiter) {
     if (!trim(element_).empty()) {
-      const Json element = parse_element();
-      lists_.take(list_, JsonField(element, file_));
+      lists_.take(list_, parse_json(element_, file_, lines_before_element_ + 1));
     } else if (after_comma_ || delimiter == ',') {
       throw Error("{}:{}: not valid JSON: an element is missing before '{}'", file_, lines_ + 1, delimiter);
     }
@@ -84,17 +74,6 @@ class ListCutter {
     rest_ += delimiter;
     depth_ = 0;
     ++list_;
-  }
-
-  [[nodiscard]] Json parse_element() const {
-    try {
-      Json element = parse_json(element_, file_);
-      shift_lines(element, lines_before_element_);
-      return element;
-    } catch (const Error&) {
-      // Fails again, now with the line's number in the file.
-      return parse_json(std::string(lines_before_element_, '\n') + element_, file_);
-    }
   }
 
   std::string file_;
@@ -114,7 +93,7 @@ class ListCutter {
 
 }  // namespace
 
-Json read_json_by_element(const SharedSource& source, const LongLists& lists) {
+JsonField read_json_by_element(const SharedSource& source, const LongLists& lists) {
   ListCutter cutter(source->name(), lists);
   const SharedSource text = as_utf8(source);
   std::string chunk(std::size_t{1} << 16, '\0');

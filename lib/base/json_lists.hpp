@@ -18,6 +18,6 @@ struct LongLists {
 
 /// Parses a file in the memory of one element of `lists` and of all that lies outside them, which is returned with
 /// those lists empty. Errors name the file and the line.
-[[nodiscard]] Json read_json_by_element(const SharedSource& source, const LongLists& lists);
+[[nodiscard]] JsonField read_json_by_element(const SharedSource& source, const LongLists& lists);
 
 }  // namespace aieutil

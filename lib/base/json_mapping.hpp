@@ -7,7 +7,8 @@
 //     static void fields(auto& self, auto& field) { field("x", self.x); }
 //   };
 //
-// Numbers, strings, strong types, named enums, optionals, vectors, arrays and `Json` itself map by themselves.
+// Numbers, strings, strong types, named enums, optionals, vectors and arrays map by themselves. `to_json` is in
+// base/json.hpp, so that a reader need not compile the JSON library.
 // When reading, a missing optional or vector is empty; any other missing field is an error. A struct that has
 // `void validate(const JsonField&) const` gets the last word on what was read.
 
@@ -43,35 +44,9 @@ concept Packed = requires {
 }  // namespace json_mapping
 
 template <typename T>
-[[nodiscard]] Json to_json(const T& value) {
-  if constexpr (json_mapping::is_optional<T>) {
-    return value ? to_json(*value) : Json();
-  } else if constexpr (json_mapping::is_vector<T> || json_mapping::is_array<T>) {
-    Json list = Json::array();
-    for (const auto& element : value) list.push(to_json(element));
-    return list;
-  } else if constexpr (json_mapping::Packed<T>) {
-    return value.long_list([](const typename T::PackedElement& element) { return to_json(element); });
-  } else if constexpr (NamedEnum<T>) {
-    return name_of(value);
-  } else if constexpr (json_mapping::StrongNumber<T>) {
-    return value.value;
-  } else if constexpr (std::is_constructible_v<Json, T>) {
-    return value;
-  } else {
-    Json object = Json::object();
-    auto write = [&object](std::string_view key, const auto& member) { object.set(key, to_json(member)); };
-    T::fields(value, write);
-    return object;
-  }
-}
-
-template <typename T>
 [[nodiscard]] T from_json(const JsonField& field) {
-  if constexpr (std::is_same_v<T, Json>) {
-    return field.json();
-  } else if constexpr (json_mapping::is_optional<T>) {
-    return field.json().is_null() ? T{} : T{from_json<typename T::value_type>(field)};
+  if constexpr (json_mapping::is_optional<T>) {
+    return field.is_null() ? T{} : T{from_json<typename T::value_type>(field)};
   } else if constexpr (json_mapping::is_vector<T> || json_mapping::is_array<T>) {
     const std::vector<JsonField> elements = field.elements();
     T list{};

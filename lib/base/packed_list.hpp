@@ -107,12 +107,6 @@ class PackedList {
   /// Keeps the elements that `order` names, each at most once, in that order.
   void arrange(const std::vector<std::size_t>& order) { own_store().arrange(order); }
 
-  /// A JSON array of what `to_element` makes of each, when it is printed.
-  template <typename ToElement>
-  [[nodiscard]] Json long_list(ToElement to_element) const {
-    return Json::LongList{size(), [list = *this, to_element](std::size_t index) { return to_element(list[index]); }};
-  }
-
  private:
   template <typename Other>
   friend class PackedList;

@@ -120,14 +120,12 @@ std::optional<Geometry> parse_hardware_info(std::string_view text) {
 
 std::optional<Geometry> geometry_in_metadata(std::string_view metadata) {
   try {
-    const Json document = parse_json(metadata, "aie_metadata");
-    const JsonField settings = JsonField(document, "aie_metadata")["aie_metadata"]["driver_config"];
+    const JsonField settings = parse_json(metadata, "aie_metadata")["aie_metadata"]["driver_config"];
     // An xclbin's copy has every number as a string.
     const auto number = [&](std::string_view key) -> std::uint64_t {
       const std::optional<JsonField> field = settings.find(key);
       if (!field) return 0;
-      const auto* text = std::get_if<std::string>(&field->json().value());
-      return text != nullptr ? parse_unsigned(*text).value_or(0) : field->as_unsigned();
+      return field->is_text() ? parse_unsigned(field->as_string()).value_or(0) : field->as_unsigned();
     };
     std::optional<Generation> generation;
     if (number("hw_gen") == 1) generation = Generation::aie;

@@ -1,4 +1,5 @@
 #include "sim/compiler/metadata.hpp"
+#include "base/json.hpp"
 
 namespace aieutil::sim {
 namespace {
@@ -22,8 +23,8 @@ Json driver_config(const Geometry& geometry) {
                               {"mem_tile_num_rows", geometry.memory_rows},
                               {"aie_tile_row_start", geometry.memory_rows + 1},
                               {"aie_tile_num_rows", geometry.rows - geometry.memory_rows - 1}});
-  config.set("partition_num_cols", geometry.columns);
-  config.set("partition_overlay_start_cols", Json::Array{0});
+  config["partition_num_cols"] = geometry.columns;
+  config["partition_overlay_start_cols"] = Json::array({0});
   return config;
 }
 
@@ -32,10 +33,11 @@ void set_tiles(Json& graph, const std::string& prefix, const Geometry& geometry,
   Json columns = Json::array();
   Json rows = Json::array();
   for (const Tile tile : tiles) {
-    columns.push(tile.column.value);
-    rows.push(geometry.relative_row(tile.row).value);
+    columns.push_back(tile.column.value);
+    rows.push_back(geometry.relative_row(tile.row).value);
   }
-  graph.set(prefix + "_columns", std::move(columns)).set(prefix + "_rows", std::move(rows));
+  graph[prefix + "_columns"] = std::move(columns);
+  graph[prefix + "_rows"] = std::move(rows);
 }
 
 void set_graphs(Json& metadata, const Workload& workload) {
@@ -52,17 +54,19 @@ void set_graphs(Json& metadata, const Workload& workload) {
   set_tiles(graph, "core", geometry, cores);
   Json with_iterations = graph;
   set_tiles(with_iterations, "iteration_memory", geometry, cores);
-  with_iterations.set("iteration_memory_addresses", Json::Array(cores.size(), Json(4)));
-  metadata.set("graphs", Json::object({{"graph0", with_iterations}}));
+  with_iterations["iteration_memory_addresses"] = std::vector<int>(cores.size(), 4);
+  metadata["graphs"] = Json::object({{"graph0", with_iterations}});
   set_tiles(graph, "dma", geometry, dma_tiles);
-  metadata.set("EventGraphs", Json::object({{"graph0", graph}}));
+  metadata["EventGraphs"] = Json::object({{"graph0", graph}});
 }
 
-Json mapping_entry(const Workload& workload, std::string_view kind, Tile tile) {
-  return Json::object({{"graph", workload.graph},
-                       {"tile", kind},
-                       {"column", tile.column.value},
-                       {"row", workload.board->geometry.relative_row(tile.row).value}});
+Json mapping_entry(const Workload& workload, std::string_view kind, Tile tile, const Json& more) {
+  Json entry = Json::object({{"graph", workload.graph},
+                             {"tile", kind},
+                             {"column", tile.column.value},
+                             {"row", workload.board->geometry.relative_row(tile.row).value}});
+  entry.update(more);
+  return entry;
 }
 
 Json buffer_channels(const Buffer& buffer, const std::vector<BufferEnd>& ends) {
@@ -70,9 +74,9 @@ Json buffer_channels(const Buffer& buffer, const std::vector<BufferEnd>& ends) {
   std::array<unsigned, 2> ports{};
   for (const BufferEnd& end : ends) {
     const DmaDirection direction = end.channel.direction;
-    channels.set(fmt::format("{}.{}[{}]", buffer.name, direction == DmaDirection::s2mm ? "in" : "out",
-                             ports.at(static_cast<std::size_t>(direction))++),
-                 Json::object({{"channel", end.channel.number}, {"direction", name_of(direction)}}));
+    channels[fmt::format("{}.{}[{}]", buffer.name, direction == DmaDirection::s2mm ? "in" : "out",
+                         ports.at(static_cast<std::size_t>(direction))++)] =
+        Json::object({{"channel", end.channel.number}, {"direction", name_of(direction)}});
   }
   return channels;
 }
@@ -80,24 +84,22 @@ Json buffer_channels(const Buffer& buffer, const std::vector<BufferEnd>& ends) {
 Json tile_mapping(const Workload& workload, const Bindings& bindings) {
   Json kernels = Json::array();
   for (const Kernel& kernel : workload.kernels) {
-    kernels.push(mapping_entry(workload, "aie", kernel.tile)
-                     .set("schedule", 0)
-                     .set("function", kernel.name + "." + kernel.name));
+    kernels.push_back(
+        mapping_entry(workload, "aie", kernel.tile, {{"schedule", 0}, {"function", kernel.name + "." + kernel.name}}));
   }
   Json buffers = Json::array();
   for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
     const Buffer& buffer = workload.buffers[index];
-    buffers.push(mapping_entry(workload, "memory", buffer.tile)
-                     .set("bufferName", buffer.name)
-                     .set("dmaChannels", buffer_channels(buffer, bindings.buffers[index])));
+    buffers.push_back(mapping_entry(
+        workload, "memory", buffer.tile,
+        {{"bufferName", buffer.name}, {"dmaChannels", buffer_channels(buffer, bindings.buffers[index])}}));
   }
   return Json::object(
       {{"AIEKernelToTileMapping", std::move(kernels)}, {"SharedBufferToTileMapping", std::move(buffers)}});
 }
 
 /// Adds a member "<kind><n>" to a collection of ports.
-void add_port_entry(Json::Object& ports, const std::string& name, const std::string& logical_name,
-                    const PortBinding& binding) {
+void add_port_entry(Json& ports, const std::string& name, const std::string& logical_name, const PortBinding& binding) {
   const bool is_output = binding.port.port.role == PortRole::master;
   Json entry = Json::object({{"id", ports.size()},
                              {"name", name},
@@ -106,15 +108,16 @@ void add_port_entry(Json::Object& ports, const std::string& name, const std::str
                              {binding.channel ? "type" : "slaveOrMaster", is_output ? 1 : 0},
                              {"stream_id", binding.port.port.number}});
   if (binding.channel) {
-    entry.set("channel_number", binding.channel->number + (is_output ? 0 : 2)).set("burst_length_in_16byte", 4);
+    entry["channel_number"] = binding.channel->number + (is_output ? 0 : 2);
+    entry["burst_length_in_16byte"] = 4;
   }
-  ports.emplace_back(fmt::format("{}{}", binding.channel ? "gmio" : "plio", ports.size()), std::move(entry));
+  ports.emplace(fmt::format("{}{}", binding.channel ? "gmio" : "plio", ports.size()), std::move(entry));
 }
 
 void set_ports(Json& metadata, const Workload& workload, const Bindings& bindings) {
-  Json::Object plios;
-  Json::Object gmios;
-  Json::Object traces;
+  Json plios = Json::object();
+  Json gmios = Json::object();
+  Json traces = Json::object();
   for (std::size_t index = 0; index < workload.ports.size(); ++index) {
     const Port& port = workload.ports[index];
     add_port_entry(port.type == PortType::plio ? plios : gmios, workload.graph + "." + port.name, port.name,
@@ -125,7 +128,9 @@ void set_ports(Json& metadata, const Workload& workload, const Bindings& binding
     add_port_entry(traces, "traceGraph." + name, name,
                    {.port = {stream.tile, port_of(TileKind::interface, stream.channel)}, .channel = stream.channel});
   }
-  metadata.set("PLIOs", std::move(plios)).set("GMIOs", std::move(gmios)).set("TraceGMIOs", std::move(traces));
+  metadata["PLIOs"] = std::move(plios);
+  metadata["GMIOs"] = std::move(gmios);
+  metadata["TraceGMIOs"] = std::move(traces);
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ class TraceRouter {
         const TilePort start{unit.tile, trace_port_of(unit.module)};
         if (std::exchange(opens, false) && open_stream(start)) continue;
         if (!streams_.empty() && (join(start, streams_.size() - 1) || join(start, std::nullopt))) continue;
-        layout_.workload().root()["event_trace"].fail(fmt::format(
+        layout_.workload().root["event_trace"].fail(fmt::format(
             "no free ports lead from {} to an interface DMA channel that the workload leaves free", to_string(unit)));
       }
     }

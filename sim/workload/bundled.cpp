@@ -18,8 +18,7 @@ constexpr std::array bundled{
 };
 
 std::string text_member(const BundledWorkload& workload, std::string_view key) {
-  const Json json = parse_json(workload.text, workload.name);
-  return JsonField(json, workload.name)[key].as_string();
+  return parse_json(workload.text, workload.name)[key].as_string();
 }
 
 }  // namespace

@@ -77,11 +77,10 @@ std::string rows_of(const Geometry& geometry, TileKind kind) {
 
 class WorkloadReader {
  public:
-  explicit WorkloadReader(std::shared_ptr<const Workload::Document> document)
-      : workload_{.document = std::move(document)} {}
+  explicit WorkloadReader(JsonField root) : workload_{.root = std::move(root)} {}
 
   Workload read() && {
-    const JsonField root = workload_.root();
+    const JsonField root = workload_.root;
     version_ = read_version(root);
     allow_fields(root, {"version", "description", "board", "graph", "clock_mhz", "iterations", "event_trace", "ports",
                         "buffers", "kernels", "edges", "faults"});
@@ -198,7 +197,7 @@ class WorkloadReader {
   }
 
   static std::vector<std::uint32_t> read_timestamps(const JsonField& field) {
-    const bool is_list = std::holds_alternative<Json::Array>(field.json().value());
+    const bool is_list = field.is_list();
     std::vector<std::uint32_t> ids;
     for (const JsonField& element : is_list ? field.elements() : std::vector{field}) {
       const auto id = static_cast<std::uint32_t>(element.as_unsigned(0, UINT32_MAX));
@@ -327,8 +326,6 @@ class WorkloadReader {
 
 }  // namespace
 
-JsonField Workload::root() const { return {document->json, document->file}; }
-
 const std::string& Workload::name_of(Node node) const {
   if (node.kind == NodeKind::port) return ports.at(node.index).name;
   return node.kind == NodeKind::buffer ? buffers.at(node.index).name : kernels.at(node.index).name;
@@ -346,8 +343,7 @@ void Workload::refuse(const Edge& edge, std::string_view field, std::string_view
 }
 
 Workload read_workload(const SharedSource& source) {
-  Workload::Document document{.file = source->name(), .json = read_json(source, workload_limit, "a workload")};
-  return WorkloadReader(std::make_shared<const Workload::Document>(std::move(document))).read();
+  return WorkloadReader(read_json(source, workload_limit, "a workload")).read();
 }
 
 }  // namespace aieutil::sim

@@ -78,13 +78,8 @@ struct Edge {
 
 /// A dataflow graph whose every field is valid. Whether it fits the array is for the compiler to find.
 struct Workload {
-  struct Document {
-    std::string file;
-    Json json;
-  };
-  /// What the places point into.
-  std::shared_ptr<const Document> document;
-
+  /// The whole file.
+  JsonField root;
   const Board* board = nullptr;
   std::string graph;
   Megahertz clock;
@@ -99,7 +94,6 @@ struct Workload {
 
   [[nodiscard]] const std::string& name_of(Node node) const;
   [[nodiscard]] Tile tile_of(Node node) const;
-  [[nodiscard]] JsonField root() const;
   /// Fails at that field of the edge, or at the edge if it lacks it: "the edge from 'in' to 'fir' <problem>".
   [[noreturn]] void refuse(const Edge& edge, std::string_view field, std::string_view problem) const;
 };

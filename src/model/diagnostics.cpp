@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/json.hpp"
 #include "base/text.hpp"
 
 namespace aieutil {
@@ -39,11 +40,11 @@ Json diagnostics_json(const Diagnostics& diagnostics) {
   const auto unless_zero = [](std::uint32_t number) { return number == 0 ? Json() : Json(number); };
   Json list = Json::array();
   for (const Diagnostic& each : diagnostics.sorted()) {
-    list.push(Json::object({{"severity", name_of(each.severity)},
-                            {"file", each.at.file.empty() ? Json() : Json(each.at.file)},
-                            {"line", unless_zero(each.at.line)},
-                            {"column", unless_zero(each.at.column)},
-                            {"message", each.message}}));
+    list.push_back(Json::object({{"severity", name_of(each.severity)},
+                                 {"file", text_or_null(each.at.file)},
+                                 {"line", unless_zero(each.at.line)},
+                                 {"column", unless_zero(each.at.column)},
+                                 {"message", each.message}}));
   }
   return list;
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/enum_names.hpp"
-#include "base/json.hpp"
+#include "base/json_fwd.hpp"
 
 namespace aieutil {
 

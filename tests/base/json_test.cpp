@@ -1,5 +1,5 @@
+#include "base/json.hpp"
 #include "arch/coordinates.hpp"
-#include "base/json_mapping.hpp"
 #include "support/checks.hpp"
 
 namespace aieutil::testing {
@@ -17,10 +17,7 @@ struct Sample {
   }
 };
 
-Sample read_sample(std::string_view text) {
-  const Json json = parse_json(text, "s.json");
-  return from_json<Sample>(JsonField(json, "s.json"));
-}
+Sample read_sample(std::string_view text) { return from_json<Sample>(parse_json(text, "s.json")); }
 
 TEST_CASE("a value is written and read from one list of fields") {
   const std::string text = R"({"unit":{"column":3,"row":1,"module":"memory_tile"},"note":null,"numbers":[-2,7]})";
@@ -41,6 +38,20 @@ TEST_CASE("broken, ambiguous and bottomless JSON is refused with a line") {
   CHECK(error_from([] { read_sample("{\"a\": 1,\n\"a\": 2}"); }) ==
         Containing{"s.json:2: the key 'a' was already given"});
   CHECK(error_from([] { read_sample(std::string(100000, '[')); }) == Containing{"limit of 64 levels"});
+}
+
+TEST_CASE("optionals, strong numbers and named enums convert by themselves, and what is no number is null") {
+  CHECK(dump_json(Json::array({std::optional<Tile>(), std::optional(tile_at(3, 1)), ArrayColumn{7}, Module::core,
+                               std::nan("")})) == R"([null,{"column":3,"row":1},7,"core",null])");
+  CHECK(plain_text(std::nan("")).empty());
+}
+
+TEST_CASE("an object of very many keys keeps their order and their lines") {
+  std::string text = "{";
+  for (int key = 30000; key > 0; --key) text += fmt::format("\"{}\": [0],\n", key);
+  const JsonField root = parse_json(text + "\"last\": 1}", "s.json");
+  CHECK(root.members().front().first == "30000");
+  CHECK(error_from([&] { return root["last"].as_bool(); }) == Containing{"s.json:30001: last: expected true or false"});
 }
 
 TEST_CASE("text stays text in JSON") {

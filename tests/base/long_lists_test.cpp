@@ -1,3 +1,4 @@
+#include "base/json.hpp"
 #include "base/json_lists.hpp"
 #include "base/packed_list.hpp"
 #include "support/checks.hpp"
@@ -17,14 +18,14 @@ struct Packable {
   }
 };
 
-/// "list:line:element" for each element of "items", and then the rest.
+/// "list:file:line: element" for each element of "items", and then the rest.
 std::string pieces_of(std::string text) {
   std::string pieces;
   const auto take = [&](std::size_t list, const JsonField& element) {
-    pieces += fmt::format("{}:{}:{} ", list, element.json().line(), dump_json(element.json()));
+    pieces += fmt::format("{}:{} ", list, error_from([&] { element.fail(element.dump()); }));
   };
-  const Json rest = read_json_by_element(memory_source("long", std::move(text)), {.key = "items", .take = take});
-  return pieces + dump_json(rest);
+  const JsonField rest = read_json_by_element(memory_source("long", std::move(text)), {.key = "items", .take = take});
+  return pieces + rest.dump();
 }
 
 TEST_CASE("a packed list gives back what it was given, and a copy is left as it was") {
@@ -41,11 +42,22 @@ TEST_CASE("a packed list gives back what it was given, and a copy is left as it 
   CHECK(copy[2].number == 2);
 }
 
+TEST_CASE("a long list prints as the plain list does, at any depth and in any layout") {
+  const std::vector<std::vector<int>> rows{{1, 2}, {}, {3}};
+  const auto number = [](int value) { return Json::object({{"n", value}}); };
+  const Json streamed = {{"a\n", 1},
+                         {"b", long_list(rows, [number](const auto& row) { return long_list(row, number); })}};
+  const Json plain = {{"a\n", 1}, {"b", json_list(rows, [&](const auto& row) { return json_list(row, number); })}};
+  CHECK(dump_json(streamed) == R"({"a\n":1,"b":[[{"n":1},{"n":2}],[],[{"n":3}]]})");
+  CHECK(dump_json(streamed, JsonLayout::indented) == dump_json(plain, JsonLayout::indented));
+}
+
 TEST_CASE("long lists are read an element at a time, whatever their texts hold") {
-  CHECK(pieces_of(R"({"a": [1], "items" : [ {"items": [2]},)"
-                  "\n"
-                  R"("],\"[\\" ], "b": {"items": []}, "c": {"items": [3]}})") ==
-        R"(0:1:{"items":[2]} 0:2:"],\"[\\" 2:2:3 {"a":[1],"items":[],"b":{"items":[]},"c":{"items":[]}})");
+  CHECK(
+      pieces_of(R"({"a": [1], "items" : [ {"items": [2]},)"
+                "\n"
+                R"("],\"[\\" ], "b": {"items": []}, "c": {"items": [3]}})") ==
+      R"(0:long:1: {"items":[2]} 0:long:2: "],\"[\\" 2:long:2: 3 {"a":[1],"items":[],"b":{"items":[]},"c":{"items":[]}})");
 }
 
 TEST_CASE("a mistake in or after a long list is located") {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ctime>
 
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "formats/design/design_file.hpp"
 #include "render/plan/plan.hpp"

@@ -4,6 +4,7 @@
 
 #include <ctime>
 
+#include "base/json.hpp"
 #include "base/json_field.hpp"
 #include "driver/driver.hpp"
 #include "sim/simulator/simulator.hpp"
@@ -32,16 +33,12 @@ void count_heat_map(sim::Simulator& simulator) {
 
 /// vck190-full, with its iterations and every kernel's cycles multiplied.
 std::unique_ptr<sim::Simulator> full_array(double iteration_factor, double cycle_factor) {
-  Json workload = parse_json(sim::find_bundled("vck190-full")->text, "vck190-full");
-  const JsonField root(workload, "vck190-full");
-  const auto scaled = [](const JsonField& field, double factor) {
-    return static_cast<std::uint64_t>(field.as_real() * factor);
+  Json workload = parse_json(sim::find_bundled("vck190-full")->text, "vck190-full").json();
+  const auto scale = [](Json& number, double factor) {
+    number = static_cast<std::uint64_t>(number.get<double>() * factor);
   };
-  Json kernels = Json::array();
-  for (const JsonField& kernel : root["kernels"].elements()) {
-    kernels.push(Json(kernel.json()).set("cycles", scaled(kernel["cycles"], cycle_factor)));
-  }
-  workload.set("iterations", scaled(root["iterations"], iteration_factor)).set("kernels", std::move(kernels));
+  for (Json& kernel : workload["kernels"]) scale(kernel["cycles"], cycle_factor);
+  scale(workload["iterations"], iteration_factor);
   return sim::Simulator::load(memory_source("vck190-full", dump_json(workload)));
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "base/json.hpp"
 #include "base/json_field.hpp"
 #include "base/text.hpp"
 #include "run.hpp"
@@ -11,11 +12,7 @@ namespace {
 
 Json value_at(const Json& json, std::span<const std::string_view> keys) {
   if (keys.empty()) return json;
-  if (const auto* elements = std::get_if<Json::Array>(&json.value())) {
-    Json values = Json::array();
-    for (const Json& element : *elements) values.push(value_at(element, keys));
-    return values;
-  }
+  if (json.is_array()) return json_list(json, [&](const Json& element) { return value_at(element, keys); });
   if (json.is_null()) return json;
   return value_at(JsonField(json, "the output")[keys.front()].json(), keys.subspan(1));
 }
@@ -41,8 +38,8 @@ std::string Console::ok(std::string_view line) const {
 }
 
 std::string Console::pick(std::string_view line, std::string_view path) const {
-  const Json document = parse_json(ok(fmt::format("{} -f json", line)), line);
-  return dump_json(value_at(JsonField(document, line)["devices"].elements().at(0).json(), split(path, '.')));
+  return dump_json(value_at(parse_json(ok(fmt::format("{} -f json", line)), line)["devices"].elements().at(0).json(),
+                            split(path, '.')));
 }
 
 std::string traces_left_on(FakeVersal& board) {

@@ -1,5 +1,6 @@
 #include <sys/stat.h>
 
+#include "base/json.hpp"
 #include "boards/versal_sysfs.hpp"
 #include "boards/workbench.hpp"
 #include "measure/readings/platform.hpp"

@@ -1,4 +1,4 @@
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "formats/design/design_file.hpp"
 #include "support/checks.hpp"
 #include "support/planning.hpp"
@@ -16,13 +16,11 @@ std::string error_with(std::string_view from, std::string_view to) {
 
 /// As the xclbin packer does it: every scalar becomes a string, and every empty container "".
 void pack(Json& json) {
-  if (auto* list = std::get_if<Json::Array>(&json.value()); list != nullptr && !list->empty()) {
-    for (Json& element : *list) pack(element);
-  } else if (auto* object = std::get_if<Json::Object>(&json.value()); object != nullptr && !object->empty()) {
-    for (Json::Member& member : *object) pack(member.second);
-  } else if (list != nullptr || object != nullptr) {
+  if (json.is_structured() && !json.empty()) {
+    for (Json& part : json) pack(part);
+  } else if (json.is_structured()) {
     json = "";
-  } else if (!std::holds_alternative<std::string>(json.value())) {
+  } else if (!json.is_string()) {
     json = dump_json(json);
   }
 }
@@ -79,7 +77,8 @@ TEST_CASE("MM2S channels may be numbered from 0 or from 2") {
 }
 
 TEST_CASE("metadata that went through the xclbin packer reads the same") {
-  Json document = parse_json(replaced(sample_metadata(), R"("TraceGMIOs")", R"("RTPs": {}, "TraceGMIOs")"), "plain");
+  Json document =
+      parse_json(replaced(sample_metadata(), R"("TraceGMIOs")", R"("RTPs": {}, "TraceGMIOs")"), "plain").json();
   pack(document);
   CHECK(stored(parse_design_metadata(dump_json(document), "sample.json")) == stored(sample_design()));
   const Design empty = parse_design_metadata(phoenix_metadata(R"("graphs": "", "PLIOs": "", "TileMapping": "")"), "");
@@ -183,10 +182,7 @@ TEST_CASE("an xclbin that is cut anywhere is refused") {
 }
 
 TEST_CASE("a stored design reads back the same, and is refused if it names what the array lacks") {
-  const auto read_back = [](const std::string& text) {
-    const Json json = parse_json(text, "capture");
-    return from_json<Design>(JsonField(json, "capture"));
-  };
+  const auto read_back = [](const std::string& text) { return from_json<Design>(parse_json(text, "capture")); };
   const std::string text = stored(sample_design());
   CHECK(stored(read_back(text)) == text);
   CHECK(error_from([&] { return read_back(replaced(text, R"("row":3)", R"("row":30)")); }) ==

@@ -1,3 +1,4 @@
+#include "base/json.hpp"
 #include "measure/readings/observe.hpp"
 #include "measure/readings/snapshot.hpp"
 #include "model/activity.hpp"
@@ -11,7 +12,7 @@ WorkloadBuilder feedback_loop(std::string_view board, std::string_view forward, 
   return WorkloadBuilder(board, 64)
       .gmio("in", 2)
       .gmio("out", 3)
-      .kernel("head", tile_at(2, 5), 100, {{"timestamps", Json::Array{7}}})
+      .kernel("head", tile_at(2, 5), 100, {{"timestamps", Json::array({7})}})
       .kernel("mix", tile_at(2, 3), 800)
       .kernel("echo", tile_at(3, 3), 600)
       .edge("in", "head", 64)

@@ -1,4 +1,5 @@
 #include "analysis/diagnosis/verdict_plan.hpp"
+#include "base/json.hpp"
 #include "outcomes.hpp"
 #include "render/reports/trace.hpp"
 #include "support/drawn_workloads.hpp"

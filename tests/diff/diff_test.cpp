@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/json.hpp"
 #include "render/reports/timestamps.hpp"
 #include "render/reports/trace.hpp"
 #include "support/checks.hpp"

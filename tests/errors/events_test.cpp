@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "errors/report_of.hpp"
 #include "formats/errors/saved_log.hpp"

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/json.hpp"
 #include "base/json_field.hpp"
 #include "base/text.hpp"
 #include "errors/report_of.hpp"
@@ -24,8 +25,8 @@ std::string xocl_bytes(std::size_t stride, std::int32_t count,
 
 Lines entries_of(const JsonField& list) {
   Lines entries;
-  if (!std::holds_alternative<Json::Array>(list.json().value())) return entries;
-  for (const JsonField& entry : list.elements()) entries.push_back(dump_json(entry.json()));
+  if (!list.is_list()) return entries;
+  for (const JsonField& entry : list.elements()) entries.push_back(entry.dump());
   std::ranges::sort(entries);
   return entries;
 }
@@ -57,13 +58,12 @@ TEST_CASE("xbutil's JSON for each recorded case is ours, but for its order and i
     const ScratchFolder root;
     root.write(is_xocl ? xocl_node : zocl_node,
                read_file(fmt::format("{}/{}/{}", *cases, name, is_xocl ? "xocl_errors" : "errors")));
-    const Json ours = parse_json(dump_json(xbutil_json(report_of_tree(root))), name);
+    const JsonField ours = parse_json(dump_json(xbutil_json(report_of_tree(root))), name);
     std::string recorded = read_file(fmt::format("{}/{}/report.json", *cases, name));
     // xbutil reads the firewall's seconds as nanoseconds.
     if (is_xocl) recorded.replace(recorded.find("Thu Jan  1 00:00:01 1970"), 24, "Tue Nov  8 14:11:28 2022");
-    const Json theirs = parse_json(recorded, name);
-    const Lines expected = entries_of(JsonField(theirs, name)["devices"].elements().at(0)["asynchronous_errors"]);
-    const Lines actual = entries_of(JsonField(ours, name));
+    const Lines expected = entries_of(parse_json(recorded, name)["devices"].elements().at(0)["asynchronous_errors"]);
+    const Lines actual = entries_of(ours);
     CHECK(std::ranges::includes(actual, expected));
     // It also drops a record that it cannot name, and all after it.
     CHECK(actual.size() == expected.size() + (name == "zocl-unknown-module" ? 2 : 0));

@@ -1,3 +1,4 @@
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "errors/report_of.hpp"
 
@@ -103,8 +104,7 @@ TEST_CASE("--tile keeps the errors in its box") {
 
 TEST_CASE("JSON has xbutil's keys as strings, ours typed, and null for what is unknown") {
   const errors::ErrorReport report = four_errors();
-  const Json list = parse_json(dump_json(report_json(report)), "report");
-  const auto& entries = std::get<Json::Array>(list.value());
+  const Json entries = parse_json(dump_json(report_json(report)), "report").json();
   const std::string first = dump_json(entries.at(0));
   for (const char* part :
        {R"("time":{"epoch":"1667916610000000000","timestamp":"Tue Nov  8 14:10:10 2022 GMT",)", R"("uptime_s":10.0)",

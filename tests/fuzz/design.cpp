@@ -1,7 +1,7 @@
 // An xclbin or the compiler's metadata. What loads must pass the checks of a stored design, and must plan.
 #include <cstdlib>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "formats/design/design_file.hpp"
 #include "support/fuzzing.hpp"
 #include "support/planning.hpp"

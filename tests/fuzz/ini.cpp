@@ -1,6 +1,7 @@
 // An xrt.ini, from its bytes to the rendered plan, and its first line as a `--set` word and a word to complete.
 #include <cstdlib>
 
+#include "base/json.hpp"
 #include "plan/completion.hpp"
 #include "render/plan/plan.hpp"
 #include "support/fuzzing.hpp"

@@ -17,7 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   return testing::fuzz_reader(data, size, [](const SharedSource& source) {
     for (LineReader lines(source); lines.next();) {
     }
-    const std::string printed = dump_json(read_json(source, pipe_limit, "JSON"));
-    if (dump_json(parse_json(printed, "printed")) != printed) std::abort();
+    const std::string printed = read_json(source, pipe_limit, "JSON").dump();
+    if (parse_json(printed, "printed").dump() != printed) std::abort();
   });
 }

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "base/json.hpp"
 #include "host_spans/fixtures.hpp"
 #include "support/workloads.hpp"
 
@@ -19,7 +20,7 @@ class DriftingShell : public SpansShell {
                         .set("clock_mhz", 1000)
                         .set("event_trace", true)
                         .plio("in", 10, {{"words_per_cycle", 0.001}})
-                        .kernel("fir", tile_at(10, 3), 100'200, {{"timestamps", Json::array().push(1)}})
+                        .kernel("fir", tile_at(10, 3), 100'200, {{"timestamps", Json::array({1})}})
                         .edge("in", "fir", 2048)
                         .fault(fault_cycle, tile_at(10, 3), "DM_ADDRESS_OUT_OF_RANGE")
                         .text());

@@ -194,8 +194,8 @@ const std::map<std::string, Call>& call_table() {
 }  // namespace
 
 std::uint64_t number_in(const JsonField& field) {
-  if (std::holds_alternative<std::int64_t>(field.json().value())) return static_cast<std::uint64_t>(field.as_signed());
-  if (!std::holds_alternative<std::string>(field.json().value())) return field.as_unsigned();
+  if (field.dump().starts_with('-')) return static_cast<std::uint64_t>(field.as_signed());
+  if (!field.is_text()) return field.as_unsigned();
   if (const auto number = parse_unsigned(field.as_string())) return *number;
   static const std::map<std::string, std::uint64_t> symbols = symbol_table();
   const auto symbol = symbols.find(field.as_string());

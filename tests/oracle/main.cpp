@@ -125,8 +125,7 @@ int replay_file(const std::string& path) {
     if (trim(*text).empty()) continue;
     std::optional<std::string> problem;
     try {
-      const Json json = parse_json(*text, "line");
-      problem = replay(JsonField(json, "line"));
+      problem = replay(parse_json(*text, "line"));
     } catch (const Error& error) {
       problem = error.what();
     }

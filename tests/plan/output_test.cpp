@@ -1,6 +1,7 @@
 // What is shown of plans and sets: text, JSON, completion and the manuals.
 #include <algorithm>
 
+#include "base/json.hpp"
 #include "base/json_field.hpp"
 #include "base/text.hpp"
 #include "plan/completion.hpp"

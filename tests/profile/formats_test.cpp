@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/json.hpp"
 #include "base/json_field.hpp"
 #include "base/text.hpp"
 #include "fixtures.hpp"
@@ -23,8 +24,7 @@ std::string steady_log(const std::string& port_name = "in") {
 }  // namespace
 
 TEST_CASE("the JSON has the documented keys, typed") {
-  const Json json = report_json(profile_of(steady_log()));
-  const JsonField report(json, "report");
+  const JsonField report = parse_json(dump_json(report_json(profile_of(steady_log()))), "report");
   CHECK(report["clock_mhz"].as_real() == 1250);
   CHECK(report["window"]["cycles"].as_unsigned() == 4'096);
   const JsonField input = report["tiles"].elements()[0];
@@ -32,14 +32,14 @@ TEST_CASE("the JSON has the documented keys, typed") {
   CHECK(input["name"].as_string() == "in");
   CHECK(input["direction"].as_string() == "input");
   CHECK(input["channel"].as_unsigned() == 0);
-  CHECK(dump_json(input["metrics"]["bytes"].json()) == "4096");
+  CHECK(input["metrics"]["bytes"].dump() == "4096");
   const JsonField running = input["counters"].elements()[0];
   CHECK(running["id"].as_unsigned() == 78);
   CHECK(running["percent"].as_real() == 25);
   CHECK(!running["estimated"].as_bool());
   const JsonField core = report["tiles"].elements()[1];
   CHECK(core["counters"].elements()[0]["estimated"].as_bool());
-  CHECK(dump_json(core["estimated_metrics"].json()) == R"(["active_percent"])");
+  CHECK(core["estimated_metrics"].dump() == R"(["active_percent"])");
   CHECK(report["samples"].elements().back()["cycle"].as_unsigned() == 4'096);
 }
 

@@ -1,4 +1,4 @@
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "driver/driver.hpp"
 #include "fixtures.hpp"
 #include "measure/profile/set_up.hpp"
@@ -201,8 +201,7 @@ TEST_CASE("a set-up survives JSON, and one that points outside itself is refused
   ProfileRig rig(paced_by_kernel(4));
   rig.configure({.entries = {crowded_core(), input_entry()}});
   const auto reload = [](const profile::ProfileSetup& setup) {
-    const Json json = parse_json(dump_json(to_json(setup)), "state");
-    return from_json<profile::ProfileSetup>(JsonField(json, "state"));
+    return from_json<profile::ProfileSetup>(parse_json(dump_json(to_json(setup)), "state"));
   };
   CHECK(dump_json(to_json(reload(rig.setup))) == dump_json(to_json(rig.setup)));
 

@@ -17,7 +17,7 @@ constexpr Unit caller = core_at(1, 3);
 /// The first kernel has every kind of edge, and both channels in each direction. Every DMA channel of (2,1) is in use.
 WorkloadBuilder workload_with_every_cause(const Board& board) {
   const unsigned row = board.geometry.memory_rows + 1U;
-  const auto conflicts = Json::Member{"bank_conflicts", 3};
+  const auto conflicts = WorkloadBuilder::Field{"bank_conflicts", 3};
   WorkloadBuilder builder(board.name, 40);
   builder.set("event_trace", true).kernel("a", tile_at(2, row), 30, {conflicts});
   for (const std::string number : {"0", "1"}) {

@@ -21,8 +21,8 @@ bool Probe::has_happened(Unit unit, std::string_view name) {
 }
 
 void Probe::open_trace_streams(std::uint64_t bytes) {
-  const Json metadata = parse_json(simulator_->loaded_design()->metadata, "metadata");
-  for (const auto& stream : JsonField(metadata, "metadata")["aie_metadata"]["TraceGMIOs"].members()) {
+  const JsonField metadata = parse_json(simulator_->loaded_design()->metadata, "metadata");
+  for (const auto& stream : metadata["aie_metadata"]["TraceGMIOs"].members()) {
     open_trace_stream(tile_at(static_cast<unsigned>(stream.second["shim_column"].as_unsigned()), 0),
                       static_cast<std::uint8_t>(stream.second["channel_number"].as_unsigned()), bytes);
   }

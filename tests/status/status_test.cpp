@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "measure/readings/routes.hpp"
 #include "measure/readings/snapshot.hpp"
@@ -90,8 +90,7 @@ TEST_CASE("a snapshot comes back from JSON as it went, and one that does not fit
   DiagnosisRig rig(starving_filter("vek280", tile_at(6, 3)));
   ArraySnapshot snapshot = snapshot_of(rig.run(1000));
   const auto read_back = [&] {
-    const Json json = parse_json(dump_json(to_json(snapshot)), "s.json");
-    return dump_json(to_json(from_json<ArraySnapshot>(JsonField(json, "s.json"))));
+    return dump_json(to_json(from_json<ArraySnapshot>(parse_json(dump_json(to_json(snapshot)), "s.json"))));
   };
   CHECK(read_back() == dump_json(to_json(snapshot)));
   SUBCASE("a tile outside") {

@@ -1,5 +1,6 @@
 #include "support/profile_rig.hpp"
 
+#include "base/json.hpp"
 #include "measure/profile/poller.hpp"
 #include "measure/profile/set_up.hpp"
 #include "measure/staging/staging.hpp"

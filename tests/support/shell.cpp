@@ -31,7 +31,7 @@ bool Shell::has_tools(std::string_view names) const {
   return false;
 }
 
-Json Shell::json(std::string_view command) const { return parse_json(ok(command), command); }
+Json Shell::json(std::string_view command) const { return parse_json(ok(command), command).json(); }
 
 std::string shell_word(std::string_view text) {
   std::string word = "'";

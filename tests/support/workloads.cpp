@@ -4,12 +4,13 @@
 #include <vector>
 
 #include "arch/dma.hpp"
+#include "base/json.hpp"
 #include "sim/workload/bundled.hpp"
 
 namespace aieutil::testing {
 namespace {
 
-Json tile_pair(Tile tile) { return Json::Array{tile.column.value, tile.row.value}; }
+Json tile_pair(Tile tile) { return Json::array({tile.column, tile.row}); }
 
 /// Grows a chain of kernels eastwards along the lowest core row, with a side branch here and there.
 class RandomGraph {
@@ -87,16 +88,14 @@ WorkloadBuilder::WorkloadBuilder(std::string_view board, std::uint64_t iteration
     : root_(Json::object({{"board", board}, {"graph", "demo"}, {"iterations", iterations}})) {}
 
 WorkloadBuilder& WorkloadBuilder::set(std::string_view key, Json value) {
-  root_.set(key, std::move(value));
+  root_[std::string(key)] = std::move(value);
   return *this;
 }
 
 WorkloadBuilder& WorkloadBuilder::append(std::string_view list, Json entry, Fields more) {
-  for (const Json::Member& member : more) entry.set(member.first, member.second);
-  const Json* earlier = root_.find(list);
-  Json entries = earlier == nullptr ? Json::array() : *earlier;
-  entries.push(std::move(entry));
-  return set(list, std::move(entries));
+  for (const auto& [key, value] : more) entry[key] = value;
+  root_[std::string(list)].push_back(std::move(entry));
+  return *this;
 }
 
 WorkloadBuilder& WorkloadBuilder::plio(std::string_view name, unsigned column, Fields more) {

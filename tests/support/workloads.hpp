@@ -17,7 +17,8 @@ namespace aieutil::testing {
 ///       .edge("in", "fir", 256, {{"via", "stream"}}).set("event_trace", true).load();
 class WorkloadBuilder {
  public:
-  using Fields = std::initializer_list<Json::Member>;
+  using Field = std::pair<std::string, Json>;
+  using Fields = std::initializer_list<Field>;
 
   WorkloadBuilder(std::string_view board, std::uint64_t iterations);
 

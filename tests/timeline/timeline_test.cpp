@@ -84,8 +84,7 @@ std::map<std::string, std::string> changes_in(std::string_view vcd) {
 
 TEST_CASE("Chrome's JSON has every kind of event, in microseconds on one axis") {
   const std::string text = written(Format::chrome);
-  const Json json = parse_json(text, "chrome");
-  CHECK(JsonField(json, "chrome")["otherData"]["time_unit"].as_string() == "us");
+  CHECK(parse_json(text, "chrome")["otherData"]["time_unit"].as_string() == "us");
   CHECK(text == Containing{R"("name":"LOCK_STALL","ts":2.008,"dur":0.100,"args":{"cycle":10,"cycles":125})"});
   CHECK(text == Containing{R"("name":"fault","ts":2.200,"args":{"code":-3})"});
   CHECK(text == Containing{R"("name":"rate","ts":2.080,"args":{"value":2.5})"});

@@ -1,4 +1,5 @@
 // Which stamps make a span: never two of different segments, and with --between those of two ids.
+#include "base/json.hpp"
 #include "support/files.hpp"
 #include "timestamps/stamp_fixtures.hpp"
 

@@ -11,6 +11,7 @@ inline std::uint64_t kernel_clock = 0;
 #define AIEUTIL_STAMP_POSITION() ::aieutil::stamps::position_of(7, 4)
 #include <aieutil/kernel_stamps.hpp>
 
+#include "base/json.hpp"
 #include "measure/readings/stamps.hpp"
 #include "support/workloads.hpp"
 #include "timestamps/stamp_fixtures.hpp"
@@ -88,7 +89,7 @@ TEST_CASE("the simulator's stamps are read through the driver on every generatio
     const auto device = WorkloadBuilder(board, 200)
                             .gmio("in", 2)
                             .gmio("out", 3)
-                            .kernel("fir", tile_at(2, 3), 500, {{"timestamps", Json::Array{41}}})
+                            .kernel("fir", tile_at(2, 3), 500, {{"timestamps", Json::array({41})}})
                             .edge("in", "fir", 16)
                             .edge("fir", "out", 16)
                             .load();

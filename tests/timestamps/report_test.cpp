@@ -1,3 +1,4 @@
+#include "base/json.hpp"
 #include "support/files.hpp"
 #include "timestamps/stamp_fixtures.hpp"
 

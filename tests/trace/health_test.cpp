@@ -1,3 +1,4 @@
+#include "base/json.hpp"
 #include "traces.hpp"
 
 namespace aieutil::testing {

@@ -1,5 +1,6 @@
 #include <random>
 
+#include "base/json.hpp"
 #include "traces.hpp"
 
 namespace aieutil::testing {

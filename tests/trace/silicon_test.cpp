@@ -2,13 +2,14 @@
 #include <filesystem>
 #include <map>
 
+#include "base/json.hpp"
 #include "support/files.hpp"
 #include "traces.hpp"
 
 namespace aieutil::testing {
 namespace {
 
-Json json_file(const std::string& path) { return parse_json(read_file(path), path); }
+Json json_file(const std::string& path) { return parse_json(read_file(path), path).json(); }
 
 void check_run(const JsonField& stream, const JsonField& run) {
   const std::vector<JsonField> events = stream["events"].elements();
@@ -34,14 +35,14 @@ void check_figures(const trace::TraceReport& report, const std::string& folder) 
   REQUIRE(found.size() == expected.size());
   for (std::size_t index = 0; index < found.size(); ++index) {
     for (const char* key : {"column", "row", "module", "mode", "packets"}) {
-      CHECK(dump_json(found[index][key].json()) == dump_json(expected[index][key].json()));
+      CHECK(found[index][key].dump() == expected[index][key].dump());
     }
     const JsonField by_format = expected[index]["by_format"];
     if (const auto runs = by_format.find("runs")) {
       CHECK(found[index]["runs"].as_unsigned() == runs->elements().size());
       check_run(found[index], runs->elements().back());
     } else {
-      CHECK(dump_json(found[index]["execution"]["sequence"].json()) == dump_json(by_format["sequence"].json()));
+      CHECK(found[index]["execution"]["sequence"].dump() == by_format["sequence"].dump());
     }
   }
 }

@@ -1,4 +1,5 @@
 #include "analysis/trace/summary/tally.hpp"
+#include "base/json.hpp"
 #include "traces.hpp"
 
 namespace aieutil::testing {

@@ -17,9 +17,9 @@ std::string exported(timeline::Format format, const TraceRecording& recording, c
 
 /// "name@ts+dur" of each span, sorted.
 std::string spans_in(const TraceRecording& recording, const ReportOptions& options = {}) {
-  const Json json = parse_json(exported(timeline::Format::chrome, recording, options), "chrome");
+  const JsonField json = parse_json(exported(timeline::Format::chrome, recording, options), "chrome");
   std::vector<std::string> spans;
-  for (const JsonField& event : JsonField(json, "chrome")["traceEvents"].elements()) {
+  for (const JsonField& event : json["traceEvents"].elements()) {
     if (event["ph"].as_string() != "X") continue;
     spans.push_back(
         fmt::format("{}@{}+{}", event["name"].as_string(), event["ts"].as_unsigned(), event["dur"].as_unsigned()));

@@ -1,7 +1,7 @@
 // Reading, filling, reusing and giving back the buffers.
 #include <deque>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "measure/trace/offloader.hpp"
 #include "measure/trace/sinks.hpp"
 #include "rig.hpp"

@@ -93,16 +93,12 @@ class FolderReader {
   [[nodiscard]] std::optional<T> load(std::string_view file) const {
     if (!lists(file)) return std::nullopt;
     const SharedSource source = open(file);
-    const std::string name = source->name();
-    const Json json = read_json(source, json_file_limit, capture_kind);
-    return from_json<T>(JsonField(json, name));
+    return from_json<T>(read_json(source, json_file_limit, capture_kind));
   }
 
   [[nodiscard]] Manifest read_manifest() const {
     const SharedSource source = open(manifest_file);
-    const std::string name = source->name();
-    const Json json = read_json(source, json_file_limit, capture_kind);
-    const JsonField root(json, name);
+    const JsonField root = read_json(source, json_file_limit, capture_kind);
     if (root["format"].as_string() != format_name) root["format"].fail_expecting(format_name);
     if (const std::uint64_t version = root["version"].as_unsigned(1); version > format_version) {
       root["version"].fail(fmt::format("this capture has version {} and this aieutil reads up to {}; use a newer one",
@@ -138,8 +134,7 @@ class FolderReader {
       const std::string place = fmt::format("{}, line {}", source->name(), lines.line_number());
       if (samples.size() == most_clock_samples)
         throw Error("{}: more than the limit of {} samples", place, most_clock_samples);
-      const Json json = parse_json(*line, place);
-      samples.push_back(from_json<host_spans::ClockSample>(JsonField(json, place)));
+      samples.push_back(from_json<host_spans::ClockSample>(parse_json(*line, place)));
     }
     return samples;
   }

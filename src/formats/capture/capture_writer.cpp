@@ -9,7 +9,7 @@
 #include <cerrno>
 #include <filesystem>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "formats/capture/own_files.hpp"
 #include "formats/spans/capture_files.hpp"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/json.hpp"
+#include "base/json_fwd.hpp"
 #include "base/output.hpp"
 #include "formats/capture/manifest.hpp"
 

@@ -29,8 +29,8 @@ struct Inventory {
 std::optional<Inventory> inventory_of(const fs::path& folder) {
   if (!is_capture(folder)) return std::nullopt;
   try {
-    const Json json = read_json(open_source(folder / manifest_file), json_file_limit, "a manifest");
-    Inventory inventory = from_json<Inventory>(JsonField(json, manifest_file));
+    Inventory inventory =
+        from_json<Inventory>(read_json(open_source(folder / manifest_file), json_file_limit, "a manifest"));
     return inventory.format == format_name ? std::optional(std::move(inventory)) : std::nullopt;
   } catch (const Error&) {
     return std::nullopt;

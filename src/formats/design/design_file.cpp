@@ -163,8 +163,7 @@ Design parse_design_metadata(std::string_view json, std::string source, std::opt
   if (json.size() > design_metadata_limit) {
     throw Error("{}: design metadata may have {}", source, format_bytes(design_metadata_limit));
   }
-  const Json document = parse_json(json, source);
-  Design result = design::read_metadata(JsonField(document, source), placed, board);
+  Design result = design::read_metadata(parse_json(json, source), placed, board);
   result.source = std::move(source);
   return result;
 }

@@ -30,9 +30,7 @@ constexpr auto parameter_keys = std::to_array<std::string_view>(
      "requires_lock"});
 
 /// A number or a truth value as the xclbin packer would spell it.
-std::string as_packed(const JsonField& field) {
-  return std::holds_alternative<std::string>(field.json().value()) ? name_in(field) : dump_json(field.json());
-}
+std::string as_packed(const JsonField& field) { return field.is_text() ? name_in(field) : field.dump(); }
 
 /// From schema 2 on, what shares a tile is listed with blanks between. In schema 1 a blank belongs to the name.
 bool lists_names(const JsonField& document) {

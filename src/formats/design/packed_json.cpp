@@ -7,7 +7,7 @@
 namespace aieutil::design {
 namespace {
 
-const std::string* packed_text(const JsonField& field) { return std::get_if<std::string>(&field.json().value()); }
+const std::string* packed_text(const JsonField& field) { return field.is_text() ? &field.as_string() : nullptr; }
 
 }  // namespace
 
@@ -20,7 +20,7 @@ std::optional<JsonField> member(const JsonField& parent, std::string_view key) {
 std::vector<JsonField> items(const JsonField& parent, std::string_view key) {
   const std::optional<JsonField> collection = member(parent, key);
   if (!collection) return {};
-  if (!std::holds_alternative<Json::Object>(collection->json().value())) return collection->elements();
+  if (!collection->is_object()) return collection->elements();
   std::vector<JsonField> values;
   for (auto& [name, value] : collection->members()) values.push_back(std::move(value));
   return values;

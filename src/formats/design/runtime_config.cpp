@@ -34,7 +34,7 @@ std::string restore_deleted_values(std::string_view text) {
   return mended;
 }
 
-const std::string* text_in(const JsonField& field) { return std::get_if<std::string>(&field.json().value()); }
+const std::string* text_in(const JsonField& field) { return field.is_text() ? &field.as_string() : nullptr; }
 
 /// Numbers are bare or quoted, by XRT's version. Nothing for -1, which marks what is unused.
 std::optional<std::uint64_t> used_number(const JsonField& field, std::uint64_t most) {
@@ -65,7 +65,7 @@ std::vector<JsonField> list_of(const std::optional<JsonField>& parent, std::stri
 
 std::optional<JsonField> item_of(const std::optional<JsonField>& parent, std::string_view key, std::size_t index) {
   const std::vector<JsonField> list = list_of(parent, key);
-  return index < list.size() && !list[index].json().is_null() ? std::optional(list[index]) : std::nullopt;
+  return index < list.size() && !list[index].is_null() ? std::optional(list[index]) : std::nullopt;
 }
 
 std::optional<std::string> name_in(const std::optional<JsonField>& field) {
@@ -74,7 +74,7 @@ std::optional<std::string> name_in(const std::optional<JsonField>& field) {
 }
 
 bool is_false(const std::optional<JsonField>& field) {
-  return field && (name_in(field) == "false" || dump_json(field->json()) == "false" || dump_json(field->json()) == "0");
+  return field && (name_in(field) == "false" || field->dump() == "false" || field->dump() == "0");
 }
 
 /// The first generation's keep-alive counters are told by their periods.
@@ -113,7 +113,7 @@ class RuntimeConfigReader {
  private:
   void add(const JsonField& tile, const std::optional<JsonField>& config, Module module) {
     // An empty list is written as one empty entry.
-    if (!config || config->json().is_null() || text_in(*config) != nullptr || !config->find("traced_events")) return;
+    if (!config || config->is_null() || text_in(*config) != nullptr || !config->find("traced_events")) return;
     if (events_of(design_.geometry.generation, module).all().empty()) {
       tile.fail("this board has no memory tiles; check --board");
     }
@@ -189,9 +189,9 @@ Design read_runtime_config(const SharedSource& source, const Site& site) {
   constexpr std::uint64_t runtime_config_size_limit = std::uint64_t{32} << 20;
   const SharedSource text = as_utf8(source);
   const std::string name = text->name();
-  const Json json =
-      parse_json(restore_deleted_values(text->read_all(runtime_config_size_limit, "a trace configuration")), name);
-  const JsonField configs = JsonField(json, name)["EventTraceConfigs"];
+  const JsonField configs =
+      parse_json(restore_deleted_values(text->read_all(runtime_config_size_limit, "a trace configuration")),
+                 name)["EventTraceConfigs"];
   if (configs.elements().empty()) configs.fail_expecting("one configuration");
   const JsonField config = configs.elements().front()["TraceConfig"];
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "base/spool.hpp"
 #include "base/text.hpp"
 #include "boards/log_time.hpp"
@@ -22,12 +23,10 @@ std::string microseconds_text(std::uint64_t count) {
 
 /// The journal gives a value that is not printable as a list of its bytes.
 std::string journal_text(const Json& value) {
-  if (const auto* text = std::get_if<std::string>(&value.value())) return *text;
-  const auto* bytes = std::get_if<Json::Array>(&value.value());
-  if (bytes == nullptr) return dump_json(value);
+  if (!value.is_array()) return plain_text(value);
   std::string text;
-  for (const Json& byte : *bytes) {
-    if (const auto* number = std::get_if<std::uint64_t>(&byte.value())) text += static_cast<char>(*number);
+  for (const Json& byte : value) {
+    if (byte.is_number_unsigned()) text += static_cast<char>(byte.get<std::uint64_t>());
   }
   return text;
 }
@@ -160,31 +159,29 @@ void LogLines::release_held() {
 bool LogLines::add_object(std::string_view text) {
   if (text.find("\"MESSAGE\"") == std::string_view::npos && text.find("\"msg\"") == std::string_view::npos)
     return false;
-  Json object;
+  std::optional<JsonField> object;
   try {
     object = parse_json(text, "");
   } catch (const Error&) {
     return false;
   }
-  if (object.find("MESSAGE") == nullptr) return add_dmesg_object(object);
+  if (!object->json().contains("MESSAGE")) return add_dmesg_object(object->json());
   Entry entry;
-  for (const Json::Member& member : std::get<Json::Object>(object.value()))
-    entry.set(member.first, journal_text(member.second));
+  for (const auto& member : object->json().items()) entry.set(member.key(), journal_text(member.value()));
   add_entry(entry);
   return true;
 }
 
 bool LogLines::add_dmesg_object(const Json& object) {
-  const Json* level = object.find("pri");
-  const Json* message = object.find("msg");
-  if (level == nullptr || message == nullptr) return false;
+  const auto level = object.find("pri");
+  const auto message = object.find("msg");
+  if (level == object.end() || message == object.end()) return false;
   // Decoded, the level is a name, as in the lines of `dmesg -x`.
-  const bool is_named = std::holds_alternative<std::string>(level->value());
   std::string prefix =
-      is_named ? fmt::format("kern  :{}: ", journal_text(*level)) : fmt::format("<{}>", journal_text(*level));
-  if (const Json* time = object.find("time")) {
-    const auto* seconds = std::get_if<double>(&time->value());
-    prefix += seconds != nullptr ? fmt::format("[{:.6f}] ", *seconds) : fmt::format("[{}] ", journal_text(*time));
+      level->is_string() ? fmt::format("kern  :{}: ", journal_text(*level)) : fmt::format("<{}>", journal_text(*level));
+  if (const auto time = object.find("time"); time != object.end()) {
+    prefix += time->is_number_float() ? fmt::format("[{:.6f}] ", time->get<double>())
+                                      : fmt::format("[{}] ", journal_text(*time));
   }
   has_entries_ = true;
   add_message(prefix, journal_text(*message));

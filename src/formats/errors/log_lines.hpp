@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/json.hpp"
+#include "base/json_field.hpp"
 #include "base/text_source.hpp"
 
 namespace aieutil::errors {

@@ -129,8 +129,7 @@ ErrorLog read_stored_log(const SharedSource& source) {
     records.push_back(record);
   };
   const std::string name = source->name();
-  const Json rest = read_json_by_element(source, {.key = "records", .take = take});
-  auto log = from_json<ErrorLog>(JsonField(rest, name));
+  auto log = from_json<ErrorLog>(read_json_by_element(source, {.key = "records", .take = take}));
   log.records = std::move(records);
   return log;
 }

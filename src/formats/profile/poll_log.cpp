@@ -3,7 +3,7 @@
 #include <array>
 #include <charconv>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::profile {
@@ -58,8 +58,7 @@ PollLogReader::PollLogReader(const SharedSource& source) : name_(source->name())
   const std::optional<std::string_view> second = next_line();
   if (!second) fail("the log was cut short before its first reading");
   // The line end before it makes the parser count lines as the file does.
-  const Json json = parse_json("\n" + std::string(*second), name_);
-  header_ = from_json<PollLogHeader>(JsonField(json, name_));
+  header_ = from_json<PollLogHeader>(parse_json(*second, name_, 2));
   disturbed_.resize(header_.setup.units.size());
 }
 

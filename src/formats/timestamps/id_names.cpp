@@ -58,8 +58,7 @@ std::optional<std::string> add_name(IdNames& names, std::string_view id_text, st
 }
 
 IdNames names_from_json(std::string_view text, const std::string& file) {
-  const Json json = parse_json(text, file);
-  const JsonField root(json, file);
+  const JsonField root = parse_json(text, file);
   const std::optional<JsonField> profiler = root.find("mc2_trace_config");
   IdNames names;
   for (const auto& [id, name] : (profiler ? (*profiler)["descid_display"] : root).members()) {

@@ -1,6 +1,6 @@
 // A capture's timestamps, written and read one at a time.
+#include "base/json.hpp"
 #include "base/json_lists.hpp"
-#include "base/json_mapping.hpp"
 #include "formats/timestamps/log_builder.hpp"
 #include "formats/timestamps/read.hpp"
 
@@ -11,10 +11,10 @@ namespace {
 template <typename Part>
 Json streamed_json(const Part& part) {
   if constexpr (std::is_same_v<Part, std::vector<StampBuffer>> || std::is_same_v<Part, std::vector<Stamp>>) {
-    return Json::LongList{part.size(), [&part](std::size_t index) { return streamed_json(part[index]); }};
+    return long_list(part, streamed_json<typename Part::value_type>);
   } else if constexpr (std::is_same_v<Part, StampLog> || std::is_same_v<Part, StampBuffer>) {
     Json object = Json::object();
-    auto write = [&object](std::string_view key, const auto& member) { object.set(key, streamed_json(member)); };
+    auto write = [&object](const char* key, const auto& member) { object[key] = streamed_json(member); };
     Part::fields(part, write);
     return object;
   } else {
@@ -35,8 +35,7 @@ StampLog read_stored_stamps(const SharedSource& source) {
     lists.resize(list + 1);
     lists[list].push_back(from_json<Stamp>(element));
   };
-  const Json rest = read_json_by_element(source, {.key = "stamps", .take = take});
-  const JsonField root(rest, name);
+  const JsonField root = read_json_by_element(source, {.key = "stamps", .take = take});
   auto log = from_json<StampLog>(root);
   // Lists are matched with buffers by their order, so each buffer must have one.
   for (const JsonField& buffer : root["buffers"].elements()) (void)buffer["stamps"].elements();

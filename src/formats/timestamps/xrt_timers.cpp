@@ -13,9 +13,8 @@ constexpr std::uint64_t xrt_record_bytes = 12;
 
 /// XRT has written its numbers both bare and as strings.
 std::uint64_t number_in(const JsonField& field, std::uint64_t most = UINT64_MAX) {
-  const auto* text = std::get_if<std::string>(&field.json().value());
-  if (text == nullptr) return field.as_unsigned(0, most);
-  const std::optional<std::uint64_t> number = parse_unsigned(trim(*text));
+  if (!field.is_text()) return field.as_unsigned(0, most);
+  const std::optional<std::uint64_t> number = parse_unsigned(trim(field.as_string()));
   if (!number || *number > most) field.fail_expecting(fmt::format("a whole number from 0 to {}", most));
   return *number;
 }
@@ -77,12 +76,11 @@ void read_xrt_timers(const SharedSource& source, LogBuilder& log) {
     stamps.push_back({.id = static_cast<std::uint32_t>(number_in(record["id"], UINT32_MAX)),
                       .cycle = Cycles{number_in(record["cycle"])}});
   };
-  const Json json = read_json_by_element(source, {.key = "record_timer_ts", .take = take});
-  const JsonField root(json, log.source());
+  const JsonField root = read_json_by_element(source, {.key = "record_timer_ts", .take = take});
   // PropertyTree writes an empty list as an empty string.
   const JsonField list = root["record_timer_ts"];
-  const auto* text = std::get_if<std::string>(&list.json().value());
-  if ((text == nullptr || !text->empty()) && !list.elements().empty()) list.fail_expecting("a list with a plain key");
+  if ((!list.is_text() || !list.as_string().empty()) && !list.elements().empty())
+    list.fail_expecting("a list with a plain key");
 
   const std::optional<JsonField> header = root.find("header");
   const auto header_field = [&](std::string_view key) { return header ? header->find(key) : std::nullopt; };
@@ -96,7 +94,7 @@ void read_xrt_timers(const SharedSource& source, LogBuilder& log) {
   if (const std::optional<JsonField> clock = header_field("clock_freq_MHz")) {
     log.add_finding(FindingKind::note,
                     fmt::format("{} gives clock_freq_MHz {}, a constant in XRT and no measurement, so it is not used",
-                                log.source(), dump_json(clock->json()).substr(0, 20)));
+                                log.source(), clock->dump().substr(0, 20)));
   }
 }
 

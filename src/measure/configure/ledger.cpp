@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <csignal>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 
 namespace aieutil::configure {
 
@@ -26,8 +26,7 @@ Ledger load_ledger(LedgerStore& store) {
   const std::optional<std::string> text = store.load();
   if (!text) return {};
   constexpr std::string_view name = "the saved configuration";
-  const Json json = parse_json(*text, name);
-  const JsonField root(json, name);
+  const JsonField root = parse_json(*text, name);
   if (root["version"].as_unsigned() != Ledger::present_version) {
     throw Error("this device was configured by another version of aieutil; run that version's 'configure --off'");
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "formats/timestamps/read.hpp"
 #include "measure/readings/clocks.hpp"
 #include "measure/readings/observe.hpp"

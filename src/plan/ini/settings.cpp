@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "plan/ini/assignments.hpp"
 #include "plan/ini/grammar.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "plan/ini/keys.hpp"
 #include "plan/recipe.hpp"
@@ -59,7 +59,7 @@ void print_sets_of(const settings::Key& key, const MetricList& list, Page& page)
 Json set_json(const MetricSet& set, const MetricList& list) {
   Json generations = Json::array();
   for (const Generation generation : every_generation) {
-    if (set.exists_on(generation)) generations.push(name_of(generation));
+    if (set.exists_on(generation)) generations.push_back(name_of(generation));
   }
   const Generation sample =
       list.generation.value_or(set.exists_on(Generation::aie_ml) ? Generation::aie_ml : Generation::aie);
@@ -67,17 +67,17 @@ Json set_json(const MetricSet& set, const MetricList& list) {
   Json events = Json::array();
   for (const auto* part : {&recipe.events, &recipe.memory_events, &recipe.dma_events}) {
     for (const ListedEvent& listed : *part) {
-      events.push(Json::object({{"name", events_of(sample, listed.event.source).name_of(listed.event.id)},
-                                {"id", list.generation ? Json(listed.event.id.value) : Json()},
-                                {"module", name_of(listed.event.source)},
-                                {"unit", name_of(part == &recipe.memory_events ? Module::memory : set.module)}}));
+      events.push_back(Json::object({{"name", events_of(sample, listed.event.source).name_of(listed.event.id)},
+                                     {"id", list.generation ? Json(listed.event.id.value) : Json()},
+                                     {"module", name_of(listed.event.source)},
+                                     {"unit", name_of(part == &recipe.memory_events ? Module::memory : set.module)}}));
     }
   }
   return Json::object({{"name", set.name},
                        {"purpose", name_of(set.purpose)},
                        {"module", name_of(set.module)},
                        {"generations", std::move(generations)},
-                       {"aliases", set.alias.empty() ? Json::array() : Json::array().push(set.alias)},
+                       {"aliases", set.alias.empty() ? Json::array() : Json::array({set.alias})},
                        {"old_names", to_json(old_names(set))},
                        {"description", set.explanation},
                        {"events", std::move(events)}});
@@ -101,7 +101,7 @@ void print(const MetricList& list, Page& page) {
 Json report_json(const MetricList& list) {
   Json sets = Json::array();
   for (const MetricSet& set : metric_sets()) {
-    if (plan::is_listed(set, list)) sets.push(plan::set_json(set, list));
+    if (plan::is_listed(set, list)) sets.push_back(plan::set_json(set, list));
   }
   return sets;
 }

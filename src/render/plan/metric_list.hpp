@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "arch/geometry.hpp"
-#include "base/json.hpp"
+#include "base/json_fwd.hpp"
 #include "render/writers/page.hpp"
 
 namespace aieutil {

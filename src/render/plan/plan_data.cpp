@@ -1,4 +1,4 @@
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "render/plan/plan.hpp"
 
 namespace aieutil::plan {
@@ -10,12 +10,12 @@ Json whole_microseconds(Nanoseconds time) { return time.value / microseconds(1).
 Json event_json(const PlannedEvent& event, Module unit, Generation generation) {
   const EventTable& table = events_of(generation, event.source);
   Json json = Json::object({{"name", table.name_of(event.id)}, {"id", event.id.value}});
-  if (event.source != unit) json.set("module", name_of(event.source));
-  if (event.port) json.set("port", to_string(*event.port));
-  if (event.channel) json.set("channel", to_string(*event.channel));
-  if (event.group_members) json.set("group_members", *event.group_members);
-  if (event.edge) json.set(event.edge->rising ? "rise_of" : "fall_of", table.name_of(event.edge->event));
-  if (event.label) json.set("label", *event.label);
+  if (event.source != unit) json["module"] = name_of(event.source);
+  if (event.port) json["port"] = to_string(*event.port);
+  if (event.channel) json["channel"] = to_string(*event.channel);
+  if (event.group_members) json["group_members"] = *event.group_members;
+  if (event.edge) json[event.edge->rising ? "rise_of" : "fall_of"] = table.name_of(event.edge->event);
+  if (event.label) json["label"] = *event.label;
   return json;
 }
 
@@ -23,18 +23,18 @@ Json entries_json(std::span<const PlanEntry> entries, Purpose purpose, Generatio
   Json list = Json::array();
   for (const PlanEntry& entry : entries) {
     Json events = Json::array();
-    for (const PlannedEvent& event : entry.events) events.push(event_json(event, entry.unit.module, generation));
+    for (const PlannedEvent& event : entry.events) events.push_back(event_json(event, entry.unit.module, generation));
     Json json = to_json(entry.unit);
-    json.set("name", entry.name.empty() ? Json() : Json(entry.name));
-    json.set("metric_set", entry.metric_set);
-    json.set("direction", to_json(entry.direction));
-    json.set("channels", to_json(entry.channels));
-    json.set("events", std::move(events));
-    if (purpose == Purpose::trace) json.set("mode", name_of(entry.mode));
-    if (entry.bytes) json.set("bytes", *entry.bytes);
-    json.set("file", entry.origin.file);
-    json.set("line", entry.origin.line == 0 ? Json() : Json(entry.origin.line));
-    list.push(std::move(json));
+    json["name"] = text_or_null(entry.name);
+    json["metric_set"] = entry.metric_set;
+    json["direction"] = to_json(entry.direction);
+    json["channels"] = to_json(entry.channels);
+    json["events"] = std::move(events);
+    if (purpose == Purpose::trace) json["mode"] = name_of(entry.mode);
+    if (entry.bytes) json["bytes"] = *entry.bytes;
+    json["file"] = entry.origin.file;
+    json["line"] = entry.origin.line == 0 ? Json() : Json(entry.origin.line);
+    list.push_back(std::move(json));
   }
   return list;
 }
@@ -42,7 +42,8 @@ Json entries_json(std::span<const PlanEntry> entries, Purpose purpose, Generatio
 Json profile_options_json(const ProfilePlan& profile) {
   Json watches = Json::array();
   for (const MemoryWatch& watch : profile.watches) {
-    watches.push(to_json(watch.unit).set("watchpoints", to_json(watch.watchpoints)).set("locks", to_json(watch.locks)));
+    watches.push_back(to_json(watch.unit));
+    watches.back().update({{"watchpoints", to_json(watch.watchpoints)}, {"locks", to_json(watch.locks)}});
   }
   return Json::object({{"interval_us", whole_microseconds(profile.interval)},
                        {"start_iteration", profile.start_iteration},
@@ -69,11 +70,11 @@ namespace aieutil {
 
 Json plan_json(const Plan& plan, Generation generation) {
   Json json = Json::object();
-  json.set("profile",
-           plan.profile ? plan::entries_json(plan.profile->entries, Purpose::profile, generation) : Json::array());
-  json.set("trace", plan.trace ? plan::entries_json(plan.trace->entries, Purpose::trace, generation) : Json::array());
-  json.set("profile_options", plan.profile ? plan::profile_options_json(*plan.profile) : Json());
-  json.set("trace_options", plan.trace ? plan::trace_options_json(*plan.trace, generation) : Json());
+  json["profile"] =
+      plan.profile ? plan::entries_json(plan.profile->entries, Purpose::profile, generation) : Json::array();
+  json["trace"] = plan.trace ? plan::entries_json(plan.trace->entries, Purpose::trace, generation) : Json::array();
+  json["profile_options"] = plan.profile ? plan::profile_options_json(*plan.profile) : Json();
+  json["trace_options"] = plan.trace ? plan::trace_options_json(*plan.trace, generation) : Json();
   return json;
 }
 

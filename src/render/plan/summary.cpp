@@ -1,6 +1,6 @@
 #include "render/plan/summary.hpp"
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "boards/transaction.hpp"
 #include "render/plan/plan.hpp"
 #include "render/plan/register_names.hpp"
@@ -59,8 +59,7 @@ Json writes_json(const std::vector<Changes>& all, const Geometry& geometry) {
   Json writes = Json::array();
   for (const Changes& changes : all) {
     for (const RegisterWrite& write : changes.writes) {
-      Json entry = to_json(write);
-      writes.push(std::move(entry.set("register", names.of(write.tile, write.offset))));
+      writes.emplace_back(to_json(write))["register"] = names.of(write.tile, write.offset);
     }
   }
   return writes;
@@ -88,10 +87,10 @@ Json report_json(const Summary& summary) {
                             {"simulated", summary.device && summary.device->simulated},
                             {"ini", summary.ini}});
   // With no design the plan is empty, and no event needs a generation.
-  json.set("plan", plan_json(summary.plan, summary.design ? summary.design->geometry.generation : Generation{}));
-  json.set("diagnostics", diagnostics_json(summary.diagnostics));
-  if (summary.trace) json.set("trace_setup", to_json(outline_of(*summary.plan.trace, *summary.trace)));
-  if (summary.changes) json.set("writes", writes_json(*summary.changes, summary.design->geometry));
+  json["plan"] = plan_json(summary.plan, summary.design ? summary.design->geometry.generation : Generation{});
+  json["diagnostics"] = diagnostics_json(summary.diagnostics);
+  if (summary.trace) json["trace_setup"] = to_json(outline_of(*summary.plan.trace, *summary.trace));
+  if (summary.changes) json["writes"] = writes_json(*summary.changes, summary.design->geometry);
   return json;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "render/reports/tile.hpp"
 
@@ -70,7 +71,7 @@ std::vector<GmioField> gmio_fields(const DesignPort& port, std::size_t index) {
 
 Json tiles_json(const std::vector<TileStatus>& tiles, Keys keys) {
   Json list = Json::array();
-  for (const TileStatus& tile : tiles) list.push(tile_json(tile, keys));
+  for (const TileStatus& tile : tiles) list.push_back(tile_json(tile, keys));
   return list;
 }
 
@@ -80,14 +81,14 @@ Json xbutil_tiles_json(const GraphStatus& graph, const Geometry& geometry) {
   Json list = Json::array();
   for (const TileStatus& tile : graph.tiles) {
     Json json = tile_json(tile, Keys::xbutil);
-    json.set("row", row_of(tile.tile));
+    json["row"] = row_of(tile.tile);
     const auto word = std::ranges::find(graph.iteration_words, tile.tile, &IterationWord::core);
     if (word != graph.iteration_words.end()) {
-      json.set("memory_column", std::to_string(word->memory.column.value))
-          .set("memory_row", row_of(word->memory))
-          .set("memory_address", std::to_string(word->address));
+      json["memory_column"] = std::to_string(word->memory.column.value);
+      json["memory_row"] = row_of(word->memory);
+      json["memory_address"] = std::to_string(word->address);
     }
-    list.push(std::move(json));
+    list.push_back(std::move(json));
   }
   return list;
 }
@@ -95,53 +96,65 @@ Json xbutil_tiles_json(const GraphStatus& graph, const Geometry& geometry) {
 Json graph_json(const GraphStatus& graph, const Geometry& geometry, Keys keys) {
   Json json =
       Json::object({{"id", graph.id ? std::to_string(*graph.id) : ""}, {"name", graph.name}, {"status", graph.status}});
-  if (keys == Keys::all) return json.set("tile", tiles_json(graph.tiles, keys));
-  return json.set("tile", xbutil_tiles_json(graph, geometry))
-      .set("pl_kernel", Json::Array(graph.pl_kernels.begin(), graph.pl_kernels.end()));
+  if (keys == Keys::all) {
+    json["tile"] = tiles_json(graph.tiles, keys);
+    return json;
+  }
+  json["tile"] = xbutil_tiles_json(graph, geometry);
+  json["pl_kernel"] = graph.pl_kernels;
+  return json;
 }
 
 Json gmio_json(const DesignPort& port, std::size_t index, Keys keys) {
   Json gmio = Json::object();
-  for (const GmioField& field : gmio_fields(port, index)) gmio.set(field.key, field.value);
+  for (const GmioField& field : gmio_fields(port, index)) gmio[std::string(field.key)] = field.value;
   if (keys == Keys::all) return gmio;
-  if (port.listed_channel) gmio.set("channel_number", std::to_string(*port.listed_channel));
-  if (port.burst_beats) gmio.set("burst_length_in_16byte", std::to_string(*port.burst_beats));
+  if (port.listed_channel) gmio["channel_number"] = std::to_string(*port.listed_channel);
+  if (port.burst_beats) gmio["burst_length_in_16byte"] = std::to_string(*port.burst_beats);
   // These belong to a GMIO between memory and the programmable logic, which passes no tile and is not listed.
-  return gmio.set("pl_port_name", "N/A").set("pl_parameter_name", "N/A");
+  gmio["pl_port_name"] = "N/A";
+  gmio["pl_parameter_name"] = "N/A";
+  return gmio;
 }
 
 Json parameters_json(const std::vector<RuntimeParameter>& parameters) {
   Json list = Json::array();
   for (const RuntimeParameter& parameter : parameters) {
     Json json = Json::object();
-    for (const auto& [key, value] : parameter.properties) json.set(key, value);
-    list.push(std::move(json));
+    for (const auto& [key, value] : parameter.properties) json[key] = value;
+    list.push_back(std::move(json));
   }
   return list;
 }
 
 Json core_tiles_json(const CoreTilesReport& report, Keys keys) {
   Json json = Json::object({{"description", "Aie_Metadata"}});
-  if (keys == Keys::xbutil && report.graphs.empty()) return json.set("error_msg", no_active_columns);
-  json.set("schema_version", Json::object({{"major", "1"}, {"minor", "0"}, {"patch", "0"}}));
+  if (keys == Keys::xbutil && report.graphs.empty()) {
+    json["error_msg"] = no_active_columns;
+    return json;
+  }
+  json["schema_version"] = Json::object({{"major", "1"}, {"minor", "0"}, {"patch", "0"}});
   Json graphs = Json::array();
-  for (const GraphStatus& graph : report.graphs) graphs.push(graph_json(graph, report.geometry, keys));
+  for (const GraphStatus& graph : report.graphs) graphs.push_back(graph_json(graph, report.geometry, keys));
   Json gmios = Json::array();
   for (std::size_t index = 0; index < report.gmios.size(); ++index)
-    gmios.push(gmio_json(report.gmios[index], index, keys));
-  json.set("graphs", std::move(graphs));
-  if (keys == Keys::xbutil) json.set("rtps", parameters_json(report.runtime_parameters));
-  json.set("gmios", std::move(gmios));
-  if (keys == Keys::all) json.set("refusal", report.refusal);
+    gmios.push_back(gmio_json(report.gmios[index], index, keys));
+  json["graphs"] = std::move(graphs);
+  if (keys == Keys::xbutil) json["rtps"] = parameters_json(report.runtime_parameters);
+  json["gmios"] = std::move(gmios);
+  if (keys == Keys::all) json["refusal"] = report.refusal;
   return json;
 }
 
 Json tile_rows_json(const TileRowsReport& report, Keys keys) {
   const RowWords words = words_for(report.kind);
   Json json = Json::object({{"description", words.description}});
-  if (keys == Keys::xbutil && report.tiles.empty()) return json.set("error_msg", words.none);
-  json.set("tiles", tiles_json(report.tiles, keys));
-  if (keys == Keys::all) json.set("refusal", report.refusal);
+  if (keys == Keys::xbutil && report.tiles.empty()) {
+    json["error_msg"] = words.none;
+    return json;
+  }
+  json["tiles"] = tiles_json(report.tiles, keys);
+  if (keys == Keys::all) json["refusal"] = report.refusal;
   return json;
 }
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "render/reports/bottleneck.hpp"
 #include "render/reports/budget.hpp"
 
@@ -15,15 +15,16 @@ Json evidence_json(const StageEvidence& row, Cycles run) {
                             {"demand_cycles", to_json(row.demand)},
                             {"demand_percent", percent_of(row.demand, run)}});
   if (row.kernel) {
-    json.set("active_cycles", to_json(row.kernel->active)).set("work_cycles", to_json(row.kernel->work()));
+    json["active_cycles"] = to_json(row.kernel->active);
+    json["work_cycles"] = to_json(row.kernel->work());
     for (const Stall stall : all_stalls) {
-      json.set(std::string(name_of(stall)) + "_stall_cycles", to_json(row.kernel->stall(stall)));
+      json[std::string(name_of(stall)) + "_stall_cycles"] = to_json(row.kernel->stall(stall));
     }
   }
   if (row.port) {
-    json.set("running_cycles", to_json(row.port->running))
-        .set("stalled_cycles", to_json(row.port->stalled))
-        .set("peak_percent", percent_of(row.port->running, run));
+    json["running_cycles"] = to_json(row.port->running);
+    json["stalled_cycles"] = to_json(row.port->stalled);
+    json["peak_percent"] = percent_of(row.port->running, run);
   }
   return json;
 }
@@ -36,53 +37,46 @@ Json steps_json(const std::vector<WaitStep>& steps, const std::vector<timestamps
         stamp == stamps.end()
             ? Json()
             : Json::object({{"id", stamp->id}, {"cycle", stamp->cycle.value}, {"later_dropped", stamp->later_dropped}});
-    list.push(Json::object({{"name", step.name},
-                            {"waits_for", step.waits_for},
-                            {"column", step.tile.column.value},
-                            {"row", step.tile.row.value},
-                            {"through", to_json(step.through)},
-                            {"alternatives", to_json(step.alternatives)},
-                            {"last_timestamp", last}}));
+    list.push_back(Json::object({{"name", step.name},
+                                 {"waits_for", step.waits_for},
+                                 {"column", step.tile.column.value},
+                                 {"row", step.tile.row.value},
+                                 {"through", to_json(step.through)},
+                                 {"alternatives", to_json(step.alternatives)},
+                                 {"last_timestamp", last}}));
   }
   return list;
 }
 
-Json remedies_json(const std::vector<Remedy>& remedies) {
-  Json list = Json::array();
-  for (const Remedy& remedy : remedies) {
-    list.push(Json::object({{"name", remedy.name},
-                            {"change", name_of(remedy.change)},
-                            {"gain_percent", remedy.gain_percent},
-                            {"at_most", remedy.at_most}}));
-  }
-  return list;
+Json remedy_json(const Remedy& remedy) {
+  return Json::object({{"name", remedy.name},
+                       {"change", remedy.change},
+                       {"gain_percent", remedy.gain_percent},
+                       {"at_most", remedy.at_most}});
 }
 
-Json budgets_json(std::span<const CoreBudget> cores) {
-  Json list = Json::array();
-  for (const CoreBudget& core : cores) {
-    Json json = Json::object({{"name", core.name},
-                              {"column", core.tile.column.value},
-                              {"row", core.tile.row.value},
-                              {"design", core.design.empty() ? Json() : Json(core.design)}});
-    trace::set_budget(json, core.budget);
-    list.push(std::move(json));
-  }
-  return list;
+Json budget_json(const CoreBudget& core) {
+  Json json = Json::object({{"name", core.name},
+                            {"column", core.tile.column},
+                            {"row", core.tile.row},
+                            {"design", text_or_null(core.design)}});
+  trace::set_budget(json, core.budget);
+  return json;
 }
 
 }  // namespace
 
 Json report_json(const BottleneckReport& report) {
   Json evidence = Json::array();
-  for (const StageEvidence& row : report.evidence) evidence.push(evidence_json(row, report.run.value_or(Cycles{})));
+  for (const StageEvidence& row : report.evidence)
+    evidence.push_back(evidence_json(row, report.run.value_or(Cycles{})));
   const std::optional<Stage>& cause = report.cause;
   return Json::object({{"verdict", name_of(report.verdict)},
                        {"name", cause && !cause->name.empty() ? Json(cause->name) : Json()},
                        {"column", cause ? Json(cause->tile.column.value) : Json()},
                        {"row", cause ? Json(cause->tile.row.value) : Json()},
                        {"summary", report.summary},
-                       {"remedies", remedies_json(report.remedies)},
+                       {"remedies", json_list(report.remedies, remedy_json)},
                        {"complete", report.complete},
                        {"state", name_of(report.state)},
                        {"watched_cycles", to_json(report.watched)},
@@ -92,7 +86,7 @@ Json report_json(const BottleneckReport& report) {
                        {"chain", steps_json(report.chain, report.last_stamps)},
                        {"cycle", report.chain_is_cycle},
                        {"blocked", steps_json(report.blocked, report.last_stamps)},
-                       {"budgets", budgets_json(report.budgets)},
+                       {"budgets", json_list(report.budgets, budget_json)},
                        {"advice", to_json(report.advice)},
                        {"notes", to_json(report.notes)}});
 }

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/json.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::trace {
@@ -19,17 +20,16 @@ std::string remarks_on(const Wait& wait) {
 }
 
 Json wait_json(const Wait& wait) {
-  const auto place = [](Tile tile) { return Json::object({{"column", tile.column.value}, {"row", tile.row.value}}); };
-  return Json::object({{"direction", wait.direction ? Json(name_of(*wait.direction)) : Json()},
-                       {"channel", wait.channel ? Json(*wait.channel) : Json()},
-                       {"name", wait.name.empty() ? Json() : Json(wait.name)},
+  return Json::object({{"direction", wait.direction},
+                       {"channel", wait.channel},
+                       {"name", text_or_null(wait.name)},
                        {"cycles", wait.cycles.value},
                        {"kind", name_of(wait.kind)},
                        {"count", wait.kind == WaitKind::lock ? Json(wait.count) : Json()},
-                       {"pace", wait.pace ? Json(name_of(*wait.pace)) : Json()},
-                       {"peer", wait.peer ? place(*wait.peer) : Json()},
+                       {"pace", wait.pace},
+                       {"peer", wait.peer},
                        {"by_elimination", wait.by_elimination},
-                       {"candidates", Json::Array(wait.candidates.begin(), wait.candidates.end())}});
+                       {"candidates", wait.candidates}});
 }
 
 }  // namespace
@@ -75,19 +75,17 @@ void print_budget(const Budget& budget, Page& page) {
 }
 
 void set_budget(Json& json, const Budget& budget) {
-  Json waits = Json::array();
-  for (const Wait& wait : budget.waits) waits.push(wait_json(wait));
   const std::optional<GapPattern>& gaps = budget.gaps;
-  json.set("cycles", budget.cycles.value)
-      .set("region_cycles", budget.region_cycles.value)
-      .set("outside_cycles", budget.outside_cycles.value)
-      .set("lost_cycles", budget.lost_cycles.value)
-      .set("waits", std::move(waits))
-      .set("memory_stall_cycles", budget.memory_stall_cycles ? Json(budget.memory_stall_cycles->value) : Json())
-      .set("gaps",
-           gaps ? Json::object({{"count", gaps->count}, {"mean", gaps->mean.value}, {"among", gaps->among}}) : Json())
-      .set("traces_locks", budget.traces_locks)
-      .set("traces_regions", budget.traces_regions);
+  json["cycles"] = budget.cycles.value;
+  json["region_cycles"] = budget.region_cycles.value;
+  json["outside_cycles"] = budget.outside_cycles.value;
+  json["lost_cycles"] = budget.lost_cycles.value;
+  json["waits"] = json_list(budget.waits, wait_json);
+  json["memory_stall_cycles"] = budget.memory_stall_cycles;
+  json["gaps"] =
+      gaps ? Json::object({{"count", gaps->count}, {"mean", gaps->mean.value}, {"among", gaps->among}}) : Json();
+  json["traces_locks"] = budget.traces_locks;
+  json["traces_regions"] = budget.traces_regions;
 }
 
 }  // namespace aieutil::trace

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "render/reports/diff.hpp"
 
@@ -69,9 +69,8 @@ Json work_json(const DiffReport& report) {
   Json work = Json::object({{"same", report.work == Likeness::unknown ? Json() : Json(report.work == Likeness::same)}});
   for (const Per per : all_pers) {
     const std::optional<AmountPair>& pair = report.amounts.at(static_cast<std::size_t>(per));
-    work.set(
-        fmt::format("{}s", name_of(per)),
-        pair ? Json::object({{"old", value_json(pair->old.counted)}, {"new", value_json(pair->now.counted)}}) : Json());
+    work[fmt::format("{}s", name_of(per))] =
+        pair ? Json::object({{"old", value_json(pair->old.counted)}, {"new", value_json(pair->now.counted)}}) : Json();
   }
   return work;
 }
@@ -146,16 +145,16 @@ void print(const DiffReport& report, Page& page) {
 Json report_json(const DiffReport& report) {
   Json changes = Json::array();
   for (const Change& change : report.changes) {
-    changes.push(Json::object({{"name", change.name},
-                               {"metric", change.metric},
-                               {"old", value_json(change.old_value)},
-                               {"new", value_json(change.new_value)},
-                               {"percent", change.percent},
-                               {"kind", name_of(change.subject)},
-                               {"effect", name_of(change.effect)},
-                               {"percent_per_run", change.percent_per[0]},
-                               {"percent_per_call", change.percent_per[1]},
-                               {"percent_per_word", change.percent_per[2]}}));
+    changes.push_back(Json::object({{"name", change.name},
+                                    {"metric", change.metric},
+                                    {"old", value_json(change.old_value)},
+                                    {"new", value_json(change.new_value)},
+                                    {"percent", change.percent},
+                                    {"kind", name_of(change.subject)},
+                                    {"effect", name_of(change.effect)},
+                                    {"percent_per_run", change.percent_per[0]},
+                                    {"percent_per_call", change.percent_per[1]},
+                                    {"percent_per_word", change.percent_per[2]}}));
   }
   return Json::object({{"regressed", report.regressed},
                        {"conclusive", report.problems.empty()},

@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "render/reports/errors.hpp"
 
 namespace aieutil::errors {
@@ -22,17 +22,17 @@ std::optional<std::string> date_of(const ErrorRecord& error) {
 
 Json seconds_json(std::optional<Nanoseconds> time) { return time ? Json(to_seconds(*time)) : Json(); }
 
-Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
-
 /// The keys that xbutil has, in its order.
 Json xbutil_entry(const ErrorRow& row, Json time) {
   Json entry = Json::object();
-  entry.set("time", std::move(time));
-  if (row.record.pid) entry.set("pid", std::to_string(*row.record.pid));
-  entry.set("class", class_name(row.code)).set("module", module_name(row.code));
-  entry.set("severity", severity_name(row.code)).set("driver", driver_name(row.code));
-  entry.set("error_code",
-            Json::object({{"error_id", std::to_string(row.code.number)}, {"error_msg", number_name(row.code)}}));
+  entry["time"] = std::move(time);
+  if (row.record.pid) entry["pid"] = std::to_string(*row.record.pid);
+  entry["class"] = class_name(row.code);
+  entry["module"] = module_name(row.code);
+  entry["severity"] = severity_name(row.code);
+  entry["driver"] = driver_name(row.code);
+  entry["error_code"] =
+      Json::object({{"error_id", std::to_string(row.code.number)}, {"error_msg", number_name(row.code)}});
   return entry;
 }
 
@@ -45,36 +45,36 @@ Json full_entry(const ErrorRow& row) {
                                                {"local", error.local_time},
                                                {"later_boots", error.later_boots.value_or(0)}}));
   const bool has_event = error.event || error.event_name;
-  entry.set("tile", to_json(error.tile)).set("tile_module", to_json(error.module));
-  entry.set("event", has_event ? Json::object({{"id", to_json(error.event)}, {"name", error.event_name}}) : Json());
-  entry.set("name", text_or_null(row.name)).set("message", error.message).set("count", error.count.value_or(1));
-  entry.set("burst_s", seconds_json(error.burst_length)).set("timeout", to_json(error.timeout));
-  entry.set("raw_code", error.code ? Json(fmt::format("{:#018x}", *error.code)) : Json());
-  entry.set("likely_cause", text_or_null(likely_cause(row)));
-  entry.set("source", error.source).set("other_sources", to_json(row.other_sources));
+  entry["tile"] = to_json(error.tile);
+  entry["tile_module"] = to_json(error.module);
+  entry["event"] = has_event ? Json::object({{"id", to_json(error.event)}, {"name", error.event_name}}) : Json();
+  entry["name"] = text_or_null(row.name);
+  entry["message"] = error.message;
+  entry["count"] = error.count.value_or(1);
+  entry["burst_s"] = seconds_json(error.burst_length);
+  entry["timeout"] = to_json(error.timeout);
+  entry["raw_code"] = error.code ? Json(fmt::format("{:#018x}", *error.code)) : Json();
+  entry["likely_cause"] = text_or_null(likely_cause(row));
+  entry["source"] = error.source;
+  entry["other_sources"] = to_json(row.other_sources);
   return entry;
 }
 
 }  // namespace
 
-Json report_json(const ErrorReport& report) { return report.rows.long_list(full_entry); }
+Json report_json(const ErrorReport& report) { return long_list(report.rows, full_entry); }
 
 Json sources_json(const ErrorReport& report) { return to_json(report.sources); }
 
 Json xbutil_json(const ErrorReport& report) {
-  std::vector<std::size_t> shown;
-  for (std::size_t index = 0; index < report.rows.size(); ++index) {
-    // xbutil takes a driver's record without a time for an empty slot.
-    const ErrorRecord error = report.rows[index].record;
-    if (error.raw_time != 0U || error.tile) shown.push_back(index);
-  }
-  const std::size_t count = shown.size();
-  const auto places = std::make_shared<const std::vector<std::size_t>>(std::move(shown));
-  return Json::LongList{count, [rows = report.rows, places](std::size_t index) {
-                          const ErrorRow row = rows[(*places)[index]];
-                          return xbutil_entry(row, Json::object({{"epoch", epoch_of(row.record).value_or("")},
-                                                                 {"timestamp", date_of(row.record).value_or("")}}));
-                        }};
+  // xbutil takes a driver's record without a time for an empty slot.
+  constexpr auto is_shown = [](const ErrorRow& row) { return row.record.raw_time != 0U || row.record.tile; };
+  if (std::ranges::none_of(report.rows, is_shown)) return Json::array();
+  return long_list(report.rows, [is_shown](const ErrorRow& row) {
+    if (!is_shown(row)) return Json();
+    return xbutil_entry(row, Json::object({{"epoch", epoch_of(row.record).value_or("")},
+                                           {"timestamp", date_of(row.record).value_or("")}}));
+  });
 }
 
 void write_csv(const ErrorReport& report, CsvWriter& csv) {

@@ -1,6 +1,6 @@
 #include "render/reports/host.hpp"
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "boards/scan.hpp"
 #include "render/reports/platform.hpp"
@@ -26,7 +26,7 @@ Json xbutil_host(const HostReport& report, const Json& unknown, Json devices) {
                     {"hostname", text(machine.hostname)}});
   Json drivers = Json::array();
   for (const HostDriver& driver : report.drivers) {
-    drivers.push(Json::object({{"name", driver.name}, {"version", text(driver.version)}}));
+    drivers.push_back(Json::object({{"name", driver.name}, {"version", text(driver.version)}}));
   }
   const Json xrt = Json::object({{"version", text(report.xrt_version)}, {"drivers", drivers}});
   return Json::object({{"os", os}, {"xrt", xrt}, {"devices", std::move(devices)}});
@@ -85,22 +85,21 @@ Json report_json(const HostReport& report) {
   Json devices = Json::array();
   for (const HostDevice& device : report.devices) {
     Json entry = xbutil_host_device(device);
-    entry.set("simulated", device.info.simulated).set("driver", device.readiness.driver);
+    entry["simulated"] = device.info.simulated;
+    entry["driver"] = device.readiness.driver;
     add_abilities(device.readiness, entry);
-    devices.push(std::move(entry));
+    devices.push_back(std::move(entry));
   }
   Json host = xbutil_host(report, nullptr, std::move(devices));
   const std::optional<std::uint64_t> limit = report.machine.locked_memory_limit;
-  host.set("is_root", report.machine.is_root);
-  host.set("locked_memory_limit", limit == UINT64_MAX ? Json("unlimited") : Json(limit));
-  host.set("obstacles", to_json(report.obstacles));
+  host["is_root"] = report.machine.is_root;
+  host["locked_memory_limit"] = limit == UINT64_MAX ? Json("unlimited") : Json(limit);
+  host["obstacles"] = to_json(report.obstacles);
   return host;
 }
 
 Json xbutil_json(const HostReport& report) {
-  Json devices = Json::array();
-  for (const HostDevice& device : report.devices) devices.push(xbutil_host_device(device));
-  return xbutil_host(report, "N/A", std::move(devices));
+  return xbutil_host(report, "N/A", json_list(report.devices, xbutil_host_device));
 }
 
 }  // namespace aieutil::status

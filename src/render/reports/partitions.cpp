@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::status {
@@ -65,7 +65,8 @@ Json context_json(const HardwareContext& context) {
 
 Json our_context_json(const HardwareContext& context) {
   Json json = context_json(context);
-  json.set("process_heap_bytes", context.heap_bytes).set("process_busy_ns", to_json(context.busy));
+  json["process_heap_bytes"] = context.heap_bytes;
+  json["process_busy_ns"] = to_json(context.busy);
   return json;
 }
 
@@ -74,9 +75,9 @@ Json xbutil_context_json(const HardwareContext& context) {
   Json json = context_json(context);
   for (const char* key : {"instr_bo_mem", "migrations", "preemption_frame_event", "preemption_layer_event", "errors",
                           "suspensions", "npu_memory_usage", "egops"})
-    json.set(key, nullptr);
-  for (Json::Member& member : std::get<Json::Object>(json.value())) {
-    if (member.second.is_null()) member.second = "N/A";
+    json[key] = nullptr;
+  for (Json& value : json) {
+    if (value.is_null()) value = "N/A";
   }
   return json;
 }
@@ -85,12 +86,10 @@ Json partitions_json(const PartitionsReport& report, Json (*json_of)(const Hardw
   Json partitions = Json::array();
   std::size_t index = 0;
   for (const PartitionsReport::Row& row : report.partitions) {
-    Json contexts = Json::array();
-    for (const HardwareContext& context : row.contexts) contexts.push(json_of(context));
-    partitions.push(Json::object({{"start_col", row.columns.first.value},
-                                  {"num_cols", row.columns.width},
-                                  {"partition_index", index++},
-                                  {"hw_contexts", std::move(contexts)}}));
+    partitions.push_back(Json::object({{"start_col", row.columns.first.value},
+                                       {"num_cols", row.columns.width},
+                                       {"partition_index", index++},
+                                       {"hw_contexts", json_list(row.contexts, json_of)}}));
   }
   return Json::object({{"description", "AIE Partition Information"}, {"partitions", std::move(partitions)}});
 }
@@ -123,13 +122,13 @@ void print(const PartitionsReport& report, Page& page) {
 
 Json report_json(const PartitionsReport& report) {
   Json json = partitions_json(report, our_context_json);
-  json.set("column_load_percent", report.column_loads.empty() ? Json() : to_json(report.column_loads));
+  json["column_load_percent"] = report.column_loads.empty() ? Json() : to_json(report.column_loads);
   return json;
 }
 
 Json xbutil_json(const PartitionsReport& report) {
   Json json = partitions_json(report, xbutil_context_json);
-  json.set("total_npu_memory_usage", "N/A");
+  json["total_npu_memory_usage"] = "N/A";
   return json;
 }
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "render/reports/profile.hpp"
 
 namespace aieutil::profile {
@@ -66,8 +66,6 @@ constexpr MetricFamily coverage_family{
     .name = "profile_coverage_ratio",
     .help = "Part of the window in which an event was counted; 0 if it has no value."};
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json value_json(const Figure& figure) {
   if (!figure.value || !format_of(figure.metric).is_whole || *figure.value >= 0x1p63) return figure.value;
   return static_cast<std::uint64_t>(std::round(*figure.value));
@@ -97,25 +95,25 @@ Json count_json(const EventCount& count, const ProfileReport& report) {
 
 Json entry_json(const ProfileEntry& entry, const ProfileReport& report) {
   Json counters = Json::array();
-  for (const EventCount& count : entry.counters) counters.push(count_json(count, report));
+  for (const EventCount& count : entry.counters) counters.push_back(count_json(count, report));
   Json metrics = Json::object();
   Json estimated = Json::array();
   for (const Figure& figure : entry.metrics) {
-    metrics.set(name_of(figure.metric), value_json(figure));
-    if (figure.estimated) estimated.push(name_of(figure.metric));
+    metrics[std::string(name_of(figure.metric))] = value_json(figure);
+    if (figure.estimated) estimated.push_back(name_of(figure.metric));
   }
   Json json = to_json(entry.unit);
-  json.set("name", text_or_null(entry.name))
-      .set("direction", to_json(entry.direction))
-      .set("channel", entry.channel)
-      .set("metric_set", text_or_null(entry.metric_set))
-      .set("cycles", to_json(entry.cycles))
-      .set("timer_reset", entry.timer_reset)
-      .set("counters", std::move(counters))
-      .set("metrics", std::move(metrics))
-      .set("estimated_metrics", std::move(estimated))
-      .set("peer", text_or_null(entry.peer))
-      .set("detail", text_or_null(entry.detail));
+  json["name"] = text_or_null(entry.name);
+  json["direction"] = to_json(entry.direction);
+  json["channel"] = entry.channel;
+  json["metric_set"] = text_or_null(entry.metric_set);
+  json["cycles"] = to_json(entry.cycles);
+  json["timer_reset"] = entry.timer_reset;
+  json["counters"] = std::move(counters);
+  json["metrics"] = std::move(metrics);
+  json["estimated_metrics"] = std::move(estimated);
+  json["peer"] = text_or_null(entry.peer);
+  json["detail"] = text_or_null(entry.detail);
   return json;
 }
 
@@ -244,18 +242,16 @@ void add_entry_metrics(const ProfileEntry& entry, SeriesWriter& series) {
 
 Json report_json(const ProfileReport& report) {
   Json tiles = Json::array();
-  for (const ProfileEntry& entry : report.tiles) tiles.push(entry_json(entry, report));
-  Json samples = Json::array();
-  for (const Sample& sample : report.samples) samples.push(sample_json(sample, report.tiles[sample.entry]));
-  Json json = Json::object({{"clock_mhz", report.clock ? Json(report.clock->rate.value) : Json()},
-                            {"window", window_json(report)},
-                            {"run", run_json(report)},
-                            {"notes", to_json(report.notes)}});
-  json.set("tiles", std::move(tiles))
-      .set("samples_taken", report.samples_taken)
-      .set("samples_thinned", report.samples.size() < report.samples_taken)
-      .set("samples", std::move(samples));
-  return json;
+  for (const ProfileEntry& entry : report.tiles) tiles.push_back(entry_json(entry, report));
+  const auto sample_of = [&report](const Sample& sample) { return sample_json(sample, report.tiles[sample.entry]); };
+  return Json::object({{"clock_mhz", report.clock ? Json(report.clock->rate) : Json()},
+                       {"window", window_json(report)},
+                       {"run", run_json(report)},
+                       {"notes", report.notes},
+                       {"tiles", std::move(tiles)},
+                       {"samples_taken", report.samples_taken},
+                       {"samples_thinned", report.samples.size() < report.samples_taken},
+                       {"samples", long_list(report.samples, sample_of)}});
 }
 
 void write_csv(const ProfileReport& report, CsvWriter& csv) {

@@ -1,5 +1,5 @@
 // The report for programs: JSON, CSV and metrics.
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "render/reports/spans.hpp"
 
 namespace aieutil::host_spans {
@@ -22,8 +22,10 @@ Json unexplained_json(const std::optional<BusyShare>& share, Nanoseconds time) {
 Json total_json(const SpanSummary& span) { return span.lengths ? Json(span.total.value) : Json(); }
 
 Json with_share(Json json, const std::optional<BusyShare>& share, Nanoseconds time) {
-  json.set("busy_ns", share_json(share, &BusyShare::busy)).set("unexplained_ns", unexplained_json(share, time));
-  json.set("before_ns", share_json(share, &BusyShare::before)).set("after_ns", share_json(share, &BusyShare::after));
+  json["busy_ns"] = share_json(share, &BusyShare::busy);
+  json["unexplained_ns"] = unexplained_json(share, time);
+  json["before_ns"] = share_json(share, &BusyShare::before);
+  json["after_ns"] = share_json(share, &BusyShare::after);
   return json;
 }
 
@@ -75,13 +77,6 @@ Json alignment_json(const Alignment& alignment) {
                        {"drift_ppm", alignment.drift_ppm}});
 }
 
-/// It refers to `rows` until it has been written.
-template <typename Row, typename ToJson>
-Json list_of(const std::vector<Row>& rows, ToJson row_json) {
-  return Json::LongList{.size = rows.size(),
-                        .element = [&rows, row_json](std::size_t index) { return row_json(rows[index]); }};
-}
-
 }  // namespace
 
 Json report_json(const HostSpanReport& report) {
@@ -104,7 +99,7 @@ Json report_json(const HostSpanReport& report) {
   const std::optional<BusyBasis>& basis = report.basis;
   return Json::object(
       {{"complete", !has_findings(report)},
-       {"findings", list_of(report.trace.findings, finding_json)},
+       {"findings", long_list(report.trace.findings, finding_json)},
        {"events", report.sum_of(&HostProcess::events)},
        {"lost_events", report.sum_of(&HostProcess::lost_events)},
        {"lost_device_spans", report.sum_of(&HostProcess::lost_device_spans)},
@@ -112,10 +107,10 @@ Json report_json(const HostSpanReport& report) {
        {"alignment", report.alignment ? alignment_json(*report.alignment) : Json()},
        {"busy",
         basis ? Json::object({{"measure", name_of(basis->measure)}, {"lower_bound", basis->lower_bound}}) : Json()},
-       {"processes", list_of(report.trace.processes, process_json)},
-       {"spans", list_of(report.spans, summary_json)},
-       {"longest", list_of(report.longest, [&](const SingleSpan& single) { return single_json(report, single); })},
-       {"marks", list_of(report.marks, mark_json)}});
+       {"processes", long_list(report.trace.processes, process_json)},
+       {"spans", long_list(report.spans, summary_json)},
+       {"longest", long_list(report.longest, [&](const SingleSpan& single) { return single_json(report, single); })},
+       {"marks", long_list(report.marks, mark_json)}});
 }
 
 void write_csv(const HostSpanReport& report, CsvWriter& csv) {

@@ -1,7 +1,7 @@
 // The report for programs: JSON, CSV and metrics.
 #include <array>
 
-#include "base/json_mapping.hpp"
+#include "base/json.hpp"
 #include "render/reports/timestamps.hpp"
 
 namespace aieutil::timestamps {
@@ -23,22 +23,18 @@ Json time_since_first(const TimestampReport& report, const Stamp& stamp) {
 }
 
 /// An object that starts with the core, the id and its name.
-Json object_by_id(const TimestampReport& report, std::size_t core, std::uint32_t id,
-                  std::initializer_list<Json::Member> more) {
-  Json::Object members;
-  members.reserve(3 + more.size());
-  members.emplace_back("core", report.cores[core].name);
-  members.emplace_back("id", id);
-  members.emplace_back("name", report.names.find(report.cores[core].vendor, id));
-  members.insert(members.end(), more);
-  return members;
+Json object_by_id(const TimestampReport& report, std::size_t core, std::uint32_t id, const Json& more) {
+  Json json = Json::object(
+      {{"core", report.cores[core].name}, {"id", id}, {"name", report.names.find(report.cores[core].vendor, id)}});
+  json.update(more);
+  return json;
 }
 
 Json core_json(const TimestampReport& /*report*/, const CoreSummary& core) {
   return Json::object({{"core", core.name},
                        {"vendor", name_of(core.vendor)},
                        {"tile", to_json(core.tile)},
-                       {"kernel", core.kernel.empty() ? Json() : Json(core.kernel)},
+                       {"kernel", text_or_null(core.kernel)},
                        {"stamps", core.stamps},
                        {"overflowed", core.overflowed},
                        {"dropped", core.dropped}});
@@ -49,9 +45,9 @@ Json span_json(const TimestampReport& report, const SpanSummary& span) {
                            {{"end_id", span.end_id},
                             {"end_name", report.names.find(report.cores[span.core].vendor, span.end_id)},
                             {"count", span.count}});
-  for (const SpreadFigure& figure : spread_figures) json.set(figure.name, span.cycles.*figure.value);
+  for (const SpreadFigure& figure : spread_figures) json[std::string(figure.name)] = span.cycles.*figure.value;
   for (const SpreadFigure& figure : spread_figures) {
-    json.set(std::string(figure.name) + "_ns", time_json(report, Cycles{span.cycles.*figure.value}));
+    json[std::string(figure.name) + "_ns"] = time_json(report, Cycles{span.cycles.*figure.value});
   }
   return json;
 }
@@ -72,8 +68,7 @@ Json record_json(const TimestampReport& report, const StampRecord& record) {
 template <typename Row>
 Json list_json(const TimestampReport& report, const std::vector<Row>& rows,
                Json (*row_json)(const TimestampReport&, const Row&)) {
-  return Json::LongList{rows.size(),
-                        [&report, &rows, row_json](std::size_t index) { return row_json(report, rows[index]); }};
+  return long_list(rows, [&report, row_json](const Row& row) { return row_json(report, row); });
 }
 
 }  // namespace
@@ -83,10 +78,10 @@ Json report_json(const TimestampReport& report) {
                             {"complete", !has_findings(report)},
                             {"dropped", report.dropped},
                             {"findings", to_json(report.findings)}});
-  json.set("cores", list_json(report, report.cores, core_json));
-  json.set("spans", list_json(report, report.spans, span_json));
-  json.set("unpaired", list_json(report, report.unpaired, unpaired_json));
-  json.set("records", list_json(report, report.records, record_json));
+  json["cores"] = list_json(report, report.cores, core_json);
+  json["spans"] = list_json(report, report.spans, span_json);
+  json["unpaired"] = list_json(report, report.unpaired, unpaired_json);
+  json["records"] = list_json(report, report.records, record_json);
   return json;
 }
 

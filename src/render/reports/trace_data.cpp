@@ -1,94 +1,85 @@
 
+#include "base/json.hpp"
 #include "render/reports/trace.hpp"
 // The trace report for programs: JSON, CSV and Prometheus.
 
 namespace aieutil::trace {
 namespace {
 
-template <typename Number>
-Json value_or_null(const std::optional<Number>& number) {
-  return number ? Json(number->value) : Json();
+void set_unit(Json& json, const std::optional<Unit>& unit) {
+  json["column"] = unit ? Json(unit->tile.column) : Json();
+  json["row"] = unit ? Json(unit->tile.row) : Json();
+  json["module"] = unit ? Json(unit->module) : Json();
 }
 
-template <typename Item, typename Convert>
-Json json_list(const std::vector<Item>& items, Convert convert) {
-  Json list = Json::array();
-  for (const Item& item : items) list.push(convert(item));
-  return list;
+void set_position(Json& json, const std::optional<Position>& position) {
+  json["buffer"] = position ? Json(position->buffer) : Json();
+  json["offset"] = position ? Json(position->offset) : Json();
 }
 
-Json& set_unit(Json& json, const std::optional<Unit>& unit) {
-  return json.set("column", unit ? Json(unit->tile.column.value) : Json())
-      .set("row", unit ? Json(unit->tile.row.value) : Json())
-      .set("module", unit ? Json(name_of(unit->module)) : Json());
-}
-
-Json& set_position(Json& json, const std::optional<Position>& position) {
-  return json.set("buffer", position ? Json(position->buffer) : Json())
-      .set("offset", position ? Json(position->offset.value) : Json());
-}
-
-Json& set_durations(Json& json, const Durations& lengths) {
-  const auto measured = [&](Cycles figure) { return lengths.count == 0 ? Json() : Json(figure.value); };
-  return json.set("count", lengths.count)
-      .set("min", measured(lengths.min))
-      .set("median", measured(lengths.median))
-      .set("p99", measured(lengths.p99))
-      .set("max", measured(lengths.max))
-      .set("total", lengths.total.value)
-      .set("error_percent", lengths.error_percent);
+Json with_durations(Json json, const Durations& lengths) {
+  const auto measured = [&](Cycles figure) { return lengths.count == 0 ? Json() : Json(figure); };
+  json.update({{"count", lengths.count},
+               {"min", measured(lengths.min)},
+               {"median", measured(lengths.median)},
+               {"p99", measured(lengths.p99)},
+               {"max", measured(lengths.max)},
+               {"total", lengths.total},
+               {"error_percent", lengths.error_percent}});
+  return json;
 }
 
 Json finding_json(const Finding& finding) {
   Json json = Json::object({{"kind", name_of(finding.kind)}, {"message", finding.message}, {"loss", finding.is_loss}});
-  set_position(set_unit(json, finding.unit), finding.position);
+  set_unit(json, finding.unit);
+  set_position(json, finding.position);
   return json;
 }
 
 Json event_json(const StreamReport& stream, const EventFigures& event) {
-  Json json = Json::object({{"slot", event.slot},
-                            {"name", event.name},
-                            {"source", event.source ? Json(name_of(*event.source)) : Json()},
-                            {"label", event.label}});
+  Json json =
+      Json::object({{"slot", event.slot}, {"name", event.name}, {"source", event.source}, {"label", event.label}});
   if (stream.mode == TraceMode::event_pc) {
-    return json.set("samples", event.samples)
-        .set("first_pc", value_or_null(event.first_pc))
-        .set("last_pc", value_or_null(event.last_pc));
+    json["samples"] = event.samples;
+    json["first_pc"] = event.first_pc;
+    json["last_pc"] = event.last_pc;
+    return json;
   }
-  return json.set("intervals", event.intervals)
-      .set("cycles_high", event.cycles_high.value)
-      .set("percent", stream.percent_high(event))
-      .set("first_begin", value_or_null(event.first_begin))
-      .set("last_end", value_or_null(event.last_end));
+  json["intervals"] = event.intervals;
+  json["cycles_high"] = event.cycles_high.value;
+  json["percent"] = stream.percent_high(event);
+  json["first_begin"] = event.first_begin;
+  json["last_end"] = event.last_end;
+  return json;
 }
 
 Json regions_json(const Regions& regions) {
-  Json json = Json::object();
-  return set_durations(json, regions.durations)
-      .set("unpaired_begins", regions.unpaired_begins)
-      .set("unpaired_ends", regions.unpaired_ends);
+  Json json = with_durations(Json::object(), regions.durations);
+  json["unpaired_begins"] = regions.unpaired_begins;
+  json["unpaired_ends"] = regions.unpaired_ends;
+  return json;
 }
 
 Json group_json(const RegionGroup& group) {
-  Json json = Json::object({{"name", group.name.empty() ? Json() : Json(group.name)}});
-  return set_durations(json, group.durations)
-      .set("mean", group.durations.mean())
-      .set("vector_percent", group.vector_percent)
-      .set("macs_per_cycle", group.macs_per_cycle)
-      .set("peak_percent", group.peak_percent);
+  Json json = with_durations({{"name", text_or_null(group.name)}}, group.durations);
+  json["mean"] = group.durations.mean();
+  json["vector_percent"] = group.vector_percent;
+  json["macs_per_cycle"] = group.macs_per_cycle;
+  json["peak_percent"] = group.peak_percent;
+  return json;
 }
 
 Json function_json(const FunctionTimes& function) {
   Json json = Json::object({{"call_pc", function.site ? Json(function.site->call.value) : Json()},
                             {"return_pc", function.site ? Json(function.site->exit.value) : Json()}});
-  return set_durations(json, function.durations);
+  return with_durations(std::move(json), function.durations);
 }
 
 Json execution_json(const ExecutionSummary& execution) {
   const auto step_json = [](ExecutionStep step) {
     return step.kind == ExecutionStep::Kind::jump ? Json(step.value) : Json(to_string(step));
   };
-  return Json::object({{"start_pc", value_or_null(execution.start_pc)},
+  return Json::object({{"start_pc", execution.start_pc},
                        {"jumps", execution.jumps},
                        {"branches_taken", execution.branches_taken},
                        {"branches_not_taken", execution.branches_not_taken},
@@ -101,34 +92,34 @@ Json stream_json(const StreamReport& stream) {
   const StreamHealth& health = stream.health;
   const auto hot_json = [](const HotPc& hot) { return Json::object({{"pc", hot.pc.value}, {"samples", hot.samples}}); };
   Json json = Json::object();
-  set_unit(json, stream.unit)
-      .set("name", stream.name.empty() ? Json() : Json(stream.name))
-      .set("design", stream.design.empty() ? Json() : Json(stream.design))
-      .set("mode", name_of(stream.mode))
-      .set("metric_set", stream.setup.metric_set)
-      .set("complete", stream.complete);
-  set_position(json, health.first_packet)
-      .set("packets", health.packets)
-      .set("runs", health.runs)
-      .set("overruns", health.overruns)
-      .set("lost_cycles", value_or_null(stream.lost_cycles()))
-      .set("undecoded_words", health.undecoded_words)
-      .set("start_timer", value_or_null(health.first_timer))
-      .set("cycles", value_or_null(stream.cycles))
-      .set("run_cycles", stream.cycles ? Json((*stream.cycles + stream.lost_in_range).value) : Json())
-      .set("events", json_list(stream.events, [&](const EventFigures& event) { return event_json(stream, event); }))
-      .set("regions", stream.regions ? regions_json(*stream.regions) : Json())
-      .set("region_groups", json_list(stream.region_groups, group_json))
-      .set("functions", json_list(stream.functions, function_json))
-      .set("hottest_pcs", json_list(stream.hottest_pcs, hot_json))
-      .set("distinct_pcs", stream.mode == TraceMode::event_time ? Json() : Json(stream.distinct_pcs))
-      .set("execution", stream.execution ? execution_json(*stream.execution) : Json());
+  set_unit(json, stream.unit);
+  json["name"] = text_or_null(stream.name);
+  json["design"] = text_or_null(stream.design);
+  json["mode"] = name_of(stream.mode);
+  json["metric_set"] = stream.setup.metric_set;
+  json["complete"] = stream.complete;
+  set_position(json, health.first_packet);
+  json["packets"] = health.packets;
+  json["runs"] = health.runs;
+  json["overruns"] = health.overruns;
+  json["lost_cycles"] = stream.lost_cycles();
+  json["undecoded_words"] = health.undecoded_words;
+  json["start_timer"] = health.first_timer;
+  json["cycles"] = stream.cycles;
+  json["run_cycles"] = stream.cycles ? Json((*stream.cycles + stream.lost_in_range).value) : Json();
+  json["events"] = json_list(stream.events, [&](const EventFigures& event) { return event_json(stream, event); });
+  json["regions"] = stream.regions ? regions_json(*stream.regions) : Json();
+  json["region_groups"] = json_list(stream.region_groups, group_json);
+  json["functions"] = json_list(stream.functions, function_json);
+  json["hottest_pcs"] = json_list(stream.hottest_pcs, hot_json);
+  json["distinct_pcs"] = stream.mode == TraceMode::event_time ? Json() : Json(stream.distinct_pcs);
+  json["execution"] = stream.execution ? execution_json(*stream.execution) : Json();
   return json;
 }
 
 Json range_json(const CycleRange& range) {
   return Json::object(
-      {{"begin", range.begin.value}, {"end", range.end == CycleRange{}.end ? Json() : range.end.value}});
+      {{"begin", range.begin.value}, {"end", range.end == CycleRange{}.end ? Json() : Json(range.end)}});
 }
 
 std::optional<double> sample_of(std::optional<Cycles> cycles) {
@@ -174,15 +165,15 @@ Json report_json(const TraceReport& report) {
   Json json = Json::object({{"clock_mhz", report.clock ? Json(report.clock->rate.value) : Json()},
                             {"clock_source", report.clock ? Json(report.clock->source) : Json()},
                             {"complete", report.complete}});
-  Json::Array notes(report.notes.begin(), report.notes.end());
+  std::vector<std::string> notes(report.notes.begin(), report.notes.end());
   notes.insert(notes.end(), report.peak_notes.begin(), report.peak_notes.end());
-  json.set("findings", json_list(report.findings, finding_json))
-      .set("notes", std::move(notes))
-      .set("slot_source", report.slot_source)
-      .set("column_shift", value_or_null(report.column_shift))
-      .set("cycle_range", report.range ? range_json(*report.range) : Json())
-      .set("buffers", json_list(report.buffers, buffer_json))
-      .set("streams", json_list(report.streams, stream_json));
+  json["findings"] = json_list(report.findings, finding_json);
+  json["notes"] = std::move(notes);
+  json["slot_source"] = report.slot_source;
+  json["column_shift"] = report.column_shift;
+  json["cycle_range"] = report.range ? range_json(*report.range) : Json();
+  json["buffers"] = json_list(report.buffers, buffer_json);
+  json["streams"] = json_list(report.streams, stream_json);
   return json;
 }
 
@@ -191,11 +182,11 @@ void write_csv(const TraceReport& report, CsvWriter& csv) {
            "intervals", "cycles_high", "percent", "first_begin", "last_end", "samples", "design"});
   for (const StreamReport& stream : report.streams) {
     const auto add_row = [&](const Json& event) {
-      const auto cell = [&](std::string_view key) { return event.find(key) != nullptr ? *event.find(key) : Json(); };
+      const auto cell = [&](const char* key) { return event.contains(key) ? event[key] : Json(); };
       csv.row({stream.unit.tile.column.value, stream.unit.tile.row.value, name_of(stream.unit.module), stream.name,
-               name_of(stream.mode), stream.complete, value_or_null(stream.cycles), value_or_null(stream.lost_cycles()),
-               cell("slot"), cell("name"), cell("label"), cell("intervals"), cell("cycles_high"), cell("percent"),
-               cell("first_begin"), cell("last_end"), cell("samples"), stream.design});
+               name_of(stream.mode), stream.complete, stream.cycles, stream.lost_cycles(), cell("slot"), cell("name"),
+               cell("label"), cell("intervals"), cell("cycles_high"), cell("percent"), cell("first_begin"),
+               cell("last_end"), cell("samples"), stream.design});
     };
     for (const EventFigures& event : stream.events) add_row(event_json(stream, event));
     if (stream.events.empty()) add_row(Json::object());

@@ -131,8 +131,7 @@ class ChromeWriter final : public Writer {
 
   void write_header() {
     const std::vector<std::string>& notes = document_.axis.notes();
-    const Json about = Json::object(
-        {{"time_unit", counts_cycles_ ? "cycles" : "us"}, {"notes", Json::Array(notes.begin(), notes.end())}});
+    const Json about = Json::object({{"time_unit", counts_cycles_ ? "cycles" : "us"}, {"notes", notes}});
     document_.bytes.append(fmt::format(R"({{"displayTimeUnit":"ns","otherData":{},"traceEvents":[)", dump_json(about)));
   }
 

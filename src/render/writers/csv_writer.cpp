@@ -20,11 +20,7 @@ void CsvWriter::row(std::initializer_list<Json> cells) {
   std::string line;
   for (const Json& cell : cells) {
     if (&cell != cells.begin()) line += ',';
-    if (const auto* text = std::get_if<std::string>(&cell.value())) {
-      line += csv_text(*text);
-    } else if (!cell.is_null()) {
-      line += dump_json(cell);
-    }
+    line += cell.is_string() ? csv_text(plain_text(cell)) : plain_text(cell);
   }
   output_.write(line + '\n');
 }

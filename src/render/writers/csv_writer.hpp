@@ -2,7 +2,7 @@
 
 #include <initializer_list>
 
-#include "base/json.hpp"
+#include "base/json_fwd.hpp"
 #include "base/output.hpp"
 
 namespace aieutil {

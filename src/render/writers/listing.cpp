@@ -1,14 +1,14 @@
 #include "render/writers/listing.hpp"
 
+#include "base/json.hpp"
 #include "base/text.hpp"
 
 namespace aieutil {
 namespace {
 
 std::string cell_text(const Json& cell) {
-  if (const auto* text = std::get_if<std::string>(&cell.value())) return *text;
-  if (const auto* truth = std::get_if<bool>(&cell.value())) return *truth ? "yes" : "";
-  return cell.is_null() ? "" : dump_json(cell);
+  if (!cell.is_boolean()) return plain_text(cell);
+  return cell.get<bool>() ? "yes" : "";
 }
 
 }  // namespace
@@ -29,8 +29,8 @@ Json report_json(const Listing& listing) {
   Json list = Json::array();
   for (const std::vector<Json>& row : listing.rows) {
     Json object = Json::object();
-    for (std::size_t index = 0; index < row.size(); ++index) object.set(listing.keys.at(index), row[index]);
-    list.push(std::move(object));
+    for (std::size_t index = 0; index < row.size(); ++index) object[listing.keys.at(index)] = row[index];
+    list.push_back(std::move(object));
   }
   return list;
 }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.hpp"
 #include "render/writers/section.hpp"
 
 namespace aieutil {

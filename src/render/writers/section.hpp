@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "base/json.hpp"
+#include "base/json_fwd.hpp"
 #include "render/writers/csv_writer.hpp"
 #include "render/writers/metrics_writer.hpp"
 #include "render/writers/page.hpp"
@@ -36,7 +36,7 @@ struct Section {
   /// Nothing for a report that is a true answer even when it is empty, such as a list of errors.
   std::optional<bool> is_empty;
   /// Members that stand beside the report's own in our JSON.
-  Json::Object json_beside;
+  std::function<Json()> json_beside;
   /// Set if the section owns what it renders.
   std::shared_ptr<const void> report;
 };

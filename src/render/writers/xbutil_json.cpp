@@ -5,22 +5,12 @@
 namespace aieutil {
 namespace {
 
-Json all_strings(Json json) {
-  Json::Value& value = json.value();
-  if (auto* members = std::get_if<Json::Object>(&value)) {
-    for (Json::Member& member : *members) member.second = all_strings(std::move(member.second));
-    return members->empty() ? "" : std::move(json);
+void make_all_strings(Json& json) {
+  if (json.is_structured() && !json.empty()) {
+    for (Json& part : json) make_all_strings(part);
+  } else if (!json.is_binary()) {
+    json = json.is_structured() ? "" : printable(plain_text(json));
   }
-  if (auto* elements = std::get_if<Json::Array>(&value)) {
-    for (Json& element : *elements) element = all_strings(std::move(element));
-    return elements->empty() ? "" : std::move(json);
-  }
-  if (const auto* list = std::get_if<Json::LongList>(&value)) {
-    if (list->size == 0) return "";
-    return Json::LongList{list->size, [made = list->element](std::size_t index) { return all_strings(made(index)); }};
-  }
-  if (const auto* text = std::get_if<std::string>(&value)) return printable(*text);
-  return json.is_null() ? "" : dump_json(json);
 }
 
 /// xbutil writes each slash as "\/". In JSON a slash can only stand inside a string.
@@ -43,9 +33,10 @@ class SlashEscaper final : public Output {
 
 }  // namespace
 
-void write_as_xbutil(const Json& json, Output& output) {
+void write_as_xbutil(Json json, Output& output) {
   SlashEscaper escaper(output);
-  write_json(all_strings(json), escaper, JsonLayout::as_xbutil);
+  make_all_strings(json);
+  write_json(json, escaper, JsonLayout::as_xbutil, make_all_strings);
   output.write("\n");
 }
 
