@@ -46,67 +46,55 @@ bool looks_like_flag(std::string_view word) {
   throw UsageError("unknown command {}; {}", quote(*word), suggest(*word, choices));
 }
 
-/// The words as CLI11 reads them rightly. It knows no abbreviations, takes the next flag for a missing value, and
-/// splits
-/// "[a,b]" after a flag of several values. So each flag is spelt out here, and stands once before each of its values.
-std::vector<std::string> spell_out_flags(std::span<const std::string> words, std::span<const Flag> flags,
-                                         std::string_view command) {
-  std::vector<std::string> spelt;
-  for (auto word = words.begin(); word != words.end();) {
-    if (!looks_like_flag(*word)) {
-      spelt.push_back(*word++);
-      continue;
-    }
-    const bool is_long = word->starts_with("--");
-    const std::string name = word->substr(0, is_long ? word->find('=') : 2);
-    const Flag* flag = find_flag(flags, name);
-    if (flag == nullptr) refuse_flag(word->substr(0, word->find('=')), flags, command);
-    if (flag->arity == Arity::flag && name != *word) throw UsageError("{} takes no value", name);
-
-    std::vector<std::string> values;
-    if (name != *word) values.push_back(word->substr(name.size() + (is_long ? 1 : 0)));
-    const auto takes_more = [&] {
-      return flag->arity == Arity::many || (flag->arity != Arity::flag && values.empty());
-    };
-    for (++word; word != words.end() && !looks_like_flag(*word) && takes_more(); ++word) values.push_back(*word);
-    const bool needs_value = flag->arity != Arity::flag && flag->arity != Arity::at_most_one;
-    if ((needs_value && values.empty()) || std::ranges::find(values, "") != values.end()) {
-      throw UsageError("--{} needs {}", flag->name, flag->value_name);
-    }
-    if (values.empty()) spelt.push_back(fmt::format("--{}", flag->name));
-    for (const std::string& value : values) spelt.push_back(fmt::format("--{}={}", flag->name, value));
+/// CLI11 knows no abbreviations, so each unique beginning of the flag's name is one more name for it.
+std::string all_names(const Flag& flag, std::span<const Flag> flags) {
+  std::vector<std::string> names;
+  if (flag.letter != '\0') names.push_back({'-', flag.letter});
+  for (std::string name = fmt::format("--{}", flag.name); name != "--"; name.pop_back()) {
+    if (find_flag(flags, name) == &flag) names.push_back(name);
   }
-  return spelt;
+  return join(names, ",");
 }
 
-CLI::Option* declare(CLI::App& app, const Flag& flag) {
-  const std::string name = fmt::format("--{}", flag.name);
-  if (flag.arity == Arity::flag) return app.add_flag(name);
-  CLI::Option* option = app.add_option(name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  return flag.arity == Arity::at_most_one ? option->expected(0, 1) : option;
+CLI::Option* declare(CLI::App& app, const Flag& flag, const std::string& names) {
+  if (flag.arity == Arity::flag) return app.add_flag(names);
+  // Told that a value is required, CLI11 would take the next flag for it; told that there is no limit, it would split
+  // "[a,b]". A value that is left out comes as an empty one.
+  constexpr int most_values = 1 << 20;
+  return app.add_option(names)->expected(0, flag.arity == Arity::many ? most_values : 1)->take_all();
 }
 
-void read_flags(std::vector<std::string> words, std::span<const Flag> flags, Arguments& arguments) {
+std::vector<std::string> values_of(const Flag& flag, const std::vector<std::string>& given) {
+  if (flag.arity == Arity::flag) {
+    if (std::ranges::count(given, "true") != std::ssize(given)) throw UsageError("--{} takes no value", flag.name);
+    return {};
+  }
+  if (flag.arity != Arity::at_most_one && std::ranges::count(given, "") != 0)
+    throw UsageError("--{} needs {}", flag.name, flag.value_name);
+  if ((flag.arity == Arity::one || flag.arity == Arity::at_most_one) && given.size() > 1)
+    throw UsageError("--{} was given {} times; give it once", flag.name, given.size());
+  return given;
+}
+
+void read_flags(const NamedLine& line, Arguments& arguments) {
+  const std::vector<Flag> flags = flags_of(arguments.command);
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
   std::vector<const CLI::Option*> options;
-  for (const Flag& flag : flags) options.push_back(declare(app, flag));
-  std::ranges::reverse(words);  // As CLI11 wants them.
+  options.reserve(flags.size());
+  for (const Flag& flag : flags) options.push_back(declare(app, flag, all_names(flag, flags)));
   try {
-    app.parse(words);
+    app.parse(std::vector<std::string>(line.rest.rbegin(), line.rest.rend()));
   } catch (const CLI::ParseError& error) {
     throw UsageError("{}", error.what());
   }
   arguments.operands = app.remaining();
-  for (std::size_t index = 0; index < flags.size(); ++index) {
-    if (options[index]->count() == 0) continue;
-    const Flag& flag = flags[index];
-    std::vector<std::string>& values = arguments.values[std::string(flag.name)];
-    if (flag.arity != Arity::flag) values = options[index]->results();
-    const bool single = flag.arity == Arity::one || flag.arity == Arity::at_most_one;
-    if (single && values.size() > 1)
-      throw UsageError("--{} was given {} times; give it once", flag.name, values.size());
+  if (const auto word = std::ranges::find_if(arguments.operands, looks_like_flag); word != arguments.operands.end())
+    refuse_flag(word->substr(0, word->find('=')), flags, line.name.empty() ? "aieutil" : line.name);
+  for (std::size_t at = 0; at < flags.size(); ++at) {
+    if (options[at]->count() != 0)
+      arguments.values.emplace(flags[at].name, values_of(flags[at], options[at]->results()));
   }
 }
 
@@ -141,8 +129,10 @@ Arguments parse_arguments(std::span<const std::string> words) {
   Arguments arguments{.command = find_command(line.name), .group = line.name};
   if (arguments.command == nullptr && !std::ranges::all_of(line.rest, looks_like_flag)) refuse_command(line);
 
-  const std::vector<Flag> flags = flags_of(arguments.command);
-  read_flags(spell_out_flags(line.rest, flags, line.name.empty() ? "aieutil" : line.name), flags, arguments);
+  // An unset variable in a script must not pass for a `-d` without its value.
+  if (std::ranges::count(line.rest, "") != 0)
+    throw UsageError("an argument is empty; check the variable that it came from");
+  read_flags(line, arguments);
   if (words.empty()) arguments.values["help"];
   if (arguments.has("help") || arguments.has("version")) return arguments;
   if (arguments.command == nullptr) refuse_command(line);

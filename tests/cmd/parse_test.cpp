@@ -48,6 +48,9 @@ TEST_CASE("a mistake is named, with what was probably meant") {
   CHECK(refusal("examine -f json -f csv") == "--format was given 2 times; give it once");
   CHECK(refusal("examine -o") == "--output needs FILE");
   CHECK(refusal("examine -o --force") == "--output needs FILE");
+  CHECK(refusal("examine --force=no") == "--force takes no value");
+  CHECK(refusal("examine -r error -r") == "--report needs REPORT");
+  CHECK(refusal("examine -d  -r error") == Containing{"an argument is empty"});
   CHECK(refusal("examine --tile 5,3:4,3") == Containing{"lower column and row first"});
   CHECK(refusal("examine --cycles 1,5:9") == Containing{"whole numbers"});
   CHECK(refusal("record -o x ./app") == Containing{"goes after '--'"});
