@@ -158,6 +158,7 @@ JsonField parse_json(std::string_view text, std::string_view file, std::uint32_t
 }
 
 JsonField read_json(const SharedSource& source, std::uint64_t limit, std::string_view kind) {
+  refuse_unmarked_utf16(*source);
   const SharedSource text = as_utf8(memory_source(source->name(), source->read_all(limit, kind)));
   return parse_json(text->head(text->size()), source->name());
 }

@@ -1,6 +1,8 @@
 #include "base/text_source.hpp"
 
-#include <algorithm>
+#include <iconv.h>
+
+#include <array>
 
 #include "base/error.hpp"
 #include "base/spool.hpp"
@@ -9,74 +11,73 @@ namespace aieutil {
 namespace {
 
 constexpr std::size_t text_chunk = 1 << 16;
-constexpr std::uint32_t replacement_character = 0xFFFD;
 
-void append_utf8(std::string& text, std::uint32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
+struct Mark {
+  std::string_view bytes;
+  const char* encoding;
+  /// The C library has this one built in, for an image that lacks iconv's modules. It stops at U+FFFF.
+  const char* built_in = nullptr;
+};
+constexpr std::array marks{Mark{"\xEF\xBB\xBF", "UTF-8"}, Mark{"\xFF\xFE", "UTF-16LE", "UCS-2LE"},
+                           Mark{"\xFE\xFF", "UTF-16BE", "UCS-2BE"}};
+
+const Mark* mark_of(const Source& source) {
+  for (const Mark& mark : marks) {
+    if (source.head(mark.bytes.size()) == mark.bytes) return &mark;
   }
-  const unsigned following = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(0xFF80U >> following | code >> (6 * following));
-  for (unsigned left = following; left > 0; --left) text += static_cast<char>(0x80U | (code >> (6 * left - 6) & 0x3FU));
+  return nullptr;
 }
 
-SharedSource transcode_utf16(const Source& source, bool little_endian) {
-  if (source.size() % 2 != 0) {
-    throw Error("{}: UTF-16 text ends in the middle of a character; save the file again, as UTF-8", source.name());
-  }
+SharedSource decode_utf16(const Source& source, const Mark& mark) {
+  const auto failed = [](iconv_t opened) { return reinterpret_cast<std::intptr_t>(opened) == -1; };
+  iconv_t opened = ::iconv_open("UTF-8", mark.encoding);
+  if (failed(opened)) opened = ::iconv_open("UTF-8", mark.built_in);
+  if (failed(opened)) throw Error("{}: this system cannot decode {}; save it as UTF-8", source.name(), mark.encoding);
+  const std::unique_ptr<void, int (*)(iconv_t)> decoder(opened, ::iconv_close);
   SpoolOutput converted(source.name());
-  std::string chunk(text_chunk, '\0');
-  std::string text;
-  std::uint32_t high_surrogate = 0;
-  for (std::uint64_t offset = 0; offset < source.size(); offset += text_chunk) {
-    const std::size_t count = source.read_at(offset, chunk);
-    for (std::size_t at = 0; at + 1 < count; at += 2) {
-      const std::uint32_t low = static_cast<unsigned char>(chunk[at + (little_endian ? 0 : 1)]);
-      const std::uint32_t high = static_cast<unsigned char>(chunk[at + (little_endian ? 1 : 0)]);
-      const std::uint32_t unit = high << 8 | low;
-      const std::uint32_t pending = std::exchange(high_surrogate, 0);
-      if (unit >= 0xDC00 && unit <= 0xDFFF) {
-        append_utf8(text, pending == 0 ? replacement_character : 0x10000 + ((pending & 0x3FF) << 10 | (unit & 0x3FF)));
-        continue;
-      }
-      if (pending != 0) append_utf8(text, replacement_character);
-      if (unit >= 0xD800 && unit <= 0xDBFF) {
-        high_surrogate = unit;
-      } else if (unit != 0xFEFF) {
-        append_utf8(text, unit);
-      }
-    }
-    converted.write(std::exchange(text, {}));
+  std::string chunk(4096, '\0');
+  std::string text(2 * chunk.size(), '\0');
+  for (std::uint64_t offset = mark.bytes.size(); offset < source.size();) {
+    char* from = chunk.data();
+    char* to = text.data();
+    std::size_t left = source.read_at(offset, chunk);
+    std::size_t room = text.size();
+    ::iconv(decoder.get(), &from, &left, &to, &room);
+    converted.write(from == chunk.data() ? "\xEF\xBF\xBD" : std::string_view(text.data(), to));
+    offset += from == chunk.data() ? 2 : static_cast<std::uint64_t>(from - chunk.data());
   }
   return converted.finish();
 }
 
-/// True if every other byte, from `first`, is ASCII text and the bytes between them are 0.
-bool is_widened_ascii(std::string_view head, std::size_t first) {
-  for (std::size_t at = 0; at + 1 < head.size(); at += 2) {
-    const char letter = head[at + first];
-    const bool text = (letter >= ' ' && letter <= '~') || letter == '\n' || letter == '\r' || letter == '\t';
-    if (!text || head[at + 1 - first] != '\0') return false;
-  }
-  return head.size() >= 4;
-}
-
 }  // namespace
 
-Encoding detect_encoding(std::string_view head) {
-  head = head.substr(0, 32);
-  if (head.starts_with("\xEF\xBB\xBF")) return Encoding::utf8_with_bom;
-  if (head.starts_with("\xFF\xFE") || is_widened_ascii(head, 0)) return Encoding::utf16_little;
-  if (head.starts_with("\xFE\xFF") || is_widened_ascii(head, 1)) return Encoding::utf16_big;
-  return Encoding::plain;
+std::string_view marked_encoding(const Source& source) {
+  const Mark* mark = mark_of(source);
+  return mark == nullptr ? "" : mark->encoding;
 }
 
 SharedSource as_utf8(SharedSource source) {
-  const Encoding encoding = detect_encoding(source->head(32));
-  if (encoding == Encoding::plain) return source;
-  if (encoding == Encoding::utf8_with_bom) return slice_source(source, 3, source->size());
-  return transcode_utf16(*source, encoding == Encoding::utf16_little);
+  const Mark* mark = mark_of(*source);
+  if (mark == nullptr) return source;
+  return mark->built_in == nullptr ? slice_source(source, mark->bytes.size(), source->size())
+                                   : decode_utf16(*source, *mark);
+}
+
+std::string text_head(const Source& source, std::size_t count) {
+  const SharedSource text = as_utf8(memory_source(source.name(), source.head(count)));
+  return text->head(text->size());
+}
+
+void refuse_unmarked_utf16(const Source& source) {
+  const std::string head = source.head(16);
+  if (head.size() < 4) return;
+  const std::size_t zero = head[0] == '\0' ? 0 : 1;
+  for (std::size_t at = 0; at < head.size(); ++at) {
+    if (at % 2 == zero ? head[at] != '\0' : head[at] < '\t' || head[at] > '~') return;
+  }
+  throw Error(
+      "{} looks like UTF-16 without a byte order mark; save it as UTF-8, or convert it with 'iconv -f {} -t UTF-8'",
+      source.name(), zero == 0 ? "UTF-16BE" : "UTF-16LE");
 }
 
 LineReader::LineReader(SharedSource source) : source_(as_utf8(std::move(source))) {

@@ -9,13 +9,17 @@
 
 namespace aieutil {
 
-enum class Encoding : std::uint8_t { plain, utf8_with_bom, utf16_little, utf16_big };
+/// The encoding that the file's byte order mark names: "UTF-8", "UTF-16LE" or "UTF-16BE". Empty if it has no mark.
+[[nodiscard]] std::string_view marked_encoding(const Source& source);
 
-/// From the first bytes of a file. UTF-16 is recognised with or without its byte order mark.
-[[nodiscard]] Encoding detect_encoding(std::string_view head);
-
-/// The same text as UTF-8 without a byte order mark. Anything else passes through unchanged.
+/// The same text as UTF-8 without a byte order mark; what cannot be decoded becomes U+FFFD. A file that has no mark
+/// passes through unchanged.
 [[nodiscard]] SharedSource as_utf8(SharedSource source);
+/// The text of the first `count` bytes: enough to recognise a format.
+[[nodiscard]] std::string text_head(const Source& source, std::size_t count);
+
+/// For a file that is about to be refused: throws the cause if it is UTF-16 without a byte order mark.
+void refuse_unmarked_utf16(const Source& source);
 
 /// Reads text line by line in bounded memory, whatever its encoding and line ends (LF, CRLF or CR).
 class LineReader {

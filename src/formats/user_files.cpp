@@ -37,7 +37,7 @@ std::optional<std::string> capture_folder(const std::string& path) {
 }
 
 bool is_parsed_trace(const Source& source) {
-  const std::string head = as_utf8(SharedSource(SharedSource(), &source))->head(4096);
+  const std::string head = text_head(source, 4096);
   return (trim(head).starts_with('[') || trim(head).starts_with('{')) && head.find("\"ph\"") != std::string::npos;
 }
 
@@ -47,6 +47,7 @@ bool is_parsed_trace(const Source& source) {
     throw Error("{}: {} is over the limit of {} for a trace or a log; check that this is the right file, or split it",
                 source.name(), format_bytes(source.size()), format_bytes(pipe_limit));
   }
+  refuse_unmarked_utf16(source);
   if (looks_like_design(source))
     throw Error("{} is a design, which holds no readings; give it with --design", source.name());
   if (is_parsed_trace(source)) {

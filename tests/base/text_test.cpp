@@ -22,15 +22,26 @@ TEST_CASE("lines are the same however the file was saved") {
                                    "ab\n\ncd\n"s,
                                    "\xFF\xFE"
                                    "a\0b\0\n\0\n\0c\0d\0"s,
-                                   "\xFE\xFF\0a\0b\0\n\0\n\0c\0d"s, "a\0b\0\n\0\n\0c\0d\0"s}) {
+                                   "\xFE\xFF\0a\0b\0\n\0\n\0c\0d"s}) {
     CHECK(lines_of(saved) == "1:ab|2:|3:cd|");
   }
-  CHECK(lines_of("\xFF\xFE\xE9\0\x3D\xD8\0\xDE"s) == "1:é😀|");
-  CHECK(error_from([] {
-          lines_of(
-              "\xFF\xFE"
-              "a\0b"s);
-        }) == Containing{"middle of a character"});
+}
+
+TEST_CASE("UTF-16 is decoded across reads, and what is broken in it is marked") {
+  std::string wide = "\xFF\xFE";
+  for (int count = 0; count < 2047; ++count) wide += "\xE9\0"s;
+  const std::string text = lines_of(wide + "\x3D\xD8\0\xDE"s);
+  CHECK(text.starts_with("1:éé"));
+  // Without iconv's modules, a character beyond U+FFFF cannot be decoded.
+  CHECK((text.substr(2 + 2 * 2047) == "😀|" || text.substr(2 + 2 * 2047) == "\uFFFD\uFFFD|"));
+  CHECK(lines_of("\xFF\xFEx\0\0\xDEy\0z"s) == "1:x\uFFFDy\uFFFD|");
+}
+
+TEST_CASE("UTF-16 without a byte order mark is named as the cause") {
+  const auto refusal = [](const std::string& bytes) { refuse_unmarked_utf16(*memory_source("f", bytes)); };
+  CHECK(error_from([&] { refusal("x\0y\0\n\0"s); }) == Containing{"without a byte order mark"});
+  CHECK(error_from([&] { refusal("\0x\0y\0\n"s); }) == Containing{"iconv -f UTF-16BE"});
+  CHECK_NOTHROW(refusal("x\0\0\0y\0\0\0"s));
 }
 
 TEST_CASE("an endless line comes in bounded pieces and loses nothing") {

@@ -4,9 +4,9 @@
 #include "base/json.hpp"
 #include "plan/completion.hpp"
 #include "render/plan/plan.hpp"
+#include "render/writers/terminal_page.hpp"
 #include "support/fuzzing.hpp"
 #include "support/planning.hpp"
-#include "render/writers/terminal_page.hpp"
 
 using namespace aieutil;
 

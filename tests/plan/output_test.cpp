@@ -9,10 +9,10 @@
 #include "plan/metric_sets.hpp"
 #include "render/plan/metric_list.hpp"
 #include "render/plan/plan.hpp"
+#include "render/writers/terminal_page.hpp"
 #include "support/checks.hpp"
 #include "support/files.hpp"
 #include "support/planning.hpp"
-#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {
 namespace {

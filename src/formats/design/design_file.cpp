@@ -100,6 +100,7 @@ const DesignFormat& require_format(const SharedSource& file) {
   // The metadata's reader says what is wrong with any other JSON, and where.
   if (format == nullptr && glance.head.starts_with('{')) read_metadata_text(file, {});
   if (format == nullptr) {
+    refuse_unmarked_utf16(*file);
     throw Error("{} is {}; give {}", file->name(), file->size() == 0 ? "empty" : "not a design",
                 join(names_of(design_formats), ", "));
   }

@@ -96,10 +96,7 @@ std::optional<ErrorLog> read_saved_node(const SharedSource& source) {
 }
 
 bool looks_like_kernel_log(const Source& source) {
-  std::string head = source.head(recognition_window);
-  const Encoding encoding = detect_encoding(head);
-  if (encoding == Encoding::utf16_little || encoding == Encoding::utf16_big) head.resize(head.size() / 2 * 2);
-  LogLines lines(memory_source(source.name(), std::move(head)));
+  LogLines lines(memory_source(source.name(), source.head(recognition_window)));
   while (const std::optional<std::string_view> line = lines.next()) {
     if (lines.has_entries() || is_kernel_line(*line)) return true;
   }

@@ -68,7 +68,7 @@ std::optional<Generation> generation_numbered(std::uint64_t number) {
 }  // namespace
 
 bool looks_like_xrt_csv(const Source& source) {
-  const std::string head = to_lower(as_utf8(memory_source(source.name(), source.head(4096)))->head(4096));
+  const std::string head = to_lower(text_head(source, 4096));
   const auto has = [&](std::string_view text) { return head.find(text) != std::string::npos; };
   // XRT's file of timer samples begins alike, but its first column is "timestamp1(nsec)".
   if (has("metric_sets") || has("metric_data")) return has("target device") || has("file version");

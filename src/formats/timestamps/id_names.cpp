@@ -115,6 +115,7 @@ std::optional<std::string_view> IdNames::find(Vendor vendor, std::uint32_t id) c
 }
 
 IdNames read_id_names(const SharedSource& source) {
+  refuse_unmarked_utf16(*source);
   const SharedSource utf8 = as_utf8(memory_source(source->name(), source->read_all(names_limit, "a file of names")));
   const std::string text = utf8->head(utf8->size());
   return trim(text).starts_with('{') ? names_from_json(text, source->name()) : names_from_lines(utf8);

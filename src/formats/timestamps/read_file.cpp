@@ -37,12 +37,9 @@ std::optional<FileFormat> search(const Source& source) {
   return std::nullopt;
 }
 
-/// A dump's first bytes may look like any encoding, so the bytes as they are get their turn too.
+/// A dump's first bytes may look like a byte order mark, so the bytes as they are get their turn too.
 std::optional<FileFormat> format_of(const SharedSource& source) {
-  const Encoding encoding = detect_encoding(source->head(32));
-  const bool decodable =
-      encoding == Encoding::utf8_with_bom || (encoding != Encoding::plain && source->size() % 2 == 0);
-  if (decodable && source->size() <= log_limit) {
+  if (!marked_encoding(*source).empty() && source->size() <= log_limit) {
     const std::optional<FileFormat> format = search(*as_utf8(source));
     if (format == FileFormat::ascend_log || format == FileFormat::xrt_timers) return format;
   }

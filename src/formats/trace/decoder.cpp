@@ -90,21 +90,17 @@ bool looks_like_trace(const Source& source) {
   constexpr std::uint64_t words_judged = 1024;
   constexpr std::uint64_t packets_that_convince = 4;
   if (source.size() == 0) return false;
-  try {
-    PacketScanner scanner({.bytes = SharedSource(SharedSource(), &source)});
-    scanner.stop_after_words(words_judged);
-    std::uint64_t sound_words = 0;
-    const BufferHealth& health = scanner.health();
-    for (Packet packet; scanner.next(packet);) {
-      // A sound beginning is enough: a buffer that nobody cleared holds anything after its last packet.
-      if (health.damaged_places == 0 && (opens_with_start(packet) || health.packets == packets_that_convince))
-        return true;
-      sound_words += packet.payload.size();
-    }
-    return health.damaged_places == 0 || (sound_words >= 3 && 3 * sound_words >= health.words_skipped);
-  } catch (const Error&) {
-    return false;  // It began as UTF-16 does, and is not.
+  PacketScanner scanner({.bytes = SharedSource(SharedSource(), &source)});
+  scanner.stop_after_words(words_judged);
+  std::uint64_t sound_words = 0;
+  const BufferHealth& health = scanner.health();
+  for (Packet packet; scanner.next(packet);) {
+    // A sound beginning is enough: a buffer that nobody cleared holds anything after its last packet.
+    if (health.damaged_places == 0 && (opens_with_start(packet) || health.packets == packets_that_convince))
+      return true;
+    sound_words += packet.payload.size();
   }
+  return health.damaged_places == 0 || (sound_words >= 3 && 3 * sound_words >= health.words_skipped);
 }
 
 Decoded decode(std::span<const TraceBuffer> buffers, const StreamFactory& set_up, const Progress& progress) {

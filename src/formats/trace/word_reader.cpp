@@ -58,8 +58,7 @@ std::optional<std::uint32_t> parse_word(std::string_view token, bool ends_file) 
 
 WordReader::WordReader(SharedSource source, bool binary) : source_(std::move(source)) {
   if (binary) return;
-  const std::string head = source_->head(4096);
-  is_text_ = detect_encoding(head) != Encoding::plain || is_mostly_text(head);
+  is_text_ = is_mostly_text(text_head(*source_, 4096));
   if (is_text_) source_ = as_utf8(source_);
 }
 

@@ -19,11 +19,10 @@ class IniReader {
  public:
   IniReader(std::string file, Diagnostics& diagnostics) : file_(std::move(file)), diagnostics_(diagnostics) {}
 
-  void check_encoding(std::string_view bytes) {
-    const Encoding encoding = detect_encoding(bytes);
-    if (encoding == Encoding::utf8_with_bom) {
+  void check_encoding(std::string_view encoding, std::string_view bytes) {
+    if (encoding == "UTF-8") {
       drops_file({file_, 1, 1}, "the file starts with a byte order mark", "save it as UTF-8 without one");
-    } else if (encoding != Encoding::plain) {
+    } else if (!encoding.empty()) {
       drops_file({file_, 1, 1}, "the file is UTF-16", "save it as UTF-8");
     } else if (bytes.find('\n') == std::string_view::npos && trim(bytes).find('\r') != std::string_view::npos) {
       drops_file({file_, 1, 1}, "the lines end in a carriage return alone", "save it with LF or CRLF");
@@ -135,7 +134,8 @@ class IniReader {
 std::vector<IniSection> read_ini(const SharedSource& source, Diagnostics& diagnostics) {
   const std::string bytes = source->read_all(ini_limit, "an xrt.ini");
   IniReader reader(source->name(), diagnostics);
-  reader.check_encoding(bytes);
+  refuse_unmarked_utf16(*source);
+  reader.check_encoding(marked_encoding(*source), bytes);
   LineReader lines(memory_source(source->name(), bytes));
   while (const std::optional<std::string_view> line = lines.next()) {
     reader.read_line(*line, static_cast<std::uint32_t>(lines.line_number()));

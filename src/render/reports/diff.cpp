@@ -79,17 +79,17 @@ void print_conclusion(const DiffReport& report, Page& page) {
   const auto worst = std::ranges::find(report.changes, Effect::worse, &Change::effect);
   if (worst != report.changes.end() && worst->percent) {
     page.verdict(fmt::format("Regression: {} of {} went from {} to {} ({}{}).", worst->metric, worst->name,
-                               value_text(worst->old_value), value_text(worst->new_value), percent_text(worst->percent),
-                               basis_text(report, *worst)),
-                   Tone::bad);
+                             value_text(worst->old_value), value_text(worst->new_value), percent_text(worst->percent),
+                             basis_text(report, *worst)),
+                 Tone::bad);
   } else if (report.regressed) {
     page.verdict("Regression: the new build deadlocks.", Tone::bad);
   } else if (!report.problems.empty()) {
     page.verdict("Inconclusive: " + report.problems.front() + ".", Tone::warning);
   } else {
     page.verdict(fmt::format("No regression: no time or throughput is worse by more than {:g}%.",
-                               report.options.threshold_percent),
-                   Tone::good);
+                             report.options.threshold_percent),
+                 Tone::good);
   }
   for (const std::string& reason : report.reasons) page.paragraph(reason);
 }
