@@ -12,6 +12,7 @@ bool Capture::has(Part part) const {
     case Part::state: return !snapshots.empty();
     case Part::progress: return snapshots.size() > 1;
     case Part::clocks: return !clock_samples.empty();
+    case Part::design: return context.design.has_value();
     case Part::platform: return platform.has_value();
   }
   return false;

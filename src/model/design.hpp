@@ -1,13 +1,16 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "arch/dma.hpp"
 #include "arch/geometry.hpp"
+#include "array/compiled_design.hpp"
 #include "base/units.hpp"
 #include "model/core_design.hpp"
+#include "model/declared_layout.hpp"
 #include "model/trace_recording.hpp"
 
 namespace aieutil {
@@ -199,6 +202,11 @@ struct Design {
 
   // From all other files: in the design's own columns, which count from the partition's first.
 
+  /// The register writes of its xclbin, PDI or CDO files, and its instructions. A capture keeps neither these nor the
+  /// layouts.
+  std::shared_ptr<const compiled::CompiledDesign> compiled;
+  /// One for each device of its MLIR.
+  std::vector<DeclaredLayout> layouts;
   /// In order of tile.
   std::vector<CoreDesign> cores;
   std::vector<ChannelName> channel_names;

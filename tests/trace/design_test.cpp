@@ -95,7 +95,7 @@ TEST_CASE("a broken design is refused with its place, as are other files") {
         Containing{"give the placed file"});
   CHECK(error_in("aie.device(quantum) { }") == Containing{"--board"});
   CHECK(error_in(as_bytes({0x06030001, 0x101, 1, 28, 0, 0x2340E0})) == Containing{"the file ends"});
-  CHECK(error_in(as_bytes({0x06030001, 0x101, 1, 20, 9})) == Containing{"at word 4: operation 0x9 is not known"});
+  CHECK(error_in(as_bytes({0x06030001, 0x101, 1, 20, 11})) == Containing{"at offset 0x10: operation 0xb is not known"});
   CHECK(error_in(R"({"EventTraceConfigs": []})") == Containing{"EventTraceConfigs"});
   for (const char* other : {"", "hello", R"({"aie_metadata": {"file": "aie.json"}})", "func.func @main() { }"}) {
     CHECK(error_in(other) != "");

@@ -147,6 +147,7 @@ class FolderReader {
       case Part::timestamps:
         if (lists(timestamps_file)) capture.timestamps = timestamps::read_stored_stamps(open(timestamps_file));
         break;
+      case Part::design: break;  // It is in the manifest.
       case Part::platform: capture.platform = load<status::PlatformReport>(platform_file); break;
       case Part::profile:
         if (lists(profile_file)) capture.profile = {open(profile_file)};

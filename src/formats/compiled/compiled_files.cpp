@@ -112,11 +112,14 @@ class Gathering {
 
   void add_xclbin(const SharedSource& source) {
     const design::Xclbin xclbin(source);
-    if (const SharedSource metadata = xclbin.section(design::SectionKind::aie_metadata); metadata && !array_) {
+    if (const SharedSource metadata = xclbin.metadata(); metadata && !array_) {
       const std::string text = metadata->read_all(design_metadata_limit, "design metadata");
       name_array(parse_design_metadata(text, source->name()).geometry, source->name());
     }
-    if (!partition_) partition_ = xclbin.partition();
+    if (!partition_) {
+      partition_ = xclbin.partition();
+      partition_source_ = source->name();
+    }
     WordAllowance allowance(source->size());
     const std::vector<FileWindow> pdis = xclbin.pdis();
     std::vector<AddressedWrites> parts;
@@ -179,9 +182,14 @@ class Gathering {
 
   [[nodiscard]] Partition partition_of(const CompiledDesign& design) const {
     const Geometry& geometry = design.geometry;
-    if (geometry.platform == Platform::versal) return geometry.whole_array();
     const unsigned stated = partition_ ? partition_->width : 0U;
-    const unsigned width = std::min<unsigned>(stated == 0 ? columns_touched(design) : stated, geometry.columns);
+    const bool tells_nothing = stated == 0 && design.configurations.empty() && design.sequences.empty();
+    if (geometry.platform == Platform::versal || tells_nothing) return geometry.whole_array();
+    if (stated > geometry.columns) {
+      throw Error("{} takes {} columns, and {} has {}", partition_source_, stated, array_name(geometry),
+                  geometry.columns);
+    }
+    const unsigned width = stated == 0 ? columns_touched(design) : stated;
     const unsigned lowest = geometry.has_interface_dma(ArrayColumn{0}) ? 0 : 1;
     const unsigned first = std::min(partition_ ? partition_->first.value : lowest, geometry.columns - width);
     return {.first = ArrayColumn{static_cast<std::uint8_t>(first)}, .width = static_cast<std::uint8_t>(width)};
@@ -191,6 +199,7 @@ class Gathering {
   std::string array_source_;
   std::uint32_t core_flags_ = 0;
   std::optional<Partition> partition_;
+  std::string partition_source_;
   std::vector<std::vector<AddressedWrites>> containers_;
   bool has_whole_container_ = false;
   std::string configured_by_;

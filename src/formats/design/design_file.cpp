@@ -5,6 +5,8 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/text_source.hpp"
+#include "formats/compiled/build_folder.hpp"
+#include "formats/compiled/elf.hpp"
 #include "formats/design/merge.hpp"
 #include "formats/design/metadata.hpp"
 #include "formats/design/readers.hpp"
@@ -41,21 +43,12 @@ Design read_metadata_text(const SharedSource& source, const Site& site) {
                                site.placed, site.board);
 }
 
-Design read_xclbin(const SharedSource& source, const Site& site) {
-  const design::Xclbin xclbin(source);
-  for (const auto kind : {design::SectionKind::aie_trace_metadata, design::SectionKind::aie_metadata}) {
-    if (const SharedSource section = xclbin.section(kind)) return read_metadata_text(section, site);
-  }
-  if (!site.board) {
-    throw design::UnknownArray(
-        "{} holds no AI Engine metadata, so it does not say which array it is for; add --board ({})", source->name(),
-        join(names_of(all_boards()), ", "));
-  }
-  const Partition compiled = xclbin.partition().value_or(site.board->whole_array());
-  Design result = bare_design(*site.board, design::own_columns(*site.board, site.placed, compiled));
-  result.source = source->name();
-  result.is_placed = site.placed.has_value();
-  return result;
+Design read_xclbin_metadata(const SharedSource& source, const Site& site) {
+  return read_metadata_text(design::Xclbin(source).metadata(), site);
+}
+
+bool has_xclbin_metadata(const SharedSource& file) {
+  return design::is_xclbin(*file) && design::Xclbin(file).metadata();
 }
 
 struct DesignFormat {
@@ -67,15 +60,16 @@ struct DesignFormat {
 
 /// Files are read in this order, however they were given. Where two know the same thing, the earlier stands.
 constexpr auto design_formats = std::to_array<DesignFormat>({
-    {.name = "an xclbin",
-     .recognises = [](const Glance& glance) { return design::is_xclbin(*glance.file); },
-     .read = read_xclbin},
+    {.name = "a build folder, an xclbin",
+     .recognises = [](const Glance& glance) { return has_xclbin_metadata(glance.file); },
+     .read = read_xclbin_metadata},
     {.name = "aie_control_config.json, aie_trace_config.json",
      .recognises = [](const Glance& glance) { return glance.has("\"aie_metadata\""); },
      .read = read_metadata_text},
-    {.name = "insts.bin",
-     .recognises = [](const Glance& glance) { return design::is_transaction(glance.file); },
-     .read = design::read_transaction},
+    {.name = "a PDI, CDO files, insts.bin",
+     .recognises =
+         [](const Glance& glance) { return design::is_binary(glance.file) && !has_xclbin_metadata(glance.file); },
+     .read = design::read_binaries},
     {.name = "MLIR",
      .recognises =
          [](const Glance& glance) {
@@ -114,13 +108,12 @@ const DesignFormat& require_format(const SharedSource& file) {
 }  // namespace
 
 bool looks_like_design(const Source& source) {
-  return format_of(Glance(SharedSource(SharedSource(), &source))) != nullptr;
+  return design::is_xclbin(source) || format_of(Glance(SharedSource(SharedSource(), &source))) != nullptr;
 }
 
 std::vector<SharedSource> design_files(const std::vector<std::string>& paths) {
   std::vector<SharedSource> files;
-  files.reserve(paths.size());
-  for (const std::string& path : paths) files.push_back(open_source(path));
+  for (const std::string& path : compiled::files_of_build(paths)) files.push_back(open_source(path));
   return files;
 }
 
@@ -129,17 +122,26 @@ Design read_design(const std::vector<SharedSource>& files, std::optional<Partiti
   using Pending = std::pair<const DesignFormat*, SharedSource>;
   std::vector<Pending> queue;
   queue.reserve(files.size());
-  for (const SharedSource& file : files) queue.emplace_back(&require_format(file), file);
+  const auto first_binary = std::ranges::find_if(files, design::is_binary);
+  const bool has_binary = first_binary != files.end();
+  const DesignFormat* binaries = std::ranges::find(design_formats, &design::read_binaries, &DesignFormat::read);
+  for (const SharedSource& file : files) {
+    if (has_binary && compiled::elf_kind(*file) == compiled::ElfKind::core) continue;
+    if (const DesignFormat& format = require_format(file); &format != binaries) queue.emplace_back(&format, file);
+  }
+  if (has_binary) queue.emplace_back(binaries, *first_binary);
+  const std::size_t first_tries = queue.size();
   std::ranges::stable_sort(queue, {}, &Pending::first);
-  Site site{.board = board, .placed = placed};
+  Site site{.board = board, .placed = placed, .files = files};
   std::optional<Design> whole;
   for (std::size_t turn = 0; turn < queue.size(); ++turn) {
     const Pending next = queue[turn];
+    site.is_last_try = turn >= first_tries || first_tries == 1;
     try {
       Design part = next.first->read(next.second, site);
       whole ? design::merge(*whole, std::move(part)) : void(whole = std::move(part));
     } catch (const design::UnknownArray&) {
-      if (turn >= files.size()) throw;
+      if (site.is_last_try) throw;
       queue.push_back(next);
       continue;
     }

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/design/mlir_layout.hpp"
 
 namespace aieutil::design {
 namespace {
@@ -75,6 +76,17 @@ void merge_places(Design& whole, const Design& part) {
   }
 }
 
+/// The binary and the MLIR are compared when the second of them arrives.
+void merge_layouts(Design& whole, Design& part) {
+  const bool brings_binary = part.compiled && !whole.compiled;
+  const bool brings_layouts = !part.layouts.empty() && whole.layouts.empty();
+  if (brings_binary) whole.compiled = part.compiled;
+  if (brings_layouts) whole.layouts = std::move(part.layouts);
+  if (brings_binary == brings_layouts) return;
+  const auto first_file = [](const Design& each) { return each.source.substr(0, each.source.find(", ")); };
+  tie_layouts(whole, first_file(brings_layouts ? part : whole), first_file(brings_layouts ? whole : part));
+}
+
 void merge_metadata(Design& whole, Design& part) {
   merge_list(&Design::graphs, whole, part);
   merge_list(&Design::kernels, whole, part);
@@ -92,6 +104,7 @@ void merge_metadata(Design& whole, Design& part) {
 
 void merge(Design& whole, Design part) {
   merge_places(whole, part);
+  merge_layouts(whole, part);
   if (part.has_metadata) merge_metadata(whole, part);
   const auto sets_up_trace = [](const Design& each) { return !each.trace_units.empty() || !each.slices.empty(); };
   if (whole.trace_source.empty() || (sets_up_trace(part) && !sets_up_trace(whole)))
@@ -100,7 +113,7 @@ void merge(Design& whole, Design part) {
   merge_list(&Design::slices, whole, part);
   merge_list(&Design::cores, whole, part);
   if (whole.channel_names.empty()) whole.channel_names = std::move(part.channel_names);
-  whole.source += ", " + part.source;
+  if (!part.source.empty()) whole.source += ", " + part.source;
 }
 
 }  // namespace aieutil::design

@@ -6,8 +6,9 @@
 #include "base/text.hpp"
 #include "base/text_source.hpp"
 #include "formats/design/mlir_cores.hpp"
+#include "formats/design/mlir_layout.hpp"
 #include "formats/design/readers.hpp"
-#include "formats/design/register_replay.hpp"
+#include "formats/design/trace_units.hpp"
 
 namespace aieutil::design {
 namespace {
@@ -39,7 +40,10 @@ class MlirReader {
 
     if (name == "aie.device") return take_device(operation);
     if (name == "aie.tile" || name == "aie.logical_tile") return take_tile(operation);
-    if (!values_.tiles.empty()) device().cores.take(operation, values_);
+    if (!values_.tiles.empty()) {
+      device().cores.take(operation, values_);
+      take_declaration(operation, values_, device().layout);
+    }
     if (name.ends_with(".runtime_sequence")) return take_slices(operation);
     if (name.ends_with(".load_pdi") || name == "aiex.configure") return take_load(operation);
     if (name == "arith.constant" || name.starts_with("memref.g")) return take_constant(operation);
@@ -51,20 +55,24 @@ class MlirReader {
 
   [[nodiscard]] Design finish() {
     if (block_) finish_block();
-    Design design = empty_design(source_, registers().geometry(), width_, site_);
+    Design design = empty_design(source_, array(), width_, site_);
     design.array_is_guessed = array_is_guessed_;
     design.trace_source = design.source;
     for (TraceSlice& slice : slices_) {
       if (!devices_.contains(slice.design))
         throw Error("{}: its trace_slices name a device {} that it lacks", source_.name(), quote(slice.design));
       slice.cores = devices_.at(slice.design).cores.cores(design.geometry);
-      slice.trace_units = devices_.at(slice.design).registers.units();
+      slice.trace_units = traced_units(devices_.at(slice.design).registers, design.geometry);
     }
     design.slices = numbered(slices_);
+    for (const std::string& name : device_order_) {
+      design.layouts.push_back(std::move(devices_.at(name).layout));
+      design.layouts.back().device = name;
+    }
     if (const Device* device = slices_.empty() ? main_device() : nullptr) {
       design.cores = device->cores.cores(design.geometry);
       design.channel_names = device->cores.channel_names();
-      design.trace_units = device->registers.units();
+      design.trace_units = traced_units(device->registers, design.geometry);
     }
     return design;
   }
@@ -77,7 +85,8 @@ class MlirReader {
   };
 
   struct Device {
-    RegisterReplay registers;
+    RegisterImage registers;
+    DeclaredLayout layout;
     CoreReader cores;
   };
 
@@ -97,7 +106,7 @@ class MlirReader {
     const Device* with_trace = nullptr;
     for (const auto& [name, device] : devices_) {
       if (device.cores.has_cores()) with_cores.push_back(&device);
-      if (device.registers.units().empty()) continue;
+      if (traced_units(device.registers, *geometry_).empty()) continue;
       with_trace = &device;
       traced.push_back(quote(name));
     }
@@ -153,21 +162,44 @@ class MlirReader {
     return row->value;
   }
 
-  Device& device() {
+  const Geometry& array() {
     if (!geometry_) {
       array_is_guessed_ = !site_.board;
       geometry_ = site_.board.value_or(find_board("npu1")->geometry);
     }
-    if (const auto known = devices_.find(device_name_); known != devices_.end()) return known->second;
-    return devices_.emplace(device_name_, Device{.registers = RegisterReplay(*geometry_)}).first->second;
+    return *geometry_;
   }
 
-  RegisterReplay& registers() { return device().registers; }
+  Device& device() {
+    std::ignore = array();
+    const auto [entry, is_new] = devices_.try_emplace(device_name_);
+    if (is_new) device_order_.push_back(device_name_);
+    return entry->second;
+  }
+
+  void write(Tile tile, Offset offset, std::uint32_t value, std::uint32_t mask = UINT32_MAX) {
+    if (offset.value % 4 != 0 || !bears_on_trace(array().generation, offset)) return;
+    device().registers.mask_write(tile, offset, mask, value);
+  }
+
+  void write(Tile tile, RegisterField place, std::uint32_t value) {
+    write(tile, place.offset, place.field.put(value), place.field.mask());
+  }
+
+  void write(std::uint32_t address, std::uint32_t value, std::uint32_t mask = UINT32_MAX) {
+    const unsigned row_shift = array().row_shift();
+    const auto tile = design_tile(address >> array().column_shift(), (address >> row_shift) % Geometry::most_rows);
+    if (tile) write(*tile, Offset{bits(0, row_shift).get(address)}, value, mask);
+  }
 
   void take_device(const MlirOperation& operation) {
     const std::vector<std::string_view> symbols = operation.marked('@');
     device_name_ = symbols.empty() ? operation.attribute("sym_name").value_or("main") : symbols.front().substr(1);
-    if (geometry_) return;
+    if (!geometry_) take_array(operation);
+    std::ignore = device();
+  }
+
+  void take_array(const MlirOperation& operation) {
     const std::string_view device = operation.token(1);
     const auto* known =
         std::ranges::find_if(mlir_devices, [&](const auto& row) { return device.starts_with(row.name); });
@@ -222,7 +254,7 @@ class MlirReader {
     if (!is_known(address_token)) return;
     std::uint32_t address = number(operation, address_token);
     if (operation.attribute("column") && operation.attribute("row")) {
-      const Geometry& geometry = registers().geometry();
+      const Geometry& geometry = array();
       const auto tile = design_tile(number(operation, field("column")), number(operation, field("row")));
       if (!tile) fail(operation, "no array has such a tile");
       address = static_cast<std::uint32_t>(geometry.tile_address(PartitionColumn{tile->column.value}, tile->row)) |
@@ -231,11 +263,11 @@ class MlirReader {
     const std::string_view value = field("value");
     if (block) {
       for (const std::uint32_t word : values_.constants[aliases_[std::string(value)]]) {
-        registers().write(std::exchange(address, address + 4), word);
+        write(std::exchange(address, address + 4), word);
       }
     } else if (is_known(value)) {
       const std::string_view mask = operation.name.ends_with("maskwrite32") ? field("mask") : "-1";
-      if (is_known(mask)) registers().write(address, number(operation, value), number(operation, mask));
+      if (is_known(mask)) write(address, number(operation, value), number(operation, mask));
     }
   }
 
@@ -248,7 +280,7 @@ class MlirReader {
       const auto type = operation.attribute(operation.name == "aie.trace.packet" ? "type" : "packet_type");
       if (type) return spelled(operation, mlir_modules, *type);
     }
-    return switch_module_of(registers().geometry().kind_of(tile));
+    return switch_module_of(array().kind_of(tile));
   }
 
   void finish_block() {
@@ -256,7 +288,7 @@ class MlirReader {
     const std::optional<Tile> tile = values_.tile_of(block.opening);
     if (!tile) fail(block.opening, "its tile has no column and row; give the placed file, input_with_addresses.mlir");
     const Module module = module_of(block, *tile);
-    const Generation generation = registers().geometry().generation;
+    const Generation generation = array().generation;
     if (events_of(generation, module).all().empty()) fail(block.opening, "this device has no memory tiles");
     const ModuleRegisters& layout = registers_of(generation, module);
     unsigned slot = 0;
@@ -265,12 +297,11 @@ class MlirReader {
         if (slot == trace_slots) fail(operation, "a trace unit has only 8 slots");
         const auto close = std::ranges::find(operation.tokens, ">");
         const std::string_view name = close == operation.tokens.begin() ? "" : std::string_view(*std::prev(close));
-        registers().write(*tile, layout.trace_slot(slot++), event_number(operation, module, name));
+        write(*tile, layout.trace_slot(slot++), event_number(operation, module, name));
       } else if (operation.name == "aie.trace.mode") {
-        registers().write(*tile, layout.trace_mode(),
-                          static_cast<unsigned>(spelled(operation, mlir_modes, operation.token(0))));
+        write(*tile, layout.trace_mode(), static_cast<unsigned>(spelled(operation, mlir_modes, operation.token(0))));
       } else if (operation.name == "aie.trace.packet" && operation.attribute("id")) {
-        registers().write(*tile, layout.trace_packet_id(), number(operation, *operation.attribute("id")));
+        write(*tile, layout.trace_packet_id(), number(operation, *operation.attribute("id")));
       } else if (operation.name == "aie.trace.port") {
         take_port(operation, *tile, module);
       } else if (operation.name == "aie.trace.reg") {
@@ -281,7 +312,7 @@ class MlirReader {
 
   std::uint32_t event_number(const MlirOperation& operation, Module module, std::string_view name) {
     if (mlir_integer(name)) return number(operation, name);
-    const EventTable& events = events_of(registers().geometry().generation, module);
+    const EventTable& events = events_of(array().generation, module);
     if (const EventInfo* event = events.find(name)) return event->id.value;
     // mlir-aie names the reserved numbers too.
     if (name.starts_with("rsvd_")) return number(operation, name.substr(name.find('_') + 1));
@@ -291,7 +322,7 @@ class MlirReader {
   }
 
   void take_port(const MlirOperation& operation, Tile tile, Module module) {
-    const SwitchRegisters& ports = switch_of(registers().geometry().generation, tile_kind_of(module));
+    const SwitchRegisters& ports = switch_of(array().generation, tile_kind_of(module));
     const auto selector = mlir_integer(operation.token(1));
     const auto kind = enum_from_name<PortKind>(to_upper(operation.attribute("port").value_or("")));
     const auto channel = mlir_integer(operation.attribute("channel").value_or(""));
@@ -299,23 +330,23 @@ class MlirReader {
     if (!selector || *selector >= trace_slots || !kind || !channel) return;
     const auto index = ports.index_of((master ? master_port : slave_port)(*kind, static_cast<unsigned>(*channel)));
     if (!index) return;
-    registers().write(tile, ports.selected_index(static_cast<unsigned>(*selector)), *index);
-    registers().write(tile, ports.selected_is_master(static_cast<unsigned>(*selector)), master ? 1 : 0);
+    write(tile, ports.selected_index(static_cast<unsigned>(*selector)), *index);
+    write(tile, ports.selected_is_master(static_cast<unsigned>(*selector)), master ? 1 : 0);
   }
 
   /// Either one field of a register, by name, or the bits under a mask.
   void take_register(const MlirOperation& operation, Tile tile, Module module) {
-    const Generation generation = registers().geometry().generation;
+    const Generation generation = array().generation;
     const ModuleRegisters& layout = registers_of(generation, module);
     const SwitchRegisters& ports = switch_of(generation, tile_kind_of(module));
     const std::string_view value = operation.attribute("value").value_or("");
     if (const auto field = operation.attribute("field")) {
       for (unsigned slot = 0; slot < trace_slots; ++slot) {
         if (*field != fmt::format("Trace_Event{}", slot)) continue;
-        registers().write(tile, layout.trace_slot(slot), event_number(operation, module, value));
+        write(tile, layout.trace_slot(slot), event_number(operation, module, value));
       }
-      if (*field == "Mode") registers().write(tile, layout.trace_mode(), number(operation, value));
-      if (*field == "ID") registers().write(tile, layout.trace_packet_id(), number(operation, value));
+      if (*field == "Mode") write(tile, layout.trace_mode(), number(operation, value));
+      if (*field == "ID") write(tile, layout.trace_packet_id(), number(operation, value));
       return;
     }
     const auto known =
@@ -328,8 +359,7 @@ class MlirReader {
                                          {"Stream_Switch_Event_Port_Selection_1", ports.selected_index(4).offset}});
     for (const Spelling<Offset>& row : known) {
       if (operation.attribute("register") != row.name) continue;
-      registers().write(tile, row.value, number(operation, value),
-                        number(operation, operation.attribute("mask").value_or("-1")));
+      write(tile, row.value, number(operation, value), number(operation, operation.attribute("mask").value_or("-1")));
     }
   }
 
@@ -337,6 +367,7 @@ class MlirReader {
   const Site& site_;
   std::optional<Geometry> geometry_;
   std::map<std::string, Device> devices_;
+  std::vector<std::string> device_order_;
   std::string device_name_ = "main";
   std::vector<TraceSlice> slices_;
   unsigned width_ = 1;

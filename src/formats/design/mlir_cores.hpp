@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "formats/design/mlir_operations.hpp"
-#include "formats/design/register_replay.hpp"
+#include "formats/design/readers.hpp"
 #include "model/design.hpp"
 
 namespace aieutil::design {

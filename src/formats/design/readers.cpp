@@ -23,6 +23,11 @@ Design empty_design(const Source& source, const Geometry& geometry, unsigned wid
           .is_placed = site.placed.has_value()};
 }
 
+std::optional<Tile> design_tile(std::uint64_t column, std::uint64_t row) {
+  if (column >= Geometry::most_columns || row >= Geometry::most_rows) return std::nullopt;
+  return tile_at(static_cast<unsigned>(column), static_cast<unsigned>(row));
+}
+
 std::string describe_array(const Geometry& geometry) {
   const Board* board = find_board(geometry);
   return fmt::format("{} ({}, {} columns by {} rows)", board == nullptr ? "an array" : board->name,

@@ -3,6 +3,7 @@
 // The readers in the table of design_file.cpp. Each gives what its one file knows.
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "arch/stream_switch.hpp"
@@ -15,6 +16,10 @@ namespace aieutil::design {
 struct Site {
   std::optional<Geometry> board;
   std::optional<Partition> placed;
+  /// All that were given.
+  std::span<const SharedSource> files;
+  /// No other file is left to name the array.
+  bool is_last_try = false;
 };
 
 /// Thrown by a reader that needs `Site::board`. It is asked again when the other files have been read.
@@ -32,8 +37,13 @@ struct UnknownArray : Error {
 /// What reports call a watched port: "S2MM 0", "slave SOUTH 3".
 [[nodiscard]] std::string port_label(SwitchPort port);
 
-[[nodiscard]] bool is_transaction(const SharedSource& source);
-[[nodiscard]] Design read_transaction(const SharedSource& source, const Site& site);
+/// Nothing for numbers that a packet header could not hold.
+[[nodiscard]] std::optional<Tile> design_tile(std::uint64_t column, std::uint64_t row);
+
+/// An xclbin, a PDI, a CDO file or an instruction stream.
+[[nodiscard]] bool is_binary(const SharedSource& source);
+/// Reads all such files of `site`, of which `first` is one.
+[[nodiscard]] Design read_binaries(const SharedSource& first, const Site& site);
 [[nodiscard]] Design read_runtime_config(const SharedSource& source, const Site& site);
 [[nodiscard]] Design read_mlir(const SharedSource& source, const Site& site);
 

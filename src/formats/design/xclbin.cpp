@@ -1,5 +1,7 @@
 #include "formats/design/xclbin.hpp"
 
+#include <algorithm>
+
 #include "arch/geometry.hpp"
 #include "base/error.hpp"
 #include "formats/compiled/pdi.hpp"
@@ -23,6 +25,12 @@ constexpr std::uint64_t pdi_list_at = 120;
 constexpr std::uint64_t pdi_entry_bytes = 96;
 constexpr std::uint64_t pdi_image_at = 16;
 constexpr std::uint32_t most_pdis = 256;
+
+/// Whoever shares an xclbin for its metadata may have put zeros in place of its code.
+bool is_blanked(const compiled::FileWindow& image) {
+  const compiled::FileBytes start = image.read(0, std::min<std::uint64_t>(image.size, 512), "the PDI");
+  return start.view().find_first_not_of('\0') == std::string_view::npos;
+}
 
 }  // namespace
 
@@ -58,6 +66,11 @@ SharedSource Xclbin::section(SectionKind kind) const {
   return found ? slice_source(source_, found->offset, found->size) : nullptr;
 }
 
+SharedSource Xclbin::metadata() const {
+  SharedSource for_trace = section(SectionKind::aie_trace_metadata);
+  return for_trace ? for_trace : section(SectionKind::aie_metadata);
+}
+
 std::optional<Partition> Xclbin::partition() const {
   const std::optional<compiled::FileWindow> found = window(SectionKind::aie_partition);
   if (!found) return std::nullopt;
@@ -81,7 +94,8 @@ std::vector<compiled::FileWindow> Xclbin::pdis() const {
     }
     const compiled::FileBytes entries = found->read(list.u32(4), list.u32(0) * pdi_entry_bytes, "the list of PDIs");
     for (std::uint64_t at = pdi_image_at; at < entries.size(); at += pdi_entry_bytes) {
-      images.push_back(found->part(entries.u32(at + 4), entries.u32(at), "the PDI"));
+      const compiled::FileWindow image = found->part(entries.u32(at + 4), entries.u32(at), "the PDI");
+      if (!is_blanked(image)) images.push_back(image);
     }
   }
   // On other devices this section may hold an image of another kind.

@@ -22,6 +22,8 @@ class Xclbin {
 
   /// The first section of a kind that is not empty, or null. Throws `Error` if it lies outside the file.
   [[nodiscard]] SharedSource section(SectionKind kind) const;
+  /// The section with the most metadata, or null.
+  [[nodiscard]] SharedSource metadata() const;
   /// The first place that a Ryzen AI design allows itself.
   [[nodiscard]] std::optional<Partition> partition() const;
   /// Ryzen AI's, which are alternatives, or Versal's one. They last as long as this does.

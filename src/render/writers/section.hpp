@@ -16,6 +16,7 @@ namespace aieutil {
 ///   Json report_json(const R&);
 ///   void write_csv(const R&, CsvWriter&);          optional: a header row, then the rows
 ///   void add_metrics(const R&, MetricsWriter&);    optional
+///   void write_dot(const R&, Output&);             optional: a graph for Graphviz
 ///   Json xbutil_json(const R&);                    optional: JSON-2020.2, where xbutil has the report
 ///   bool has_findings(const R&);                   optional: makes `--check` exit with status 3
 ///   bool selects_nothing(const R&);                optional: `--tile` has left nothing to show
@@ -32,6 +33,7 @@ struct Section {
   std::function<Json()> json_as_xbutil;
   std::function<void(CsvWriter&)> csv;
   std::function<void(MetricsWriter&)> metrics;
+  std::function<void(Output&)> dot;
   bool findings = false;
   /// Nothing for a report that is a true answer even when it is empty, such as a list of errors.
   std::optional<bool> is_empty;
@@ -52,6 +54,9 @@ template <Renderable Report>
   }
   if constexpr (requires(MetricsWriter & metrics) { add_metrics(report, metrics); }) {
     section.metrics = [&report](MetricsWriter& metrics) { add_metrics(report, metrics); };
+  }
+  if constexpr (requires(Output & output) { write_dot(report, output); }) {
+    section.dot = [&report](Output& output) { write_dot(report, output); };
   }
   if constexpr (requires { has_findings(report); }) section.findings = has_findings(report);
   if constexpr (requires { selects_nothing(report); }) section.is_empty = selects_nothing(report);

@@ -1,0 +1,179 @@
+#include <algorithm>
+
+#include "analysis/design/stage.hpp"
+#include "arch/module_registers.hpp"
+
+namespace aieutil::overview {
+namespace {
+
+using ByteRanges = std::vector<std::pair<std::uint64_t, std::uint64_t>>;
+
+/// The bytes below `limit` that any of the ranges covers.
+std::uint32_t bytes_covered(ByteRanges ranges, std::uint64_t limit) {
+  std::ranges::sort(ranges);
+  std::uint64_t covered = 0;
+  std::uint64_t reached = 0;
+  for (const auto& [start, stated_end] : ranges) {
+    const std::uint64_t end = std::min(stated_end, limit);
+    if (end <= std::max(start, reached)) continue;
+    covered += end - std::max(start, reached);
+    reached = end;
+  }
+  return static_cast<std::uint32_t>(covered);
+}
+
+std::optional<LockUse> lock_use(const Geometry& geometry, Tile tile, const std::optional<LockStep>& step) {
+  if (!step) return std::nullopt;
+  // One beyond the array's edge is shown as the descriptor numbers it.
+  const compiled::InTile lock =
+      compiled::lock_named_by(geometry, tile, step->lock).value_or(compiled::InTile{tile, step->lock});
+  return LockUse{.tile = lock.tile, .lock = static_cast<std::uint8_t>(lock.index), .value = step->value};
+}
+
+std::vector<BufferDescriptor> descriptors_of(const Stage& stage) {
+  std::vector<BufferDescriptor> descriptors;
+  descriptors.reserve(stage.descriptors().size());
+  for (const auto& [key, stored] : stage.descriptors()) {
+    const Descriptor& value = stored.value;
+    BufferDescriptor shown{.tile = key.first, .id = key.second, .is_whole = stored.links_are_known};
+    if (stored.length_is_known) shown.bytes = std::uint64_t{4} * value.words;
+    if (stored.address_is_known) {
+      shown.address = value.byte_address;
+      const auto start = compiled::memory_named_by(stage.geometry(), shown.tile, value.byte_address);
+      if (start) shown.name = stage.names().of_buffer(start->tile, start->index);
+    }
+    if (stored.links_are_known) {
+      shown.acquire = lock_use(stage.geometry(), shown.tile, value.acquire);
+      shown.release = lock_use(stage.geometry(), shown.tile, value.release);
+      shown.next = value.next;
+    }
+    descriptors.push_back(std::move(shown));
+  }
+  return descriptors;
+}
+
+/// Those that are set, declared, or named by a descriptor.
+std::vector<Lock> locks_of(const Stage& stage, const std::vector<BufferDescriptor>& descriptors) {
+  std::map<NumberInTile, std::uint32_t> values = stage.initial_locks();
+  for (const BufferDescriptor& descriptor : descriptors) {
+    for (const std::optional<LockUse>& use : {descriptor.acquire, descriptor.release}) {
+      if (use) values.emplace(NumberInTile{use->tile, use->lock}, 0);
+    }
+  }
+  if (const DeclaredLayout* layout = stage.names().layout()) {
+    for (const DeclaredLock& lock : layout->locks) {
+      if (stage.geometry().contains(lock.tile)) values.emplace(NumberInTile{lock.tile, lock.lock}, 0);
+    }
+  }
+  const bool are_written = dma_of(stage.geometry().generation, TileKind::core).lock_selectors != 0;
+  std::vector<Lock> locks;
+  locks.reserve(values.size());
+  for (const auto& [key, value] : values) {
+    locks.push_back({.tile = key.first,
+                     .lock = key.second,
+                     .initial = are_written ? std::optional(value) : std::nullopt,
+                     .name = stage.names().of_lock(key.first, key.second)});
+  }
+  return locks;
+}
+
+std::vector<Core> cores_of(const Stage& stage, const std::vector<Tile>& tiles) {
+  std::vector<Core> cores;
+  for (const Tile tile : tiles) {
+    if (stage.geometry().kind_of(tile) != TileKind::core) continue;
+    const std::vector<Offset> program = stage.image().written(tile, program_memory, program_memory_bytes);
+    const bool is_enabled = CoreRegisters::enabled.is_set(stage.image().value(tile, CoreRegisters::control));
+    if (program.empty() && !is_enabled) continue;
+    Core core = stage.names().core(tile);
+    core.program_bytes = program.empty() ? 0 : program.back().value + 4 - program_memory.value;
+    core.is_enabled = is_enabled;
+    cores.push_back(std::move(core));
+  }
+  return cores;
+}
+
+std::map<Tile, ByteRanges> buffers_of(const Stage& stage, Setup& setup) {
+  std::map<Tile, ByteRanges> buffers;
+  const DeclaredLayout* layout = stage.names().layout();
+  setup.has_declared_buffers =
+      layout != nullptr && !layout->buffers.empty() &&
+      std::ranges::all_of(layout->buffers, [](const auto& each) { return each.bytes.has_value(); });
+  if (setup.has_declared_buffers) {
+    for (const DeclaredBuffer& buffer : layout->buffers) {
+      buffers[buffer.tile].emplace_back(buffer.address, std::uint64_t{buffer.address} + buffer.bytes.value_or(0));
+    }
+    return buffers;
+  }
+  for (const BufferDescriptor& descriptor : setup.descriptors) {
+    if (!descriptor.address || !descriptor.bytes) continue;
+    const auto start = compiled::memory_named_by(stage.geometry(), descriptor.tile, *descriptor.address);
+    if (start) buffers[start->tile].emplace_back(start->index, start->index + *descriptor.bytes);
+  }
+  return buffers;
+}
+
+unsigned streams_leaving(const Stage& stage, Tile tile, PortKind side) {
+  const SwitchRegisters& ports = switch_of(stage.geometry().generation, stage.geometry().kind_of(tile));
+  unsigned streams = 0;
+  for (unsigned number = 0; number < ports.count(PortRole::master, side); ++number) {
+    const Offset offset = ports.configuration(PortRole::master, ports.index_of(master_port(side, number)).value());
+    if (SwitchRegisters::enable.is_set(stage.image().value(tile, offset))) ++streams;
+  }
+  return streams;
+}
+
+std::vector<TileUse> tile_uses(const Stage& stage, const std::vector<Tile>& written, Setup& setup) {
+  const Geometry& geometry = stage.geometry();
+  std::map<Tile, TileUse> uses;
+  for (auto& [tile, ranges] : buffers_of(stage, setup)) {
+    if (!geometry.contains(tile)) continue;
+    uses[tile].memory_bytes.used = bytes_covered(std::move(ranges), geometry.data_memory_bytes(geometry.kind_of(tile)));
+  }
+  for (const Lock& lock : setup.locks) ++uses[lock.tile].locks.used;
+  for (const BufferDescriptor& descriptor : setup.descriptors) ++uses[descriptor.tile].descriptors.used;
+  for (const Core& core : setup.cores) uses[core.tile].program_bytes.used = core.program_bytes.value_or(0);
+  for (const Flow& flow : setup.flows) {
+    for (const Tile tile : flow.route) uses.try_emplace(tile);
+    if (flow.source.kind == EndKind::control) continue;
+    uses[flow.source.tile].is_end = true;
+    if (flow.destination.kind != EndKind::nothing) uses[flow.destination.tile].is_end = true;
+  }
+  for (const Tile tile : written) {
+    if (geometry.kind_of(tile) != TileKind::interface || !uses.contains(tile)) continue;
+    const DmaRegisters& dma = dma_of(geometry.generation, TileKind::interface);
+    std::uint32_t& used = uses[tile].descriptors.used = 0;
+    for (unsigned id = 0; id < dma.descriptors; ++id) {
+      const auto stored = compiled::stored_descriptor(stage.image(), geometry, tile, id);
+      if (stored && stored->value.valid) ++used;
+    }
+  }
+  std::vector<TileUse> tiles;
+  tiles.reserve(uses.size());
+  for (auto& [tile, use] : uses) {
+    use.tile = tile;
+    use.kind = geometry.kind_of(tile);
+    const DmaRegisters& dma = dma_of(geometry.generation, use.kind);
+    use.memory_bytes.capacity = geometry.data_memory_bytes(use.kind);
+    use.locks.capacity = dma.locks;
+    use.descriptors.capacity = dma.descriptors;
+    use.program_bytes.capacity = use.kind == TileKind::core ? program_memory_bytes : 0;
+    use.south = use.kind == TileKind::interface ? 0 : streams_leaving(stage, tile, PortKind::south);
+    use.west = streams_leaving(stage, tile, PortKind::west);
+    use.north = streams_leaving(stage, tile, PortKind::north);
+    use.east = streams_leaving(stage, tile, PortKind::east);
+    tiles.push_back(use);
+  }
+  return tiles;
+}
+
+}  // namespace
+
+void add_resources(const Stage& stage, Setup& setup) {
+  const std::vector<Tile> written = stage.image().tiles();
+  setup.descriptors = descriptors_of(stage);
+  setup.locks = locks_of(stage, setup.descriptors);
+  setup.cores = cores_of(stage, written);
+  setup.tiles = tile_uses(stage, written, setup);
+}
+
+}  // namespace aieutil::overview

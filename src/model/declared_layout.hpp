@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "arch/stream_switch.hpp"
+
+// What an MLIR device declares: the names for what a compiled design holds, and the proof that it was built from it.
+
+namespace aieutil {
+
+struct DeclaredLock {
+  Tile tile;
+  std::uint8_t lock = 0;
+  std::optional<std::uint32_t> initial;
+  std::string name;
+};
+
+struct DeclaredBuffer {
+  Tile tile;
+  /// From the start of the tile's own memory.
+  std::uint32_t address = 0;
+  /// Nothing for a type whose size is not known.
+  std::optional<std::uint32_t> bytes;
+  std::string name;
+};
+
+/// A circuit from one DMA channel to another.
+struct DeclaredFlow {
+  Tile source;
+  std::uint8_t source_channel = 0;
+  Tile destination;
+  std::uint8_t destination_channel = 0;
+};
+
+/// An object FIFO, before lowering has given it channels and buffers.
+struct DeclaredFifo {
+  std::string name;
+  Tile producer;
+  std::vector<Tile> consumers;
+};
+
+struct DeclaredLayout {
+  std::string device;
+  /// Its place among the compiled design's configurations, once it has been found to fit one.
+  std::optional<std::size_t> configuration;
+  std::vector<Tile> cores;
+  std::vector<DeclaredLock> locks;
+  std::vector<DeclaredBuffer> buffers;
+  std::vector<DeclaredFlow> flows;
+  std::vector<DeclaredFifo> fifos;
+};
+
+}  // namespace aieutil
