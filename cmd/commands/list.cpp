@@ -23,7 +23,7 @@ Listing list_devices(Machine& machine) {
 
 Listing list_events(const Board* board) {
   Listing listing{.keys = {"generation", "module", "id", "name", "group", "error", "category"}};
-  for (const Generation generation : {Generation::aie, Generation::aie_ml, Generation::aie2p}) {
+  for (const Generation generation : all_generations) {
     if (board != nullptr && board->geometry.generation != generation) continue;
     for (const Module module : all_modules) {
       const EventTable& table = events_of(generation, module);

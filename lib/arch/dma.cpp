@@ -97,15 +97,16 @@ SwitchPort port_of(TileKind kind, DmaChannel channel) {
 
 std::optional<DmaChannel> channel_behind(TileKind kind, SwitchPort port) {
   DmaChannel channel{.direction = port.role == PortRole::master ? DmaDirection::s2mm : DmaDirection::mm2s};
-  for (; channel.number < dma_of(Generation::aie_ml, kind).channels; ++channel.number) {
+  for (; channel.number < later_dmas.at(static_cast<std::size_t>(kind)).channels; ++channel.number) {
     if (port_of(kind, channel) == port) return channel;
   }
   return std::nullopt;
 }
 
-RegisterField interface_multiplexer(DmaChannel channel) {
-  if (channel.direction == DmaDirection::s2mm) return {Offset{0x1F004}, bits(4U + 2U * channel.number, 2)};
-  return {Offset{0x1F000}, bits(10U + 4U * channel.number, 2)};
+RegisterField interface_multiplexer(Generation generation, DmaChannel channel) {
+  const std::uint32_t base = by_generation(generation, 0x1F000U, 0x1F000U, 0x1F000U);
+  if (channel.direction == DmaDirection::s2mm) return {Offset{base + 4}, bits(4U + 2U * channel.number, 2)};
+  return {Offset{base}, bits(10U + 4U * channel.number, 2)};
 }
 
 ChannelStatusFields DmaRegisters::status(DmaChannel channel) const {
@@ -130,7 +131,7 @@ ChannelStatusFields DmaRegisters::status(DmaChannel channel) const {
 }
 
 const DmaRegisters& dma_of(Generation generation, TileKind kind) {
-  return (generation == Generation::aie ? aie_dmas : later_dmas).at(static_cast<std::size_t>(kind));
+  return by_generation(generation, aie_dmas, later_dmas, later_dmas).at(static_cast<std::size_t>(kind));
 }
 
 }  // namespace aieutil

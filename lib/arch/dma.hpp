@@ -33,7 +33,7 @@ struct DmaChannel {
 [[nodiscard]] std::optional<DmaChannel> channel_behind(TileKind kind, SwitchPort port);
 
 /// The multiplexer field that gives an interface channel's SOUTH port to the PL (0), the DMA (1) or the NoC (2).
-[[nodiscard]] RegisterField interface_multiplexer(DmaChannel channel);
+[[nodiscard]] RegisterField interface_multiplexer(Generation generation, DmaChannel channel);
 constexpr std::uint32_t multiplexer_to_dma = 1;
 
 /// Where a channel reports its state. The first generation packs both channels of a direction into one register.

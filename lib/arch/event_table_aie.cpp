@@ -386,12 +386,12 @@ constexpr auto aie_interface = std::to_array<EventInfo>({
 
 }  // namespace
 
-std::span<const EventInfo> aie(Module module) {
+std::vector<EventInfo> aie(Module module) {
   switch (module) {
-    case Module::core: return aie_core;
-    case Module::memory: return aie_memory;
+    case Module::core: return {aie_core.begin(), aie_core.end()};
+    case Module::memory: return {aie_memory.begin(), aie_memory.end()};
     case Module::memory_tile: break;
-    case Module::interface: return aie_interface;
+    case Module::interface: return {aie_interface.begin(), aie_interface.end()};
   }
   return {};
 }

@@ -1,4 +1,5 @@
-// Every event of AIE-ML. AIE2P differs in a few rows, which events.cpp amends.
+// Every event of AIE-ML. AIE2P differs in a few rows.
+#include "aieutil/xaie_events.h"
 #include "arch/event_tables.hpp"
 
 namespace aieutil::event_tables {
@@ -562,14 +563,29 @@ constexpr auto aie_ml_interface = std::to_array<EventInfo>({
 
 }  // namespace
 
-std::span<const EventInfo> aie_ml(Module module) {
+std::vector<EventInfo> aie_ml(Module module) {
   switch (module) {
-    case Module::core: return aie_ml_core;
-    case Module::memory: return aie_ml_memory;
-    case Module::memory_tile: return aie_ml_memory_tile;
-    case Module::interface: return aie_ml_interface;
+    case Module::core: return {aie_ml_core.begin(), aie_ml_core.end()};
+    case Module::memory: return {aie_ml_memory.begin(), aie_ml_memory.end()};
+    case Module::memory_tile: return {aie_ml_memory_tile.begin(), aie_ml_memory_tile.end()};
+    case Module::interface: return {aie_ml_interface.begin(), aie_ml_interface.end()};
   }
   return {};
+}
+
+std::vector<EventInfo> aie2p(Module module) {
+  std::vector<EventInfo> events = aie_ml(module);
+  for (EventInfo& event : events) {
+    if (event.logical == XAIE_EVENT_DECOMPRESSION_UNDERFLOW_CORE) {
+      event.name = "SPARSITY_OVERFLOW";
+      event.logical = XAIE_EVENT_SPARSITY_OVERFLOW_CORE;
+    }
+    // The conflict group has no enable bits for these banks.
+    if (event.logical >= XAIE_EVENT_CONFLICT_DM_BANK_8_MEM_TILE &&
+        event.logical <= XAIE_EVENT_CONFLICT_DM_BANK_15_MEM_TILE)
+      event.group = event.bit = 0;
+  }
+  return events;
 }
 
 }  // namespace aieutil::event_tables

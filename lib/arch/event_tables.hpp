@@ -1,13 +1,14 @@
 #pragma once
 
-#include <span>
+#include <vector>
 
 #include "arch/events.hpp"
 
 /// The rows behind `events_of`.
 namespace aieutil::event_tables {
 
-[[nodiscard]] std::span<const EventInfo> aie(Module module);
-[[nodiscard]] std::span<const EventInfo> aie_ml(Module module);
+[[nodiscard]] std::vector<EventInfo> aie(Module module);
+[[nodiscard]] std::vector<EventInfo> aie_ml(Module module);
+[[nodiscard]] std::vector<EventInfo> aie2p(Module module);
 
 }  // namespace aieutil::event_tables

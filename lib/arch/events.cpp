@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "aieutil/xaie_events.h"
 #include "arch/event_tables.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -25,27 +24,11 @@ constexpr auto other_spellings = std::to_array<OtherSpelling>({{"GROUP_STALL", "
                                                                {"_SLAVE_ERROR", "_SLAVE_TILE_ERROR"},
                                                                {"_STALLED_LOCK", "_STALLED_LOCK_ACQUIRE"}});
 
-void amend_for_aie2p(EventInfo& event) {
-  if (event.logical == XAIE_EVENT_DECOMPRESSION_UNDERFLOW_CORE) {
-    event.name = "SPARSITY_OVERFLOW";
-    event.logical = XAIE_EVENT_SPARSITY_OVERFLOW_CORE;
-  }
-  if (event.logical >= XAIE_EVENT_CONFLICT_DM_BANK_8_MEM_TILE &&
-      event.logical <= XAIE_EVENT_CONFLICT_DM_BANK_15_MEM_TILE) {
-    event.group = 0;  // The conflict group has no enable bits for these banks.
-    event.bit = 0;
-  }
-}
-
 std::vector<EventTable> build_event_tables() {
   std::vector<EventTable> tables;
-  for (const Generation generation : {Generation::aie, Generation::aie_ml, Generation::aie2p}) {
-    for (const Module module : all_modules) {
-      const auto rows = generation == Generation::aie ? event_tables::aie(module) : event_tables::aie_ml(module);
-      std::vector<EventInfo> events(rows.begin(), rows.end());
-      if (generation == Generation::aie2p) std::ranges::for_each(events, amend_for_aie2p);
-      tables.emplace_back(module, std::move(events));
-    }
+  for (const Generation generation : all_generations) {
+    const auto rows = by_generation(generation, &event_tables::aie, &event_tables::aie_ml, &event_tables::aie2p);
+    for (const Module module : all_modules) tables.emplace_back(module, rows(module));
   }
   return tables;
 }

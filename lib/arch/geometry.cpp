@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "base/error.hpp"
 #include "base/json_field.hpp"
 #include "base/text.hpp"
 
@@ -69,9 +70,22 @@ RelativeRow Geometry::relative_row(AbsoluteRow row) const {
   return RelativeRow{static_cast<std::uint8_t>(row.value - first_row_of(*this, kind_of({.row = row})))};
 }
 
-bool Geometry::has_interface_dma(ArrayColumn column) const {
-  if (platform == Platform::versal) return column.value % 4 >= 2;
-  return generation != Generation::aie_ml || column.value != 0;
+const Family& Geometry::family() const {
+  const Family* found = find_family(generation, platform);
+  if (found == nullptr) throw Error("no {} part has an {} array", name_of(platform), name_of(generation));
+  return *found;
+}
+
+std::vector<Tile> Geometry::cascade_successors(Tile tile) const {
+  const unsigned column = tile.column.value;
+  const unsigned row = tile.row.value;
+  std::vector<Tile> tiles{tile_at(column + 1, row), tile_at(column, row - 1)};
+  if (traits().mirrors_even_rows) {
+    const bool turns = column == (memory_is_east(tile) ? columns - 1U : 0U);
+    tiles = {turns ? tile_at(column, row + 1) : tile_at(memory_is_east(tile) ? column + 1 : column - 1, row)};
+  }
+  std::erase_if(tiles, [&](Tile next) { return !contains(Unit{next, Module::core}); });
+  return tiles;
 }
 
 bool Geometry::reaches_memory(ArrayColumn column) const {
@@ -82,13 +96,12 @@ bool Geometry::reaches_memory(ArrayColumn column) const {
 
 std::uint32_t Geometry::data_memory_bytes(TileKind kind) const {
   if (kind == TileKind::interface) return 0;
-  if (kind == TileKind::memory) return 512 * 1024;
-  return generation == Generation::aie ? 32 * 1024 : 64 * 1024;
+  return kind == TileKind::memory ? 512 * 1024 : traits().core_memory_bytes.value;
 }
 
 bool Geometry::is_plausible() const {
   return columns >= 1 && columns <= most_columns && rows <= most_rows && rows >= memory_rows + 2 &&
-         (generation != Generation::aie || memory_rows == 0);
+         (traits().has_memory_tiles || memory_rows == 0) && find_family(generation, platform) != nullptr;
 }
 
 void Geometry::validate(const JsonField& field) const {

@@ -5,19 +5,15 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "arch/coordinates.hpp"
+#include "arch/generation.hpp"
 #include "base/units.hpp"
 
 namespace aieutil {
 
 class JsonField;
-
-enum class Generation : std::uint8_t { aie, aie_ml, aie2p };
-constexpr auto enum_names(Generation /*tag*/) { return std::to_array<std::string_view>({"aie", "aie-ml", "aie2p"}); }
-
-enum class Platform : std::uint8_t { versal, ryzen_ai };
-constexpr auto enum_names(Platform /*tag*/) { return std::to_array<std::string_view>({"versal", "ryzen_ai"}); }
 
 enum class TileKind : std::uint8_t { core, memory, interface };
 constexpr auto enum_names(TileKind /*tag*/) { return std::to_array<std::string_view>({"core", "memory", "interface"}); }
@@ -45,6 +41,9 @@ struct Geometry {
   std::uint8_t rows = 0;
   std::uint8_t memory_rows = 0;
 
+  [[nodiscard]] constexpr const Traits& traits() const { return traits_of(generation); }
+  /// A plausible geometry has one.
+  [[nodiscard]] const Family& family() const;
   [[nodiscard]] constexpr bool contains(Tile tile) const {
     return tile.column.value < columns && tile.row.value < rows;
   }
@@ -60,17 +59,18 @@ struct Geometry {
   [[nodiscard]] RelativeRow relative_row(AbsoluteRow row) const;
 
   /// Whether AMD's driver takes this interface tile to have a DMA.
-  [[nodiscard]] bool has_interface_dma(ArrayColumn column) const;
+  [[nodiscard]] bool has_interface_dma(ArrayColumn column) const { return family().has_dma(column.value); }
   /// Whether that DMA is also wired to memory. On VCK190 and VEK280 some are not.
   [[nodiscard]] bool reaches_memory(ArrayColumn column) const;
-  /// The first generation mirrors even rows, whose memory module lies west of the core.
   [[nodiscard]] constexpr bool memory_is_east(Tile tile) const {
-    return generation != Generation::aie || tile.row.value % 2 == 1;
+    return !traits().mirrors_even_rows || tile.row.value % 2 == 1;
   }
+  /// The core tiles that a core's cascade can lead to.
+  [[nodiscard]] std::vector<Tile> cascade_successors(Tile tile) const;
   [[nodiscard]] std::uint32_t data_memory_bytes(TileKind kind) const;
 
-  [[nodiscard]] constexpr unsigned column_shift() const { return generation == Generation::aie ? 23 : 25; }
-  [[nodiscard]] constexpr unsigned row_shift() const { return generation == Generation::aie ? 18 : 20; }
+  [[nodiscard]] constexpr unsigned column_shift() const { return traits().column_shift; }
+  [[nodiscard]] constexpr unsigned row_shift() const { return traits().row_shift; }
   /// Where a tile's address space begins, within its partition's.
   [[nodiscard]] constexpr std::uint64_t tile_address(PartitionColumn column, AbsoluteRow row) const {
     return std::uint64_t{column.value} << column_shift() | std::uint64_t{row.value} << row_shift();

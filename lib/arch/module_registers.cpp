@@ -94,22 +94,21 @@ constexpr ModuleRow with_wider_watchpoints(ModuleRow modules) {
   return modules;
 }
 
-constexpr std::array module_rows{aie_modules, aie_ml_modules, with_wider_watchpoints(aie_ml_modules)};
+constexpr ModuleRow aie2p_modules = with_wider_watchpoints(aie_ml_modules);
 
-constexpr std::array<CoreRegisters, 3> core_rows{{
-    {.program_counter = Offset{0x30280}, .stack_pointer = Offset{0x302A0}, .link_register = Offset{0x302B0}},
-    {.program_counter = Offset{0x31100}, .stack_pointer = Offset{0x31120}, .link_register = Offset{0x31130}},
-    {.program_counter = Offset{0x30E00}, .stack_pointer = Offset{0x30E20}, .link_register = Offset{0x30E30}},
-}};
+// The program counter, the stack pointer and the link register.
+constexpr CoreRegisters aie_processor{Offset{0x30280}, Offset{0x302A0}, Offset{0x302B0}};
+constexpr CoreRegisters aie_ml_processor{Offset{0x31100}, Offset{0x31120}, Offset{0x31130}};
+constexpr CoreRegisters aie2p_processor{Offset{0x30E00}, Offset{0x30E20}, Offset{0x30E30}};
 
 }  // namespace
 
 const ModuleRegisters& registers_of(Generation generation, Module module) {
-  return module_rows.at(static_cast<std::size_t>(generation)).at(static_cast<std::size_t>(module));
+  return by_generation(generation, aie_modules, aie_ml_modules, aie2p_modules).at(static_cast<std::size_t>(module));
 }
 
 const CoreRegisters& core_registers_of(Generation generation) {
-  return core_rows.at(static_cast<std::size_t>(generation));
+  return by_generation(generation, aie_processor, aie_ml_processor, aie2p_processor);
 }
 
 }  // namespace aieutil

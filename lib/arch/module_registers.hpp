@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "arch/events.hpp"
 #include "arch/field.hpp"
 #include "arch/geometry.hpp"
 
@@ -83,8 +84,13 @@ struct ModuleRegisters {
     return at(0x50 + 0x40 * static_cast<unsigned>(which) + 0x10 * static_cast<unsigned>(side) +
               4 * static_cast<unsigned>(kind));
   }
-  /// Event e is sticky bit e % 32 of word e / 32. Writing 1 clears it.
   [[nodiscard]] constexpr Offset event_status(unsigned word) const { return at(0x200 + 4 * word); }
+  /// Set once the event has been raised. Writing 1 clears it.
+  [[nodiscard]] constexpr RegisterField sticky_bit(EventId event) const {
+    return {event_status(sticky_word(event)), sticky_field(event)};
+  }
+  [[nodiscard]] static constexpr unsigned sticky_word(EventId event) { return event.value / 32U; }
+  [[nodiscard]] static constexpr Field sticky_field(EventId event) { return bit(event.value % 32U); }
   [[nodiscard]] constexpr Offset group_enable(unsigned group_index) const { return at(0x500 + 4 * group_index); }
   /// Inputs 0 to 3 are A to D. Combo 0 joins A and B, combo 1 joins C and D, combo 2 joins those two.
   [[nodiscard]] constexpr RegisterField combo_input(unsigned input) const {
@@ -129,9 +135,9 @@ struct CoreRegisters {
   Offset program_counter;
   Offset stack_pointer;
   Offset link_register;
+  Offset control{0x32000};
+  Offset status{0x32004};
 
-  static constexpr Offset control{0x32000};
-  static constexpr Offset status{0x32004};
   static constexpr Field enabled = bit(0);
   static constexpr Field reset = bit(1);
   /// A bit for each `Side`. The tile's own memory is on the side that `Geometry::memory_is_east` says.

@@ -59,11 +59,11 @@ std::optional<SwitchPort> SwitchRegisters::port_at(PortRole role, unsigned index
 }
 
 const SwitchRegisters& switch_of(Generation generation, TileKind kind) {
-  return (generation == Generation::aie ? aie_switches : later_switches).at(static_cast<std::size_t>(kind));
+  return by_generation(generation, aie_switches, later_switches, later_switches).at(static_cast<std::size_t>(kind));
 }
 
 bool may_connect(Generation generation, TileKind kind, SwitchPort slave, SwitchPort master) {
-  if (generation == Generation::aie) return true;
+  if (traits_of(generation).switch_is_crossbar) return true;
   const bool same_number = slave.number == master.number;
   switch (slave.kind) {
     case PortKind::trace: return trace_may_reach(kind, master);

@@ -64,7 +64,7 @@ void ArrayStatus::take_tile(Tile tile, const abi::XdnaTileShape& shape, std::str
   }
   if (kind == TileKind::core) {
     const CoreRegisters& core = core_registers_of(geometry_.generation);
-    for (const Offset offset : {CoreRegisters::status, core.program_counter, core.stack_pointer, core.link_register}) {
+    for (const Offset offset : {core.status, core.program_counter, core.stack_pointer, core.link_register}) {
       keep(true, offset, take_number<std::uint32_t>(block));
     }
   }
@@ -81,9 +81,8 @@ std::optional<std::uint32_t> ArrayStatus::read(Tile tile, Offset offset) const {
 void ArrayStatus::add_errors(Unit unit, std::vector<ErrorRecord>& records) const {
   const ModuleRegisters& layout = registers_of(geometry_.generation, unit.module);
   for (const EventInfo& event : events_of(geometry_.generation, unit.module).all()) {
-    if (!event.category) continue;
-    const std::uint32_t word = read(unit.tile, layout.event_status(event.id.value / 32U)).value_or(0);
-    if (!bit(event.id.value % 32U).is_set(word)) continue;
+    const RegisterField raised = layout.sticky_bit(event.id);
+    if (!event.category || !raised.field.is_set(read(unit.tile, raised.offset).value_or(0))) continue;
     records.push_back({.tile = unit.tile, .module = unit.module, .event = event.id, .platform = Platform::ryzen_ai});
   }
 }

@@ -93,13 +93,12 @@ void TransactionWriter::write_descriptor(Tile tile, std::uint8_t index, const De
 }
 
 std::string TransactionWriter::bytes() const {
-  const TransactionHeader header{
-      .generation = static_cast<std::uint8_t>(geometry_.generation == Generation::aie2p ? 4 : 3),
-      .rows = geometry_.rows,
-      .columns = partition_.width,
-      .memory_rows = geometry_.memory_rows,
-      .operations = count_,
-      .bytes = static_cast<std::uint32_t>(sizeof(TransactionHeader) + operations_.size())};
+  const TransactionHeader header{.generation = static_cast<std::uint8_t>(geometry_.family().hw_gen),
+                                 .rows = geometry_.rows,
+                                 .columns = partition_.width,
+                                 .memory_rows = geometry_.memory_rows,
+                                 .operations = count_,
+                                 .bytes = static_cast<std::uint32_t>(sizeof(TransactionHeader) + operations_.size())};
   return std::string(record_bytes(header)) + operations_;
 }
 

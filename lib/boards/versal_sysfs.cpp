@@ -109,8 +109,9 @@ std::optional<Geometry> parse_hardware_info(std::string_view text) {
   std::array<std::uint64_t, 1> rows{};
   std::array<std::uint64_t, 2> memory{};
   for (const std::string_view line : split(text, '\n')) {
-    if (scan(trim(line), "generation: aie") == "") generation = Generation::aie;
-    if (scan(trim(line), "generation: aieml") == "") generation = Generation::aie_ml;
+    for (const Generation known : all_generations) {
+      if (scan(trim(line), std::string("generation: ") + traits_of(known).kernel_name.value) == "") generation = known;
+    }
     (void)scan(line, " total_cols: %", columns);
     (void)scan(line, " total_rows: %", rows);
     (void)scan(line, " memory_tile: start row: % , num_rows: %", memory);
@@ -127,10 +128,10 @@ std::optional<Geometry> geometry_in_metadata(std::string_view metadata) {
       if (!field) return 0;
       return field->is_text() ? parse_unsigned(field->as_string()).value_or(0) : field->as_unsigned();
     };
-    std::optional<Generation> generation;
-    if (number("hw_gen") == 1) generation = Generation::aie;
-    if (number("hw_gen") == 2) generation = Generation::aie_ml;
-    return checked_geometry(generation, number("num_columns"), number("num_rows"), number("aie_tile_row_start") - 1);
+    const Family* family = find_family(number("hw_gen"));
+    if (family == nullptr || family->platform != Platform::versal) return std::nullopt;
+    return checked_geometry(family->generation, number("num_columns"), number("num_rows"),
+                            number("aie_tile_row_start") - 1);
   } catch (const Error&) {
     return std::nullopt;  // The design's reader says what is wrong with it, if the design is needed.
   }

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "driver/driver.hpp"
 
 namespace aieutil {
@@ -19,29 +21,29 @@ void Driver::connect_interface_dma(Tile tile, DmaChannel channel) {
   require(channel.number < 2, "only two ports in each direction lead to the DMA", Refusal::stream_port);
   require(kind_of(tile) == TileKind::interface && geometry_.has_interface_dma(tile.column),
           "this is no interface tile with a DMA", Refusal::invalid_tile);
-  registers_.write_field(tile, interface_multiplexer(channel), multiplexer_to_dma);
+  registers_.write_field(tile, interface_multiplexer(geometry_.generation, channel), multiplexer_to_dma);
 }
 
 void Driver::check_descriptor(Tile tile, const Descriptor& descriptor) const {
   const DmaRegisters& engine = dma(tile);
-  const bool first_generation = geometry_.generation == Generation::aie;
-  const unsigned alignment = first_generation && kind_of(tile) == TileKind::interface ? 16 : 4;
+  const Traits& traits = geometry_.traits();
+  const unsigned alignment = kind_of(tile) == TileKind::interface ? traits.transfer_alignment.value : 4;
   constexpr std::uint64_t address_limit = std::uint64_t{1} << 48;
   require(descriptor.byte_address % alignment == 0 &&
               descriptor.byte_address <= address_limit - 4 * std::uint64_t{descriptor.words},
           "the transfer is misaligned or passes the end of the address space", Refusal::invalid_address);
 
   const unsigned beats = descriptor.bus.burst_beats;
-  require(beats == 4 || beats == 8 || beats == 16 || (beats == 32 && geometry_.generation == Generation::aie2p),
-          "the DMA has no such burst length", Refusal::invalid_burst);
+  require(std::has_single_bit(beats) && beats >= 4 && beats <= traits.longest_burst, "the DMA has no such burst length",
+          Refusal::invalid_burst);
 
   // The lock and the next descriptor may be one past the last here, as in AMD's driver.
   const LockStep acquire = descriptor.acquire.value_or(LockStep{});
   const LockStep release = descriptor.release.value_or(acquire);
   const unsigned reachable_locks = kind_of(tile) == TileKind::memory ? 3U * engine.locks : engine.locks;
-  const int most = first_generation ? 1 : 63;
+  const int most = traits.has_counting_locks ? 63 : 1;
   require(acquire.lock <= reachable_locks && acquire.value <= most && release.value <= most &&
-              (!first_generation || !descriptor.acquire || acquire.lock == release.lock),
+              (traits.has_counting_locks || !descriptor.acquire || acquire.lock == release.lock),
           "the descriptor cannot use these locks or values", Refusal::invalid_lock);
   require(descriptor.next.value_or(0) <= engine.descriptors, no_such_descriptor, Refusal::invalid_descriptor);
 }
@@ -87,7 +89,7 @@ void Driver::queue_descriptor(Tile tile, DmaChannel channel, unsigned index) {
 
 void Driver::queue_task(Tile tile, DmaChannel channel, DmaTask task) {
   const DmaRegisters& engine = dma(tile);
-  require(geometry_.generation != Generation::aie, "the first generation has no tasks", Refusal::not_supported);
+  require(geometry_.traits().has_dma_tasks, "the first generation has no tasks", Refusal::not_supported);
   check_task(tile, channel, task);
   registers_.write(tile, engine.start_queue(channel),
                    engine.queue_descriptor.put(task.descriptor) | DmaRegisters::queue_repeat.put(task.runs - 1) |

@@ -14,7 +14,7 @@ class Ring {
  public:
   /// In data memory, with the tile's locks.
   static Ring in_memory(Layout& layout, Tile tile, const Edge& edge, unsigned initial) {
-    const bool binary = layout.is_first_generation();
+    const bool binary = !layout.geometry().traits().has_counting_locks;
     const std::uint32_t address = layout.take_memory(tile, std::uint64_t{4} * edge.words * edge.depth, edge);
     const std::uint8_t lock = layout.take_locks(tile, binary ? edge.depth : 2, edge);
     return {layout,
@@ -118,23 +118,9 @@ std::pair<Handover, Handover> lay_shared_edge(Layout& layout, const Edge& edge, 
       edge, "via", fmt::format("cannot share memory: {} and {} are not neighbours", to_string(from), to_string(to)));
 }
 
-/// The first generation's cascade snakes up the array. Later ones go east or south.
-std::vector<Tile> cascade_successors(const Geometry& geometry, Tile tile) {
-  const unsigned column = tile.column.value;
-  const unsigned row = tile.row.value;
-  std::vector<Tile> tiles{tile_at(column + 1, row), tile_at(column, row - 1)};
-  if (geometry.generation == Generation::aie) {
-    const bool eastwards = geometry.memory_is_east(tile);
-    const bool turns = column == (eastwards ? geometry.columns - 1U : 0U);
-    tiles = {turns ? tile_at(column, row + 1) : tile_at(eastwards ? column + 1 : column - 1, row)};
-  }
-  std::erase_if(tiles, [&](Tile next) { return !geometry.contains(Unit{next, Module::core}); });
-  return tiles;
-}
-
 void check_cascade(const Layout& layout, const Edge& edge, Tile from, Tile to) {
   const Workload& workload = layout.workload();
-  const std::vector<Tile> successors = cascade_successors(layout.geometry(), from);
+  const std::vector<Tile> successors = layout.geometry().cascade_successors(from);
   if (std::ranges::count(successors, to) == 0) {
     std::string places = successors.empty() ? "nowhere" : "only to " + to_string(successors.front());
     if (successors.size() > 1) places += " or " + to_string(successors.back());

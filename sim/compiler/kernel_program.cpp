@@ -197,7 +197,8 @@ void lay_kernel(Layout& layout, const Kernel& kernel, std::vector<Handover> hand
   Program program{.tile = kernel.tile, .steps = ProgramWriter(layout.geometry(), kernel, std::move(handovers)).write()};
   if (!kernel.timestamps.empty()) program.stamp_buffer = lay_stamp_buffer(layout, kernel);
   layout.binary().image.programs.push_back(std::move(program));
-  layout.registers().write(kernel.tile, CoreRegisters::control, CoreRegisters::enabled.mask());
+  layout.registers().write(kernel.tile, core_registers_of(layout.geometry().generation).control,
+                           CoreRegisters::enabled.mask());
 }
 
 }  // namespace aieutil::sim

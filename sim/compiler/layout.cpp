@@ -31,8 +31,8 @@ Layout::Layout(const Workload& workload) : workload_(workload), driver_(recorder
 
 void Layout::ungate(Tile tile) {
   if (has_clock(tile)) return;
-  // The first generation hands the clock up a column from tile to tile. Later ones gate whole columns.
-  binary().image.top_rows[tile.column.value] = is_first_generation() ? tile.row : tile_at(0, geometry().rows - 1U).row;
+  binary().image.top_rows[tile.column.value] =
+      geometry().traits().gates_whole_columns ? tile_at(0, geometry().rows - 1U).row : tile.row;
 }
 
 std::uint32_t Layout::take_memory(Tile tile, std::uint64_t bytes, const Edge& edge) {
@@ -109,20 +109,20 @@ void Layout::start_channel(TileChannel where, std::vector<Descriptor> chain, uns
   if (const std::uint32_t most = most_descriptor_words(geometry().generation, kind); edge.words > most) {
     workload_.refuse(edge, "words", fmt::format("is longer than the {} words that one descriptor can move", most));
   }
-  // The first generation has no tasks, so there the chain is a ring that runs for ever.
+  // Without tasks, the chain is a ring that runs for ever.
+  const bool is_ring = !geometry().traits().has_dma_tasks;
   const std::uint8_t first = take_descriptors(where, chain.size(), edge);
   for (std::size_t index = 0; index < chain.size(); ++index) {
     const std::size_t next = (index + 1) % chain.size();
-    if (next != 0 || is_first_generation()) chain[index].next = static_cast<std::uint8_t>(first + next);
+    if (next != 0 || is_ring) chain[index].next = static_cast<std::uint8_t>(first + next);
     driver_.write_descriptor(where.tile, static_cast<unsigned>(first + index), chain[index]);
   }
   driver_.enable_channel(where.tile, where.channel);
   driver_.queue_descriptor(where.tile, where.channel, first);
-  binary().image.feeds.push_back(
-      {.port = {where.tile, port_of(kind, where.channel)},
-       .is_dma = true,
-       .tasks = is_first_generation() ? 1 : (workload_.iterations + transfers - 1) / transfers,
-       .conflict_cycles = edge.bank_conflicts});
+  binary().image.feeds.push_back({.port = {where.tile, port_of(kind, where.channel)},
+                                  .is_dma = true,
+                                  .tasks = is_ring ? 1 : (workload_.iterations + transfers - 1) / transfers,
+                                  .conflict_cycles = edge.bank_conflicts});
 }
 
 }  // namespace aieutil::sim

@@ -27,7 +27,6 @@ class Layout {
 
   [[nodiscard]] const Workload& workload() const { return workload_; }
   [[nodiscard]] const Geometry& geometry() const { return workload_.board->geometry; }
-  [[nodiscard]] bool is_first_generation() const { return geometry().generation == Generation::aie; }
   /// Its writes go into the binary.
   [[nodiscard]] Driver& driver() { return driver_; }
   [[nodiscard]] RegisterAccess& registers() { return recorder_; }

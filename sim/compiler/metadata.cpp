@@ -6,13 +6,8 @@ namespace {
 
 constexpr std::uint64_t array_base_address = 0x200'0000'0000;
 
-int hardware_generation(const Geometry& geometry) {
-  if (geometry.generation == Generation::aie_ml) return geometry.platform == Platform::versal ? 2 : 3;
-  return geometry.generation == Generation::aie ? 1 : 4;
-}
-
 Json driver_config(const Geometry& geometry) {
-  Json config = Json::object({{"hw_gen", hardware_generation(geometry)},
+  Json config = Json::object({{"hw_gen", geometry.family().hw_gen},
                               {"base_address", array_base_address},
                               {"column_shift", geometry.column_shift()},
                               {"row_shift", geometry.row_shift()},

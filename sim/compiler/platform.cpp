@@ -20,7 +20,7 @@ bool scrubs_ecc(const Geometry& geometry) { return geometry.platform == Platform
 void write_clock_control(Layout& layout, Tile tile) {
   const bool clocks_next =
       tile.row.value + 1 < layout.geometry().rows && layout.has_clock(tile_at(tile.column.value, tile.row.value + 1U));
-  if (layout.is_first_generation()) {
+  if (!layout.geometry().traits().gates_whole_columns) {
     const bool clocked = tile.row.value > 0 || clocks_next;
     layout.registers().write(tile, tile_clock_control, tile_clock.put(clocked) | next_tile_clock.put(clocks_next));
   } else if (tile.row.value == 0) {

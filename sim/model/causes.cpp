@@ -50,19 +50,17 @@ Causes find_causes(Generation generation, Module module) {
   return causes;
 }
 
-template <Generation generation>
-const Causes& causes_in(Module module) {
-  static const std::array table{find_causes(generation, Module::core), find_causes(generation, Module::memory),
-                                find_causes(generation, Module::memory_tile),
-                                find_causes(generation, Module::interface)};
-  return table.at(static_cast<std::size_t>(module));
-}
-
 }  // namespace
 
 const Causes& causes_of(Generation generation, Module module) {
-  // AIE2P numbers all of these as AIE-ML does.
-  return generation == Generation::aie ? causes_in<Generation::aie>(module) : causes_in<Generation::aie_ml>(module);
+  static const std::vector<Causes> table = [] {
+    std::vector<Causes> rows;
+    for (const Generation each : all_generations) {
+      for (const Module part : all_modules) rows.push_back(find_causes(each, part));
+    }
+    return rows;
+  }();
+  return table.at(static_cast<std::size_t>(generation) * all_modules.size() + static_cast<std::size_t>(module));
 }
 
 }  // namespace aieutil::sim

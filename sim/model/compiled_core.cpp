@@ -49,7 +49,7 @@ void CompiledCore::memory_written(Offset offset, std::uint32_t value) {
 }
 
 void CompiledCore::control_written() {
-  const std::uint32_t control = around_.array.read(tile_, CoreRegisters::control);
+  const std::uint32_t control = around_.array.read(tile_, core_registers_of(around_.array.generation()).control);
   is_enabled_ = CoreRegisters::enabled.is_set(control) && !CoreRegisters::reset.is_set(control);
   if (!CoreRegisters::reset.is_set(control)) return;
   state_ = {.acquires = state_.acquires, .releases = state_.releases, .calls = state_.calls};
@@ -210,7 +210,7 @@ CoreActivity CompiledCore::activity() const {
 
 std::uint32_t CompiledCore::status_register() const {
   if (state_.phase == Phase::done) return CoreRegisters::done.mask();
-  const std::uint32_t control = around_.array.read(tile_, CoreRegisters::control);
+  const std::uint32_t control = around_.array.read(tile_, core_registers_of(around_.array.generation()).control);
   if (!is_enabled_) return CoreRegisters::reset.put(code_.empty() || CoreRegisters::reset.is_set(control));
   const bool stalls = state_.phase == Phase::awaiting_lock || state_.phase == Phase::stalled;
   const unsigned side = state_.step.lock / locks_on_a_side % all_sides.size();

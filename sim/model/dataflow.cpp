@@ -62,7 +62,7 @@ std::optional<Dataflow::EndIndex> Dataflow::end_at(TilePort port) const {
   const TileKind kind = array_.geometry().kind_of(port.tile);
   if (const auto found = channels_.find(port); found != channels_.end()) {
     if (kind != TileKind::interface) return found->second;
-    const RegisterField multiplexer = interface_multiplexer(*channel_behind(kind, port.port));
+    const RegisterField multiplexer = interface_multiplexer(array_.generation(), *channel_behind(kind, port.port));
     if (array_.read(port.tile, multiplexer) == multiplexer_to_dma) return found->second;
   }
   const auto found = other_ends_.find(port);
@@ -302,7 +302,7 @@ bool Dataflow::channel_written(Tile tile, DmaChannel which, Offset offset, std::
 bool Dataflow::written(Tile tile, Offset offset, std::uint32_t value) {
   if (!array_.has_dma(tile) || !array_.has_clock(tile)) return false;
   const auto core = core_at_.find(tile);
-  if (is_scripted_ && core != core_at_.end() && offset == CoreRegisters::control) {
+  if (is_scripted_ && core != core_at_.end() && offset == core_registers_of(array_.generation()).control) {
     compiled_cores_[core->second].control_written();
     locks_.woken.emplace_back(static_cast<std::uint32_t>(core->second));
   }

@@ -29,7 +29,7 @@ Locks::Locks(const TileArray& array, EventNetwork& network)
 }
 
 bool Locks::is_binary(const TileLocks& locks, unsigned lock) const {
-  return array_.generation() == Generation::aie && lock < locks.count;
+  return !array_.geometry().traits().has_counting_locks && lock < locks.count;
 }
 
 bool Locks::acquire(Tile tile, LockStep step, ActorId actor) {

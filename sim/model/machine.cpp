@@ -160,8 +160,8 @@ bool Machine::concerns_dataflow(Tile tile, Offset offset) const {
   const bool is_core = image_.geometry.kind_of(tile) == TileKind::core;
   return is_data_memory(tile, offset) || is_program_memory(tile, offset) || is_dma_register(tile, offset) ||
          (concerns_routes(tile, offset) && offset < array_.switch_at(tile).selected_index(0).offset) ||
-         (is_core && offset == CoreRegisters::control) ||
-         (tile.row.value == 0 && offset == interface_multiplexer({DmaDirection::mm2s}).offset);
+         (is_core && offset == core_registers_of(array_.generation()).control) ||
+         (tile.row.value == 0 && offset == interface_multiplexer(array_.generation(), {DmaDirection::mm2s}).offset);
 }
 
 std::uint32_t Machine::read(Tile tile, Offset offset) {
@@ -210,7 +210,7 @@ void Machine::write(Tile tile, Offset offset, std::uint32_t value) {
 bool Machine::concerns_routes(Tile tile, Offset offset) const {
   const std::uint32_t base = array_.switch_at(tile).base;
   return (offset.value >= base && offset.value < base + switch_register_bytes) ||
-         (tile.row.value == 0 && offset == interface_multiplexer({DmaDirection::s2mm}).offset);
+         (tile.row.value == 0 && offset == interface_multiplexer(array_.generation(), {DmaDirection::s2mm}).offset);
 }
 
 bool Machine::act_on_write(Unit unit, Offset offset, std::uint32_t value) {

@@ -96,7 +96,8 @@ bool StreamEnd::start_task() {
     state_.queue.erase(state_.queue.begin());
   }
   ++state_.tasks_begun;
-  state_.repeats_left = around_.array.generation() == Generation::aie ? 0 : DmaRegisters::queue_repeat.get(state_.task);
+  state_.repeats_left =
+      around_.array.geometry().traits().has_dma_tasks ? DmaRegisters::queue_repeat.get(state_.task) : 0;
   raise(signs_.started_task);
   if (is_scripted_) share_locks();
   load(dma().queue_descriptor.get(state_.task));
@@ -201,7 +202,7 @@ void StreamEnd::finish_descriptor() {
   ++around_.array.finished_tasks;
   if (DmaRegisters::queue_issue_token.is_set(state_.task)) ++state_.tokens;
   // The first generation has no event for a task, only one for running out of them.
-  if (around_.array.generation() != Generation::aie || waiting_tasks() == 0) raise(signs_.finished_task);
+  if (around_.array.geometry().traits().has_dma_tasks || waiting_tasks() == 0) raise(signs_.finished_task);
   become(Activity::idle);
 }
 
@@ -268,7 +269,7 @@ std::size_t StreamEnd::receive(std::span<const std::uint32_t> packet) {
     memory.write(descriptor_.byte_address + 4 * written, packet.first(words));
   }
   count_words(words);
-  const bool ends_early = words == packet.size() && around_.array.generation() != Generation::aie &&
+  const bool ends_early = words == packet.size() && around_.array.geometry().traits().has_dma_tasks &&
                           finish_on_tlast.is_set(around_.array.read(port_.tile, dma().control(*channel_)));
   if (ends_early) state_.words_left = 0;
   advance();

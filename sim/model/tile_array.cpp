@@ -52,7 +52,7 @@ std::uint32_t TileArray::reset_value(Tile tile, Offset offset) const {
   }
   // Whether firmware takes a design's cores out of reset is not known, so only the design's own writes hold them there.
   if (image_.script) return 0;
-  return kind == TileKind::core && offset == CoreRegisters::control ? CoreRegisters::reset.mask() : 0;
+  return kind == TileKind::core && offset == core_registers_of(generation()).control ? CoreRegisters::reset.mask() : 0;
 }
 
 }  // namespace aieutil::sim

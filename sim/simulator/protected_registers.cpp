@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace aieutil::sim {
 namespace {
@@ -55,9 +56,10 @@ bool is_protected(const Geometry& geometry, Tile tile, Offset offset) {
   const auto covers = [&](const ProtectedRange& range) {
     return range.kind == geometry.kind_of(tile) && offset.value >= range.first && offset.value <= range.last;
   };
-  return std::ranges::any_of(protected_everywhere, covers) ||
-         (geometry.generation == Generation::aie ? std::ranges::any_of(protected_on_aie, covers)
-                                                 : std::ranges::any_of(protected_later, covers));
+  using Ranges = std::span<const ProtectedRange>;
+  const Ranges own =
+      by_generation(geometry.generation, Ranges(protected_on_aie), Ranges(protected_later), Ranges(protected_later));
+  return std::ranges::any_of(protected_everywhere, covers) || std::ranges::any_of(own, covers);
 }
 
 }  // namespace aieutil::sim

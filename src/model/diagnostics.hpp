@@ -40,6 +40,7 @@ class Diagnostics {
   /// Past this many, diagnostics are counted but not kept.
   static constexpr std::size_t most_kept = 1000;
 
+  void add(Diagnostic diagnostic);
   void note(Location at, std::string message) { add({Severity::note, std::move(at), std::move(message)}); }
   void warning(Location at, std::string message) { add({Severity::warning, std::move(at), std::move(message)}); }
   void error(Location at, std::string message) { add({Severity::error, std::move(at), std::move(message)}); }
@@ -49,8 +50,6 @@ class Diagnostics {
   [[nodiscard]] std::vector<Diagnostic> sorted() const;
 
  private:
-  void add(Diagnostic diagnostic);
-
   std::vector<Diagnostic> kept_;
   std::size_t dropped_ = 0;
   bool has_errors_ = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "arch/event_meaning.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -54,18 +55,18 @@ void qualify(ListedEvent& listed, const std::string& qualifier, Generation gener
 }
 
 ListedEvent describe_event(const EventInfo& info, Module module, const EventTable& table) {
+  const EventMeaning meaning = meaning_of(info.name);
   ListedEvent listed{.event = {.source = module, .id = info.id}};
-  if (info.name.starts_with("DMA_S2MM")) listed.dma = DmaDirection::s2mm;
-  if (info.name.starts_with("DMA_MM2S")) listed.dma = DmaDirection::mm2s;
+  listed.dma = meaning.dma;
   if (const std::optional<PortEvent> port = table.as_port(info.id)) {
     listed.needs = Needs::port;
     listed.position = port->selector;
-  } else if (listed.dma && info.name.find("_SEL") != std::string_view::npos) {
+  } else if (meaning.is_selected) {
     listed.needs = Needs::selection;
-    listed.position = info.name.find("_SEL1") == std::string_view::npos ? 0 : 1;
-  } else if (info.name == "GROUP_CORE_STALL") {
+    listed.position = static_cast<std::uint8_t>(*meaning.index);
+  } else if (meaning.kind == EventKind::any_stall) {
     listed.event.group_members = core_stall_members;
-  } else if (table.group_members(info.id) != 0 && !info.name.starts_with("GROUP_ERRORS")) {
+  } else if (table.group_members(info.id) != 0 && meaning.kind != EventKind::error_group) {
     // An error group is left as it is, because it also decides which errors reach the kernel.
     listed.event.group_members = table.group_members(info.id);
   }
@@ -104,10 +105,12 @@ std::optional<ListedEvent> parse_event(std::string_view word, Generation generat
   return std::nullopt;
 }
 
+std::string watched_name(const PlannedEvent& event, Generation generation) {
+  return events_of(generation, event.source).name_of(event.edge ? event.edge->event : event.id);
+}
+
 std::string written_name(const PlannedEvent& event, Generation generation) {
-  const EventTable& table = events_of(generation, event.source);
-  if (!event.edge) return table.name_of(event.id);
-  return fmt::format("{}@{}", table.name_of(event.edge->event), event.edge->rising ? "rise" : "fall");
+  return watched_name(event, generation) + (!event.edge ? "" : event.edge->rising ? "@rise" : "@fall");
 }
 
 void number_edges(std::span<ListedEvent> events, Generation generation) {

@@ -47,7 +47,9 @@ struct ListedEvent {
 [[nodiscard]] std::optional<ListedEvent> parse_event(std::string_view word, Generation generation,
                                                      std::span<const Module> modules);
 
-/// The event's name, or for an edge that of its input with `@rise` or `@fall`.
+/// The event's name, or for an edge that of its input.
+[[nodiscard]] std::string watched_name(const PlannedEvent& event, Generation generation);
+/// The same, with `@rise` or `@fall` for an edge.
 [[nodiscard]] std::string written_name(const PlannedEvent& event, Generation generation);
 
 /// Gives each edge a detector of its own, in order.

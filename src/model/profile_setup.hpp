@@ -62,10 +62,6 @@ struct Stopwatch {
   std::optional<std::uint8_t> word_counter;
   EventId running;
 
-  [[nodiscard]] RegisterField first_word_flag(const ModuleRegisters& layout) const {
-    return {layout.event_status(running.value / 32U), bit(running.value % 32U)};
-  }
-
   static void fields(auto& self, auto& field) {
     field("entry", self.entry);
     field("words", self.words);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "arch/module_registers.hpp"
 #include "base/json_field.hpp"
 
 namespace aieutil::status {
@@ -24,8 +25,8 @@ bool fits_its_tile(const Geometry& geometry, const TileState& state) {
 }  // namespace
 
 bool RaisedEvents::contains(EventId event) const {
-  const std::size_t word = event.value / 32U;
-  return word < words.size() && bit(event.value % 32U).is_set(words[word]);
+  const unsigned word = ModuleRegisters::sticky_word(event);
+  return word < words.size() && ModuleRegisters::sticky_field(event).is_set(words[word]);
 }
 
 const RaisedEvents* TileState::events_of(Module module) const {

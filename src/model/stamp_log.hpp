@@ -67,7 +67,7 @@ constexpr auto enum_names(FindingKind /*tag*/) {
   return std::to_array<std::string_view>({"overflow", "damaged", "unpaired", "repeated", "note"});
 }
 
-struct Finding {
+struct StampFinding {
   FindingKind kind = FindingKind::note;
   std::string message;
 
@@ -81,7 +81,7 @@ struct Finding {
 struct StampLog {
   std::vector<StampBuffer> buffers;
   /// What reading them met.
-  std::vector<Finding> findings;
+  std::vector<StampFinding> findings;
   std::optional<Unit> reference;
 
   static void fields(auto& self, auto& field) {

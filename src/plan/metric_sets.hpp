@@ -35,7 +35,8 @@ struct MetricSet {
   std::string_view explanation;
 
   [[nodiscard]] constexpr bool exists_on(Generation generation) const {
-    return generations == Generations::all || (generations == Generations::first) == (generation == Generation::aie);
+    return generations == Generations::all ||
+           generations == by_generation(generation, Generations::first, Generations::later, Generations::later);
   }
 };
 

@@ -179,7 +179,7 @@ class RecipeFinder {
 
   bool fits_unit(std::span<const ListedEvent> events) {
     // The first generation's core tiles give a slot to the keep-alive event.
-    const bool keeps_alive = generation_ == Generation::aie && module_ == Module::core;
+    const bool keeps_alive = traits_of(generation_).needs_keep_alive && module_ == Module::core;
     const std::size_t slots = trace_slots - (keeps_alive ? 1 : 0);
     if (purpose_ == Purpose::profile || events.size() <= slots) return true;
     fail(written_, fmt::format("the {} module's trace unit has {} free slots, and the list has {} events for it",

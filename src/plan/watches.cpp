@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "arch/event_meaning.hpp"
 #include "base/text.hpp"
+#include "model/event_list.hpp"
 
 namespace aieutil::plan {
 namespace {
@@ -63,7 +65,7 @@ class WatchPlanner {
       }
     }
     for (auto& [unit, watch] : watches_) {
-      if (generation_ == Generation::aie) watch.locks.clear();
+      if (!traits_of(generation_).has_counting_locks) watch.locks.clear();
       if (!watch.locks.empty() || !watch.watchpoints.empty()) profile_.watches.push_back(std::move(watch));
     }
   }
@@ -71,11 +73,9 @@ class WatchPlanner {
  private:
   [[nodiscard]] std::optional<Watchable> watchable(const PlannedEvent& event) const {
     if (event.source != Module::memory && event.source != Module::memory_tile) return std::nullopt;
-    const std::string_view name =
-        events_of(generation_, event.source).find(event.edge ? event.edge->event : event.id)->name;
-    if (name.find("WATCHPOINT") != std::string_view::npos) return Watchable::watchpoints;
-    if (name == "GROUP_LOCK" || (name.starts_with("LOCK_") && name != "LOCK_ERROR")) return Watchable::locks;
-    return std::nullopt;
+    const EventKind kind = meaning_of(plan::watched_name(event, generation_)).kind;
+    if (kind == EventKind::watchpoint) return Watchable::watchpoints;
+    return kind == EventKind::lock ? std::optional(Watchable::locks) : std::nullopt;
   }
 
   MemoryWatch& watch_on(Unit unit, const Location& origin) {
@@ -132,7 +132,7 @@ class WatchPlanner {
 
   void fit_to_locks(const PlanEntry& entry, PlannedEvent& event) {
     std::vector<std::uint8_t>& locks = watch_on(entry.unit, entry.origin).locks;
-    if (generation_ == Generation::aie) {
+    if (!traits_of(generation_).has_counting_locks) {
       std::uint32_t members = 0;
       for (const std::uint8_t lock : locks)
         members |= lowest_bits(events_per_fixed_lock) << events_per_fixed_lock * lock;

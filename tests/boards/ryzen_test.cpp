@@ -40,7 +40,7 @@ TEST_CASE("without tile access, the array status serves core, DMA and lock regis
     laptop.silicon().run_exactly(Cycles{3000});
     const Generation generation = find_board(board)->geometry.generation;
     const DmaRegisters& dma = dma_of(generation, TileKind::core);
-    std::vector<Offset> offsets{CoreRegisters::status,
+    std::vector<Offset> offsets{core_registers_of(generation).status,
                                 core_registers_of(generation).program_counter,
                                 dma.status({DmaDirection::s2mm, 0}).offset,
                                 dma.status({DmaDirection::mm2s, 0}).offset,
@@ -52,7 +52,7 @@ TEST_CASE("without tile access, the array status serves core, DMA and lock regis
     const DeviceStep direct(laptop.silicon());
     for (const Offset offset : offsets)
       CHECK(device->read(npu_core, offset) == laptop.silicon().read(npu_core, offset));
-    CHECK(CoreRegisters::enabled.is_set(device->read(npu_core, CoreRegisters::status)));
+    CHECK(CoreRegisters::enabled.is_set(device->read(npu_core, core_registers_of(generation).status)));
   }
 }
 

@@ -67,9 +67,9 @@ std::map<std::string, RegisterField> fields_beyond_the_oracle(Generation generat
       {"WATCHPOINT{n}.READ_ACCESS", {layout.watchpoint(0), watch.read}},
       {"WATCHPOINT{n}.WRITE_ACCESS", {layout.watchpoint(0), watch.write}},
       {"CORE_PC.REGISTER_VALUE", {core_registers_of(generation).program_counter, bits(0, 20)}},
-      {"CORE_STATUS.CORE_DONE", {CoreRegisters::status, CoreRegisters::done}},
-      {"CORE_STATUS.CASCADE_STALL_SCD", {CoreRegisters::status, CoreRegisters::cascade_in_stall}},
-      {"MUX_CONFIG.SOUTH7", interface_multiplexer({DmaDirection::mm2s, 1})},
+      {"CORE_STATUS.CORE_DONE", {core_registers_of(generation).status, CoreRegisters::done}},
+      {"CORE_STATUS.CASCADE_STALL_SCD", {core_registers_of(generation).status, CoreRegisters::cascade_in_stall}},
+      {"MUX_CONFIG.SOUTH7", interface_multiplexer(generation, {DmaDirection::mm2s, 1})},
   };
   const DmaRegisters& dma = dma_of(generation, tile_kind_of(module));
   const ChannelStatusFields status =

@@ -18,7 +18,9 @@ WorkloadBuilder two_kernels(std::string_view board, std::string_view via, unsign
   return builder.edge("in", "a", 16).edge("a", "b", 16, {{"via", via}}).edge("b", "out", 16);
 }
 
-std::uint32_t core_status(Probe& probe, Tile tile) { return probe.simulator().read(tile, CoreRegisters::status); }
+std::uint32_t core_status(Probe& probe, Tile tile) {
+  return probe.simulator().read(tile, core_registers_of(Generation::aie).status);
+}
 
 }  // namespace
 

@@ -250,7 +250,8 @@ TEST_CASE("a fault sets its status bit and enters the error log at its time, as 
 TEST_CASE("the simulator refuses what Linux refuses") {
   Probe probe = ten_calls("vek280");
   sim::Simulator& simulator = probe.simulator();
-  CHECK(error_from([&] { return simulator.read(tile_at(9, 3), CoreRegisters::status); }) == Containing{"clock-gated"});
+  CHECK(error_from([&] { return simulator.read(tile_at(9, 3), core_registers_of(Generation::aie).status); }) ==
+        Containing{"clock-gated"});
   CHECK(error_from([&] { probe.driver().write_descriptor(tile_at(2, 0), 0, {.words = 8}); }) ==
         Containing{"the kernel keeps it"});
   CHECK(error_from([&] { simulator.write_descriptor(tile_at(2, 0), 0, {.words = 9}, simulator.create_buffer(32)); }) ==

@@ -128,7 +128,7 @@ TEST_CASE("a wait for more than the input makes is stuck, with what is missing")
   CHECK(totals_of(play, lower_core, in0).bytes_left == std::nullopt);
   // The design's column 0 is the array's column 1, where the core stalls on a lock of its own memory.
   const DeviceStep step(*play.simulator);
-  const std::uint32_t status = play.simulator->read(tile_at(1, 2), CoreRegisters::status);
+  const std::uint32_t status = play.simulator->read(tile_at(1, 2), core_registers_of(Generation::aie_ml).status);
   CHECK(CoreRegisters::lock_stall.get(status) == 1U << static_cast<unsigned>(Side::east));
   CHECK(play.simulator->jobs()->has_one_running());
 }

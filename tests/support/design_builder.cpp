@@ -41,7 +41,7 @@ void DesignBuilder::route(Tile from, unsigned from_channel, Tile to, unsigned to
   const auto port_for = [&](Tile tile, DmaDirection direction, unsigned number) {
     const DmaChannel channel{.direction = direction, .number = static_cast<std::uint8_t>(number)};
     if (tile.row.value == 0) {
-      const RegisterField place = interface_multiplexer(channel);
+      const RegisterField place = interface_multiplexer(geometry_.generation, channel);
       write(tile, place.offset, {place.field.put(multiplexer_to_dma)}, place.field.mask());
     }
     return port_of(geometry_.kind_of(tile), channel);
@@ -91,7 +91,7 @@ void DesignBuilder::ring(Tile tile, DmaChannel channel, unsigned first, unsigned
 
 void DesignBuilder::set_program(Tile tile, std::vector<std::uint32_t> words) {
   write(tile, program_memory, std::move(words));
-  write(tile, CoreRegisters::control, {1}, CoreRegisters::enabled.mask());
+  write(tile, core_registers_of(geometry_.generation).control, {1}, CoreRegisters::enabled.mask());
 }
 
 void DesignBuilder::host_transfer(unsigned column, DmaChannel channel, unsigned descriptor, unsigned argument,

@@ -2,9 +2,9 @@
 
 #include "formats/timestamps/read.hpp"
 #include "render/reports/timestamps.hpp"
+#include "render/writers/terminal_page.hpp"
 #include "support/checks.hpp"
 #include "support/packed_bytes.hpp"
-#include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {
 
@@ -31,7 +31,7 @@ inline std::string records_of(const timestamps::TimestampReport& report) {
 
 inline std::string findings_of(const timestamps::TimestampReport& report) {
   std::string text;
-  for (const timestamps::Finding& finding : report.findings)
+  for (const timestamps::StampFinding& finding : report.findings)
     text += fmt::format("{}: {}\n", name_of(finding.kind), finding.message);
   return text;
 }

@@ -44,7 +44,8 @@ std::vector<Offset> tile_settings(const Geometry& geometry, Tile tile) {
   if (kind == TileKind::memory) offsets.push_back(dma_event_selection(DmaDirection::s2mm, 0).offset);
   if (kind == TileKind::interface && geometry.has_interface_dma(tile.column)) {
     const DmaRegisters& dma = dma_of(geometry.generation, kind);
-    offsets.insert(offsets.end(), {interface_multiplexer({}).offset, dma.control({}), dma.control({.number = 1})});
+    offsets.insert(offsets.end(), {interface_multiplexer(geometry.generation, {}).offset, dma.control({}),
+                                   dma.control({.number = 1})});
   }
   for (const Module module : modules_of(kind)) {
     std::ranges::copy(module_settings(geometry, module), std::back_inserter(offsets));

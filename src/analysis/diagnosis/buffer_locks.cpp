@@ -43,8 +43,8 @@ Supply supply_of(const Geometry& geometry, const status::TileState& tile, const 
   if (!ring.front().acquire || !ring.front().release) return Supply::unrelated;
   const bool holds_current =
       channel_view(geometry, tile.tile, channel).activity != status::ChannelActivity::waits_for_lock;
-  const bool available = geometry.generation == Generation::aie ? has_flagged_buffer(tile, ring, holds_current)
-                                                                : has_counted_buffer(tile, ring, holds_current);
+  const bool available =
+      (geometry.traits().has_counting_locks ? has_counted_buffer : has_flagged_buffer)(tile, ring, holds_current);
   return available ? Supply::available : Supply::missing;
 }
 

@@ -13,15 +13,6 @@ namespace {
 /// The usual one first.
 constexpr std::array guessed_depths{2U, 1U, 3U, 4U};
 
-bool cascade_leads(const Geometry& geometry, Tile from, Tile to) {
-  const int east = to.column.value - from.column.value;
-  const int north = to.row.value - from.row.value;
-  if (geometry.generation != Generation::aie) return east == 1 || north == -1;
-  const bool eastwards = geometry.memory_is_east(from);
-  if (from.column.value == (eastwards ? geometry.columns - 1U : 0U)) return north == 1;
-  return east == (eastwards ? 1 : -1);
-}
-
 /// For each lock in use that no descriptor names, the buffers that it stands for.
 std::vector<unsigned> spare_locks(const status::ArraySnapshot& snapshot, const status::TileState& state) {
   std::set<unsigned> named;
@@ -33,7 +24,7 @@ std::vector<unsigned> spare_locks(const status::ArraySnapshot& snapshot, const s
   }
   std::vector<unsigned> buffers;
   for (unsigned lock = 0; lock < state.locks.size(); ++lock) {
-    const unsigned count = snapshot.geometry.generation != Generation::aie ? state.locks[lock]
+    const unsigned count = snapshot.geometry.traits().has_counting_locks ? state.locks[lock]
                            : has_raised(snapshot, {state.tile, Module::memory}, fmt::format("LOCK_{}_ACQ", lock)) ? 1U
                                                                                                                   : 0U;
     if (count > 0 && !named.contains(lock)) buffers.push_back(count);
@@ -45,7 +36,7 @@ std::vector<unsigned> spare_locks(const status::ArraySnapshot& snapshot, const s
 std::vector<std::vector<unsigned>> possible_depths(const std::vector<unsigned>& locks, Generation generation,
                                                    bool has_ended) {
   std::vector<std::vector<unsigned>> depths;
-  if (generation == Generation::aie) {
+  if (!traits_of(generation).has_counting_locks) {
     const unsigned total = std::accumulate(locks.begin(), locks.end(), 0U);
     if (total > 0) depths.push_back({total});
     for (unsigned first = total / 2; first > 0; --first) depths.push_back({first, total - first});
@@ -87,7 +78,7 @@ std::vector<KernelPair> cascades(const Dataflow& flow, const status::ArraySnapsh
     if (!writer || !has_raised(snapshot, {state.tile, Module::core}, "INSTR_CASCADE_PUT")) continue;
     for (const StageIndex reader : flow.neighbours_of(*writer)) {
       const Tile tile = flow[reader].tile;
-      if (cascade_leads(snapshot.geometry, state.tile, tile) &&
+      if (std::ranges::count(snapshot.geometry.cascade_successors(state.tile), tile) != 0 &&
           has_raised(snapshot, {tile, Module::core}, "INSTR_CASCADE_GET"))
         pairs.push_back({*writer, reader});
     }

@@ -9,6 +9,12 @@
 namespace aieutil::diagnosis {
 namespace {
 
+EventKind kind_of(Stall stall) {
+  constexpr std::array kinds{EventKind::lock_stall, EventKind::memory_stall, EventKind::stream_stall,
+                             EventKind::cascade_stall};
+  return kinds.at(static_cast<std::size_t>(stall));
+}
+
 /// What the last snapshot adds to a kernel's counts. True if its active time had to be assumed.
 bool complete_from(const status::ArraySnapshot& snapshot, Cycles window, KernelTime& kernel) {
   const status::TileState* state = snapshot.find(kernel.tile);
@@ -71,7 +77,7 @@ Cycles length_of_run(const Measures& measures) {
 
 }  // namespace
 
-std::string event_of(Stall stall) { return to_upper(name_of(stall)) + "_STALL"; }
+std::string event_of(Stall stall) { return std::string(event_of(kind_of(stall))); }
 
 std::optional<Cycles> KernelTime::stalled() const {
   if (any_stall) return any_stall;
@@ -91,12 +97,12 @@ std::optional<Cycles> KernelTime::busy() const {
   return *working + *stall(Stall::memory);
 }
 
-bool take_count(KernelTime& kernel, std::string_view event, Cycles cycles) {
+bool take_count(KernelTime& kernel, EventKind event, Cycles cycles) {
   std::optional<Cycles>* field = nullptr;
-  if (event == "ACTIVE") field = &kernel.active;
-  if (event == "GROUP_CORE_STALL") field = &kernel.any_stall;
+  if (event == EventKind::active) field = &kernel.active;
+  if (event == EventKind::any_stall) field = &kernel.any_stall;
   for (const Stall stall : all_stalls) {
-    if (event == event_of(stall)) field = &kernel.stall(stall);
+    if (event == kind_of(stall)) field = &kernel.stall(stall);
   }
   if (field != nullptr) *field = cycles;
   return field != nullptr;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/diagnosis/evidence.hpp"
+#include "arch/event_meaning.hpp"
 #include "model/context.hpp"
 
 namespace aieutil::diagnosis {
@@ -90,6 +91,6 @@ struct Measures {
 [[nodiscard]] Measures measure_trace(const trace::TraceReport& report, const Design& design);
 
 /// Files the count of a core's event under its field. False for an event that has none.
-bool take_count(KernelTime& kernel, std::string_view event, Cycles cycles);
+bool take_count(KernelTime& kernel, EventKind event, Cycles cycles);
 
 }  // namespace aieutil::diagnosis

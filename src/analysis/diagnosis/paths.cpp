@@ -14,7 +14,7 @@ unsigned full_buffers(Generation generation, const status::TileState& state, con
   for (const Descriptor& descriptor : ring) {
     if (!descriptor.release || descriptor.release->lock >= state.locks.size()) return 0;
     const int value = state.locks[descriptor.release->lock];
-    if (generation != Generation::aie)
+    if (traits_of(generation).has_counting_locks)
       return static_cast<unsigned>(value / std::max<int>(1, descriptor.release->value));
     if (value / 2 == descriptor.release->value) ++full;
   }
@@ -27,7 +27,7 @@ std::string memory_wait_event(Generation generation, DmaChannel channel) {
   const bool receives = channel.direction == DmaDirection::s2mm;
   const std::string_view later_name = receives ? "BACKPRESSURE" : "STARVATION";
   return fmt::format("DMA_{}_{}_MEMORY_{}", receives ? "S2MM" : "MM2S", channel.number,
-                     generation == Generation::aie ? "CONFLICT" : later_name);
+                     traits_of(generation).has_dma_tasks ? later_name : "CONFLICT");
 }
 
 std::optional<Buffering> buffering_at(const status::ArraySnapshot& snapshot, TilePort end) {

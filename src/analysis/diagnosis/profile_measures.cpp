@@ -16,13 +16,8 @@ using profile::ProfileReport;
 /// A core's counters are not read in the same cycle, so a little work shows where there was none.
 constexpr std::uint64_t idle_work_percent = 1;
 
-struct PortField {
-  std::string_view event;
-  std::optional<Cycles> PortTime::*field;
-};
-constexpr auto port_fields = std::to_array<PortField>({{.event = "PORT_RUNNING", .field = &PortTime::running},
-                                                       {.event = "PORT_STALLED", .field = &PortTime::stalled},
-                                                       {.event = "PORT_IDLE", .field = &PortTime::idle}});
+/// By `PortState`.
+constexpr std::array port_fields{&PortTime::idle, &PortTime::running, &PortTime::stalled};
 
 /// The positions of an entry and of one of its counters.
 using CounterKey = std::pair<std::size_t, std::size_t>;
@@ -58,14 +53,15 @@ class CountSorter {
  public:
   void take(const ProfileEntry& entry, const EventCount& count, Cycles cycles) {
     const bool watches_port = entry.unit.module == Module::interface || entry.metric_set == verdict_set;
-    for (const PortField& port_field : port_fields) {
-      if (watches_port && count.event.starts_with(port_field.event)) take_port(entry, count, port_field.field, cycles);
+    const EventMeaning meaning = meaning_of(count.event);
+    if (watches_port && meaning.port && meaning.port != PortState::tlast) {
+      take_port(entry, count, port_fields.at(static_cast<std::size_t>(*meaning.port)), cycles);
     }
     if (entry.metric_set == verdict_set && count.event == dma_wait_group) dma_waits_[entry.unit.tile] = cycles;
     if (count.source != Module::core) return;
     KernelTime kernel = kernels_.contains(entry.unit.tile) ? kernels_[entry.unit.tile]
                                                            : KernelTime{.name = entry.name, .tile = entry.unit.tile};
-    if (take_count(kernel, count.event, cycles)) kernels_[kernel.tile] = std::move(kernel);
+    if (take_count(kernel, meaning.kind, cycles)) kernels_[kernel.tile] = std::move(kernel);
   }
 
   [[nodiscard]] Measures result() const {

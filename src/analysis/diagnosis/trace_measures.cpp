@@ -3,6 +3,7 @@
 
 #include "analysis/diagnosis/measures.hpp"
 #include "analysis/trace/trace_report.hpp"
+#include "base/text.hpp"
 
 namespace aieutil::diagnosis {
 namespace {
@@ -22,8 +23,8 @@ struct CoreTrace {
   /// It has one run with nothing missing from its middle, so cycle numbers can be subtracted.
   bool is_continuous = true;
 
-  [[nodiscard]] const EventFigures* find(std::string_view event) const {
-    const auto found = events.find(event);
+  [[nodiscard]] const EventFigures* find(EventKind kind) const {
+    const auto found = events.find(event_of(kind));
     return found == events.end() || !found->second->first_begin || !found->second->last_end ? nullptr : found->second;
   }
 };
@@ -33,12 +34,12 @@ std::map<Tile, CoreTrace> core_traces(const trace::TraceReport& report) {
   for (const StreamReport& stream : report.streams) {
     for (const EventFigures& event : stream.events) {
       const bool is_the_cores = event.source.value_or(stream.unit.module) == Module::core;
-      const bool is_named =
-          event.name.ends_with("_STALL") || event.name.starts_with("INSTR_") || event.name == "ACTIVE";
+      const EventMeaning meaning = meaning_of(event.name);
+      const bool is_named = meaning.is_stall() || meaning.is_instruction() || meaning.kind == EventKind::active;
       if (!stream.cycles || !is_the_cores || !is_named) continue;
       CoreTrace& core = cores[stream.unit.tile];
       core.name = stream.name;
-      core.events.try_emplace(event.name, &event);
+      core.events.try_emplace(to_upper(event.name), &event);
       core.covered = std::max(core.covered, *stream.cycles);
       core.is_continuous = core.is_continuous && stream.health.runs <= 1 && stream.health.overruns == 0;
       if (stream.regions && stream.regions->durations.count > 0) core.regions = stream.regions->durations;
@@ -59,9 +60,9 @@ CycleRange lifetime_of(const CoreTrace& core) {
 
 /// A core that runs forever waits for a lock before its first region and after its last.
 void cut_idle_ends(const CoreTrace& core, KernelTime& kernel) {
-  const EventFigures* begins = core.find("INSTR_EVENT_0");
-  const EventFigures* ends = core.find("INSTR_EVENT_1");
-  const EventFigures* locked = core.find("LOCK_STALL");
+  const EventFigures* begins = core.find(EventKind::region_begin);
+  const EventFigures* ends = core.find(EventKind::region_end);
+  const EventFigures* locked = core.find(EventKind::lock_stall);
   if (!core.regions || core.regions->count < regions_that_frame_a_run || !begins || !ends || !locked) return;
   const Cycles idle = minus(*begins->first_begin, *locked->first_begin) + minus(*locked->last_end, *ends->last_end);
   const Cycles cut = std::min(idle, locked->cycles_high);
@@ -71,14 +72,15 @@ void cut_idle_ends(const CoreTrace& core, KernelTime& kernel) {
 
 KernelTime kernel_time(Tile tile, const CoreTrace& core, bool stands_alone) {
   KernelTime kernel{.name = core.name, .tile = tile};
+  // Stalls alone do not show when the last piece of work ended.
+  bool shows_work = false;
   for (const auto& [name, event] : core.events) {
+    const EventMeaning meaning = meaning_of(name);
+    shows_work |= meaning.is_instruction();
     // A trace does not tell how the group was narrowed.
-    if (name != "GROUP_CORE_STALL") take_count(kernel, name, event->cycles_high);
+    if (meaning.kind != EventKind::any_stall) take_count(kernel, meaning.kind, event->cycles_high);
   }
   if (core.regions) kernel.iterations = core.regions->count;
-  // Stalls alone do not show when the last piece of work ended.
-  const bool shows_work =
-      std::ranges::any_of(core.events, [](const auto& event) { return event.first.starts_with("INSTR_"); });
   const CycleRange life = lifetime_of(core);
   if (!kernel.active && shows_work) kernel.active = core.is_continuous ? minus(life.end, life.begin) : core.covered;
   if (kernel.active && core.is_continuous && stands_alone) cut_idle_ends(core, kernel);
@@ -90,8 +92,10 @@ void add_traced_ports(const StreamReport& stream, const Design& design, std::vec
     if (known.tile != stream.unit.tile || !stream.cycles) continue;
     PortTime port{.name = known.name, .direction = known.direction, .place = TilePort{known.tile, known.stream}};
     for (const EventFigures& event : stream.events) {
-      if (event.label == known.name && event.name.starts_with("PORT_RUNNING")) port.running = event.cycles_high;
-      if (event.label == known.name && event.name.starts_with("PORT_STALLED")) port.stalled = event.cycles_high;
+      if (event.label == known.name && meaning_of(event.name).port == PortState::running)
+        port.running = event.cycles_high;
+      if (event.label == known.name && meaning_of(event.name).port == PortState::stalled)
+        port.stalled = event.cycles_high;
     }
     if (port.running || port.stalled) ports.push_back(std::move(port));
   }

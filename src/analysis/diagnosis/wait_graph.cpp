@@ -186,16 +186,15 @@ class WaitGraphBuilder {
 
   void wait_on_cascade(ActorIndex actor, bool writes) {
     const Tile tile = graph_[actor].tile;
-    const bool flows_east = geometry_.generation != Generation::aie || tile.row.value % 2 == 1;
+    const bool snakes = geometry_.traits().mirrors_even_rows;
     for (const StageIndex kernel : flow_.neighbours_of(*graph_[actor].stage)) {
       const Tile other = flow_[kernel].tile;
       const std::optional<ActorIndex> core = actor_at(core_key(other));
       if (!core) continue;
       // Later generations also pass a cascade south; the first passes it north, at the end of a row.
-      const bool is_downstream = other.row == tile.row
-                                     ? (other.column > tile.column) == flows_east
-                                     : (other.row < tile.row) == (geometry_.generation != Generation::aie);
-      const bool is_usual = other.row == tile.row || geometry_.generation != Generation::aie;
+      const bool is_downstream = other.row == tile.row ? (other.column > tile.column) == geometry_.memory_is_east(tile)
+                                                       : (other.row < tile.row) != snakes;
+      const bool is_usual = other.row == tile.row || !snakes;
       if (is_downstream != writes) continue;
       may_wait(actor, *core, support_for_core(*core, is_usual ? Support::likely : Support::possible), "the cascade");
     }
@@ -296,7 +295,7 @@ class WaitGraphBuilder {
         graph_[actor].has_unfinished_work = !sends;
         return wait_on_descriptor_lock(actor);
       case ChannelActivity::running:
-        if (geometry_.generation != Generation::aie) return;
+        if (geometry_.traits().has_dma_tasks) return;
         [[fallthrough]];
       case ChannelActivity::waits_for_stream:
         graph_[actor].has_unfinished_work = sends || channel.write_count.value_or(0) > 0;

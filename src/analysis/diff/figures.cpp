@@ -12,6 +12,7 @@
 #include "analysis/profile/report.hpp"
 #include "analysis/timestamps/report.hpp"
 #include "analysis/trace/trace_report.hpp"
+#include "base/text.hpp"
 
 namespace aieutil::diff {
 namespace {
@@ -77,15 +78,18 @@ class FigureCollector {
     if (!is_new && (figure.value > place->second.value) != (figure.rise == Sense::better)) place->second = figure;
   }
 
+  /// "PORT_RUNNING", for any selector.
+  static std::string port_metric(PortState state) { return "PORT_" + to_upper(name_of(state)); }
+
   void add_total(Subject subject, const std::string& name, std::string_view metric, std::optional<Cycles> cycles,
                  Sense rise = Sense::neutral) {
-    const bool is_work = subject != Subject::event || metric == "PORT_RUNNING";
+    const bool is_work = subject != Subject::event || metric == port_metric(PortState::running);
     if (cycles)
       add(subject, name, metric, {.value = real(*cycles), .rise = rise, .scope = Scope::total, .is_work = is_work});
   }
 
   /// Only the median is judged, so that one outlier fails no build.
-  void add_spread(const std::string& name, std::string_view prefix, const timestamps::Spread& spread) {
+  void add_spread(const std::string& name, std::string_view prefix, const Spread& spread) {
     const auto one = [&](std::string_view what, std::uint64_t cycles, Sense rise) {
       add(Subject::region, name, fmt::format("{}{}_cycles", prefix, what),
           {.value = real(Cycles{cycles}), .rise = rise, .scope = Scope::call});
@@ -120,12 +124,12 @@ class FigureCollector {
 
   void add_port(const PortTime& port, const Figure& run, bool estimated) {
     name_port(port.name, port.direction);
-    add_total(Subject::event, port.name, "PORT_STALLED", port.stalled);
+    add_total(Subject::event, port.name, port_metric(PortState::stalled), port.stalled);
     if (!port.running) return;
     Amount& words = result_.amounts.words[port.name];
     words.counted += real(*port.running);
     words.most = words.counted * (estimated ? estimate_tolerance : 1);
-    add_total(Subject::event, port.name, "PORT_RUNNING", port.running);
+    add_total(Subject::event, port.name, port_metric(PortState::running), port.running);
     if (run.value > 0) {
       add(Subject::port, port.name, "words_per_cycle",
           {.value = real(*port.running) / run.value, .rise = Sense::better, .scope = Scope::word, .doubt = run.doubt});
@@ -178,9 +182,11 @@ class FigureCollector {
 
   /// The events that the kernels' and ports' own figures have not taken.
   void add_event(const std::string& name, std::string event, const std::optional<std::string>& label, Cycles cycles) {
-    const std::string_view stem = std::string_view(event).substr(0, event.rfind('_'));
-    const bool is_taken = result_.figures.contains({Subject::event, label.value_or(name), std::string(stem)});
-    if (is_taken || result_.figures.contains({Subject::event, name, event}) || event == "ACTIVE") return;
+    const EventMeaning meaning = meaning_of(event);
+    const bool is_taken =
+        meaning.port && result_.figures.contains({Subject::event, label.value_or(name), port_metric(*meaning.port)});
+    if (is_taken || result_.figures.contains({Subject::event, name, event}) || meaning.kind == EventKind::active)
+      return;
     if (label) event += " " + *label;
     add_total(Subject::event, name, event, cycles);
   }
@@ -235,7 +241,7 @@ class FigureCollector {
       if (lacks_stop(stream, trace)) result_.unsent_end = std::max(result_.unsent_end, 1 + 1 / calls->counted);
     }
     for (const trace::EventFigures& event : stream.events) {
-      if (!is_port_running(event) || !stream.cycles || !event.label) continue;
+      if (meaning_of(event.name).port != PortState::running || !stream.cycles || !event.label) continue;
       const bool is_named_port = std::ranges::count(design_.ports, *event.label, &DesignPort::name) != 0;
       if (is_named_port && side_.evidence.profile != nullptr) continue;
       keep_larger(amounts.words, is_named_port ? *event.label : fmt::format("{}\n{}", name, event.name),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "arch/event_meaning.hpp"
 
 namespace aieutil::diff {
 namespace {
@@ -29,8 +30,6 @@ const trace::Durations* calls_of(const trace::StreamReport& stream) {
 }
 
 }  // namespace
-
-bool is_port_running(const trace::EventFigures& event) { return event.name.starts_with("PORT_RUNNING"); }
 
 Harm harm_of(const trace::Finding& finding, const trace::TraceReport& report) {
   if (!finding.is_loss) return Harm::none;
@@ -78,7 +77,7 @@ Amount words_in(const trace::EventFigures& port, const trace::StreamReport& stre
   if (lacks_stop(stream, report)) {
     const double calls = calls_in(stream, report).value_or(Amount{.counted = 1}).counted;
     for (const trace::EventFigures& event : stream.events) {
-      if (is_port_running(event))
+      if (meaning_of(event.name).port == PortState::running)
         unsent = std::max(unsent, std::ceil(static_cast<double>(event.cycles_high.value) / calls));
     }
   }

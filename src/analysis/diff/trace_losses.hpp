@@ -20,7 +20,6 @@ enum class Harm : std::uint8_t {
 
 /// The regions or calls of a stream. Nothing if it shows none.
 [[nodiscard]] std::optional<Amount> calls_in(const trace::StreamReport& stream, const trace::TraceReport& report);
-[[nodiscard]] bool is_port_running(const trace::EventFigures& event);
 /// The words of one of its `PORT_RUNNING` events.
 [[nodiscard]] Amount words_in(const trace::EventFigures& port, const trace::StreamReport& stream,
                               const trace::TraceReport& report);

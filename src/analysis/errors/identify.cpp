@@ -33,8 +33,7 @@ const EventInfo* find_kernel_name(const EventTable& events, std::string_view ker
 
 bool could_be_generation(const ErrorRecord& record, const std::optional<Geometry>& geometry, Generation generation) {
   if (geometry) return generation == geometry->generation;
-  if (!record.platform) return true;
-  return generation != (record.platform == Platform::versal ? Generation::aie2p : Generation::aie);
+  return !record.platform || find_family(generation, *record.platform) != nullptr;
 }
 
 bool could_be_module(const ErrorRecord& record, const std::optional<Geometry>& geometry, Module module) {
@@ -78,7 +77,7 @@ class Reading {
 
 void look_up_event(ErrorRecord& record, const std::optional<Geometry>& geometry) {
   Reading reading;
-  for (const Generation generation : {Generation::aie, Generation::aie_ml, Generation::aie2p}) {
+  for (const Generation generation : all_generations) {
     if (!could_be_generation(record, geometry, generation)) continue;
     for (const Module module : all_modules) {
       const EventTable& events = events_of(generation, module);

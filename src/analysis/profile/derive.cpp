@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "model/event_kinds.hpp"
+#include "arch/event_meaning.hpp"
 
 namespace aieutil::profile {
 namespace {
@@ -87,7 +87,7 @@ PortCounts port_counts_of(const ProfileEntry& entry) {
   PortCounts counts{};
   const EventCount* first = nullptr;
   for (const EventCount& count : entry.counters) {
-    const std::optional<PortState> state = port_state_of(count.event);
+    const std::optional<PortState> state = meaning_of(count.event).port;
     if (!state) continue;
     if (first == nullptr) first = &count;
     if (!watch_same_port(*first, count)) return {};

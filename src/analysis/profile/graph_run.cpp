@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/event_kinds.hpp"
+#include "arch/event_meaning.hpp"
 
 namespace aieutil::profile {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 std::uint64_t count_in_state(const ProfileEntry& entry, PortState state) {
   std::uint64_t most = 0;
   for (const EventCount& count : entry.counters) {
-    if (port_state_of(count.event) == state) most = std::max(most, count.value.value_or(0));
+    if (meaning_of(count.event).port == state) most = std::max(most, count.value.value_or(0));
   }
   return most;
 }
@@ -74,7 +74,7 @@ std::map<Tile, CoreRun> RunFinder::core_runs(const ProfileReport& report) const 
 std::optional<Cycles> RunFinder::span_of_readings(const ProfileReport& report) const {
   std::optional<Activity> all;
   for (const auto& [key, one] : activities_) {
-    if (!shows_work(report.tiles[key.first].counters[key.second].event)) continue;
+    if (!meaning_of(report.tiles[key.first].counters[key.second].event).shows_work()) continue;
     if (!all) all = one;
     *all = {.begin = std::min(all->begin, one.begin),
             .end = std::max(all->end, one.end),

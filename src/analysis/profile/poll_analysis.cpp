@@ -5,8 +5,8 @@
 #include "analysis/profile/sources.hpp"
 #include "analysis/profile/stopwatch_tally.hpp"
 #include "analysis/profile/tally.hpp"
+#include "arch/event_meaning.hpp"
 #include "formats/profile/poll_log.hpp"
-#include "model/event_kinds.hpp"
 #include "model/event_list.hpp"
 #include "model/rotation.hpp"
 
@@ -120,8 +120,8 @@ class PollAnalysis {
       entry.counters.push_back(count_for(plan.events[counter], setup_.geometry.generation));
       if (!placement.slot) continue;
       SlotTally& slot = units_[*setup_.find(placement.counting_unit(plan.unit))].slots[*placement.slot];
-      slot.shows_work = shows_work(entry.counters.back().event);
-      can_tell_rest_ |= shows_rest(entry.counters.back().event);
+      slot.shows_work = meaning_of(entry.counters.back().event).shows_work();
+      can_tell_rest_ |= meaning_of(entry.counters.back().event).shows_rest();
       if (admitted && !slot.shown) slot.shown = Sample{.entry = report_.tiles.size(), .counter = counter};
     }
     entries_.push_back(admitted ? std::optional(report_.tiles.size()) : std::nullopt);

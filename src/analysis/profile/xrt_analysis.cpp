@@ -7,9 +7,9 @@
 #include "analysis/profile/sources.hpp"
 #include "analysis/profile/tally.hpp"
 #include "analysis/profile/xrt_meaning.hpp"
+#include "arch/event_meaning.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "model/event_kinds.hpp"
 
 namespace aieutil::profile {
 namespace {
@@ -174,7 +174,7 @@ class XrtAnalysis {
       series.tally.conclude(series.window, count);
       counted_before_ |= series.first_value != 0;
     }
-    if (!armed_by(meaning_.generation(), count.event)) return;
+    if (!meaning_of(count.event).needs_arming(meaning_.generation())) return;
     if (series.last.value == 0) {
       withhold(count, Standing::not_armed, "XRT sets no watchpoints and selects no locks");
     } else {

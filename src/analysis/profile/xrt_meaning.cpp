@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "arch/event_meaning.hpp"
 #include "base/error.hpp"
-#include "model/event_kinds.hpp"
 
 namespace aieutil::profile {
 namespace {
@@ -55,13 +55,11 @@ PortPayload port_payload(std::uint64_t payload) {
 /// In a core tile the payload's master bit stands for MM2S, whose port is in truth a slave.
 void name_tile_channel(PortPayload payload, XrtCounter& counter) {
   const TileKind kind = tile_kind_of(counter.entry.unit.module);
-  const bool on_port = port_state_of(counter.count.event).has_value();
+  const EventMeaning meaning = meaning_of(counter.count.event);
+  const bool on_port = meaning.port.has_value();
   // That set watches the trace's stream, though XRT gives it a channel's payload.
   if (counter.entry.metric_set == "mem_trace") return;
-  if (kind == TileKind::memory ? !on_port && !counter.count.event.starts_with("DMA_")
-                               : !on_port || !payload.is_channel) {
-    return;
-  }
+  if (kind == TileKind::memory ? !on_port && !meaning.dma : !on_port || !payload.is_channel) return;
   const bool is_input = payload.is_master == (kind == TileKind::memory);
   counter.entry.direction = is_input ? Direction::input : Direction::output;
   counter.entry.channel = payload.number;
@@ -74,14 +72,14 @@ XrtMeaning::XrtMeaning(const XrtCsvReader& reader, const Context& context, bool 
     : reader_(reader),
       generation_(
           reader.header().generation.value_or(context.geometry ? context.geometry->generation : Generation::aie)),
-      rows_are_absolute_(!has_timers && generation_ != Generation::aie),
+      rows_are_absolute_(!has_timers && traits_of(generation_).has_memory_tiles),
       generation_assumed_(!reader.header().generation && !context.geometry) {
-  const bool is_first = generation_ == Generation::aie;
-  context_ignored_ = context.geometry && (context.geometry->generation == Generation::aie) != is_first;
+  const bool has_memory_tiles = traits_of(generation_).has_memory_tiles;
+  context_ignored_ = context.geometry && context.geometry->traits().has_memory_tiles != has_memory_tiles;
   if (context.design && !context_ignored_) design_ = &*context.design;
   if (context.geometry && !context_ignored_) {
     memory_rows_ = context.geometry->memory_rows;
-  } else if (!is_first) {
+  } else if (has_memory_tiles) {
     rows_assumed_ = !rows_are_absolute_ && !reader.header().is_npu;
     memory_rows_ = rows_assumed_ ? 2 : 1;
   }
@@ -147,7 +145,7 @@ void XrtMeaning::name_interface_port(std::uint64_t payload, XrtCounter& counter)
   counter.entry.direction = port.is_master ? Direction::output : Direction::input;
   counter.entry.channel = port.number;
   counter.entry.name = port_name(counter.entry.unit.tile, stream);
-  if (port_state_of(counter.count.event)) counter.count.port = stream;
+  if (meaning_of(counter.count.event).port) counter.count.port = stream;
 }
 
 void XrtMeaning::name_latency_end(std::uint64_t payload, ProfileEntry& entry) const {

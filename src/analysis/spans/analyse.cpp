@@ -22,24 +22,13 @@ class LengthCounts {
     if (filed_.size() >= 2 * merged_) merge();
   }
 
-  /// `total` were added, and at least one.
-  timestamps::Spread spread(std::uint64_t total) {
+  Spread spread() {
     file_recent();
     merge();
-    const auto percentile = [&](unsigned percent) {
-      const std::uint64_t rank = timestamps::nearest_rank(total, percent);
-      auto entry = filed_.begin();
-      for (std::uint64_t seen = entry->count; seen < rank;) seen += (++entry)->count;
-      return entry->length;
-    };
-    return {.min = filed_.front().length, .median = percentile(50), .p99 = percentile(99), .max = filed_.back().length};
+    return spread_of(filed_);
   }
 
  private:
-  struct Entry {
-    std::uint64_t length;
-    std::uint64_t count;
-  };
   /// A hash table is quick for lengths that recur, but takes three times the memory of a list.
   static constexpr std::size_t most_recent = 1 << 15;
 
@@ -49,10 +38,10 @@ class LengthCounts {
   }
 
   void merge() {
-    std::ranges::sort(filed_, {}, &Entry::length);
+    std::ranges::sort(filed_, {}, &Counted::key);
     merged_ = 0;
-    for (const Entry& entry : filed_) {
-      if (merged_ != 0 && filed_[merged_ - 1].length == entry.length)
+    for (const Counted& entry : filed_) {
+      if (merged_ != 0 && filed_[merged_ - 1].key == entry.key)
         filed_[merged_ - 1].count += entry.count;
       else
         filed_[merged_++] = entry;
@@ -61,7 +50,7 @@ class LengthCounts {
   }
 
   std::unordered_map<std::uint64_t, std::uint64_t> recent_;
-  std::vector<Entry> filed_;
+  std::vector<Counted> filed_;
   /// How many were left by the last merge.
   std::size_t merged_ = 0;
 };
@@ -85,7 +74,7 @@ class Summariser final : public SpanListener {
       for (auto& [summary, counts] : by_name_[name].spans) {
         if (summary.count + summary.not_ended == 0) continue;
         summary.name = report.trace.names[name];
-        if (summary.count != 0) summary.lengths = std::exchange(counts, {}).spread(summary.count);
+        if (summary.count != 0) summary.lengths = std::exchange(counts, {}).spread();
         report.spans.push_back(std::move(summary));
       }
       MarkSummary& marks = by_name_[name].marks;
@@ -188,7 +177,7 @@ HostSpanReport analyse(const TimedParts& parts, const Context& context, const Re
 }
 
 bool has_findings(const HostSpanReport& report) {
-  return std::ranges::any_of(report.trace.findings, &Finding::is_loss);
+  return std::ranges::any_of(report.trace.findings, &SpanFinding::is_loss);
 }
 
 }  // namespace aieutil::host_spans

@@ -4,6 +4,7 @@
 #include "analysis/spans/parts.hpp"
 #include "analysis/spans/tile_activity.hpp"
 #include "analysis/timestamps/pairing.hpp"
+#include "base/spread.hpp"
 #include "formats/spans/reader.hpp"
 #include "model/context.hpp"
 #include "model/report_options.hpp"
@@ -21,7 +22,7 @@ struct SpanSummary {
   std::uint64_t beyond_recording = 0;
   Nanoseconds total;
   /// In nanoseconds; empty if none ended.
-  std::optional<timestamps::Spread> lengths;
+  std::optional<Spread> lengths;
   /// How `total` divides; empty if that is not known.
   std::optional<BusyShare> tiles;
 };

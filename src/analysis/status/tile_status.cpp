@@ -46,8 +46,9 @@ std::vector<NamedText> lock_texts(Generation generation, const std::vector<std::
   texts.reserve(locks.size());
   for (const std::uint8_t value : locks) {
     texts.push_back({.name = std::to_string(texts.size()),
-                     .value = generation == Generation::aie ? std::string(first_generation_lock_words.at(value % 4U))
-                                                            : std::to_string(value)});
+                     .value = !traits_of(generation).has_counting_locks
+                                  ? std::string(first_generation_lock_words.at(value % 4U))
+                                  : std::to_string(value)});
   }
   return texts;
 }

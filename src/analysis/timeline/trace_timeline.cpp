@@ -289,7 +289,7 @@ class TraceSource final : public timeline::TimelineSource {
     if (stream.regions) lane.regions = add_track("region", TrackRole::region);
     if (!stream.functions.empty()) lane.functions = add_track("function", TrackRole::call);
     for (const EventFigures& event : stream.events) {
-      const bool waits = event.name == "LOCK_STALL" || event.name == "STREAM_STALL" || event.name == "CASCADE_STALL";
+      const bool waits = meaning_of(event.name).is_wait();
       lane.slot_tracks.at(event.slot) = outline.add_track({.group = lane.group,
                                                            .name = event.name,
                                                            .detail = event.label.value_or(""),

@@ -57,7 +57,7 @@ std::optional<SpanIds> add_core(TimestampReport& report, std::span<const StampBu
                       .kernel = first.tile ? context.name_at(*first.tile) : ""};
   const auto in_range = [&](Cycles cycle) { return range_holds(range, cycle); };
   std::optional<SpanIds> suggestion;
-  std::map<SpanIds, std::vector<std::uint64_t>> lengths;
+  std::map<SpanIds, std::vector<Counted>> lengths;
   std::map<std::uint32_t, UnpairedStamps> unpaired;
   for (const StampBuffer* buffer : buffers) {
     summary.overflowed |= buffer->overflowed;
@@ -66,7 +66,7 @@ std::optional<SpanIds> add_core(TimestampReport& report, std::span<const StampBu
     const Pairing pairing = pair_stamps(*buffer, report.between);
     if (!suggestion) suggestion = likely_ends(pairing);
     for (const StampSpan& span : pairing.spans) {
-      if (in_range(span.begin) && in_range(span.end)) lengths[span.ids].push_back((span.end - span.begin).value);
+      if (in_range(span.begin) && in_range(span.end)) lengths[span.ids].push_back({(span.end - span.begin).value, 1});
     }
     for (const LoneStamp& stamp : pairing.unpaired) {
       if (!in_range(stamp.cycle)) continue;
@@ -75,6 +75,7 @@ std::optional<SpanIds> add_core(TimestampReport& report, std::span<const StampBu
     }
   }
   for (auto& [ids, cycles] : lengths) {
+    std::ranges::sort(cycles, {}, &Counted::key);
     report.spans.push_back(
         {.core = core, .id = ids.begin, .end_id = ids.end, .count = cycles.size(), .cycles = spread_of(cycles)});
   }
@@ -239,7 +240,7 @@ std::string describe(SpanIds ids) {
 }
 
 bool has_findings(const TimestampReport& report) {
-  return std::ranges::any_of(report.findings, [](const Finding& finding) {
+  return std::ranges::any_of(report.findings, [](const StampFinding& finding) {
     return finding.kind == FindingKind::overflow || finding.kind == FindingKind::damaged;
   });
 }

@@ -103,12 +103,4 @@ Pairing pair_stamps(const StampBuffer& buffer, std::span<const SpanIds> between)
   return std::move(pairer).finish();
 }
 
-Spread spread_of(std::span<std::uint64_t> lengths) {
-  std::ranges::sort(lengths);
-  return {.min = lengths.front(),
-          .median = lengths[nearest_rank(lengths.size(), 50) - 1],
-          .p99 = lengths[nearest_rank(lengths.size(), 99) - 1],
-          .max = lengths.back()};
-}
-
 }  // namespace aieutil::timestamps

@@ -43,20 +43,4 @@ struct Pairing {
 /// another, nor a point where the counter went back.
 [[nodiscard]] Pairing pair_stamps(const StampBuffer& buffer, std::span<const SpanIds> between = {});
 
-/// Percentiles by nearest rank, so each figure is a length that occurred.
-struct Spread {
-  std::uint64_t min = 0;
-  std::uint64_t median = 0;
-  std::uint64_t p99 = 0;
-  std::uint64_t max = 0;
-};
-
-/// The place, from 1, of a percentile among `count` sorted values.
-[[nodiscard]] constexpr std::uint64_t nearest_rank(std::uint64_t count, unsigned percent) {
-  return (count * percent + 99) / 100;
-}
-
-/// Sorts `lengths`, of which there is at least one.
-[[nodiscard]] Spread spread_of(std::span<std::uint64_t> lengths);
-
 }  // namespace aieutil::timestamps

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/timestamps/pairing.hpp"
+#include "base/spread.hpp"
 #include "formats/timestamps/id_names.hpp"
 #include "model/context.hpp"
 #include "model/report_options.hpp"
@@ -53,7 +54,7 @@ struct TimestampReport {
   std::vector<UnpairedStamps> unpaired;
   /// Empty if any core's is.
   std::optional<std::uint64_t> dropped = 0;
-  std::vector<Finding> findings;
+  std::vector<StampFinding> findings;
 };
 
 /// The clock that the stamps count. An AI Engine's says nothing about Ascend's counter, so there only `--clock` serves.

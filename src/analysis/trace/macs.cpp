@@ -16,7 +16,7 @@ struct MacType {
   /// What mlir-aie calls it.
   std::string_view short_name;
   /// Dense multiply-accumulates that one core can do in a cycle, by `Generation`; 0 where AMD publishes none.
-  std::array<unsigned, 3> peaks;
+  std::array<Fact<unsigned>, all_generations.size()> peaks;
 };
 
 constexpr auto mac_types = std::to_array<MacType>({{"int8xint4", "i8xi4", {0, 512, 0}},
@@ -33,6 +33,7 @@ constexpr auto mac_types = std::to_array<MacType>({{"int8xint4", "i8xi4", {0, 51
 constexpr auto peak_sources = std::to_array<std::string_view>(
     {"AMD's UG1079, Vector Processing Unit", "AMD's AM020, Supported Precision Width of the Vector Data Path",
      "worked out from AMD's 50 TOPS for Strix's 32 cores, not from a manual"});
+static_assert(peak_sources.size() == all_generations.size());
 
 const MacType* find_mac_type(std::string_view name) {
   const auto* found = std::ranges::find_if(mac_types, [&](const MacType& type) {
@@ -86,7 +87,7 @@ std::string peak_note(const MacType& type, std::optional<Generation> generation)
   if (type.peaks.at(index) == 0)
     return fmt::format("no peak from AMD is known for {} on an {} core", type.name, name_of(*generation));
   return fmt::format("the peak for {} on an {} core is {} multiply-accumulates a cycle ({})", type.name,
-                     name_of(*generation), type.peaks.at(index), peak_sources.at(index));
+                     name_of(*generation), type.peaks.at(index).value, peak_sources.at(index));
 }
 
 }  // namespace
@@ -109,7 +110,7 @@ std::vector<MacCount> parse_macs(const std::vector<std::string>& options) {
 void add_mac_rates(TraceReport& report, const std::vector<MacCount>& counts, std::optional<Generation> generation) {
   for (const MacCount& macs : counts) {
     const MacType& type = *find_mac_type(macs.type);
-    const unsigned peak = generation ? type.peaks.at(static_cast<std::size_t>(*generation)) : 0;
+    const unsigned peak = generation ? type.peaks.at(static_cast<std::size_t>(*generation)).value : 0;
     bool used = false;
     bool exceeds_peak = false;
     for (StreamReport& stream : report.streams) {

@@ -10,18 +10,6 @@
 namespace aieutil::design {
 namespace {
 
-struct HardwareGeneration {
-  unsigned hw_gen;
-  Generation generation;
-  Platform platform;
-};
-constexpr std::array hardware_generations{
-    HardwareGeneration{.hw_gen = 1, .generation = Generation::aie, .platform = Platform::versal},
-    HardwareGeneration{.hw_gen = 2, .generation = Generation::aie_ml, .platform = Platform::versal},
-    HardwareGeneration{.hw_gen = 3, .generation = Generation::aie_ml, .platform = Platform::ryzen_ai},
-    HardwareGeneration{.hw_gen = 4, .generation = Generation::aie2p, .platform = Platform::ryzen_ai},
-};
-
 /// A Ryzen AI design may count only the columns that it can use, so there it may be narrower than the array.
 bool runs_on(Geometry compiled, const Geometry& board) {
   if (compiled.platform == Platform::ryzen_ai) compiled.columns = std::max(compiled.columns, board.columns);
@@ -32,11 +20,8 @@ bool runs_on(Geometry compiled, const Geometry& board) {
 
 Geometry read_geometry(const JsonField& config, std::optional<Geometry> board) {
   const unsigned hw_gen = small_number(config["hw_gen"]);
-  const auto* known = std::ranges::find(hardware_generations, hw_gen, &HardwareGeneration::hw_gen);
-  if (known == hardware_generations.end()) {
-    config["hw_gen"].fail(
-        fmt::format("generation {} is not supported; those that are: 1 (AIE), 2 and 3 (AIE-ML) and 4 (AIE2P)", hw_gen));
-  }
+  const Family* known = find_family(hw_gen);
+  if (known == nullptr) config["hw_gen"].fail(unsupported_family(hw_gen));
   // Files name the memory-tile rows in two ways, but all say where the core rows start.
   const unsigned first_core_row = small_number(config["aie_tile_row_start"]);
   const Geometry geometry{.generation = known->generation,

@@ -1,6 +1,7 @@
 // XRT's aie_event_runtime_config.json, its only record of what each slot means.
 #include <algorithm>
 
+#include "arch/event_meaning.hpp"
 #include "base/error.hpp"
 #include "base/json_field.hpp"
 #include "base/text.hpp"
@@ -168,16 +169,13 @@ class RuntimeConfigReader {
 
   static std::optional<std::string> watched_channel(const std::optional<JsonField>& config, std::string_view event) {
     const std::optional<JsonField> selection = part_of(config, "SelTraceConfig");
-    for (const std::string_view direction : {"s2mm", "mm2s"}) {
-      for (unsigned selector = 0; selector < 2; ++selector) {
-        if (!event.starts_with(fmt::format("DMA_{}_SEL{}_", to_upper(direction), selector))) continue;
-        if (auto name = name_in(item_of(selection, fmt::format("{}_names", direction), selector))) return name;
-        const auto channel = item_of(selection, fmt::format("{}_channels", direction), selector);
-        const auto number = channel ? used_number(*channel, UINT8_MAX) : std::nullopt;
-        if (number) return fmt::format("{} {}", to_upper(direction), *number);
-      }
-    }
-    return std::nullopt;
+    const EventMeaning meaning = meaning_of(event);
+    if (!meaning.is_selected) return std::nullopt;
+    const std::string_view direction = name_of(*meaning.dma);
+    if (auto name = name_in(item_of(selection, fmt::format("{}_names", direction), *meaning.index))) return name;
+    const auto channel = item_of(selection, fmt::format("{}_channels", direction), *meaning.index);
+    const auto number = channel ? used_number(*channel, UINT8_MAX) : std::nullopt;
+    return number ? std::optional(fmt::format("{} {}", to_upper(direction), *number)) : std::nullopt;
   }
 
   Design& design_;

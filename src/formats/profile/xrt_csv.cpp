@@ -58,13 +58,6 @@ std::optional<Module> module_of_heading(std::string_view heading) {
   return std::nullopt;
 }
 
-std::optional<Generation> generation_numbered(std::uint64_t number) {
-  if (number == 1) return Generation::aie;
-  if (number == 2 || number == 3) return Generation::aie_ml;
-  if (number == 4 || (number >= 6 && number <= 9)) return Generation::aie2p;
-  return std::nullopt;
-}
-
 }  // namespace
 
 bool looks_like_xrt_csv(const Source& source) {
@@ -106,11 +99,10 @@ void XrtCsvReader::read_setting(std::string_view key, std::string_view value) {
     fail(fmt::format("the file has version {}; only versions 1.x are known", quote(value)));
   } else if (key == "hardware generation") {
     const std::uint64_t generation = number(value, "a hardware generation", UINT8_MAX);
-    header_.generation = generation_numbered(generation);
-    header_.is_npu = generation > 2;
-    if (!header_.generation) {
-      fail(fmt::format("hardware generation {} is not supported; AIE, AIE-ML and AIE2P are", generation));
-    }
+    const Family* family = find_family(generation);
+    if (family == nullptr) fail("hardware " + unsupported_family(generation));
+    header_.generation = family->generation;
+    header_.is_npu = family->platform == Platform::ryzen_ai;
   } else if (key == "clock frequency (mhz)") {
     const std::optional<double> rate = parse_real(value);
     if (!rate || *rate < 0 || *rate > 100'000) fail(fmt::format("expected a clock in MHz, found {}", quote(value)));

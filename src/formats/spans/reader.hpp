@@ -60,7 +60,7 @@ constexpr auto enum_names(FindingKind /*tag*/) {
   return std::to_array<std::string_view>({"lost", "cut_short", "damaged", "missing_part", "unmatched", "note"});
 }
 
-struct Finding {
+struct SpanFinding {
   FindingKind kind = FindingKind::note;
   std::string message;
 
@@ -74,7 +74,7 @@ struct HostTrace {
   std::vector<HostThread> threads;
   /// Ends whose begin is missing.
   std::uint64_t stray_ends = 0;
-  std::vector<Finding> findings;
+  std::vector<SpanFinding> findings;
 };
 
 /// A process's async and device spans wait in a queue of this length, to be heard in order of their begin.

@@ -1,9 +1,9 @@
 // From a plan to counters: `set_up`.
 #include <algorithm>
-#include <tuple>
 
 #include "base/text.hpp"
 #include "measure/profile/counter_stager.hpp"
+#include "measure/staging/remarks.hpp"
 #include "model/event_list.hpp"
 
 namespace aieutil::profile {
@@ -84,45 +84,11 @@ std::vector<Tile> start_run_timers(std::span<const Tile> cores, CounterStager& s
   return timed;
 }
 
-/// Gathers like remarks on many tiles into one diagnostic.
-class Shortfalls {
- public:
-  void add(const PlanEntry& entry, Severity severity, std::string subject, std::string predicate) {
-    const Location& at = entry.origin;
-    const auto [known, is_new] =
-        remarks_.try_emplace({at.file, at.line, at.column, entry.unit.module, std::move(subject), std::move(predicate)},
-                             Remark{.severity = severity, .first = entry.unit});
-    known->second.tiles.insert(entry.unit.tile);
-  }
-
-  void report(Diagnostics& diagnostics) const {
-    for (const auto& [key, remark] : remarks_) {
-      const auto& [file, line, column, module, subject, predicate] = key;
-      const std::size_t others = remark.tiles.size() - 1;
-      std::string message = fmt::format("{} on {}{}: {}", subject, to_string(remark.first),
-                                        others == 0 ? "" : " and " + count_of(others, "more tile"), predicate);
-      if (remark.severity == Severity::note) {
-        diagnostics.note({file, line, column}, std::move(message));
-      } else {
-        diagnostics.warning({file, line, column}, std::move(message));
-      }
-    }
-  }
-
- private:
-  struct Remark {
-    Severity severity;
-    Unit first;
-    std::set<Tile> tiles;
-  };
-  std::map<std::tuple<std::string, std::uint32_t, std::uint32_t, Module, std::string, std::string>, Remark> remarks_;
-};
-
 std::string obstacle_text(const Obstacle& obstacle) { return "not measured, because " + obstacle.reason; }
 
-void list_shortfalls(const PlacedEntry& entry, const ProfileSetup& setup, Readout readout, Shortfalls& shortfalls) {
+void list_shortfalls(const PlacedEntry& entry, const ProfileSetup& setup, Readout readout, Remarks& shortfalls) {
   if (entry.obstacle)
-    shortfalls.add(entry.plan, Severity::warning, entry.plan.metric_set, obstacle_text(*entry.obstacle));
+    shortfalls.add(Severity::warning, entry.plan, entry.plan.metric_set, obstacle_text(*entry.obstacle));
   const std::optional<std::size_t> unit = setup.find(entry.plan.unit);
   std::vector<std::string> waiting;
   std::map<std::string, std::vector<std::string>> obstructed;
@@ -137,18 +103,18 @@ void list_shortfalls(const PlacedEntry& entry, const ProfileSetup& setup, Readou
         .push_back(plan::written_name(event, setup.geometry.generation));
   }
   for (const auto& [why, events] : obstructed) {
-    shortfalls.add(entry.plan, Severity::warning, join(events, ", "), why);
+    shortfalls.add(Severity::warning, entry.plan, join(events, ", "), why);
   }
   if (waiting.empty()) return;
   const CountingUnit& counting = setup.units[*unit];
   const std::string sharing = fmt::format("{} share {}", count_of(counting.events.size(), "event"),
                                           count_of(counting.counters.size(), "free counter"));
   if (readout == Readout::polled) {
-    shortfalls.add(entry.plan, Severity::note, entry.plan.metric_set,
+    shortfalls.add(Severity::note, entry.plan, entry.plan.metric_set,
                    sharing + ", so they take turns and their counts are estimates");
   } else {
     shortfalls.add(
-        entry.plan, Severity::note, join(waiting, ", "),
+        Severity::note, entry.plan, join(waiting, ", "),
         fmt::format("not measured by a one-shot reading, as {}; record, --duration and --watch rotate them", sharing));
   }
 }
@@ -203,7 +169,7 @@ ProfileSetup set_up(const ProfilePlan& plan, Staging& staging, Diagnostics& diag
     if (counting.values_read() != 0) setup.units.push_back(std::move(counting));
   }
 
-  Shortfalls shortfalls;
+  Remarks shortfalls;
   for (const PlacedEntry& entry : setup.entries) list_shortfalls(entry, setup, readout, shortfalls);
   shortfalls.report(diagnostics);
   if (!measures_anything(setup) && !plan.entries.empty()) {

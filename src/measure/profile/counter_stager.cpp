@@ -1,6 +1,7 @@
 #include "measure/profile/counter_stager.hpp"
 
 #include <algorithm>
+#include "arch/event_meaning.hpp"
 
 namespace aieutil::profile {
 
@@ -29,18 +30,18 @@ RoutedEvent CounterStager::route(Unit unit, const PlannedEvent& event) {
     raised.value = static_cast<std::uint8_t>(staging.read_field(unit.tile, carried));
   }
   const EventTable& events = driver.events(source);
-  const std::string name = events.name_of(raised);
+  const EventMeaning meaning = meaning_of(events.name_of(raised));
   if (const std::optional<PortEvent> port = events.as_port(raised)) {
     const SwitchRegisters& ports = switch_of(driver.geometry().generation, driver.kind_of(unit.tile));
     expect(unit, ports.selected_index(port->selector));
     expect(unit, ports.selected_is_master(port->selector));
   } else if (const std::optional<std::uint8_t> group = events.group_index(raised)) {
     // The kernel takes each error out of its group once it has reported it.
-    if (!name.starts_with("GROUP_ERRORS")) expect(unit, {layout.group_enable(*group), bits(0, 32)});
+    if (meaning.kind != EventKind::error_group) expect(unit, {layout.group_enable(*group), bits(0, 32)});
   } else if (event.edge) {
     expect(unit, layout.edge_event(raised == events.edge(0) ? 0 : 1));
-  } else if (event.channel && name.starts_with("DMA_") && name.find("_SEL") != std::string::npos) {
-    expect(unit, dma_event_selection(event.channel->direction, name.find("_SEL1") != std::string::npos ? 1 : 0));
+  } else if (event.channel && meaning.is_selected) {
+    expect(unit, dma_event_selection(event.channel->direction, *meaning.index));
   }
   return routed;
 }

@@ -1,7 +1,8 @@
 #include <algorithm>
 
+#include "arch/event_meaning.hpp"
 #include "measure/profile/counter_stager.hpp"
-#include "model/event_kinds.hpp"
+#include "model/event_list.hpp"
 
 namespace aieutil::profile {
 namespace {
@@ -56,11 +57,10 @@ Armed arm(const MemoryWatch& watch, CounterStager& stager, Diagnostics& diagnost
 }
 
 std::optional<Obstacle> check_armed(const PlannedEvent& event, const Armed& armed, Generation generation) {
-  const std::string name = events_of(generation, event.source).name_of(event.edge ? event.edge->event : event.id);
-  const std::optional<ArmedBy> need = armed_by(generation, name);
-  if (!need) return std::nullopt;
-  const bool is_lock = need->kind == Arming::lock;
-  if (need->index.value_or(0) < (is_lock ? armed.locks : armed.watchpoints)) return std::nullopt;
+  const EventMeaning meaning = meaning_of(plan::watched_name(event, generation));
+  const bool is_lock = meaning.kind == EventKind::lock;
+  if (!meaning.needs_arming(generation) || meaning.index.value_or(0) < (is_lock ? armed.locks : armed.watchpoints))
+    return std::nullopt;
   Obstacle unarmed{.unarmed = true, .reason = is_lock ? "no lock is selected" : "no address is watched"};
   if (event.source != Module::interface) {
     unarmed.reason +=

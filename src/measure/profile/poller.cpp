@@ -29,7 +29,7 @@ bool is_in_force(const CountingUnit& unit, bool may_have_rotated, Device& device
 
 std::uint32_t read_words(const Stopwatch& stopwatch, Unit unit, Device& device, Driver& driver) {
   if (stopwatch.word_counter) return driver.read_counter(unit, *stopwatch.word_counter);
-  return device.read_field(unit.tile, stopwatch.first_word_flag(driver.layout(unit)));
+  return device.read_field(unit.tile, driver.layout(unit).sticky_bit(stopwatch.running));
 }
 
 /// Calls `after_unit` as soon as a unit has been read, so that little goes uncounted when it switches events.

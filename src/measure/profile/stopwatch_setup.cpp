@@ -68,13 +68,12 @@ class StopwatchSetup {
 
   [[nodiscard]] bool has_raised(Tile tile, std::string_view name) const {
     const Unit core{tile, Module::core};
-    const unsigned event = driver_.events(core).id_of(name).value;
-    return bit(event % 32U).is_set(wiring_.staging.read(tile, driver_.layout(core).event_status(event / 32U)));
+    return wiring_.staging.read_field(tile, driver_.layout(core).sticky_bit(driver_.events(core).id_of(name))) != 0;
   }
 
   [[nodiscard]] bool is_running(Tile tile) const {
     if (wiring_.staging.is_gated(tile)) return false;
-    const std::uint32_t status = wiring_.staging.read(tile, CoreRegisters::status);
+    const std::uint32_t status = wiring_.staging.read(tile, core_registers_of(driver_.geometry().generation).status);
     return CoreRegisters::enabled.is_set(status) && !CoreRegisters::done.is_set(status) && has_raised(tile, "ACTIVE");
   }
 
@@ -196,7 +195,7 @@ class StopwatchSetup {
       wiring_.expect(unit, layout.counter_start(*words));
       stop = driver_.events(unit).counter(*words);
     } else {
-      const RegisterField passed = stopwatch.first_word_flag(layout);
+      const RegisterField passed = layout.sticky_bit(stopwatch.running);
       wiring_.staging.write(unit.tile, passed.offset, passed.field.mask());
     }
     wiring_.start_counter(unit, stopwatch.cycle_counter, {.start = start, .stop = stop});

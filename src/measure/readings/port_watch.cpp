@@ -27,7 +27,7 @@ void PortWatch::set_up(const Design& design) {
     if (!selector) continue;
     driver.select_port(port.tile, *selector, port.port);
     const EventId running = driver.events(unit).port(PortState::running, *selector);
-    const RegisterField moved{driver.layout(unit).event_status(running.value / 32U), bit(running.value % 32U)};
+    const RegisterField moved = driver.layout(unit).sticky_bit(running);
     // Writing 1 clears a sticky bit.
     staging.write(port.tile, moved.offset, moved.field.mask());
     watched_.push_back({.port = port, .moved = moved});

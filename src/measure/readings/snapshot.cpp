@@ -22,7 +22,7 @@ class TileReader {
     const TileKind kind = geometry().kind_of(tile);
     state.timer = attempt([&] { return driver_.read_timer({tile, switch_module_of(kind)}); });
     if (kind == TileKind::core) state.core = read_core(tile);
-    if (kind == TileKind::core && geometry().generation == Generation::aie) state.fifo_words = read_fifos(tile);
+    if (kind == TileKind::core && geometry().traits().has_dma_fifos) state.fifo_words = read_fifos(tile);
     if (kind != TileKind::interface || geometry().has_interface_dma(tile.column)) {
       state.channels = read_channels(tile);
       state.locks = attempt([&] { return read_locks(tile); }).value_or(std::vector<std::uint8_t>{});
@@ -55,9 +55,9 @@ class TileReader {
   }
 
   std::optional<CoreState> read_core(Tile tile) {
-    const std::optional<std::uint32_t> status = read_word(tile, CoreRegisters::status);
-    if (!status) return std::nullopt;
     const CoreRegisters& core = core_registers_of(geometry().generation);
+    const std::optional<std::uint32_t> status = read_word(tile, core.status);
+    if (!status) return std::nullopt;
     return CoreState{.status = *status,
                      .program_counter = read_word(tile, core.program_counter),
                      .link_register = read_word(tile, core.link_register),

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "arch/event_meaning.hpp"
 #include "measure/staging/register_rules.hpp"
 
 namespace aieutil {
@@ -11,27 +12,10 @@ namespace {
 constexpr unsigned channel_selectors = 2;
 constexpr unsigned combo_inputs = 4;
 
-/// A memory tile's DMA events come in pairs, for SEL0 and SEL1.
-struct SelectedEvent {
-  DmaDirection direction;
-  unsigned selector;
-};
-
-std::optional<SelectedEvent> as_selected(const EventInfo& event) {
-  const auto names = [&](std::string_view part) { return event.name.find(part) != std::string_view::npos; };
-  if (!event.name.starts_with("DMA_") || !names("_SEL")) return std::nullopt;
-  return SelectedEvent{names("S2MM") ? DmaDirection::s2mm : DmaDirection::mm2s, names("_SEL1") ? 1U : 0U};
-}
-
 /// A detector's input and its two edges, as one field.
 RegisterField edge_setting(const ModuleRegisters& layout, unsigned detector) {
   const RegisterField input = layout.edge_event(detector);
   return {input.offset, bits(input.field.lsb, layout.edge_falling(detector).field.lsb + 1U - input.field.lsb)};
-}
-
-/// The kernel keeps these groups' enable registers to itself.
-bool is_error_group(const EventTable& events, EventId group) {
-  return events.name_of(group).starts_with("GROUP_ERRORS");
 }
 
 bool is_shared_setting(const Geometry& geometry, const RegisterWrite& write) {
@@ -61,7 +45,8 @@ RoutedEvent EventRouter::select(Unit unit, const PlannedEvent& event) {
   if (event.edge) return select_edge(unit, event);
   if (const std::optional<PortEvent> port = events.as_port(event.id)) return select_port(unit, *port, event.port);
   if (events.group_index(event.id)) return select_members(unit, event.id, event.group_members);
-  if (event.channel && as_selected(*events.find(event.id))) return select_channel(unit, event.id, *event.channel);
+  if (event.channel && meaning_of(events.name_of(event.id)).is_selected)
+    return select_channel(unit, event.id, *event.channel);
   return {.id = event.id};
 }
 
@@ -98,26 +83,25 @@ bool EventRouter::claim(Tile tile, RegisterField place, std::uint32_t value, boo
 
 RoutedEvent EventRouter::select_channel(Unit unit, EventId event, DmaChannel channel) {
   const EventTable& events = driver_.events(unit);
-  const SelectedEvent wanted = *as_selected(*events.find(event));
+  const EventMeaning wanted = meaning_of(events.name_of(event));
   if (channel.number >= driver_.dma(unit.tile).channels) return {.reason = "the tile has no " + to_string(channel)};
-  const auto place = [&](unsigned selector) { return dma_event_selection(wanted.direction, selector); };
+  const auto place = [&](unsigned selector) { return dma_event_selection(*wanted.dma, selector); };
   const auto in_use = [&](unsigned selector) {
     return staging_.read_field(unit.tile, place(selector)) != 0 ||
            std::ranges::any_of(events.all(), [&](const EventInfo& other) {
-             const std::optional<SelectedEvent> use =
-                 referenced(unit)[other.id.value] ? as_selected(other) : std::nullopt;
-             return use && use->direction == wanted.direction && use->selector == selector;
+             const EventMeaning use = referenced(unit)[other.id.value] ? meaning_of(other.name) : EventMeaning{};
+             return use.is_selected && use.dma == wanted.dma && use.index == selector;
            });
   };
   // Sharing a selector that is in use comes first, so that the other stays free.
   for (const bool may_change : {false, true}) {
     for (unsigned selector = 0; selector < channel_selectors; ++selector) {
       if (!claim(unit.tile, place(selector), channel.number, !may_change || in_use(selector))) continue;
-      return {.id = EventId{static_cast<std::uint8_t>(event.value - wanted.selector + selector)}};
+      return {.id = EventId{static_cast<std::uint8_t>(event.value - *wanted.index + selector)}};
     }
   }
   return {.reason = fmt::format("the tile can watch two {} channels at a time, and watches channels {} and {}",
-                                wanted.direction == DmaDirection::s2mm ? "S2MM" : "MM2S",
+                                *wanted.dma == DmaDirection::s2mm ? "S2MM" : "MM2S",
                                 staging_.read_field(unit.tile, place(0)), staging_.read_field(unit.tile, place(1)))};
 }
 
@@ -126,7 +110,8 @@ RoutedEvent EventRouter::select_members(Unit unit, EventId group, std::optional<
   const std::uint32_t all = events.group_members(group);
   const RegisterField place{driver_.layout(unit).group_enable(*events.group_index(group)), bits(0, 32)};
   const std::uint32_t now = staging_.read(unit.tile, place.offset);
-  if (is_error_group(events, group)) {
+  // The kernel keeps these groups' enable registers to itself.
+  if (meaning_of(events.name_of(group)).kind == EventKind::error_group) {
     if (members && (*members & all) != (now & all)) return {.reason = "only the kernel may narrow an error group"};
     return {.id = group};
   }

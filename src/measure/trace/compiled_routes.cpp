@@ -11,7 +11,8 @@ std::optional<Sink> sink_behind(TilePort port, const Sinks& sinks, Staging& stag
   if (!channel || !staging.geometry().has_interface_dma(port.tile.column)) return std::nullopt;
   const Sink sink{port.tile, *channel};
   // XRT's flow turns the multiplexer only when it starts a trace.
-  const bool turned = staging.read_field(port.tile, interface_multiplexer(*channel)) == multiplexer_to_dma;
+  const bool turned = staging.read_field(port.tile, interface_multiplexer(staging.geometry().generation, *channel)) ==
+                      multiplexer_to_dma;
   return turned || sinks.declared(sink) != nullptr ? std::optional(sink) : std::nullopt;
 }
 

@@ -28,7 +28,8 @@ RouteLayer::RouteLayer(Partition partition, SwitchMap& switches, Sinks& sinks, S
     if (!staging.geometry().reaches_memory(sink.tile.column)) continue;
     for (; sink.channel.number < driver_.dma(sink.tile).channels; ++sink.channel.number) {
       if (switches.is_unused(port_of(sink)) && sinks.obstacle(sink).empty() &&
-          staging.read_field(sink.tile, interface_multiplexer(sink.channel)) != multiplexer_to_noc) {
+          staging.read_field(sink.tile, interface_multiplexer(staging.geometry().generation, sink.channel)) !=
+              multiplexer_to_noc) {
         loads_[sink] = 0;
       }
     }

@@ -60,7 +60,7 @@ void drain_backlog(const TraceSetup& setup, const TraceStream& stream, Device& d
 bool end_transfers(TraceSetup& setup, Sink sink, Device& device) {
   const Generation generation = setup.geometry.generation;
   const DmaRegisters& dma = dma_of(generation, TileKind::interface);
-  if (generation == Generation::aie) {
+  if (!traits_of(generation).has_dma_tasks) {
     device.write_field(sink.tile, {dma.control(sink.channel), dma.channel_enable}, 0);
   } else {
     device.write_field(sink.tile, finish_on_last_word(generation, sink), 1);

@@ -38,7 +38,7 @@ unsigned unfinished_tasks(RegisterAccess& registers, Generation generation, Sink
 
 RegisterField finish_on_last_word(Generation generation, Sink sink) {
   return {dma_of(generation, TileKind::interface).control(sink.channel),
-          bits(16, generation == Generation::aie ? 0 : 2)};
+          bits(16, traits_of(generation).has_dma_tasks ? 2 : 0)};
 }
 
 Sinks::Sinks(const Design& design, const TraceSetup* replaced, bool reuse_buffers, Staging& staging)

@@ -131,7 +131,7 @@ std::optional<std::string> watched_port(Tile tile, const TraceSlot& slot, Regist
 bool is_keep_alive(Tile tile, const TraceSlot& slot, RegisterAccess& registers, Generation generation) {
   const ModuleRegisters& layout = registers_of(generation, slot.source);
   const unsigned counter = unsigned{slot.id.value} - events_of(generation, slot.source).counter(0).value;
-  if (generation != Generation::aie || counter >= layout.counters) return false;
+  if (!traits_of(generation).needs_keep_alive || counter >= layout.counters) return false;
   return std::ranges::count(keep_alive_periods, registers.read(tile, layout.counter_threshold(counter))) != 0;
 }
 
@@ -144,7 +144,7 @@ std::vector<TraceSlot> fill_slots(const PlanEntry& entry, KeepAlive keep_alive, 
     if (!event.label && event.port) event.label = name_in_design({entry.unit.tile, *event.port}, ports);
     filler.add_event(event, router);
   }
-  if (staging.geometry().generation == Generation::aie && tile_kind_of(entry.unit.module) == TileKind::core &&
+  if (staging.geometry().traits().needs_keep_alive && tile_kind_of(entry.unit.module) == TileKind::core &&
       entry.mode != TraceMode::execution) {
     for (const std::uint32_t period : periods_of(keep_alive)) filler.add_keep_alive(period);
   }

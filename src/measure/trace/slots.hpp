@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "measure/staging/event_routing.hpp"
-#include "measure/trace/remarks.hpp"
+#include "measure/staging/remarks.hpp"
 #include "model/trace_recording.hpp"
 
 namespace aieutil::trace_setup {

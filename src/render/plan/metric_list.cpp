@@ -12,8 +12,6 @@
 namespace aieutil::plan {
 namespace {
 
-constexpr std::array every_generation{Generation::aie, Generation::aie_ml, Generation::aie2p};
-
 bool is_listed(const MetricSet& set, const MetricList& list) {
   return !list.generation || set.exists_on(*list.generation);
 }
@@ -58,7 +56,7 @@ void print_sets_of(const settings::Key& key, const MetricList& list, Page& page)
 
 Json set_json(const MetricSet& set, const MetricList& list) {
   Json generations = Json::array();
-  for (const Generation generation : every_generation) {
+  for (const Generation generation : all_generations) {
     if (set.exists_on(generation)) generations.push_back(name_of(generation));
   }
   const Generation sample =

@@ -52,15 +52,16 @@ Json profile_options_json(const ProfilePlan& profile) {
 }
 
 Json trace_options_json(const TracePlan& trace, Generation generation) {
-  return Json::object({{"start_type", name_of(trace.start)},
-                       {"start_delay_cycles", trace.start_delay.value},
-                       {"start_iteration", trace.start == TraceStart::iteration ? Json(trace.start_iteration) : Json()},
-                       {"stop_on_event1", trace.stop_on_event1},
-                       {"buffer_bytes", trace.buffer_bytes},
-                       {"periodic_offload", trace.periodic_offload},
-                       {"offload_interval_us", whole_microseconds(trace.offload_interval)},
-                       {"reuse_buffer", trace.reuse_buffer},
-                       {"keep_alive", generation == Generation::aie ? Json(name_of(trace.keep_alive)) : Json()}});
+  return Json::object(
+      {{"start_type", name_of(trace.start)},
+       {"start_delay_cycles", trace.start_delay.value},
+       {"start_iteration", trace.start == TraceStart::iteration ? Json(trace.start_iteration) : Json()},
+       {"stop_on_event1", trace.stop_on_event1},
+       {"buffer_bytes", trace.buffer_bytes},
+       {"periodic_offload", trace.periodic_offload},
+       {"offload_interval_us", whole_microseconds(trace.offload_interval)},
+       {"reuse_buffer", trace.reuse_buffer},
+       {"keep_alive", traits_of(generation).needs_keep_alive ? Json(name_of(trace.keep_alive)) : Json()}});
 }
 
 }  // namespace

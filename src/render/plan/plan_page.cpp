@@ -171,7 +171,7 @@ void print_trace(const TracePlan& trace, Generation generation, Page& page) {
   page.field("Buffer", format_bytes(trace.buffer_bytes) + (trace.reuse_buffer ? ", reused" : ""));
   if (trace.periodic_offload)
     page.field("Offload", fmt::format("every {} under 'record'", format_time(trace.offload_interval)));
-  if (generation == Generation::aie) {
+  if (traits_of(generation).needs_keep_alive) {
     page.field("Keep-alive",
                fmt::format("{}: a counter's event joins the slots of each core tile", name_of(trace.keep_alive)));
   }

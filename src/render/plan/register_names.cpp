@@ -80,7 +80,6 @@ void name_dma(const DmaRegisters& dma, TileKind kind, Names& names) {
   for (unsigned selector = 0; selector < dma.lock_selectors; ++selector) {
     names[dma.lock_selection(selector)] = fmt::format("LOCKS_EVENT_SELECTION_{}", selector);
   }
-  if (kind == TileKind::interface) names[interface_multiplexer({DmaDirection::s2mm, 0}).offset] = "DEMUX_CONFIG";
   if (kind == TileKind::memory)
     names[dma_event_selection(DmaDirection::s2mm, 0).offset] = "DMA_EVENT_CHANNEL_SELECTION";
 }
@@ -89,6 +88,7 @@ Names names_in(Generation generation, TileKind kind) {
   Names names;
   name_switch(switch_of(generation, kind), names);
   name_dma(dma_of(generation, kind), kind, names);
+  if (kind == TileKind::interface) names[interface_multiplexer(generation, {}).offset] = "DEMUX_CONFIG";
   for (const Module module : modules_of(kind)) {
     const ModuleRegisters& layout = registers_of(generation, module);
     Names own;

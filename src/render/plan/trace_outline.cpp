@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "measure/trace/remarks.hpp"
+#include "measure/staging/remarks.hpp"
 #include "measure/trace/sinks.hpp"
 
 namespace aieutil::configure {
@@ -45,7 +45,7 @@ TraceOutline outline_of(const TracePlan& plan, const trace_setup::TraceSetup& se
 void print(const TraceOutline& outline, Page& page) {
   if (outline.buffers.empty() && outline.not_traced.empty()) return;
   const auto listed = [&](const std::vector<Unit>& units) {
-    return page.style().verbose ? trace_setup::list_units(units, units.size()) : trace_setup::list_units(units);
+    return page.style().verbose ? list_units(units, units.size()) : list_units(units);
   };
   page.end_block();
   page.heading("Trace set-up");

@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
+#include "arch/event_meaning.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "model/event_kinds.hpp"
 #include "render/reports/profile.hpp"
 
 namespace aieutil::profile {
@@ -46,7 +46,7 @@ TableRow count_row(const ProfileEntry& entry, const EventCount& count, const Pro
   } else if (count.at_least) {
     value = ">=" + format_count(*count.at_least);
   }
-  const bool lasts = count.value && !is_occurrence(count.event);
+  const bool lasts = count.value && !meaning_of(count.event).is_occurrence;
   const std::optional<Nanoseconds> time = lasts ? report.time_of(Cycles{*count.value}) : std::nullopt;
   const bool has_share = lasts && count.percent;
   return {entry.unit.tile,
@@ -185,7 +185,7 @@ void print_module(const ProfileReport& report, Module module, Page& page) {
   std::erase_if(sets,
                 [](const std::string& set) { return set.empty() || set.find_first_of(",+") != std::string::npos; });
   page.subheading(fmt::format("{}{}{}", module_titles.at(static_cast<std::size_t>(module)), sets.empty() ? "" : ": ",
-                             join(std::vector(sets.begin(), sets.end()), ", ")));
+                              join(std::vector(sets.begin(), sets.end()), ", ")));
   print_counts(report, module, page);
   print_figures(report, module, page);
 }

@@ -5,8 +5,6 @@
 namespace aieutil::host_spans {
 namespace {
 
-using timestamps::Spread;
-
 Json figure_json(const SpanSummary& span, std::uint64_t Spread::*figure) {
   return span.lengths ? Json(*span.lengths.*figure) : Json();
 }
@@ -80,7 +78,7 @@ Json alignment_json(const Alignment& alignment) {
 }  // namespace
 
 Json report_json(const HostSpanReport& report) {
-  const auto finding_json = [](const Finding& finding) {
+  const auto finding_json = [](const SpanFinding& finding) {
     return Json::object({{"kind", name_of(finding.kind)}, {"message", finding.message}});
   };
   const auto process_json = [](const HostProcess& process) {

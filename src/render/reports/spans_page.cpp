@@ -56,14 +56,13 @@ void print_overview(const HostSpanReport& report, Page& page) {
                                    count_of(trace.threads.size(), "thread"), who));
   const std::uint64_t lost = report.sum_of(&HostProcess::lost_events);
   page.field("Lost events", lost == 0 && has_findings(report) ? "none counted, but see below" : format_count(lost));
-  for (const Finding& finding : trace.findings) {
+  for (const SpanFinding& finding : trace.findings) {
     page.paragraph(fmt::format("{}: {}", finding.is_loss() ? "Warning" : "Note", finding.message),
                    finding.is_loss() ? Tone::warning : Tone::plain);
   }
 }
 
 TableRow times_row(const SpanSummary& span) {
-  using timestamps::Spread;
   const auto cell = [&](std::uint64_t Spread::*figure) {
     return span.lengths ? length_cell(*span.lengths.*figure) : "-";
   };
@@ -148,11 +147,11 @@ TextTable longest_table(const HostSpanReport& report, bool verbose) {
     const auto& [span, tiles] = report.longest[index];
     const Nanoseconds time = span.end - span.begin;
     return TableRow{title_of(report.trace.names[span.name], span.kind),
-                 format_time(span.begin - *report.origin),
-                 format_time(time),
-                 tiles ? busy_cell(time, *tiles) : "",
-                 tiles ? format_time(time - tiles->busy) : "",
-                 payload_cell(span.payload)};
+                    format_time(span.begin - *report.origin),
+                    format_time(time),
+                    tiles ? busy_cell(time, *tiles) : "",
+                    tiles ? format_time(time - tiles->busy) : "",
+                    payload_cell(span.payload)};
   });
 }
 
@@ -160,7 +159,7 @@ TextTable marks_table(const HostSpanReport& report) {
   return table_of({"Mark", "Count", "First at", "Since boot"}, report.marks.size(), [&](std::size_t index) {
     const MarkSummary& mark = report.marks[index];
     return TableRow{mark.name, format_count(mark.count), format_time(mark.first - *report.origin),
-                 mark.uptime ? fmt::format("{:.6f} s", to_seconds(*mark.uptime)) : ""};
+                    mark.uptime ? fmt::format("{:.6f} s", to_seconds(*mark.uptime)) : ""};
   });
 }
 

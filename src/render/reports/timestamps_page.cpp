@@ -18,10 +18,10 @@ TextTable table_by_id(std::initializer_list<TableColumn> more) {
 }
 
 TableRow row_by_id(const TimestampReport& report, std::size_t core_index, SpanIds ids,
-                                   std::initializer_list<Cell> more) {
+                   std::initializer_list<Cell> more) {
   const CoreSummary& core = report.cores[core_index];
   TableRow row{core.name.value_or(""), core.kernel, describe(ids),
-                               span_name(report.names, core.vendor, ids).value_or("")};
+               span_name(report.names, core.vendor, ids).value_or("")};
   row.insert(row.end(), more);
   return row;
 }
@@ -124,7 +124,7 @@ void print(const TimestampReport& report, Page& page) {
   } else {
     print_summary(report, page);
   }
-  for (const Finding& finding : report.findings) {
+  for (const StampFinding& finding : report.findings) {
     const bool loss = finding.kind == FindingKind::overflow || finding.kind == FindingKind::damaged;
     page.paragraph(fmt::format("{}: {}", loss ? "Warning" : "Note", finding.message),
                    loss ? Tone::warning : Tone::plain);

@@ -229,8 +229,7 @@ std::string FakeRyzen::tile_status(Tile tile) {
   if (kind == TileKind::core) {
     add_events(Module::memory);
     const CoreRegisters& core = core_registers_of(geometry_.generation);
-    for (const Offset offset : {CoreRegisters::status, core.program_counter, core.stack_pointer, core.link_register})
-      add(offset);
+    for (const Offset offset : {core.status, core.program_counter, core.stack_pointer, core.link_register}) add(offset);
   }
   for (unsigned lock = 0; lock < shape.locks; ++lock) add(dma.lock_value(lock).offset, 1);
   return status;

@@ -116,7 +116,7 @@ void add_decoding_notes(TraceReport& report, const Context& context) {
                [](const StreamReport& stream) { return stream.health.repeated_syncs != 0; });
   note_streams(report, "Sync frames are unreliable on the first generation; each is taken as 262,144 cycles",
                [&](const StreamReport& stream) {
-                 return stream.health.syncs != 0 && context.geometry && context.geometry->generation == Generation::aie;
+                 return stream.health.syncs != 0 && context.geometry && context.geometry->traits().needs_keep_alive;
                });
   note_streams(report, "this mode has no time, so --cycles does not limit it",
                [&](const StreamReport& stream) { return report.range && !stream.cycles; });

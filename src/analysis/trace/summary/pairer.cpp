@@ -9,10 +9,10 @@ constexpr std::size_t deepest_call = 64;
 
 }  // namespace
 
-SlotMask slot_named(const UnitSetup& setup, std::string_view event, std::string_view short_name) {
+SlotMask slot_of(const UnitSetup& setup, EventKind event, std::string_view short_name) {
   for (unsigned slot = 0; slot < trace_slots; ++slot) {
     const std::string& name = setup.slots.at(slot).name;
-    if (equal_ignoring_case(name, event) || equal_ignoring_case(name, short_name)) return 1U << slot;
+    if (meaning_of(name).kind == event || (!name.empty() && equal_ignoring_case(name, short_name))) return 1U << slot;
   }
   return 0;
 }
@@ -25,11 +25,11 @@ PairedSpans PairedSpans::within(const CycleRange& range) const {
 }
 
 Pairer Pairer::of_regions(const UnitSetup& setup) {
-  return {slot_named(setup, "INSTR_EVENT_0", "event0"), slot_named(setup, "INSTR_EVENT_1", "event1"), 1};
+  return {slot_of(setup, EventKind::region_begin, "event0"), slot_of(setup, EventKind::region_end, "event1"), 1};
 }
 
 Pairer Pairer::of_calls(const UnitSetup& setup) {
-  return {slot_named(setup, "INSTR_CALL", "call"), slot_named(setup, "INSTR_RETURN", "return"), deepest_call};
+  return {slot_of(setup, EventKind::call, "call"), slot_of(setup, EventKind::call_return, "return"), deepest_call};
 }
 
 void Pairer::open(std::uint64_t count, std::uint64_t last, std::uint64_t step) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/trace/trace_report.hpp"
+#include "arch/event_meaning.hpp"
 
 namespace aieutil::trace {
 
@@ -18,8 +19,8 @@ struct PairedSpans {
   [[nodiscard]] PairedSpans within(const CycleRange& range) const;
 };
 
-/// The first slot that has either name, as a mask; 0 if there is none.
-[[nodiscard]] SlotMask slot_named(const UnitSetup& setup, std::string_view event, std::string_view short_name);
+/// The first slot that has such an event, or that the user gave the short name, as a mask; 0 if there is none.
+[[nodiscard]] SlotMask slot_of(const UnitSetup& setup, EventKind event, std::string_view short_name = {});
 
 /// Matches each closing event with the latest opening event that is still open.
 class Pairer {

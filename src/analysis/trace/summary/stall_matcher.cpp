@@ -53,18 +53,17 @@ CoreSlots::CoreSlots(const UnitSetup& setup, Module module) {
     const SlotName& name = setup.slots.at(slot);
     if (name.source.value_or(module) != Module::core) continue;
     of_core |= 1U << slot;
-    if (to_upper(name.name).starts_with("PORT_RUNNING")) ports |= 1U << slot;
+    if (meaning_of(name.name).port == PortState::running) ports |= 1U << slot;
   }
-  const auto named = [&](std::string_view event) { return slot_named(setup, event, event) & of_core; };
   if (const Pairer regions = Pairer::of_regions(setup); regions.slots() != 0 && (regions.slots() & ~of_core) == 0) {
     opens = regions.opening_slot();
     closes = regions.closing_slot();
   }
-  vector = named("INSTR_VECTOR");
-  lock = named("LOCK_STALL");
-  memory = named("MEMORY_STALL");
-  stream = named("STREAM_STALL");
-  cascade = named("CASCADE_STALL");
+  vector = slot_of(setup, EventKind::vector) & of_core;
+  lock = slot_of(setup, EventKind::lock_stall) & of_core;
+  memory = slot_of(setup, EventKind::memory_stall) & of_core;
+  stream = slot_of(setup, EventKind::stream_stall) & of_core;
+  cascade = slot_of(setup, EventKind::cascade_stall) & of_core;
 }
 
 void LockWaits::add(std::size_t cause, const Sum& sum) {

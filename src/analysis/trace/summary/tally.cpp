@@ -76,18 +76,10 @@ void Distribution::add(Cycles length, std::uint64_t count) {
 }
 
 Durations Distribution::durations() const {
-  const std::vector<Tally::Entry> entries = tally_.entries();
-  const auto percentile = [&](std::uint64_t percent) {
-    const std::uint64_t rank = (exact_.count * percent + 99) / 100;
-    std::uint64_t seen = 0;
-    for (const Tally::Entry& entry : entries) {
-      if ((seen += entry.count) >= rank) return std::max(Cycles{entry.key}, exact_.min);
-    }
-    return exact_.max;
-  };
+  const Spread spread = spread_of(tally_.entries());
   Durations durations = exact_;
-  durations.median = percentile(50);
-  durations.p99 = percentile(99);
+  durations.median = std::max(Cycles{spread.median}, exact_.min);
+  durations.p99 = std::max(Cycles{spread.p99}, exact_.min);
   if (significant_bits_ < 64) durations.error_percent = std::ldexp(100, 1 - significant_bits_);
   return durations;
 }

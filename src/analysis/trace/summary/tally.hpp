@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/trace/trace_report.hpp"
+#include "base/spread.hpp"
 
 namespace aieutil::trace {
 
@@ -27,10 +28,7 @@ class Allowance {
 /// Counts by key, in a hash table that grows while the allowance lasts.
 class Tally {
  public:
-  struct Entry {
-    std::uint64_t key = 0;
-    std::uint64_t count = 0;
-  };
+  using Entry = Counted;
 
   explicit Tally(Allowance& allowance) : allowance_(&allowance) {}
 
