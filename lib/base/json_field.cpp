@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/text_source.hpp"
+#include "base/units.hpp"
 
 namespace aieutil {
 
@@ -20,27 +21,6 @@ struct JsonDocument {
 
 namespace {
 
-/// Counts the lines that the parser has read, which nlohmann_json reports only for errors. The last character does not
-/// count yet: it may be the line end that the parser needed to see the end of a number.
-struct LineCounter {
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
-
-  const char* position = nullptr;
-  std::uint32_t* line = nullptr;
-  bool after_line_end = false;
-
-  reference operator*() const { return *position; }
-  LineCounter& operator++() {
-    if (std::exchange(after_line_end, *position++ == '\n')) ++*line;
-    return *this;
-  }
-  bool operator==(const LineCounter& other) const { return position == other.position; }
-};
-
 /// The library's own handler keeps no lines, lets a repeated key win, and searches an object for each new key.
 struct DocumentReader {
   struct Open {
@@ -48,9 +28,32 @@ struct DocumentReader {
     /// Each with its line.
     std::vector<std::pair<std::string, std::uint32_t>> keys;
   };
-  JsonDocument& document;
+  JsonDocument document;
+  /// The text that is at hand. More comes from `source`, if there is one.
+  std::string_view unread;
   std::uint32_t line = 1;
+  SharedSource source;
+  const LongLists* lists = nullptr;
+
   std::vector<Open> open;
+  std::string chunk;
+  /// How far the source has been read, and how much of that was in elements that are no longer held.
+  std::uint64_t offset = 0, passed_on = 0, element_offset = 0;
+  /// Inside a long list: the size of `open` and of `document.lines` between its elements. Else 0.
+  std::size_t list_depth = 0, list_lines = 0;
+  std::size_t lists_ended = 0;
+
+  bool at_end() {
+    if (!unread.empty() || !source) return unread.empty();
+    if (constexpr std::uint64_t most_held = 64 << 20; offset - passed_on > most_held) {
+      throw Error("{}:{}: over the limit of {} for all but the elements of \"{}\"; check that this is the right file",
+                  document.file, line, format_bytes(most_held), lists->key);
+    }
+    chunk.resize(1 << 16);
+    unread = {chunk.data(), source->read_at(offset, chunk)};
+    offset += unread.size();
+    return unread.empty();
+  }
 
   bool null() { return add(nullptr); }
   bool boolean(bool truth) { return add(truth); }
@@ -59,10 +62,27 @@ struct DocumentReader {
   bool number_float(double number, const std::string& /*text*/) { return add(number); }
   bool string(std::string& text) { return add(text); }
   static bool binary(Json::binary_t& /*bytes*/) { return false; }
-  bool start_object(std::size_t size) { return start_array(size); }
-  bool end_array() { return close(std::move(open.back().values)); }
 
-  bool start_array(std::size_t /*size*/) {
+  bool start_array(std::size_t size) {
+    const bool is_long = lists != nullptr && list_depth == 0 && !open.empty() && !open.back().keys.empty() &&
+                         open.back().keys.back().first == lists->key;
+    start_object(size);
+    if (!is_long) return true;
+    list_depth = open.size();
+    list_lines = document.lines.size();
+    element_offset = offset - unread.size();
+    return true;
+  }
+
+  bool end_array() {
+    if (open.size() == list_depth) {
+      list_depth = 0;
+      ++lists_ended;
+    }
+    return close(std::move(open.back().values));
+  }
+
+  bool start_object(std::size_t /*size*/) {
     if (open.size() == json_depth_limit)
       throw Error("{}:{}: JSON is nested deeper than the limit of {} levels", document.file, line, json_depth_limit);
     document.lines.push_back(line);
@@ -105,10 +125,45 @@ struct DocumentReader {
   }
 
   bool place(Json value) {
-    (open.empty() ? document.root : open.back().values.emplace_back()) = std::move(value);
+    if (list_depth == 0 || open.size() != list_depth) {
+      (open.empty() ? document.root : open.back().values.emplace_back()) = std::move(value);
+      return true;
+    }
+    const std::span<const std::uint32_t> lines = std::span(document.lines).subspan(list_lines);
+    JsonDocument element{document.file, std::move(value), {lines.begin(), lines.end()}};
+    document.lines.resize(list_lines);
+    passed_on += offset - unread.size() - std::exchange(element_offset, offset - unread.size());
+    lists->take(lists_ended, JsonField(std::make_shared<JsonDocument>(std::move(element))));
     return true;
   }
 };
+
+/// Feeds the parser and counts its lines, which nlohmann_json reports only for errors. The last character does not
+/// count yet: it may be the line end that the parser needed to see the end of a number.
+struct TextIterator {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  DocumentReader* reader = nullptr;
+  bool after_line_end = false;
+
+  reference operator*() const { return reader->unread.front(); }
+  TextIterator& operator++() {
+    if (std::exchange(after_line_end, **this == '\n')) ++reader->line;
+    reader->unread.remove_prefix(1);
+    return *this;
+  }
+  /// Only ever compared with the end.
+  bool operator==(const TextIterator& /*end*/) const { return reader->at_end(); }
+};
+
+JsonField parse_with(DocumentReader reader) {
+  Json::sax_parse(TextIterator{&reader}, TextIterator{&reader}, &reader);
+  return JsonField(std::make_shared<JsonDocument>(std::move(reader.document)));
+}
 
 /// Adds to `count` the values of `json` that come before `wanted` in the text. False if it is not among them.
 bool count_up_to(const Json& json, const Json* wanted, std::size_t& count) {
@@ -150,11 +205,11 @@ Integer bounded_number(const JsonField& field, Integer least, Integer most) {
 
 JsonField parse_json(std::string_view text, std::string_view file, std::uint32_t first_line) {
   if (trim(text).empty()) throw Error("{} is empty; JSON was expected", file);
-  const auto document = std::make_shared<JsonDocument>();
-  document->file = file;
-  DocumentReader reader{.document = *document, .line = first_line};
-  Json::sax_parse(LineCounter{text.data(), &reader.line}, LineCounter{text.data() + text.size()}, &reader);
-  return JsonField(document);
+  return parse_with({.document = {std::string(file)}, .unread = text, .line = first_line});
+}
+
+JsonField read_json_by_element(const SharedSource& source, const LongLists& lists) {
+  return parse_with({.document = {source->name()}, .source = as_utf8(source), .lists = &lists});
 }
 
 JsonField read_json(const SharedSource& source, std::uint64_t limit, std::string_view kind) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -71,5 +72,16 @@ constexpr std::size_t json_depth_limit = 64;
 [[nodiscard]] JsonField parse_json(std::string_view text, std::string_view file, std::uint32_t first_line = 1);
 /// Parses a user's file in any of its encodings, unless it is over `limit` bytes. `kind` is as for `read_all`.
 [[nodiscard]] JsonField read_json(const SharedSource& source, std::uint64_t limit, std::string_view kind);
+
+/// The lists of a JSON file that may be too long to hold: every array that is the value of `key`.
+struct LongLists {
+  std::string_view key;
+  /// Gets each element in turn, with the place of its list among the file's, from 0.
+  std::function<void(std::size_t list, const JsonField& element)> take;
+};
+
+/// Parses a file in the memory of one element of `lists` and of all that lies outside them, which is returned with
+/// those lists empty.
+[[nodiscard]] JsonField read_json_by_element(const SharedSource& source, const LongLists& lists);
 
 }  // namespace aieutil

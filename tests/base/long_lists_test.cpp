@@ -1,5 +1,5 @@
 #include "base/json.hpp"
-#include "base/json_lists.hpp"
+#include "base/json_field.hpp"
 #include "base/packed_list.hpp"
 #include "support/checks.hpp"
 

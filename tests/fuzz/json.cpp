@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "base/json_lists.hpp"
+#include "base/json_field.hpp"
 #include "base/text_source.hpp"
 #include "support/fuzzing.hpp"
 

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <iterator>
 
-#include "base/json_lists.hpp"
+#include "base/json_field.hpp"
 #include "boards/error_nodes.hpp"
 #include "boards/kernel_log.hpp"
 #include "boards/log_time.hpp"

@@ -1,6 +1,6 @@
 // A capture's timestamps, written and read one at a time.
 #include "base/json.hpp"
-#include "base/json_lists.hpp"
+#include "base/json_field.hpp"
 #include "formats/timestamps/log_builder.hpp"
 #include "formats/timestamps/read.hpp"
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/json_lists.hpp"
+#include "base/json_field.hpp"
 #include "base/text.hpp"
 #include "formats/timestamps/formats.hpp"
 
