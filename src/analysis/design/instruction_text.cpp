@@ -86,7 +86,7 @@ class Wording {
       }
     }
     if (lies_in(offset, switch_of(geometry_.generation, kind).base, 0x1000)) return "stream switch";
-    if (kind == TileKind::core && offset == CoreRegisters::control) return "core control";
+    if (kind == TileKind::core && offset == core_registers_of(geometry_.generation).control) return "core control";
     for (const Module module : modules_of(kind)) {
       const ModuleRegisters& registers = registers_of(geometry_.generation, module);
       if (offset >= registers.trace_start().offset && offset <= registers.trace_slot(7).offset) return "trace unit";

@@ -82,7 +82,8 @@ std::vector<Core> cores_of(const Stage& stage, const std::vector<Tile>& tiles) {
   for (const Tile tile : tiles) {
     if (stage.geometry().kind_of(tile) != TileKind::core) continue;
     const std::vector<Offset> program = stage.image().written(tile, program_memory, program_memory_bytes);
-    const bool is_enabled = CoreRegisters::enabled.is_set(stage.image().value(tile, CoreRegisters::control));
+    const bool is_enabled = CoreRegisters::enabled.is_set(
+        stage.image().value(tile, core_registers_of(stage.geometry().generation).control));
     if (program.empty() && !is_enabled) continue;
     Core core = stage.names().core(tile);
     core.program_bytes = program.empty() ? 0 : program.back().value + 4 - program_memory.value;
