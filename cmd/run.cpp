@@ -10,6 +10,7 @@
 #include "base/source.hpp"
 #include "commands/commands.hpp"
 #include "completion/answer.hpp"
+#include "line/expanded_braces.hpp"
 #include "line/help.hpp"
 #include "render/writers/terminal_page.hpp"
 
@@ -32,6 +33,7 @@ constexpr std::array handlers{
 void dispatch(const std::vector<std::string>& words, Invocation& invocation) {
   if (!words.empty() && words.front() == "__complete")
     return answer_shell(std::span(words).subspan(1), invocation.environment);
+  refuse_expanded_braces(words);
   invocation.arguments = parse_arguments(words);
   const Arguments& arguments = invocation.arguments;
   TerminalPage page(invocation.environment.out, invocation.text_style());

@@ -7,7 +7,7 @@
 #include "console/progress_bar.hpp"
 #include "formats/design/design_file.hpp"
 #include "formats/user_files.hpp"
-#include "reports/analysis.hpp"
+#include "reports/html_export.hpp"
 
 namespace aieutil::cmd {
 namespace {
@@ -66,7 +66,9 @@ void run_diff(Invocation& invocation) {
       diff::compare(side_of(arguments.operands[0], old_analysis), side_of(arguments.operands[1], new_analysis), wanted);
   bar.clear();
   if (has_findings(report)) invocation.status = exit_findings;
-  destination.deliver(section_of(report));
+  destination.deliver(section_of(report), [&](html::Overview& overview) {
+    examine::add_comparison(overview, report, old_analysis, new_analysis);
+  });
 }
 
 }  // namespace aieutil::cmd

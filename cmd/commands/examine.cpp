@@ -14,6 +14,8 @@
 #include "reports/analysis.hpp"
 #include "reports/document.hpp"
 #include "reports/flag_uses.hpp"
+#include "render/writers/terminal_page.hpp"
+#include "reports/html_export.hpp"
 #include "reports/selection.hpp"
 #include "reports/timeline_export.hpp"
 
@@ -29,13 +31,15 @@ examine::Selection select_reports(const Arguments& arguments, Format format) {
   if (!selection.is_empty()) return selection;
   if (as_timeline(format)) {
     selection.add_those_with(&examine::ReportInfo::on_timeline);
-  } else if (arguments.has("input")) {
+  } else if (arguments.has("input") || format == Format::html) {
     selection.add_those_with(&examine::ReportInfo::shown_unasked);
   } else {
     selection.add(examine::find_report(arguments.has("map") ? "profile" : "host"), true);
   }
   return selection;
 }
+
+bool holds_every_figure(Format format) { return format == Format::text || format == Format::json || format == Format::html; }
 
 bool has_form(Format format, const examine::DocumentSection& made) {
   if (as_timeline(format)) return made.info->on_timeline;
@@ -59,7 +63,7 @@ class Examination {
     const Format format = destination_.format();
     if (watch_ && format != Format::text && format != Format::json)
       throw UsageError("--watch gives text or JSON, not {}", name_of(format));
-    if (arguments_.has("map") && format != Format::text && !arguments_.has("output"))
+    if (arguments_.has("map") && format != Format::text && format != Format::html && !arguments_.has("output"))
       throw UsageError("--map draws on the text report, which -f {} replaces; add -o FILE to get both",
                        name_of(format));
     require_use_of_flags(selection_, nullptr);
@@ -91,8 +95,8 @@ class Examination {
     for (const examine::FlagUse& use : examine::flag_uses()) {
       if (!arguments_.has(use.flag) || (use.flag == "duration" && (watch_ || capture != nullptr))) continue;
       const Format format = destination_.format();
-      if (use.needs_text_or_json && format != Format::text && format != Format::json && !arguments_.has("output"))
-        throw UsageError("--{} adds nothing to -f {}; use text or json", use.flag, name_of(format));
+      if (use.needs_text_or_json && !holds_every_figure(format) && !arguments_.has("output"))
+        throw UsageError("--{} adds nothing to -f {}; use text, json or html", use.flag, name_of(format));
       const std::optional<std::string> note = examine::require_use(use, selection, capture);
       if (note && capture != nullptr) invocation_.tell(Severity::note, *note);
     }
@@ -105,7 +109,7 @@ class Examination {
     const auto refuse = [&](std::string_view report) {
       throw UsageError("the {} report has no {} form; leave it out, or use -f json", report, name_of(format));
     };
-    const bool holds_host = format == Format::text || format == Format::json || format == Format::xbutil_json;
+    const bool holds_host = holds_every_figure(format) || format == Format::xbutil_json;
     if (selection_.names("host") && !holds_host) refuse("host");
     for (const examine::DocumentSection& made : document.sections) {
       if (made.section && selection_.names(made.info->name) && !has_form(format, made)) refuse(made.info->name);
@@ -115,7 +119,7 @@ class Examination {
   [[nodiscard]] Capture take_capture(std::optional<Nanoseconds> window) {
     Parts parts = selection_.parts();
     if (options_.map_metric) parts.insert({Part::profile, Part::errors});
-    if (as_timeline(destination_.format())) parts.insert(Part::clocks);
+    if (as_timeline(destination_.format()) || destination_.format() == Format::html) parts.insert(Part::clocks);
     if (arguments_.has("input")) {
       Capture capture = capture::read_inputs(arguments_.all("input"), parts);
       capture::apply_hints(hints_, capture);
@@ -132,7 +136,7 @@ class Examination {
     return capture;
   }
 
-  /// Only on the user's word: by its name, or by asking for a timeline with no -r.
+  /// Only on the user's word: by its name, or by asking for a timeline or a page with no -r.
   [[nodiscard]] bool stops_trace() const {
     return selection_.names("trace") || (selection_.includes("trace") && !arguments_.has("report"));
   }
@@ -168,6 +172,7 @@ class Examination {
         invocation_.tell(Severity::note, note);
       return;
     }
+    if (format == Format::html) return examine::export_page(document, analysis, arguments_.all("input"), output);
     if (format == Format::xbutil_json) return examine::write_xbutil_json(document, output);
     if (format == Format::csv) return examine::write_csv(document, output);
     if (format == Format::prometheus) return examine::write_metrics(document, output);
@@ -202,14 +207,13 @@ class Examination {
       invocation_.tell(Severity::warning, "the capture is incomplete: it was cut short or is damaged");
 
     const TextStyle style = invocation_.text_style();
-    if (watch_ && style.colour && destination_.format() == Format::text)
-      invocation_.environment.out.write(clear_screen);
-    destination_.deliver(Rendering{.text =
-                                       [&](Page& page) {
-                                         print(document, page);
-                                         if (map) draw(*map, page);
-                                       },
-                                   .data = [&](Output& output) { write_data(document, analysis, output); }});
+    const auto text = [&](Page& page) {
+      print(document, page);
+      if (map) draw(*map, page);
+    };
+    if (watch_ && style.terminal_height && destination_.format() == Format::text && !arguments_.has("batch"))
+      return invocation_.environment.out.write(std::string(style.colour ? clear_screen : "\n") + one_screen(text, style));
+    destination_.deliver(Rendering{.text = text, .data = [&](Output& output) { write_data(document, analysis, output); }});
   }
 
   Invocation& invocation_;

@@ -9,6 +9,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "formats/capture/capture_reader.hpp"
+#include "render/html/overview.hpp"
 #include "render/writers/terminal_page.hpp"
 
 namespace aieutil::cmd {
@@ -59,6 +60,8 @@ Destination::Destination(Invocation& invocation)
     if (binary && invocation.environment.screen.terminal_width) {
       throw UsageError("the {} format is binary; add -o FILE, or redirect the output", name_of(format_));
     }
+    if (format_ == Format::html && invocation.environment.screen.terminal_width)
+      throw UsageError("the html format is for a browser; add -o FILE, or redirect the output");
     return;
   }
   struct stat existing {};
@@ -99,7 +102,13 @@ void Destination::deliver(const Rendering& rendering) {
                                       invocation_.arguments.value("format").value_or("json"), *path_)));
 }
 
-void Destination::deliver(const Section& section) {
+void Destination::deliver(const Section& section, const std::function<void(html::Overview&)>& add_pictures) {
+  const auto write_html = [&](Output& output) {
+    html::Overview overview{.subject = join(invocation_.arguments.operands, ", ")};
+    if (add_pictures) add_pictures(overview);
+    html::write_page(overview, section.text, invocation_.arguments.has("verbose"), output);
+  };
+  if (format_ == Format::html) return deliver(Rendering{.text = section.text, .data = write_html});
   deliver(Rendering{.text = section.text, .data = [&](Output& output) {
                       CsvWriter csv(output);
                       format_ == Format::csv ? section.csv(csv) : write_json(section.json(), output);

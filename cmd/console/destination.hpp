@@ -7,6 +7,10 @@
 #include "line/values.hpp"
 #include "render/writers/section.hpp"
 
+namespace aieutil::html {
+struct Overview;
+}
+
 namespace aieutil::cmd {
 
 /// A command's result, in the two ways that it can be shown.
@@ -25,7 +29,8 @@ class Destination {
   /// As in xbutil, a file is joined by the text on standard output. After a failure no existing file is replaced.
   void deliver(const Rendering& rendering);
   /// For a result that is one report, with no envelope.
-  void deliver(const Section& section);
+  /// `add_pictures` is called for HTML only, and may be empty.
+  void deliver(const Section& section, const std::function<void(html::Overview&)>& add_pictures = {});
 
  private:
   void render(const Rendering& rendering, Output& output, TextStyle style) const;

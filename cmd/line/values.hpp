@@ -12,10 +12,10 @@
 
 namespace aieutil::cmd {
 
-enum class Format : std::uint8_t { text, json, xbutil_json, csv, prometheus, perfetto, chrome, vcd, transaction };
+enum class Format : std::uint8_t { text, json, xbutil_json, csv, prometheus, perfetto, chrome, vcd, intervals, html, transaction };
 constexpr auto enum_names(Format /*tag*/) {
   return std::to_array<std::string_view>(
-      {"text", "json", "JSON-2020.2", "csv", "prometheus", "perfetto", "chrome", "vcd", "transaction"});
+      {"text", "json", "JSON-2020.2", "csv", "prometheus", "perfetto", "chrome", "vcd", "intervals", "html", "transaction"});
 }
 
 /// `-f`; without it JSON if there is a `-o`, as in xbutil, and otherwise text.

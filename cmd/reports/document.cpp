@@ -14,10 +14,11 @@ enum class Dialect : std::uint8_t { ours, xbutil };
 void print_banner(const DeviceInfo& device, Page& page) {
   const bool unsaid = device.simulated && device.name.find("simulated") == std::string::npos;
   const std::string title = printable(fmt::format("[{}] : {}{}", device.id, device.name, unsaid ? " (simulated)" : ""));
+  if (page.style().is_live) return page.heading(title);
   const std::string rule(std::min(display_width(title) + 1, page.width()), '-');
   page.blank();
   page.raw_line(rule);
-  page.raw_line(title);
+  page.style().terminal_width < display_width(title) && page.style().terminal_width ? page.heading(title) : page.raw_line(title);
   page.raw_line(rule);
 }
 

@@ -52,6 +52,18 @@ Words item_words(Module module, std::string_view graph, const Design* design) {
   return words;
 }
 
+/// A shell quotes the braces that it puts in itself.
+Words tile_words(Module module, const Design* design) {
+  Words words;
+  if (design == nullptr || module == Module::interface) return words;
+  for (const Tile tile : tiles_of(*design)) {
+    if (design->geometry.kind_of(tile) != tile_kind_of(module)) continue;
+    words.push_back(fmt::format("{{{},{}}}", tile.column.value - design->partition.first.value,
+                                design->geometry.relative_row(tile.row).value));
+  }
+  return words;
+}
+
 Words with_colons(Words words) {
   for (std::string& word : words) word += ':';
   return words;
@@ -83,7 +95,7 @@ Words next_field(const Key& key, std::span<const std::string_view> fields, const
     if (count < 2) return or_all(count == 0 ? graph_words(design) : item_words(key.module, fields.back(), design));
     return count == 2 ? set_words(key, design) : Words{};
   }
-  if (count == 0) return or_all({});
+  if (count == 0) return or_all(key.kind == ValueKind::tile_selectors ? tile_words(key.module, design) : Words{});
   const bool after_place = count <= 2 && (fields.back() == "all" || fields.back().find_first_of("{0123456789") == 0);
   return key.kind == ValueKind::tile_selectors && after_place ? set_words(key, design) : Words{};
 }
@@ -95,6 +107,8 @@ Words value_words(std::string_view typed, std::optional<Purpose> purpose, const 
   if (key == nullptr) return {};
   std::vector<std::string_view> fields = split(split(typed.substr(equals + 1), ';').back(), ':');
   const std::string_view settled = typed.substr(0, typed.size() - fields.back().size());
+  if (key->kind == ValueKind::tile_selectors && fields.back().starts_with('{') && fields.back().ends_with('}'))
+    return {std::string(typed) + ':'};
   fields.pop_back();
   Words words = next_field(*key, fields, design);
   for (std::string& word : words) word.insert(0, settled);

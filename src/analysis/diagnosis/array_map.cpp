@@ -113,7 +113,7 @@ std::span<const MapMetric> map_metrics() { return known_map_metrics; }
 std::optional<ArrayMap> map_array(const Evidence& evidence, const Context& context, const ReportOptions& options) {
   const Measures measures = measure(evidence, context);
   const std::string name = options.map_metric.value_or(std::string(default_metric(measures).name));
-  ArrayMap map{.errors = tiles_with_errors(evidence)};
+  ArrayMap map{.errors = tiles_with_errors(evidence), .was_asked_for = options.map_metric.has_value()};
   const auto* metric = std::ranges::find(known_map_metrics, to_lower(name), &MapMetric::name);
   if (metric != known_map_metrics.end()) {
     shade_by_metric(map, *metric, measures, context);

@@ -32,6 +32,8 @@ struct ArrayMap {
   /// The tiles in use. Nothing for one that was not measured; of several figures in a tile, the largest.
   std::map<Tile, std::optional<double>> percents;
   std::set<Tile> errors;
+  /// With `--map`.
+  bool was_asked_for = false;
 };
 
 /// By `options.map_metric`, which must be known or `UsageError` is thrown. Nothing if there is no tile to show.

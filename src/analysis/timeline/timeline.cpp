@@ -1,6 +1,10 @@
 #include "analysis/timeline/timeline.hpp"
 
+#include "analysis/timeline/digest.hpp"
+
 namespace aieutil::timeline {
+
+void TimelineSource::fill(Digest& digest) { emit(digest); }
 
 GroupId Outline::add_group(Group group, Tick first) {
   std::optional<Tick>& earliest = first_.at(static_cast<std::size_t>(group.domain));

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "arch/coordinates.hpp"
 #include "base/enum_names.hpp"
 #include "base/units.hpp"
 
@@ -44,10 +45,20 @@ enum class TrackKind : std::uint8_t { spans, instants, counter };
 /// What a track's spans stand for. `wait` is a core that waits for another, which a memory stall is not.
 enum class TrackRole : std::uint8_t { other, region, call, wait, lost };
 
+constexpr auto enum_names(TrackRole /*tag*/) {
+  return std::to_array<std::string_view>({"event", "region", "call", "wait", "lost"});
+}
+
 /// A heading in the viewer: a trace unit, a tile or a host process.
 struct Group {
   std::string name;
   Domain domain = Domain::tile;
+  std::optional<Tile> tile;
+  std::optional<Module> module;
+  /// The kernel or buffer on the tile; empty if unknown.
+  std::string kernel;
+  /// For a trace of one run: where `--cycles` counts from.
+  std::optional<Tick> cycle_zero;
 };
 
 /// A row in the viewer.
@@ -121,6 +132,8 @@ class Sink {
   virtual void unobserved(GroupId /*group*/, Stretch /*stretch*/) {}
 };
 
+class Digest;
+
 /// Something that has events to show: a trace, host spans, counters.
 class TimelineSource {
  public:
@@ -128,6 +141,8 @@ class TimelineSource {
   /// Called once, before `emit`.
   virtual void declare(Outline& outline) = 0;
   virtual void emit(Sink& sink) = 0;
+  /// In place of `emit`, which it calls unless the source knows a quicker way.
+  virtual void fill(Digest& digest);
 };
 
 }  // namespace aieutil::timeline

@@ -115,7 +115,7 @@ class MapPainter {
 }  // namespace
 
 void draw(const ArrayMap& map, Page& page) {
-  if (map.percents.empty()) return;
+  if (map.percents.empty() || page.shows_array()) return;
   const MapPainter painter(map, page.style());
   unsigned top = 0;
   for (const auto& [tile, percent] : map.percents) top = std::max<unsigned>(top, tile.row.value);

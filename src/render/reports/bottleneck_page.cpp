@@ -137,9 +137,19 @@ void print_budgets(std::span<const CoreBudget> cores, Page& page) {
     trace::print_region_groups(core.groups, page);
   }
   if (shown == cores.size()) return;
-  page.blank();
+  page.end_block();
   page.line(fmt::format("... and {}; --tile picks some and --verbose shows all.",
                         count_of(cores.size() - shown, "more budget")));
+}
+
+void print_in_brief(const BottleneckReport& report, Page& page) {
+  constexpr std::size_t fewest_rows = 2;
+  if (!report.remedies.empty()) page.paragraph("Best remedy: " + report.remedies.front().text);
+  if (page.room_for(fewest_rows) == fewest_rows) {
+    print_kernels(report, page);
+    print_ports(report, page);
+  }
+  if (report.map && report.map->was_asked_for) draw(*report.map, page);
 }
 
 }  // namespace
@@ -147,6 +157,7 @@ void print_budgets(std::span<const CoreBudget> cores, Page& page) {
 void print(const BottleneckReport& report, Page& page) {
   page.heading("Bottleneck");
   page.verdict(report.summary, tone_of(report.verdict));
+  if (page.style().row_limit) return print_in_brief(report, page);
   page.blank();
   page.field("Verdict", name_of(report.verdict));
   if (report.state != GraphState::unknown) page.field("Graph", state_text(report));

@@ -96,9 +96,12 @@ void print_compact_rows(const ErrorReport& report, Page& page) {
   const bool shows_severity = page.width() >= Page::usual_width;
   TextTable table{
       .columns = {{has_dates ? "Time (UTC)" : "Time"}, {"Severity"}, {"Module"}, {"Tile"}, {"Error"}, {"Name", Align::left, Squeeze::names}}};
-  table.row_count = report.rows.size();
+  // Where a screen has no room for all, the latest matter most.
+  const std::size_t earlier = report.rows.size() - std::min(report.rows.size(), page.style().row_limit.value_or(SIZE_MAX));
+  if (earlier != 0) page.line(fmt::format("The last of {}:", count_of(report.rows.size(), "error")));
+  table.row_count = report.rows.size() - earlier;
   table.row_at = [&](std::size_t index) -> TableRow {
-    const ErrorRow row = report.rows[index];
+    const ErrorRow row = report.rows[earlier + index];
     return {time_text(row.record, short_date),
             shows_severity ? without_prefix(severity_name(row.code)) : "",
             without_prefix(module_name(row.code)),
@@ -184,7 +187,7 @@ void print(const ErrorReport& report, Page& page) {
   } else {
     const ExtraWidths widths = extra_widths(report);
     const bool wide = page.style().terminal_width.value_or(wide_terminal) >= std::min(widths.row(), wide_terminal);
-    wide ? print_wide_rows(report, widths, page) : print_compact_rows(report, page);
+    wide && !page.style().row_limit ? print_wide_rows(report, widths, page) : print_compact_rows(report, page);
     print_messages(report, page);
     if (page.style().verbose) print_causes(report, page);
   }

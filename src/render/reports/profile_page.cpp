@@ -61,7 +61,7 @@ TableRow count_row(const ProfileEntry& entry, const EventCount& count, const Pro
 }
 
 /// For a table of counts that is cut, so that the one tile that stands out is not among the rows left out.
-void print_spread(const ProfileReport& report, Module module, Page& page) {
+TextTable spread_table(const ProfileReport& report, Module module) {
   using Counted = std::pair<const ProfileEntry*, const EventCount*>;
   std::map<std::pair<std::string, std::optional<Direction>>, std::vector<Counted>> by_event;
   for (const ProfileEntry& entry : report.tiles) {
@@ -88,12 +88,10 @@ void print_spread(const ProfileReport& report, Module module, Page& page) {
                           all_alike ? "" : to_string(highest.unit.tile) + " " + highest.name, cell(counts.front()),
                           cell(counts[counts.size() / 2]), cell(counts.back()), format_count(counts.size())});
   }
-  if (table.rows.empty()) return;
-  page.table(table);
-  page.blank();
+  return table;
 }
 
-void print_counts(const ProfileReport& report, Module module, Page& page) {
+TextTable counts_table(const ProfileReport& report, Module module) {
   TextTable table{.columns = {{"Tile"},
                               name_column(),
                               {"Port"},
@@ -108,11 +106,7 @@ void print_counts(const ProfileReport& report, Module module, Page& page) {
     if (entry.unit.module != module) continue;
     for (const EventCount& count : entry.counters) table.rows.push_back(count_row(entry, count, report));
   }
-  if (table.rows.size() > most_count_rows) {
-    print_spread(report, module, page);
-    table.most_rows = rows_below_spread;
-  }
-  page.table(table);
+  return table;
 }
 
 std::string figure_text(const Figure& figure) {
@@ -142,7 +136,7 @@ bool has_idle_time(const ProfileReport& report) {
   return report.run && report.run->cycles.value < window - window / 1000;
 }
 
-void print_figures(const ProfileReport& report, Module module, Page& page) {
+TextTable figures_table(const ProfileReport& report, Module module) {
   constexpr std::array shown{std::pair{Metric::bytes, "Bytes"},
                              std::pair{Metric::throughput_mb_s, "MB/s"},
                              std::pair{Metric::run_throughput_mb_s, "In run"},
@@ -169,10 +163,32 @@ void print_figures(const ProfileReport& report, Module module, Page& page) {
       row.push_back(is_left_out(metric) ? "" : figure_cell(entry, metric));
     }
   }
-  if (table.rows.empty()) return;
   if (table.rows.size() > table.most_rows) table.most_rows = rows_below_spread;
-  page.blank();
-  page.table(table);
+  return table;
+}
+
+void print_tables(const ProfileReport& report, Module module, Page& page) {
+  TextTable counts = counts_table(report, module);
+  if (counts.size() > most_count_rows) {
+    const TextTable spread = spread_table(report, module);
+    page.table(spread);
+    if (spread.size() != 0) page.blank();
+    counts.most_rows = rows_below_spread;
+  }
+  page.table(counts);
+  const TextTable figures = figures_table(report, module);
+  if (figures.size() != 0) page.blank();
+  page.table(figures);
+}
+
+/// The one table that tells most in so many rows: a port's rates, a core's counts, or else which tiles stand out.
+TextTable brief_table(const ProfileReport& report, Module module, std::size_t rows) {
+  TextTable counts = counts_table(report, module);
+  TextTable figures = figures_table(report, module);
+  const bool figures_fit = figures.size() != 0 && figures.size() <= rows;
+  if (figures_fit && (tile_kind_of(module) != TileKind::core || counts.size() > rows)) return figures;
+  TextTable spread = spread_table(report, module);
+  return counts.size() <= rows || spread.size() == 0 ? counts : spread;
 }
 
 void print_module(const ProfileReport& report, Module module, Page& page) {
@@ -185,9 +201,9 @@ void print_module(const ProfileReport& report, Module module, Page& page) {
   std::erase_if(sets,
                 [](const std::string& set) { return set.empty() || set.find_first_of(",+") != std::string::npos; });
   page.subheading(fmt::format("{}{}{}", module_titles.at(static_cast<std::size_t>(module)), sets.empty() ? "" : ": ",
-                              join(std::vector(sets.begin(), sets.end()), ", ")));
-  print_counts(report, module, page);
-  print_figures(report, module, page);
+                             join(std::vector(sets.begin(), sets.end()), ", ")));
+  const std::optional<std::size_t> limit = page.style().row_limit;
+  limit ? page.table(brief_table(report, module, *limit)) : print_tables(report, module, page);
 }
 
 std::string duration_text(const ProfileEntry& entry, Metric cycles, Metric time) {
@@ -289,7 +305,9 @@ void print_caveats(const ProfileReport& report, Page& page) {
                                join(affected.events, ", "), reason.second),
                    Tone::warning);
   }
-  if (any_estimated) {
+  if (any_estimated && page.style().row_limit) {
+    page.line("~ marks what is estimated.");
+  } else if (any_estimated) {
     page.paragraph(
         "~ marks what is estimated: the event took turns on a counter, for the part of the window under "
         "Coverage, and is scaled to the whole.");
@@ -310,7 +328,7 @@ void print(const ProfileReport& report, Page& page) {
   if (report.tiles.empty()) page.line(report.filter.ranges.empty() ? "No counters" : "No counters on those tiles");
   for (const Module module : all_modules) print_module(report, module, page);
   print_timings(report, page);
-  print_samples(report, page);
+  if (!page.style().is_live) print_samples(report, page);
 }
 
 }  // namespace aieutil::profile

@@ -194,7 +194,7 @@ void print(const TraceReport& report, Page& page) {
   const std::size_t shown = std::min(report.streams.size(), page.room_for(most_streams_printed));
   for (const StreamReport& stream : std::span(report.streams).first(shown)) print_stream(stream, report.clock, page);
   if (shown == report.streams.size()) return;
-  page.blank();
+  page.end_block();
   page.line(fmt::format("... and {}; --tile picks some and --verbose shows all.",
                         count_of(report.streams.size() - shown, "more stream")));
 }

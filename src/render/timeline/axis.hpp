@@ -31,6 +31,8 @@ class Axis {
 
   /// True if no clock is known and there is no host time either, so that the axis is plain cycles.
   [[nodiscard]] bool counts_cycles() const { return !rate_ && !has_host_; }
+  [[nodiscard]] bool has_host() const { return has_host_; }
+  [[nodiscard]] const std::optional<Megahertz>& rate() const { return rate_; }
   /// Without a clock, a cycle is taken as a nanosecond.
   [[nodiscard]] Scale scale(Domain domain, double units_per_nanosecond) const;
   /// What the reader must know about the axis, then the outline's notes.

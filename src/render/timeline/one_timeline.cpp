@@ -40,10 +40,18 @@ std::vector<std::string> alignment_notes(const TimedParts& parts, const std::opt
   return notes;
 }
 
-}  // namespace
+using Sources = std::span<timeline::TimelineSource* const>;
 
-std::vector<std::string> write_one_timeline(timeline::Format format, const TimedParts& parts, const Context& context,
-                                            const ReportOptions& options, Output& output) {
+timeline::Outline outline_of(Sources sources) {
+  timeline::Outline outline;
+  for (timeline::TimelineSource* source : sources) source->declare(outline);
+  return outline;
+}
+
+/// Puts the parts on one axis, hands them to `use`, and returns their notes.
+std::vector<std::string> with_sources(const TimedParts& parts, const Context& context, const ReportOptions& options,
+                                      HostTracks host_tracks,
+                                      const std::function<void(const timeline::TimeBase&, Sources)>& use) {
   const std::optional<ClockMap> clocks = ClockMap::fit(parts.clock_samples, context.clock);
   const bool has_host = !parts.host_traces.empty();
   // Without host spans the axis is the tiles' own, on which their events keep their exact lengths.
@@ -59,18 +67,41 @@ std::vector<std::string> write_one_timeline(timeline::Format format, const Timed
   const auto add = [&](timeline::TimelineSource* tiles) {
     sources.push_back(stretched ? own(on_host_axis(*tiles, *clocks)) : tiles);
   };
-  if (has_host) {
-    sources.push_back(own(
-        host_source(parts.host_traces, format == timeline::Format::vcd ? HostTracks::by_name : HostTracks::by_thread)));
-  }
+  if (has_host) sources.push_back(own(host_source(parts.host_traces, host_tracks)));
   if (parts.errors) add(own(error_source(*parts.errors, clocks)));
   if (parts.stamps) add(own(stamp_source(*parts.stamps, context, options)));
   if (parts.trace) add(parts.trace);
   if (parts.counters) add(own(counter_source(*parts.counters, clocks)));
   NoteKeeper keeper(alignment_notes(parts, clocks));
   sources.push_back(&keeper);
-  timeline::write_timeline(format, time_base, sources, output);
+  use(time_base, sources);
   return keeper.notes();
+}
+
+}  // namespace
+
+std::vector<std::string> write_one_timeline(timeline::Format format, const TimedParts& parts, const Context& context,
+                                            const ReportOptions& options, Output& output) {
+  return with_sources(parts, context, options,
+                      format == timeline::Format::vcd ? HostTracks::by_name : HostTracks::by_thread,
+                      [&](const timeline::TimeBase& time_base, Sources sources) {
+                        timeline::write_timeline(format, time_base, sources, output);
+                      });
+}
+
+Picture::Picture(const timeline::TimeBase& time_base, Sources sources, timeline::Digest::Limits limits)
+    : outline(outline_of(sources)), axis(time_base, outline), digest(outline, limits) {
+  for (timeline::TimelineSource* source : sources) source->fill(digest);
+  digest.finish();
+}
+
+std::unique_ptr<Picture> picture_one_timeline(const TimedParts& parts, const Context& context,
+                                              const ReportOptions& options, timeline::Digest::Limits limits) {
+  std::unique_ptr<Picture> picture;
+  with_sources(parts, context, options, HostTracks::by_name, [&](const timeline::TimeBase& time_base, Sources sources) {
+    picture = std::make_unique<Picture>(time_base, sources, limits);
+  });
+  return picture;
 }
 
 }  // namespace aieutil::host_spans

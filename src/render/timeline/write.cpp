@@ -6,7 +6,7 @@ namespace aieutil::timeline {
 
 void write_timeline(Format format, const TimeBase& time_base, std::span<TimelineSource* const> sources,
                     Output& output) {
-  constexpr std::array writer_of_format{perfetto_writer, chrome_writer, vcd_writer};
+  constexpr std::array writer_of_format{perfetto_writer, chrome_writer, vcd_writer, interval_writer};
   Outline outline;
   for (TimelineSource* source : sources) source->declare(outline);
   const Axis axis(time_base, outline);

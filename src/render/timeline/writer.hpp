@@ -29,6 +29,7 @@ class Writer : public Sink {
 [[nodiscard]] std::unique_ptr<Writer> perfetto_writer(const Document& document);
 [[nodiscard]] std::unique_ptr<Writer> chrome_writer(const Document& document);
 [[nodiscard]] std::unique_ptr<Writer> vcd_writer(const Document& document);
+[[nodiscard]] std::unique_ptr<Writer> interval_writer(const Document& document);
 
 [[nodiscard]] inline std::uint64_t length_of(Stretch stretch) {
   return static_cast<std::uint64_t>(stretch.end.value) - static_cast<std::uint64_t>(stretch.begin.value);

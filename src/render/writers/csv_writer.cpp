@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 
 namespace aieutil {
-namespace {
 
 std::string csv_text(std::string_view text) {
   std::string cell = printable(text);
@@ -13,8 +12,6 @@ std::string csv_text(std::string_view text) {
   for (const char letter : cell) quoted.append(letter == '"' ? 2 : 1, letter);
   return quoted + '"';
 }
-
-}  // namespace
 
 void CsvWriter::row(std::initializer_list<Json> cells) {
   std::string line;

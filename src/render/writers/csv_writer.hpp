@@ -7,6 +7,9 @@
 
 namespace aieutil {
 
+/// One cell of text, as `CsvWriter::row` writes it.
+[[nodiscard]] std::string csv_text(std::string_view text);
+
 /// RFC 4180 rows with LF line ends.
 class CsvWriter {
  public:

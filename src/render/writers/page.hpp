@@ -21,6 +21,11 @@ struct TextStyle {
   bool unicode = false;
   /// Show every row, and the details.
   bool verbose = false;
+  /// The text is redrawn, so it leaves out what went before: samples, and the banner's rules.
+  bool is_live = false;
+  /// Set where the text would not fit the screen otherwise. Reports then give only the figures that matter most, and
+  /// no list is longer than this.
+  std::optional<std::size_t> row_limit;
 };
 
 enum class Align : std::uint8_t { left, right };
@@ -96,6 +101,9 @@ class Page {
   /// How many items of a list to show, where a terminal that is not verbose shows `usual`.
   [[nodiscard]] virtual std::size_t room_for(std::size_t usual) const = 0;
 
+  /// It has a picture of the array already, so a report need not draw one in letters.
+  [[nodiscard]] virtual bool shows_array() const { return false; }
+
   /// Begins a report.
   virtual void heading(std::string_view text) = 0;
   /// Begins a part of a report, which may be about one tile.
@@ -112,7 +120,7 @@ class Page {
   /// A column that is empty in every row is left out.
   virtual void table(const TextTable& table) = 0;
   virtual void blank() = 0;
-  /// A blank line, unless the last line was one.
+  /// Ends a part. On a terminal that is a blank line, unless the last line was one.
   virtual void end_block() = 0;
   /// At the margin, and never wrapped. It may carry escape codes if the style has colour, so the caller has made any
   /// name in it printable.

@@ -18,6 +18,14 @@ constexpr auto tone_codes = std::to_array<std::string_view>({"", "\x1b[1m", "\x1
 
 }  // namespace
 
+std::size_t TerminalPage::room_for(std::size_t usual) const {
+  return style().verbose ? SIZE_MAX : std::min(usual, style().row_limit.value_or(usual));
+}
+
+void TerminalPage::blank() {
+  if (!style().row_limit) emit("", Tone::plain);
+}
+
 void TerminalPage::emit(std::string_view safe_text, Tone tone) {
   after_blank_ = safe_text.empty();
   const std::string_view code = style().colour ? tone_codes.at(static_cast<std::size_t>(tone)) : "";
@@ -89,6 +97,24 @@ void TerminalPage::table(const TextTable& table) {
 
 void TerminalPage::end_block() {
   if (!after_blank_) blank();
+}
+
+std::string one_screen(const std::function<void(Page&)>& print, TextStyle style) {
+  const std::size_t room = std::max<std::size_t>(style.terminal_height.value_or(SIZE_MAX), 3) - 1;
+  style.is_live = true;
+  for (;;) {
+    StringOutput output;
+    TerminalPage page(output, style);
+    print(page);
+    const std::vector<std::string_view> lines = split(output.text(), '\n');
+    const std::size_t count = lines.size() - 1;
+    if (count <= room || style.verbose) return output.text();
+    if (style.row_limit == 1) {
+      return output.text().substr(0, static_cast<std::size_t>(lines[room - 1].data() - output.text().data())) +
+             fmt::format("... and {}; choose with -r or --tile\n", count_of(count - room + 1, "more line"));
+    }
+    style.row_limit = style.row_limit ? *style.row_limit * 7 / 8 : room;
+  }
 }
 
 std::string text_bar(double percent, std::size_t cells, bool unicode) {

@@ -31,7 +31,7 @@ class CounterSource final : public timeline::TimelineSource {
       if (is_new) {
         place->second.start = window_start(sample);
         const std::string title = to_string(entry.unit) + (entry.name.empty() ? "" : " " + entry.name);
-        place->second.group = outline.add_group({.name = title + " counters"}, place->second.start);
+        place->second.group = outline.add_group({.name = title + " counters", .tile = entry.unit.tile}, place->second.start);
       }
       const profile::EventCount& counter = entry.counters[sample.counter];
       rotated |= counter.standing == profile::Standing::estimated;

@@ -10,6 +10,7 @@ namespace {
 /// A table this small is not charged for. It holds every length once lengths keep only their top bit.
 constexpr std::size_t free_table_size = 128;
 constexpr std::size_t first_table_size = 8;
+constexpr std::uint64_t most_bins = 48;
 
 }  // namespace
 
@@ -81,6 +82,13 @@ Durations Distribution::durations() const {
   durations.median = std::max(Cycles{spread.median}, exact_.min);
   durations.p99 = std::max(Cycles{spread.p99}, exact_.min);
   if (significant_bits_ < 64) durations.error_percent = std::ldexp(100, 1 - significant_bits_);
+  const std::uint64_t width = (exact_.max - exact_.min).value / most_bins + 1;
+  for (const Tally::Entry& entry : tally_.entries()) {
+    const Cycles first = exact_.min + Cycles{(std::max(Cycles{entry.key}, exact_.min) - exact_.min).value / width * width};
+    if (durations.bins.empty() || durations.bins.back().first != first)
+      durations.bins.push_back({.first = first, .last = std::min(first + Cycles{width - 1}, exact_.max)});
+    durations.bins.back().count += entry.count;
+  }
   return durations;
 }
 

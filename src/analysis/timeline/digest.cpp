@@ -1,0 +1,225 @@
+#include "analysis/timeline/digest.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace aieutil::timeline {
+namespace {
+
+constexpr std::size_t fewest_steps = 16;
+constexpr std::size_t most_steps_of_a_track = 4096;
+constexpr std::size_t most_labels = 32;
+constexpr std::size_t most_pending = 64;
+/// Twice this still fits a number.
+constexpr std::uint64_t latest_time = std::uint64_t{1} << 62;
+
+void put_number(std::string& bytes, std::uint64_t number) {
+  for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
+  bytes += static_cast<char>(number);
+}
+
+std::uint64_t take_number(const std::string& bytes, std::size_t& at) {
+  std::uint64_t number = 0;
+  for (unsigned shift = 0;; shift += 7) {
+    const auto byte = static_cast<unsigned char>(bytes[at++]);
+    number |= std::uint64_t{byte & 0x7FU} << shift;
+    if (byte < 0x80) return number;
+  }
+}
+
+/// Drops the items that do not fit in so many bytes.
+void cut_items(DigestRow& row, std::size_t bytes) {
+  std::size_t kept = 0;
+  std::uint64_t end = 0;
+  for (std::size_t at = 0; at < row.items.size();) {
+    const std::uint64_t step = take_number(row.items, at);
+    const std::uint64_t begin = step % 2 == 0 ? end + step / 2 : end - (step + 1) / 2;
+    const std::uint64_t length = take_number(row.items, at);
+    if (length % 2 != 0) take_number(row.items, at);
+    end = begin + length / 2;
+    if (at <= bytes) kept = at;
+    if (at > bytes) row.exact_until = std::min(row.exact_until, begin);
+  }
+  row.items.resize(kept);
+  row.items.shrink_to_fit();
+}
+
+}  // namespace
+
+void Load::expect(std::uint64_t ticks) {
+  if (sums_.empty()) step_bits_ = static_cast<unsigned>(std::bit_width(ticks / (most_steps_ - 1)));
+}
+
+void Load::join_steps() {
+  const std::size_t odd = first_step_ % 2;
+  std::vector<double> joined((sums_.size() + odd + 1) / 2);
+  for (std::size_t index = 0; index < sums_.size(); ++index) joined[(index + odd) / 2] += sums_[index];
+  sums_ = std::move(joined);
+  first_step_ /= 2;
+  ++step_bits_;
+}
+
+void Load::reach(std::uint64_t time) {
+  if (sums_.empty()) first_step_ = time >> step_bits_;
+  if ((time >> step_bits_) - first_step_ < sums_.size()) return;
+  const auto end_step = [&] { return std::max(first_step_ + sums_.size(), (time >> step_bits_) + 1); };
+  while (end_step() - std::min(first_step_, time >> step_bits_) > most_steps_) join_steps();
+  const std::uint64_t first = std::min(first_step_, time >> step_bits_);
+  sums_.insert(sums_.begin(), first_step_ - first, 0);
+  first_step_ = first;
+  sums_.resize(end_step() - first);
+}
+
+void Load::add_at(std::uint64_t time, double ticks) {
+  reach(time);
+  sums_[(time >> step_bits_) - first_step_] += ticks;
+}
+
+void Load::add(std::uint64_t begin, std::uint64_t end, double weight) {
+  if (begin >= end) return;
+  reach(end - 1);
+  reach(begin);
+  for (std::uint64_t next = 0; begin < end; begin = next) {
+    next = std::min((begin | (step() - 1)) + 1, end);
+    sums_[(begin >> step_bits_) - first_step_] += static_cast<double>(next - begin) * weight;
+  }
+}
+
+double Load::mean(double begin, double end) const {
+  const auto in_steps = [&](double time) { return time / static_cast<double>(step()) - static_cast<double>(first_step_); };
+  const auto count = static_cast<double>(sums_.size());
+  const double from = std::clamp(in_steps(begin), 0.0, count);
+  const double to = std::clamp(in_steps(end), 0.0, count);
+  double sum = 0;
+  for (auto index = static_cast<std::size_t>(from); static_cast<double>(index) < to; ++index) {
+    const auto place = static_cast<double>(index);
+    sum += sums_[index] * (std::min(to, place + 1) - std::max(from, place));
+  }
+  return sum / (end - begin);
+}
+
+Digest::Digest(const Outline& outline, Limits limits)
+    : outline_(outline),
+      tracks_(outline.tracks().size()),
+      ends_(outline.groups().size()),
+      most_bytes_(limits.item_bytes),
+      most_bytes_each_(limits.item_bytes) {
+  const std::size_t count = tracks_ + ends_.size();
+  const Load empty(std::clamp(limits.steps / std::max<std::size_t>(count, 1), fewest_steps, most_steps_of_a_track));
+  lanes_.reserve(count);
+  for (const Track& track : outline.tracks())
+    lanes_.push_back({.row = {.load = empty, .full = track.kind == TrackKind::counter ? 100.0 : 1}, .group = track.group});
+  for (std::uint32_t group = 0; group < ends_.size(); ++group)
+    lanes_.push_back({.row = {.load = empty}, .group = GroupId{group}});
+}
+
+std::uint64_t Digest::since_first(GroupId group, Tick time) const {
+  const Tick first = *outline_.first(outline_.groups()[group.value].domain);
+  const std::uint64_t since = static_cast<std::uint64_t>(time.value) - static_cast<std::uint64_t>(first.value);
+  return time < first ? 0 : std::min(since, latest_time);
+}
+
+Digest::Ticks Digest::ticks_of(const Lane& lane, Stretch stretch) const {
+  const std::uint64_t begin = since_first(lane.group, stretch.begin);
+  return {.begin = begin, .end = std::max(begin, since_first(lane.group, stretch.end))};
+}
+
+std::optional<std::uint32_t> Digest::label_of(TrackId track, std::string_view name) {
+  std::vector<std::string>& labels = lanes_[track.value].row.labels;
+  const auto index = static_cast<std::uint32_t>(std::ranges::find(labels, name) - labels.begin());
+  if (name == outline_.tracks()[track.value].name || index == most_labels) return std::nullopt;
+  if (index == labels.size()) labels.emplace_back(name);
+  return index;
+}
+
+void Digest::add_item(Lane& lane, Ticks ticks, std::optional<std::uint32_t> tag) {
+  DigestRow& row = lane.row;
+  ends_[lane.group.value] = std::max(ends_[lane.group.value], ticks.end);
+  if (row.exact_until != DigestRow::whole || row.items.size() >= most_bytes_each_) {
+    row.exact_until = std::min(row.exact_until, ticks.begin);
+    return;
+  }
+  const std::size_t before = row.items.size();
+  put_number(row.items,
+             ticks.begin >= lane.last_end ? 2 * (ticks.begin - lane.last_end) : 2 * (lane.last_end - ticks.begin) - 1);
+  put_number(row.items, 2 * (ticks.end - ticks.begin) + (tag ? 1 : 0));
+  if (tag) put_number(row.items, *tag);
+  lane.last_end = ticks.end;
+  bytes_ += row.items.size() - before;
+  while (bytes_ > most_bytes_) make_room();
+}
+
+/// Cuts the longest tracks by a fifth.
+void Digest::make_room() {
+  const auto size_of = [](const Lane& lane) { return lane.row.items.size(); };
+  most_bytes_each_ = size_of(*std::ranges::max_element(lanes_, {}, size_of)) * 4 / 5;
+  bytes_ = 0;
+  for (Lane& lane : lanes_) {
+    if (size_of(lane) > most_bytes_each_) cut_items(lane.row, most_bytes_each_);
+    bytes_ += size_of(lane);
+  }
+}
+
+void Digest::settle(Lane& lane, std::size_t count) {
+  for (const Ticks& ticks : std::span(lane.pending).first(count)) lane.row.load.add(ticks.begin, ticks.end, 1);
+  lane.pending.erase(lane.pending.begin(), lane.pending.begin() + static_cast<std::ptrdiff_t>(count));
+}
+
+void Digest::add_span(Lane& lane, Stretch stretch, std::optional<std::uint32_t> tag) {
+  Ticks ticks = ticks_of(lane, stretch);
+  add_item(lane, ticks, tag);
+  // An instant weighs one tick, so that it shows.
+  ticks.end = std::max(ticks.end, ticks.begin + 1);
+  std::vector<Ticks>& pending = lane.pending;
+  for (; !pending.empty() && pending.back().end > ticks.begin && pending.back().begin < ticks.end; pending.pop_back())
+    ticks = {.begin = std::min(ticks.begin, pending.back().begin), .end = std::max(ticks.end, pending.back().end)};
+  pending.push_back(ticks);
+  if (pending.size() == most_pending) settle(lane, most_pending / 2);
+}
+
+bool Digest::keep(TrackId track, Stretch stretch) {
+  Lane& lane = lanes_[track.value];
+  add_item(lane, ticks_of(lane, stretch), std::nullopt);
+  return lane.row.exact_until == DigestRow::whole;
+}
+
+void Digest::intervals(std::span<const Interval> intervals) {
+  for (const Interval& interval : intervals) add_span(lanes_[interval.track.value], interval.stretch, std::nullopt);
+}
+
+void Digest::span(TrackId track, Stretch stretch, std::string_view name, Arguments /*arguments*/) {
+  add_span(lanes_[track.value], stretch, label_of(track, name));
+}
+
+void Digest::instant(TrackId track, Tick time, std::string_view name, Arguments arguments) {
+  span(track, {.begin = time, .end = time}, name, arguments);
+}
+
+void Digest::counter(TrackId track, Tick time, double value) {
+  if (!std::isfinite(value)) return;
+  Lane& lane = lanes_[track.value];
+  const std::uint64_t now = since_first(lane.group, time);
+  if (const auto held = lane.held; held && held->first < now) {
+    add_item(lane, {.begin = held->first, .end = now}, std::bit_cast<std::uint32_t>(held->second));
+    lane.row.load.add(held->first, now, held->second);
+  }
+  lane.held = {now, static_cast<float>(std::clamp(value, 0.0, 1e30))};
+  lane.row.full = std::max<double>(lane.row.full, lane.held->second);
+}
+
+void Digest::unobserved(GroupId group, Stretch stretch) {
+  Lane& lane = lanes_[tracks_ + group.value];
+  const Ticks ticks = ticks_of(lane, stretch);
+  if (stretch.end == end_of_time) {
+    ends_[group.value] = std::max(ends_[group.value], ticks.begin);
+  } else if (ticks.begin < ticks.end) {
+    add_span(lane, stretch, std::nullopt);
+  }
+}
+
+void Digest::finish() {
+  for (Lane& lane : lanes_) settle(lane, lane.pending.size());
+}
+
+}  // namespace aieutil::timeline

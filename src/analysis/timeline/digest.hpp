@@ -1,0 +1,122 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/timeline/timeline.hpp"
+
+namespace aieutil::timeline {
+
+/// How much of each step of time a track covers. When the steps would be too many, each two become one. Times count
+/// from the first tick of the track's domain.
+class Load {
+ public:
+  explicit Load(std::size_t most_steps) : most_steps_(most_steps) {}
+
+  /// Begins with steps that are long enough for so many ticks, which saves joining them later.
+  void expect(std::uint64_t ticks);
+  void add(std::uint64_t begin, std::uint64_t end, double weight);
+  /// For ticks that lie somewhere in the step of `time`.
+  void add_at(std::uint64_t time, double ticks);
+
+  [[nodiscard]] std::uint64_t step() const { return std::uint64_t{1} << step_bits_; }
+  [[nodiscard]] std::uint64_t begin() const { return first_step_ << step_bits_; }
+  /// The ticks covered in each step, times their weight.
+  [[nodiscard]] const std::vector<double>& sums() const { return sums_; }
+  /// The mean from `begin` up to `end`, taking each step as evenly covered.
+  [[nodiscard]] double mean(double begin, double end) const;
+
+ private:
+  void reach(std::uint64_t time);
+  void join_steps();
+
+  std::size_t most_steps_;
+  unsigned step_bits_ = 0;
+  std::uint64_t first_step_ = 0;
+  std::vector<double> sums_;
+};
+
+/// What is kept of one track. Times count from the first tick of its domain.
+struct DigestRow {
+  static constexpr std::uint64_t whole = UINT64_MAX;
+
+  Load load;
+  /// The first items, as LEB128 numbers: the begin less the end of the item before, zigzagged; twice the length, plus 1
+  /// if a tag follows; and that tag, which is an index into `labels` or a counter's value as the bits of a float.
+  std::string items;
+  /// No item that begins before this is missing from `items`.
+  std::uint64_t exact_until = whole;
+  /// The names of items that are not called as their track is.
+  std::vector<std::string> labels;
+  /// What fills the row: 1, or for a counter 100 or its highest value.
+  double full = 1;
+};
+
+/// A timeline of any length, in a bounded number of bytes. The tracks that have few items keep them all. The others
+/// share what is left evenly: each keeps its first items, and of the rest only the load.
+class Digest final : public Sink {
+ public:
+  struct Limits {
+    std::size_t item_bytes = 0;
+    /// Of all loads together.
+    std::size_t steps = 0;
+  };
+
+  /// The outline must outlive this.
+  Digest(const Outline& outline, Limits limits);
+
+  void intervals(std::span<const Interval> intervals) override;
+  void span(TrackId track, Stretch stretch, std::string_view name, Arguments arguments) override;
+  void instant(TrackId track, Tick time, std::string_view name, Arguments arguments) override;
+  void counter(TrackId track, Tick time, double value) override;
+  void unobserved(GroupId group, Stretch stretch) override;
+  /// Due after the last event.
+  void finish();
+
+  // For a source that adds up a track's load by itself, so that it need not visit every interval.
+
+  [[nodiscard]] Load& load(TrackId track) { return lanes_[track.value].row.load; }
+  /// Leaves the load as it is. False once the track takes no more items.
+  bool keep(TrackId track, Stretch stretch);
+  [[nodiscard]] std::uint64_t since_first(GroupId group, Tick time) const;
+
+  [[nodiscard]] const DigestRow& row(TrackId track) const { return lanes_.at(track.value).row; }
+  /// The stretches in which nothing is known of a group.
+  [[nodiscard]] const DigestRow& unseen(GroupId group) const { return lanes_.at(tracks_ + group.value).row; }
+  /// Where the last thing that is known of a group ends.
+  [[nodiscard]] std::uint64_t end(GroupId group) const { return ends_.at(group.value); }
+
+ private:
+  struct Ticks {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+  };
+
+  struct Lane {
+    DigestRow row;
+    GroupId group;
+    std::uint64_t last_end = 0;
+    /// The latest spans are not in the load yet, since one that holds them may still come.
+    std::vector<Ticks> pending;
+    /// A counter's last value, and since when it has held.
+    std::optional<std::pair<std::uint64_t, float>> held;
+  };
+
+  [[nodiscard]] Ticks ticks_of(const Lane& lane, Stretch stretch) const;
+  [[nodiscard]] std::optional<std::uint32_t> label_of(TrackId track, std::string_view name);
+  void add_span(Lane& lane, Stretch stretch, std::optional<std::uint32_t> tag);
+  void add_item(Lane& lane, Ticks ticks, std::optional<std::uint32_t> tag);
+  static void settle(Lane& lane, std::size_t count);
+  void make_room();
+
+  const Outline& outline_;
+  std::size_t tracks_;
+  /// The tracks, and then one for each group's unseen stretches.
+  std::vector<Lane> lanes_;
+  std::vector<std::uint64_t> ends_;
+  std::size_t most_bytes_;
+  std::size_t most_bytes_each_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace aieutil::timeline

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/timeline/interval_batch.hpp"
+#include "analysis/timeline/lane_listener.hpp"
+
+namespace aieutil::trace {
+
+/// Hands every interval of a stream to a sink.
+class LaneWriter final : public LaneListener {
+ public:
+  LaneWriter(const Lane& lane, CycleRange range, timeline::IntervalBatch& batch)
+      : LaneListener(lane, range), batch_(batch) {}
+
+  void timed(const TimedFrames& frames) override;
+
+ private:
+  void draw(const timeline::Interval& interval, SlotMask slot) override;
+  timeline::Sink& sink() override { return batch_.idle_sink(); }
+  void add_whole_frames(const TimedFrames& frames);
+
+  timeline::IntervalBatch& batch_;
+};
+
+}  // namespace aieutil::trace

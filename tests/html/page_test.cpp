@@ -1,0 +1,91 @@
+#include "render/html/overview.hpp"
+#include "support/checks.hpp"
+#include "support/shell.hpp"
+#include "trace/traces.hpp"
+
+namespace aieutil::testing {
+namespace {
+
+constexpr const char* page_slots = "--events INSTR_EVENT_0,INSTR_EVENT_1,INSTR_VECTOR,LOCK_STALL";
+
+/// Calls of `length` cycles, each after a wait of 30 for a lock, with a vector instruction in every other cycle.
+TraceWords calls_of(unsigned calls, unsigned length) {
+  FrameWriter frames;
+  frames.start(0);
+  for (unsigned call = 0; call < calls; ++call)
+    frames.event(8, 4).event(8, 0, 29).event(1, 5).event(4, 1, length / 2 - 1).event(2, 1);
+  return core_packets(frames.stop());
+}
+
+TEST_CASE("in a browser, the pages ask for nothing, equal the JSON, and answer to mouse and keys" * doctest::skip(!IS_PLAIN_BUILD)) {
+  const Shell shell;
+  if (!shell.has_tools("chromium python3")) return;
+  shell.write("short.bin", as_bytes(calls_of(20, 100)));
+  shell.write("slower.bin", as_bytes(calls_of(20, 200)));
+  shell.write("long.bin", as_bytes(calls_of(2000, 2000)));
+  std::string workload = read_file(source_path("sim/workloads/stalled-sink.json"));
+  for (std::size_t at = 0; (at = workload.find("\"clip\"")) != std::string::npos;)
+    workload.replace(at, 6, R"("</script><img src=x onerror=alert(1)>&amp;\"{{main}}")");
+  shell.write("odd.json", workload);
+  shell.ok("aieutil sim load odd.json && aieutil record -d sim -o odd.capture");
+  shell.ok("aieutil sim load deadlock && aieutil record -d sim -o deadlock.capture");
+  shell.ok("aieutil sim load faults && aieutil record -d sim -o faults.capture");
+  for (const std::string format : {"html", "json"}) {
+    shell.ok(fmt::format("for name in short long; do aieutil examine -i $name.bin {} -f {1} > $name.{1}; done", page_slots, format));
+    shell.ok(fmt::format("for name in odd deadlock faults; do aieutil examine -i $name.capture -f {0} > $name.{0}; done", format));
+    CHECK(shell.run(fmt::format("aieutil diff short.bin slower.bin {} -f {1} > diff.{1}", page_slots, format)).status == 3);
+  }
+  const Outcome outcome = shell.run("python3 -B " + shell_word(source_path("tests/html/check_pages.py")));
+  INFO(outcome.err);
+  CHECK(outcome.status == 0);
+}
+
+TEST_CASE("reports that would not fit a page are cut, say so, and leave room for the next") {
+  const auto print_reports = [](Page& page) {
+    page.heading("Long");
+    const TextTable table{.columns = {{"Name"}}, .row_count = 5000, .row_at = [](std::size_t) { return TableRow{std::string(900, '<')}; }};
+    page.table(table);
+    page.paragraph("past the end");
+    page.heading("Short");
+    page.field("Label", "kept");
+  };
+  StringOutput output;
+  html::write_page({}, print_reports, false, output);
+  CHECK(output.text().size() < 2 << 20);
+  CHECK(output.text() == Containing{"more; -f json shows all"});
+  CHECK(output.text() == Containing{"The rest of this report does not fit"});
+  CHECK_FALSE(output.text() == Containing{"past the end"});
+  CHECK(output.text() == Containing{"<dt>Label<dd>kept"});
+}
+
+TEST_CASE("-f intervals has a row for each region, wait and interval, with the figures that the trace was made of") {
+  const Shell shell;
+  shell.write("trace.bin", as_bytes(calls_of(1, 6)));
+  CHECK(shell.ok(fmt::format("aieutil examine -i trace.bin {} --clock 500 -f intervals", page_slots)) ==
+        "column,row,module,kernel,kind,name,detail,cycle,cycles,start_cycle,start_ns,duration_ns\n"
+        "1,2,core,,wait,LOCK_STALL,,5,30,5,10,60\n"
+        "1,2,core,,event,INSTR_EVENT_0,,40,1,40,80,2\n"
+        "1,2,core,,event,INSTR_VECTOR,,42,1,42,84,2\n"
+        "1,2,core,,event,INSTR_VECTOR,,44,1,44,88,2\n"
+        "1,2,core,,region,region,,40,6,40,80,12\n"
+        "1,2,core,,event,INSTR_EVENT_1,,46,1,46,92,2\n");
+  CHECK(shell.ok("aieutil examine -i trace.bin --events '=a;b' -f intervals") == Containing{",event,\"'=a;b\",,40,1,40,,\n"});
+}
+
+TEST_CASE("the example plots the intervals with pandas" * doctest::skip(!IS_PLAIN_BUILD)) {
+  const Shell shell;
+  // Debian's packages are for its own Python, which need not be the first on the PATH.
+  shell.ok("for each in python3 /usr/bin/python3; do $each -c 'import importlib.util as u, sys; "
+           "sys.exit(not (u.find_spec(\"pandas\") and u.find_spec(\"matplotlib\")))' && ln -s $(command -v $each) python-with-pandas && break; done; true");
+  if (!shell.has_tools("./python-with-pandas")) return;
+  shell.write("trace.bin", as_bytes(calls_of(20, 100)));
+  shell.ok(fmt::format("aieutil examine -i trace.bin {} -f intervals > intervals.csv", page_slots));
+  const std::string table = shell.ok(fmt::format("$(readlink python-with-pandas) {} intervals.csv picture.png | tr -s ' '",
+                                                 shell_word(source_path("examples/plot_intervals.py"))));
+  CHECK(table == Containing{"LOCK_STALL 20 30.0 30 600"});
+  CHECK(table == Containing{"region 20 100.0 100 2000"});
+  CHECK(read_file(shell.path_of("picture.png")).starts_with("\x89PNG"));
+}
+
+}  // namespace
+}  // namespace aieutil::testing
