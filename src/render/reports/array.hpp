@@ -12,4 +12,25 @@ void print(const TileRowsReport& report, Page& page);
 [[nodiscard]] Json report_json(const TileRowsReport& report);
 [[nodiscard]] Json xbutil_json(const TileRowsReport& report);
 
+// The words and figures that all its forms share.
+
+inline constexpr std::string_view no_active_columns = "No AIE columns are active on the device";
+
+struct RowWords {
+  std::string_view heading;
+  std::string_view subheading;
+  std::string_view description;
+  std::string_view none;
+};
+
+[[nodiscard]] RowWords words_for(TileKind kind);
+
+struct GmioField {
+  std::string_view label;
+  std::string_view key;
+  std::string value;
+};
+
+[[nodiscard]] std::vector<GmioField> gmio_fields(const DesignPort& port, std::size_t index);
+
 }  // namespace aieutil::status

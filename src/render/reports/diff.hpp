@@ -9,4 +9,12 @@ void print(const DiffReport& report, Page& page);
 [[nodiscard]] Json report_json(const DiffReport& report);
 void write_csv(const DiffReport& report, CsvWriter& csv);
 
+// The words and figures that all its forms share.
+
+[[nodiscard]] bool is_count(double value);
+
+[[nodiscard]] std::string value_text(double value);
+
+[[nodiscard]] std::string percent_text(std::optional<double> percent);
+
 }  // namespace aieutil::diff

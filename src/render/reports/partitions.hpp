@@ -10,4 +10,10 @@ void print(const PartitionsReport& report, Page& page);
 [[nodiscard]] Json report_json(const PartitionsReport& report);
 [[nodiscard]] Json xbutil_json(const PartitionsReport& report);
 
+// The words and figures that all its forms share.
+
+[[nodiscard]] std::optional<std::string> status_of(const boards::HardwareContext& context);
+
+[[nodiscard]] std::optional<std::string> priority_of(const boards::HardwareContext& context);
+
 }  // namespace aieutil::status

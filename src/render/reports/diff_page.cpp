@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/json.hpp"
 #include "base/text.hpp"
 #include "render/reports/diff.hpp"
 
@@ -13,19 +12,6 @@ namespace {
 constexpr std::size_t most_change_rows = 15;
 /// A double holds every whole number up to this.
 constexpr double largest_exact_count = 9e15;
-
-bool is_count(double value) { return value >= 0 && value < largest_exact_count && value == std::floor(value); }
-
-std::string value_text(double value) {
-  return is_count(value) ? format_count(static_cast<std::uint64_t>(value)) : fmt::format("{:.4g}", value);
-}
-
-Json value_json(double value) { return is_count(value) ? Json(static_cast<std::uint64_t>(value)) : Json(value); }
-
-std::string percent_text(std::optional<double> percent) {
-  // Without this, a change that rounds to nothing would keep its minus.
-  return percent ? fmt::format("{:+.1f}%", std::abs(*percent) < 0.05 ? 0 : *percent) : "-";
-}
 
 std::string basis_text(const DiffReport& report, const Change& change) {
   const std::optional<Per> per = report.options.per;
@@ -63,16 +49,6 @@ void print_changes_per(const DiffReport& report, Page& page) {
   if (table.rows.empty()) return;
   page.blank();
   page.table(table);
-}
-
-Json work_json(const DiffReport& report) {
-  Json work = Json::object({{"same", report.work == Likeness::unknown ? Json() : Json(report.work == Likeness::same)}});
-  for (const Per per : all_pers) {
-    const std::optional<AmountPair>& pair = report.amounts.at(static_cast<std::size_t>(per));
-    work[fmt::format("{}s", name_of(per))] =
-        pair ? Json::object({{"old", value_json(pair->old.counted)}, {"new", value_json(pair->now.counted)}}) : Json();
-  }
-  return work;
 }
 
 void print_conclusion(const DiffReport& report, Page& page) {
@@ -117,6 +93,17 @@ void print_changes(const DiffReport& report, bool judged, Page& page) {
 
 }  // namespace
 
+bool is_count(double value) { return value >= 0 && value < largest_exact_count && value == std::floor(value); }
+
+std::string value_text(double value) {
+  return is_count(value) ? format_count(static_cast<std::uint64_t>(value)) : fmt::format("{:.4g}", value);
+}
+
+std::string percent_text(std::optional<double> percent) {
+  // Without this, a change that rounds to nothing would keep its minus.
+  return percent ? fmt::format("{:+.1f}%", std::abs(*percent) < 0.05 ? 0 : *percent) : "-";
+}
+
 void print(const DiffReport& report, Page& page) {
   page.heading("Diff");
   print_conclusion(report, page);
@@ -140,45 +127,6 @@ void print(const DiffReport& report, Page& page) {
   print_changes(report, true, page);
   print_changes_per(report, page);
   print_changes(report, false, page);
-}
-
-Json report_json(const DiffReport& report) {
-  Json changes = Json::array();
-  for (const Change& change : report.changes) {
-    changes.push_back(Json::object({{"name", change.name},
-                                    {"metric", change.metric},
-                                    {"old", value_json(change.old_value)},
-                                    {"new", value_json(change.new_value)},
-                                    {"percent", change.percent},
-                                    {"kind", name_of(change.subject)},
-                                    {"effect", name_of(change.effect)},
-                                    {"percent_per_run", change.percent_per[0]},
-                                    {"percent_per_call", change.percent_per[1]},
-                                    {"percent_per_word", change.percent_per[2]}}));
-  }
-  return Json::object({{"regressed", report.regressed},
-                       {"conclusive", report.problems.empty()},
-                       {"threshold_percent", report.options.threshold_percent},
-                       {"per", to_json(report.options.per)},
-                       {"work", work_json(report)},
-                       {"reasons", to_json(report.reasons)},
-                       {"old", report.old_label},
-                       {"new", report.new_label},
-                       {"changes", std::move(changes)},
-                       {"added", to_json(report.added)},
-                       {"gone", to_json(report.gone)},
-                       {"problems", to_json(report.problems)},
-                       {"notes", to_json(report.notes)}});
-}
-
-void write_csv(const DiffReport& report, CsvWriter& csv) {
-  csv.row({"name", "metric", "old", "new", "percent", "kind", "effect", "percent_per_run", "percent_per_call",
-           "percent_per_word"});
-  for (const Change& change : report.changes) {
-    csv.row({change.name, change.metric, value_json(change.old_value), value_json(change.new_value), change.percent,
-             name_of(change.subject), name_of(change.effect), change.percent_per[0], change.percent_per[1],
-             change.percent_per[2]});
-  }
 }
 
 }  // namespace aieutil::diff

@@ -1,6 +1,5 @@
 #include "render/reports/platform.hpp"
 
-#include "base/json.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::status {
@@ -43,12 +42,6 @@ void print_contexts(const std::vector<boards::HardwareContext>& contexts, Page& 
   page.table(table);
 }
 
-Json xbutil_platform(const PlatformReport& report) {
-  Json region = Json::object({{"vbnv", report.info.name}, {"name", report.info.name}});
-  if (report.info.geometry) region["total_columns"] = std::to_string(report.info.geometry->columns);
-  return Json::object({{"static_region", region}});
-}
-
 }  // namespace
 
 void print_obstacles(const std::vector<boards::Obstacle>& obstacles, Page& page) {
@@ -64,14 +57,6 @@ void print_abilities(const boards::Readiness& readiness, Page& page) {
   page.field("Available", available.empty() ? "nothing" : available);
   if (!blocked.empty()) page.field("Not available", blocked);
   print_obstacles(readiness.obstacles, page);
-}
-
-void add_abilities(const boards::Readiness& readiness, Json& object) {
-  Json abilities = Json::object();
-  for (const boards::Ability ability : boards::all_abilities)
-    abilities[std::string(name_of(ability))] = readiness.can(ability);
-  object["abilities"] = std::move(abilities);
-  object["obstacles"] = to_json(readiness.obstacles);
 }
 
 void print(const PlatformReport& report, Page& page) {
@@ -94,33 +79,5 @@ void print(const PlatformReport& report, Page& page) {
   print_abilities(readiness, page);
   print_contexts(readiness.contexts, page);
 }
-
-Json report_json(const PlatformReport& report) {
-  const boards::Readiness& readiness = report.readiness;
-  Json platform = xbutil_platform(report);
-  platform["driver"] = readiness.driver;
-  platform["driver_version"] = readiness.driver_version;
-  platform["firmware_version"] = readiness.firmware_version;
-  platform["geometry"] = to_json(report.info.geometry);
-  platform["clock_mhz"] = report.clock ? Json(report.clock->rate.value) : Json();
-  platform["named_clocks"] = to_json(readiness.clocks);
-  platform["partition"] = to_json(report.partition);
-  platform["xclbin_uuid"] = readiness.xclbin_uuid;
-  Json contexts = Json::array();
-  for (const boards::HardwareContext& context : readiness.contexts) {
-    contexts.push_back(Json::object({{"pid", context.pid},
-                                     {"id", context.id},
-                                     {"partition", to_json(context.partition)},
-                                     {"submissions", context.submissions},
-                                     {"completions", context.completions},
-                                     // No driver fills this count in.
-                                     {"errors", nullptr}}));
-  }
-  platform["contexts"] = std::move(contexts);
-  add_abilities(readiness, platform);
-  return Json::array({std::move(platform)});
-}
-
-Json xbutil_json(const PlatformReport& report) { return Json::array({xbutil_platform(report)}); }
 
 }  // namespace aieutil::status
