@@ -26,7 +26,7 @@ TEST_CASE("completion follows the line: commands, flags, reports, formats, devic
   CHECK(offered(shell, "aieutil ") == "words examine configure record diff list sim ");
   CHECK(offered(shell, "xbutil --verbose sim r") == "words run reset ");
   CHECK(offered(shell, "aieutil examine -r trace t") == "words timestamp ");
-  CHECK(offered(shell, "aieutil diff -f ") == "words text json csv ");
+  CHECK(offered(shell, "aieutil diff -f ") == "words text json html csv ");
   CHECK(offered(shell, "aieutil examine --board=np") == "words --board=npu1 --board=npu2 ");
   CHECK(offered(shell, "aieutil examine --events ACTIVE,LOCK_ST") == "words ACTIVE,LOCK_STALL ");
   CHECK(offered(shell, "aieutil examine -i a ") == "files ");
@@ -47,10 +47,13 @@ TEST_CASE("a real Tab completes in each real shell, and an odd name stays text [
     const std::string words = shell.ok(
         fmt::format("{} {} {} 'xbutil exa' 'aieutil examine -r error pro' 'aieutil examine --design des' "
                     "'aieutil configure profile --set graph_based_aie_metrics=demo:fir:hea' "
-                    "'aieutil configure profile --design design.json --set graph_based_aie_metrics=g:k'",
+                    "'aieutil configure profile --design design.json --set graph_based_aie_metrics=g:k' "
+                    "'aieutil configure profile --set tile_based_aie_metrics=\\{{1'",
                     shell_word(source_path("tests/cmd/press-tab")), name, shell_word(source_path("completions"))));
     const std::vector<std::string_view> lines = split(trim(words), '\n');
-    REQUIRE(lines.size() == 5);
+    REQUIRE(lines.size() == 6);
+    // Tcsh completes no word that has an open brace.
+    if (name != "tcsh") CHECK(lines[5] == Containing{"|tile_based_aie_metrics={10,0}:"});
     CHECK(lines[0] == "xbutil|examine|^|");
     CHECK(lines[1] == "aieutil|examine|-r|error|profile|^|");
     CHECK(lines[2] == "aieutil|examine|--design|design.json|^|");

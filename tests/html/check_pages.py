@@ -1,10 +1,11 @@
 """Opens the pages that page_test.cpp has written into the current folder, beside their JSON."""
 import json
 import os
+import re
 
 from browser import Browser
 
-ODD_NAME = '</script><img src=x onerror=alert(1)>&amp;"{{main}}'
+ODD_NAME = '</script><img src=x onerror=alert(1)>&lt"{{main}}'
 
 
 def same(found, expected):
@@ -43,7 +44,7 @@ def a_short_trace_is_exact_and_zooms():
     parts = [budget['region_cycles'], budget['outside_cycles']] + [wait['cycles'] for wait in budget['waits']]
     same(browser.each('.budget li', 'title'), [f'{cycles:,} cycles' for cycles in parts])
     same(covered(), {'region': 20 * 100, **{event['name']: event['cycles_high'] for event in stream['events']}})
-    rows = browser.each('details tr', 'innerText.split("\\t")')
+    rows = browser.value('[...document.querySelectorAll("details tr")].map(row => [...row.cells].map(cell => cell.textContent))')
     for event in stream['events']:
         assert [event['name'], f"{event['intervals']:,}", f"{event['cycles_high']:,}"] in [row[:3] for row in rows]
     assert '20 regions of exactly 100 cycles' in browser.each('figcaption')[-1]
@@ -75,7 +76,8 @@ def a_long_trace_says_where_it_is_not_exact():
 def a_chosen_tile_shows_everywhere_and_names_stay_text():
     verdict = open_page('odd')['bottleneck']
     same(browser.each('h1'), [verdict['summary']])
-    assert f"{verdict['remedies'][0]['gain_percent']:.0f}% shorter" in browser.each('.card p')[0]
+    gain = re.fullmatch(r'out twice as fast: (\d+)% shorter', browser.each('.card p')[0])
+    assert abs(int(gain[1]) - verdict['remedies'][0]['gain_percent']) <= 0.5
     same(browser.each('img'), [])
     assert ODD_NAME in browser.each('td') and '(10,4) ' + ODD_NAME in browser.each('.budget .name')
     same(len(browser.each('.route')), 2)

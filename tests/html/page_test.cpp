@@ -25,15 +25,15 @@ TEST_CASE("in a browser, the pages ask for nothing, equal the JSON, and answer t
   shell.write("long.bin", as_bytes(calls_of(2000, 2000)));
   std::string workload = read_file(source_path("sim/workloads/stalled-sink.json"));
   for (std::size_t at = 0; (at = workload.find("\"clip\"")) != std::string::npos;)
-    workload.replace(at, 6, R"("</script><img src=x onerror=alert(1)>&amp;\"{{main}}")");
+    workload.replace(at, 6, R"("</script><img src=x onerror=alert(1)>&lt\"{{main}}")");
   shell.write("odd.json", workload);
   shell.ok("aieutil sim load odd.json && aieutil record -d sim -o odd.capture");
   shell.ok("aieutil sim load deadlock && aieutil record -d sim -o deadlock.capture");
   shell.ok("aieutil sim load faults && aieutil record -d sim -o faults.capture");
   for (const std::string format : {"html", "json"}) {
-    shell.ok(fmt::format("for name in short long; do aieutil examine -i $name.bin {} -f {1} > $name.{1}; done", page_slots, format));
+    shell.ok(fmt::format("for name in short long; do aieutil examine -i $name.bin {0} -r trace bottleneck -f {1} > $name.{1}; done", page_slots, format));
     shell.ok(fmt::format("for name in odd deadlock faults; do aieutil examine -i $name.capture -f {0} > $name.{0}; done", format));
-    CHECK(shell.run(fmt::format("aieutil diff short.bin slower.bin {} -f {1} > diff.{1}", page_slots, format)).status == 3);
+    CHECK(shell.run(fmt::format("aieutil diff short.bin slower.bin {0} -f {1} > diff.{1}", page_slots, format)).status == 3);
   }
   const Outcome outcome = shell.run("python3 -B " + shell_word(source_path("tests/html/check_pages.py")));
   INFO(outcome.err);

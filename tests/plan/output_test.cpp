@@ -123,6 +123,7 @@ TEST_CASE("completion offers keys, then names from the design, then the sets tha
   CHECK(completions("tile_based_aie_metrics=all:stalls;{1,2}:he") ==
         "tile_based_aie_metrics=all:stalls;{1,2}:heat_map");
   CHECK(completions("graph_based_memory_tile_metrics=all:far:mem", Purpose::trace) == Containing{"memory_conflicts2"});
+  CHECK(completions("tile_based_aie_metrics={1,2}") == "tile_based_aie_metrics={1,2}:");
   CHECK(completions("interface_tile_latency=top:in0:top:d") == "interface_tile_latency=top:in0:top:drain");
   CHECK(complete_setting("graph_based_aie_metrics=", {}, nullptr) ==
         std::vector<std::string>{"graph_based_aie_metrics=all:"});

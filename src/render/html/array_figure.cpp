@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <climits>
 #include <cmath>
 
 #include "base/text.hpp"
@@ -37,8 +38,8 @@ struct Grid {
         top_row = std::max<unsigned>(top_row, tile.row.value);
       }
     }
-    cell = columns() <= 8 ? Point{112, 46} : columns() <= 20 ? Point{44, 34} : Point{21, 26};
-    gap = columns() <= 8 ? Point{22, 22} : columns() <= 20 ? Point{12, 14} : Point{3, 8};
+    cell = columns() <= 8 ? Point{116, 42} : columns() <= 20 ? Point{40, 30} : Point{19, 24};
+    gap = columns() <= 8 ? Point{30, 26} : columns() <= 20 ? Point{18, 20} : Point{5, 10};
   }
 
   [[nodiscard]] unsigned columns() const { return last_column - first_column + 1; }
@@ -52,37 +53,34 @@ struct Grid {
   }
 };
 
-/// A curve from the edge of one tile to the edge of another. It keeps to the right of the straight line, so that the
-/// way back is another, and far enough to pass the tiles between at their margins.
+/// From the edge of one tile to the edge of another, along the gaps between tiles. All that leaves one tile keeps to
+/// one lane of a gap, and the way back is never the same line.
 std::string arrow_path(const Grid& grid, Tile from, Tile to) {
   const Point start = grid.centre(from);
   const Point end = grid.centre(to);
-  const double length = std::hypot(end.x - start.x, end.y - start.y);
-  const Point along{(end.x - start.x) / length, (end.y - start.y) / length};
-  const bool are_neighbours = std::abs(from.column.value - to.column.value) <= 1 && std::abs(from.row.value - to.row.value) <= 1;
-  const Point aside{-along.y * grid.cell.x, along.x * grid.cell.y};
-  const double keep_off = are_neighbours ? 0.15 : 0.3;
-  const double bend = are_neighbours ? 0.15 : 0.75;
-  const auto at_edge = [&](Point centre, double direction) {
-    const Point inner{aside.x * keep_off, aside.y * keep_off};
-    const auto reach = [&](double half, double offset, double step) {
-      return std::abs(step) < 1e-9 ? HUGE_VAL : (std::copysign(half, step) - offset) / step;
-    };
-    const double run = direction * std::min(reach(grid.cell.x / 2, inner.x, direction * along.x),
-                                            reach(grid.cell.y / 2, inner.y, direction * along.y));
-    return Point{centre.x + inner.x + along.x * run, centre.y + inner.y + along.y * run};
-  };
-  const Point first = at_edge(start, 1);
-  const Point last = at_edge(end, -1);
-  return fmt::format("M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}", first.x, first.y, (start.x + end.x) / 2 + aside.x * bend,
-                     (start.y + end.y) / 2 + aside.y * bend, last.x, last.y);
+  const int across = to.column.value - from.column.value;
+  const int down = from.row.value - to.row.value;
+  const Point way{across > 0 || (across == 0 && down < 0) ? 1.0 : -1.0, down > 0 ? 1.0 : -1.0};
+  const Point half{grid.cell.x / 2, grid.cell.y / 2};
+  if (across == 0 && std::abs(down) == 1)
+    return fmt::format("M{} {}v{}", start.x - way.y * half.x / 4, start.y + way.y * half.y, way.y * grid.gap.y);
+  const Point leave{start.x + way.x * half.x, start.y + way.x * half.y / 4};
+  if (down == 0 && std::abs(across) == 1) return fmt::format("M{} {}h{}", leave.x, leave.y, way.x * grid.gap.x);
+  const double lane = ((from.column.value + 2 * from.row.value) % 5 - 2) / 9.0;
+  const std::string to_gap = fmt::format("M{} {}h{:.1f}", leave.x, leave.y, (way.x / 2 + lane) * grid.gap.x);
+  if (std::abs(across) <= 1) {
+    const double side = across == 0 ? way.x : -way.x;
+    return to_gap + fmt::format("V{}H{}", end.y - side * half.y * 0.6, end.x + side * half.x);
+  }
+  const double edge = end.y - way.y * half.y;
+  return to_gap + fmt::format("V{:.1f}H{}V{}", edge + (lane - way.y / 2) * grid.gap.y, end.x - way.x * half.x * 0.6, edge);
 }
 
 std::string joined(const std::set<std::string>& names) { return join(std::vector(names.begin(), names.end()), ", "); }
 
 /// The end of a name, where those that a compiler numbers differ.
 std::string fitting_a_tile(const std::string& name) {
-  constexpr std::size_t longest = 17;
+  constexpr std::size_t longest = 16;
   if (name.size() <= longest) return name;
   std::size_t from = name.size() - longest + 1;
   while (from < name.size() && (static_cast<unsigned char>(name[from]) & 0xC0U) == 0x80U) ++from;
@@ -157,9 +155,9 @@ class ArrayPainter {
     html_.add("<title>{}{}{}{}{}</title>", to_string(tile), kind, name.empty() ? "" : ": ", name,
               !has_error ? "" : errors->second.empty() ? ". It has an error" : ". Errors: " + joined(errors->second));
     html_.add("<rect x=-{} y=-{} width={} height={} rx=3 />", half.x, half.y, grid_.cell.x, grid_.cell.y);
-    const bool is_named = grid_.has_names() && !name.empty();
+    const bool is_named = grid_.has_names() && !(name + kind).empty();
     const std::string text = !percent ? "" : *percent > 0 && *percent < 1 ? "<1" : std::to_string(std::lround(*percent));
-    if (is_named) html_.add("<text y={}>{}</text>", shadings_.empty() ? 4 : -4, fitting_a_tile(name));
+    if (is_named) html_.add("<text y={}>{}</text>", shadings_.empty() ? 4 : -3, name.empty() ? kind : fitting_a_tile(name));
     html_.add("<text class=figure y={}>{}{}</text>", is_named ? 14 : 4, text, percent && grid_.has_names() ? "%" : "");
     if (has_error) html_.add("<use href=\"#error\" x={} y=-{} />", half.x - 2, half.y - 2);
     html_.add("</g>\n");

@@ -10,6 +10,8 @@ namespace aieutil::html {
 namespace {
 
 constexpr std::size_t most_change_bars = 12;
+constexpr std::size_t most_functions = 4;
+constexpr std::size_t most_large_bars = 6;
 
 double percent_of_scale(double part, double whole) { return whole > 0 ? 100 * part / whole : 0; }
 
@@ -40,24 +42,26 @@ struct Lengths {
   const Side* side = nullptr;
   const trace::StreamReport* stream = nullptr;
   std::string name;
+  std::string_view noun;
   const trace::Durations* durations = nullptr;
 };
 
 /// Those that share an axis: one tile's regions of one kernel, on each side.
 std::vector<std::vector<Lengths>> lengths_to_draw(std::span<const Side> sides) {
-  std::map<std::tuple<Tile, std::string, std::size_t>, std::vector<Lengths>> alike;
+  std::map<std::tuple<Unit, std::string, std::size_t>, std::vector<Lengths>> alike;
   for (const Side& side : sides) {
     for (std::size_t index = 0; side.trace != nullptr && index < side.trace->streams.size(); ++index) {
       const trace::StreamReport& stream = side.trace->streams[index];
-      const auto add = [&](std::size_t rank, std::string name, const trace::Durations& durations) {
-        if (durations.count != 0)
-          alike[{stream.unit.tile, stream.design, rank}].push_back({&side, &stream, std::move(name), &durations});
+      std::size_t rank = 0;
+      const auto add = [&](std::string name, std::string_view noun, const trace::Durations& durations) {
+        if (durations.count == 0) return;
+        alike[{stream.unit, stream.design, rank++}].push_back({&side, &stream, std::move(name), noun, &durations});
       };
-      for (std::size_t rank = 0; rank < stream.region_groups.size(); ++rank) {
-        const trace::RegionGroup& group = stream.region_groups[rank];
-        add(rank, group.name.empty() ? fmt::format("group {}", rank + 1) : group.name, group.durations);
-      }
-      if (stream.region_groups.empty() && stream.regions) add(0, stream.name, stream.regions->durations);
+      for (const trace::RegionGroup& group : stream.region_groups)
+        add(group.name.empty() ? fmt::format("group {}", rank + 1) : group.name, "region", group.durations);
+      if (stream.region_groups.empty() && stream.regions) add(stream.name, "region", stream.regions->durations);
+      for (const trace::FunctionTimes& function : std::span(stream.functions).first(std::min(stream.functions.size(), most_functions)))
+        add(stream.name + (function.site ? fmt::format(" at {:#06x}", function.site->call.value) : ""), "call", function.durations);
     }
   }
   std::vector<std::vector<Lengths>> list;
@@ -91,7 +95,7 @@ void add_histogram(Markup& html, const Lengths& lengths, const HistogramScale& s
   html.add("<figcaption>");
   add_side_label(html, *lengths.side);
   html.add("<span class=name>{} {}</span> <span class=quiet>{}", to_string(lengths.stream->unit.tile), lengths.name,
-           count_of(all.count, "region"));
+           count_of(all.count, lengths.noun));
   if (all.min == all.max) html.add(" of exactly {}", count_of(all.min.value, "cycle"));
   if (all.min != all.max)
     html.add(", median {0}{1}, p99 {0}{2}", about, format_count(all.median.value), format_count(all.p99.value));
@@ -127,7 +131,7 @@ Markup draw_budgets(std::span<const Side> sides, std::size_t room) {
   if (bars.empty()) return html;
   std::ranges::stable_sort(bars, {}, [&](const auto& bar) { return ranks.at(bar.second->tile); });
   if (bars.size() > 1) html.add("<p class=quiet>All bars are on one scale. The busiest core comes first.</p>");
-  html.add("<div class=\"box budgets\">");
+  html.add("<div class=\"box budgets{}\">", bars.size() > most_large_bars ? " many" : "");
   std::size_t shown = 0;
   for (; shown < bars.size() && html.size() < room; ++shown) add_budget(html, *bars[shown].first, *bars[shown].second, scale);
   html.add("</div>");
@@ -164,7 +168,7 @@ Markup draw_histograms(std::span<const Side> sides, std::size_t room) {
   const std::vector<std::vector<Lengths>> figures = lengths_to_draw(sides);
   Markup html;
   if (figures.empty()) return html;
-  html.add("<p class=quiet>From each event0 to its event1. The higher a bar, the more regions have that length.</p>"
+  html.add("<p class=quiet>A region lasts from an event0 to its event1, a call until it returns. The higher a bar, the more have that length.</p>"
            "<div class=\"box histograms\">");
   std::size_t shown = 0;
   for (; shown < figures.size() && html.size() < room; ++shown) {

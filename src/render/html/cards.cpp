@@ -17,6 +17,7 @@ Card gain_card(const diagnosis::BottleneckReport& report) {
   Card card{.title = "What a fix would gain"};
   for (const diagnosis::Remedy& remedy : report.remedies) card.lines.push_back(remedy.text);
   if (report.verdict == diagnosis::Verdict::deadlock) card.lines = {"The graph is stuck, so there is no run to shorten."};
+  if (card.lines.empty() && report.verdict == diagnosis::Verdict::balanced) card.lines = {"Little, from any one change."};
   if (card.lines.empty()) card.lines = {"Not known from these measurements."};
   const std::string_view purpose = report.verdict == diagnosis::Verdict::unknown ? "To decide it" : "Next step";
   for (const std::string& advice : report.advice) card.lines.push_back(fmt::format("{}: {}", purpose, advice));
@@ -134,7 +135,7 @@ void describe_comparison(Overview& overview, const diff::DiffReport& report, con
   if (now.verdict != nullptr) {
     Card& card = overview.cards.emplace_back(gain_card(*now.verdict));
     card.title = "What a fix of the new run would gain";
-    card.lines.insert(card.lines.begin() + 1, now.verdict->summary);
+    card.lines = {card.lines.front(), now.verdict->summary};
   }
   Losses losses;
   losses.add(old, "Old: ");

@@ -88,7 +88,7 @@ void write_page(const Overview& overview, const std::function<void(Page&)>& prin
   sections.push_back({"Array", draw_arrays(overview.sides, figure_room)});
   const std::size_t timeline_place = sections.size();
   sections.push_back({"Timeline"});
-  sections.push_back({"Region lengths", draw_histograms(overview.sides, figure_room)});
+  sections.push_back({"Lengths", draw_histograms(overview.sides, figure_room)});
   sections.insert(sections.end(), reports.begin(), reports.end());
   sections.push_back({"How it was measured", basis_of(overview)});
   Markup main = first_screen(overview, reports);

@@ -155,10 +155,19 @@ class Group {
       }
       this.drawRow(pen, track.decode(), view, headHeight + index * rowHeight + 2, rowHeight - 4);
       const covered = track.before(view.to) - track.before(view.from);
-      const isExact = view.to <= track.exactUntil;
+      const whole = track.role === 'lost' ? view.to - view.from : this.recorded(track, view);
       track.row.dataset.covered = covered;
-      track.row.lastChild.textContent = (isExact ? '' : '~') + percentText(100 * covered / (view.to - view.from));
+      track.row.lastChild.textContent =
+          whole <= 0 ? '-' : (view.to > track.exactUntil ? '~' : '') + percentText(Math.min(100 * covered / whole, 100));
     });
+  }
+
+  /** The ticks of the view of which something is known. */
+  recorded(track, view) {
+    const isRead = track.isCounter && track.begins.length > 0;
+    const from = Math.max(view.from, isRead ? track.begins[0] : 0);
+    const to = Math.min(view.to, isRead && track.exactUntil === Infinity ? track.reach.at(-1) : this.end);
+    return to - from - (this.unseen.before(to) - this.unseen.before(from));
   }
 
   /** Calls `fill(x, share)` for each column of pixels from `first` on that has anything. */
@@ -245,12 +254,13 @@ class Timeline {
     root.replaceChildren(document.getElementById('timeline-frame').content);
     this.lanes = root.querySelector('.lanes');
     this.ruler = root.querySelector('.ruler canvas');
-    root.querySelector('.ruler .labels').textContent = `share of what is shown \u2502 ${unit}`;
+    root.querySelector('.ruler .labels').textContent = `share of what is shown and recorded \u2502 ${unit}`;
     this.groups = [...document.getElementById('tracks').content.children].map(source => new Group(source, this));
     this.lanes.append(...this.groups.map(group => group.box));
     const hasFewRows = this.groups.reduce((rows, group) => rows + group.tracks.length, 0) <= 40;
     const cause = document.querySelector('.tile.cause')?.dataset.tile;
-    for (const group of this.groups) group.open(hasFewRows || (cause !== undefined && group.tile === cause));
+    const first = this.groups.some(group => cause && group.tile === cause) ? cause : document.querySelector('.budget')?.dataset.tile;
+    for (const group of this.groups) group.open(hasFewRows || (first !== undefined && group.tile === first));
     this.listen();
     this.listenToPointer();
     const named = this.groups.find(group => group.isOpen);
@@ -386,7 +396,9 @@ class Timeline {
     pen.fillStyle = this.colours.region;
     pen.fillRect(Math.min(this.from / this.end * this.width, this.width - 3), 2, Math.max(length / this.end * this.width, 3), 5);
     pen.fillStyle = this.colours.quiet;
-    for (const {time, x} of this.marks) pen.fillText(countText(time), x + 4, 25);
+    for (const {time, x} of this.marks) {
+      if (x + 4 + pen.measureText(countText(time)).width < this.width) pen.fillText(countText(time), x + 4, 25);
+    }
     [this.inputs[0].value, this.inputs[1].value] = [countText(this.from), countText(this.to)];
     this.root.querySelector('.length').textContent =
         !this.countsCycles ? timeText(length) : `${countText(length)} cycles` + (this.mhz ? ` (${timeText(length * 1000 / this.mhz)})` : '');
@@ -398,7 +410,7 @@ class Timeline {
       group.tracks.filter(track => track.exactUntil < Math.min(group.tickAt(this.to), group.end)).map(track => ({group, track})));
     const detail = this.root.querySelector('.detail');
     detail.classList.toggle('warning', coarse.length > 0);
-    let text = 'Every interval of what is shown is in the page, to the ' + (this.countsCycles ? 'cycle.' : 'tick of its clock.');
+    let text = 'Every interval and reading of what is shown is in the page.';
     if (coarse.length > 0) {
       const {group, track} = coarse.find(each => each.group.tile === chosenTile) ?? coarse[0];
       const cycle = time => Math.max(Math.round(group.tickAt(time) - group.zero), 0);

@@ -37,7 +37,7 @@ class Outline {
 
  private:
   void write(std::size_t level, std::string_view text) {
-    page_.raw_line(fmt::format("{:{}}{}", "", 4 * level, printable(text)));
+    page_.line(fmt::format("{:{}}{}", "", 4 * level - 2, text));
   }
 
   Page& page_;
