@@ -1,6 +1,7 @@
 #include <map>
 
 #include "analysis/timeline/sources/sources.hpp"
+#include "arch/event_meaning.hpp"
 #include "formats/profile/poll_log.hpp"
 
 namespace aieutil::host_spans {
@@ -39,7 +40,8 @@ class CounterSource final : public timeline::TimelineSource {
       rows_[{sample.entry, sample.counter}].track = outline.add_track({.group = place->second.group,
                                                                        .name = counter.event + " %",
                                                                        .kind = timeline::TrackKind::counter,
-                                                                       .detail = counter.label.value_or("")});
+                                                                       .detail = counter.label.value_or(""),
+   .role = meaning_of(counter.event).is_wait() ? timeline::TrackRole::wait : timeline::TrackRole::other});
     }
     outline.add_note(
         rows_.empty()
