@@ -31,7 +31,7 @@ TEST_CASE("no report is wider than a console, and --watch is no taller") {
   CHECK(split(trim(watched), '\n').size() <= 23);
   CHECK(too_wide(watched) == "");
   for (const char* figure : {"MB/s", "limited by kernel fir", "Asynchronous Errors"}) CHECK(watched == Containing{figure});
-  CHECK(too_wide(on_console(shell, "aieutil examine -r all trace --verbose 2>notes; aieutil configure --show; aieutil list metrics; "
+  CHECK(too_wide(on_console(shell, "exec 2>notes; aieutil examine -r all trace --verbose; aieutil configure --show; aieutil list metrics; "
                                    "aieutil list workloads; aieutil examine --help")) == "");
 }
 

@@ -80,7 +80,7 @@ def a_chosen_tile_shows_everywhere_and_names_stay_text():
     assert abs(int(gain[1]) - verdict['remedies'][0]['gain_percent']) <= 0.5
     same(browser.each('img'), [])
     assert ODD_NAME in browser.each('td') and '(10,4) ' + ODD_NAME in browser.each('.budget .name')
-    same(len(browser.each('.route')), 2)
+    same(sorted(browser.each('.route', 'dataset.to')), ['10,3', '10,4', '11,0'])
     browser.click('.tile[data-tile="10,4"]')
     same(set(browser.each('.chosen', 'dataset.tile')), {'10,4'})
     for kind in '.tile', '.budget', '.group', 'tr':
