@@ -23,6 +23,8 @@ class BoardBackend final : public Backend {
   void turn_to(boards::DesignChoice choice) override { board_->choose(std::move(choice)); }
   [[nodiscard]] boards::DesignChoice choice() const override { return board_->choice(); }
   void let_go() noexcept override { board_->let_go(); }
+  bool keep_timeout_dumps() override { return board_->keep_timeout_dumps(); }
+  SharedSource take_core_dump() override { return board_->take_core_dump(); }
   std::unique_ptr<boards::DriverCalls> application_calls() override {
     return board_->application_calls([](const SharedSource& xclbin, std::uint32_t kind) {
       return design::Xclbin(xclbin).section(static_cast<design::SectionKind>(kind));

@@ -25,6 +25,10 @@ class Backend {
   virtual void let_go() noexcept {}
   /// Null if no application loads designs through a driver.
   [[nodiscard]] virtual std::unique_ptr<boards::DriverCalls> application_calls() { return nullptr; }
+  /// As those of `BoardDevice`.
+  virtual bool keep_timeout_dumps() { return false; }
+  [[nodiscard]] virtual SharedSource take_core_dump() { return nullptr; }
+
   /// Whether an application loads the design and starts its graph. The simulator's runs whenever time passes.
   [[nodiscard]] virtual bool is_driven_by_application() const = 0;
   /// Whether the design's work is known to be over, which on a board it never is.

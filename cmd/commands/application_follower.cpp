@@ -186,7 +186,7 @@ void ApplicationFollower::answer_handshake() {
       designs_.discard();
       start(Beginning::at_handshake);
     } else if (!recorder_.recording().is_in_force()) {
-      designs_.lose(configuration_wiped);
+      designs_.lose_wiped();
       start(Beginning::at_handshake);
     }
   }

@@ -70,8 +70,14 @@ void DesignFollower::poll() {
   if (beginning_ == Beginning::at_handshake || now < next_read_back_) return;
   next_read_back_ = now + read_back_interval;
   if (recorder_.recording().is_in_force()) return;
-  beginning_ == Beginning::before_application || now - began_ < time_to_load ? discard() : lose(configuration_wiped);
+  const std::string_view reason = why_wiped();
+  const bool was_loading = beginning_ == Beginning::before_application || now - began_ < time_to_load;
+  was_loading&& reason != job_timed_out ? discard() : lose(reason);
   start(Beginning::after_load);
+}
+
+std::string_view DesignFollower::why_wiped() {
+  return recorder_.save_timeout_dump() ? job_timed_out : configuration_wiped;
 }
 
 void DesignFollower::take_off() {
@@ -85,7 +91,7 @@ void DesignFollower::finish() {
   {
     const Exclusive lock(backend_);
     try {
-      if (!recorder_.recording().is_in_force()) mark_incomplete(std::string(configuration_wiped));
+      if (!recorder_.recording().is_in_force()) mark_incomplete(std::string(why_wiped()));
       recorder_.finish();
     } catch (const DesignGone&) {
       recorder_.salvage();

@@ -26,6 +26,8 @@ class DesignFollower {
   void finish();
   /// For a design that has gone: keeps what was read, and lets go of the array.
   void lose(std::string_view reason);
+  /// The same for a configuration that was found wiped. If a time-out did that, the driver's dump is kept.
+  void lose_wiped() { lose(why_wiped()); }
   /// Stops, so that the next start takes the place of these readings.
   void discard();
   /// Keeps what an application has left on the array, where nothing could be measured.
@@ -55,6 +57,7 @@ class DesignFollower {
 
  private:
   void take_off();
+  [[nodiscard]] std::string_view why_wiped();
 
   const Invocation& invocation_;
   Recorder& recorder_;
@@ -74,6 +77,8 @@ class DesignFollower {
 };
 
 constexpr std::string_view design_replaced = "the design was replaced or removed during the recording";
+constexpr std::string_view job_timed_out =
+    "a job timed out, and the driver reset the array; its state is that of the driver's dump";
 constexpr std::string_view configuration_wiped =
     "the configuration was wiped during the recording, as by loading the design again";
 /// How an application that cannot be paused makes sure that nothing is missed.

@@ -7,10 +7,12 @@
 #include "commands/commands.hpp"
 #include "commands/planning.hpp"
 #include "formats/spans/capture_files.hpp"
+#include "formats/user_files.hpp"
 #include "line/values.hpp"
 #include "measure/readings/clocks.hpp"
 #include "measure/record/application.hpp"
 #include "measure/record/xrt_switches.hpp"
+#include "reports/analysis.hpp"
 
 namespace aieutil::cmd {
 namespace {
@@ -140,6 +142,19 @@ class RecordCommand {
       capture::CaptureWriter::save(folder);
       tell_of(folder);
     }
+    for (const capture::CaptureWriter::Folder& folder : writer_.folders()) {
+      if (std::ranges::count(folder.manifest.files, capture::timeout_dump_file) != 0) return tell_of_timeout(folder);
+    }
+  }
+
+  /// What `examine` would say of the first job that timed out.
+  void tell_of_timeout(const capture::CaptureWriter::Folder& folder) {
+    Capture capture = capture::read_inputs(std::array{folder.path}, {Part::progress, Part::errors});
+    if (&folder == &writer_.folders().front()) capture::apply_hints(hints_from(arguments_), capture);
+    examine::Analysis analysis(capture, {}, {});
+    invocation_.tell(Severity::warning,
+                     fmt::format("a job timed out. {} 'aieutil examine -i {} -r bottleneck' shows more",
+                                 analysis.bottleneck().summary, folder.path));
   }
 
   void tell_of(const capture::CaptureWriter::Folder& folder) const {

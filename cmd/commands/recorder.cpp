@@ -79,6 +79,7 @@ bool Recorder::start(Earlier earlier, Diagnostics& diagnostics) {
   open_capture(earlier, design, hints);
   recording_.emplace(device, std::move(*ledger), design, routes, duration_, writer_);
   configure::save_ledger(recording_->ledger(), store);
+  driver_keeps_dumps_ = backend_.keep_timeout_dumps();
   if (writer_.folders().size() == 1) began_ = device.uptime();
   recording_->poll();
   return true;
@@ -91,6 +92,15 @@ std::optional<Nanoseconds> Recorder::next_wait() {
   if (!duration_) return wait;
   const Nanoseconds rest = *began_ + *duration_ - backend_.device().uptime();
   return rest > Nanoseconds{0} ? std::optional(std::min(wait, rest)) : std::nullopt;
+}
+
+bool Recorder::save_timeout_dump() {
+  try {
+    return driver_keeps_dumps_ && recording_->keep_if_from_timeout(backend_.take_core_dump());
+  } catch (const Error& error) {
+    writer_.manifest().notes.push_back(fmt::format("if a job timed out, its dump is lost: {}", error.what()));
+    return false;
+  }
 }
 
 void Recorder::finish() {

@@ -32,6 +32,8 @@ class Recorder {
   /// How long to let pass before the next poll; nothing once the duration is over.
   [[nodiscard]] std::optional<Nanoseconds> next_wait();
 
+  /// For a configuration that was found wiped: whether a time-out did that, and the driver's dump has been saved.
+  [[nodiscard]] bool save_timeout_dump();
   /// Takes the last readings.
   void finish();
   /// Keeps what can be kept after a failure.
@@ -56,6 +58,7 @@ class Recorder {
   std::optional<record::Recording> recording_;
   std::optional<Nanoseconds> began_;
   bool configured_ = false;
+  bool driver_keeps_dumps_ = false;
   /// What a `configure` had put in force.
   std::optional<configure::Ledger> replaced_;
 };

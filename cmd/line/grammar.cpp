@@ -47,7 +47,7 @@ std::vector<Command> command_table() {
        .flags = {
            device_flag, partition_flag,
            {.name = "input", .letter = 'i', .arity = Arity::many, .value_name = "FILE", .kind = ValueKind::file,
-            .help = "A capture, trace, kernel log, XRT profile CSV, timestamp log or host trace; - is stdin"},
+            .help = "A capture, trace, kernel log, XRT profile CSV, timestamp log, host trace, status file or core dump; - is stdin"},
            {.name = "report", .letter = 'r', .arity = Arity::many, .value_name = "REPORT", .kind = ValueKind::report,
             .help = "The reports to make; by default host, or what the input holds"},
            format_flag, output_flag,

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "analysis/diagnosis/saved_waits.hpp"
 #include "analysis/timeline/trace_timeline.hpp"
 
 namespace aieutil::examine {
@@ -59,6 +60,7 @@ const host_spans::HostSpanReport& Analysis::spans() {
 
 diagnosis::Evidence Analysis::evidence() {
   diagnosis::Evidence evidence{.snapshots = capture_.snapshots, .routes = capture_.routes.value_or(status::Routes{})};
+  evidence.disabled_but_stalled = diagnosis::enable_stalled_cores(evidence.snapshots);
   if (capture_.profile) evidence.profile = &profile();
   if (capture_.trace) evidence.trace = &trace();
   if (capture_.timestamps) evidence.last_stamps = timestamps::last_stamps(*capture_.timestamps);

@@ -39,8 +39,10 @@ Section error_section(Analysis& analysis) {
 template <auto make_report>
 Section from_snapshot(Analysis& analysis) {
   analysis.require(Part::state);
-  return section_owning(
-      make_report(analysis.capture().snapshots.front(), analysis.capture().context, analysis.options()));
+  // A device's second snapshot only shows its progress. Of two files, the later is the news.
+  const std::vector<status::ArraySnapshot>& all = analysis.capture().snapshots;
+  const status::ArraySnapshot& shown = all.front().origin == status::SnapshotOrigin::device ? all.front() : all.back();
+  return section_owning(make_report(shown, analysis.capture().context, analysis.options()));
 }
 
 Section platform_section(Analysis& analysis) {

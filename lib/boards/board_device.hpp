@@ -32,6 +32,11 @@ class BoardDevice : public Device, private LedgerStore {
     return nullptr;
   }
 
+  /// Has the driver keep a dump of the array at a time-out, for as long as a ledger is saved. False if it will not.
+  virtual bool keep_timeout_dumps() { return false; }
+  /// Of the design that was met: the dump that was kept, or else one of the array as it is now.
+  [[nodiscard]] virtual SharedSource take_core_dump() { throw Error("this device gives no core dump"); }
+
   [[nodiscard]] Nanoseconds uptime() override;
   void wait(Nanoseconds duration) override;
 

@@ -78,6 +78,11 @@ class RyzenDevice final : public BoardDevice {
     return xdna_calls(node(), known_geometry());
   }
 
+  bool keep_timeout_dumps() override;
+  SharedSource take_core_dump() override {
+    return memory_source("the driver's core dump", node().core_dump(require_context(node().contexts())));
+  }
+
   std::uint32_t read(Tile tile, Offset offset) override;
   void write(Tile tile, Offset offset, std::uint32_t value) override;
   void mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) override {
@@ -112,6 +117,9 @@ class RyzenDevice final : public BoardDevice {
     lack_.reset();
     reserved_.clear();
   }
+  /// This file says that we turned the driver's dumps on, so that a later command can undo what a killed one left.
+  [[nodiscard]] std::string dumps_mark() const { return state_name({}, "dumps"); }
+  void release_leftovers() override;
   void begin_step() override;
   void end_step() noexcept override {
     if (--steps_ == 0) status_.reset();
@@ -227,6 +235,25 @@ void RyzenDevice::check_access(SystemResult result, std::string_view verb, Tile 
   // The legacy driver has no error of its own for a context that has ended.
   if (result.error == EINVAL) require_context(node().contexts());
   refuse_access(result, verb, tile, offset);
+}
+
+bool RyzenDevice::keep_timeout_dumps() {
+  if (part() == nullptr || !part()->has_tile_access) return false;
+  const std::optional<bool> is_on = node().dumps_at_timeout();
+  if (is_on != false) return is_on.has_value();
+  kernel().state_folder().replace(dumps_mark(), "");
+  if (node().set_dumps_at_timeout(true)) return true;
+  kernel().state_folder().remove(dumps_mark());
+  return false;
+}
+
+void RyzenDevice::release_leftovers() {
+  if (!kernel().state_folder().has(dumps_mark())) return;
+  if (const SystemResult result = node().set_dumps_at_timeout(false); !result && !is_not_offered(result)) {
+    throw system_error("cannot turn amdxdna's core dumps off again; run 'aieutil configure --off' as root",
+                       result.error);
+  }
+  kernel().state_folder().remove(dumps_mark());
 }
 
 void RyzenDevice::begin_step() {

@@ -15,8 +15,16 @@ constexpr DriverVersion xdna_with_long_contexts{.major = 0, .minor = 1};
 constexpr DriverVersion xdna_with_last_error{.major = 0, .minor = 2};
 constexpr DriverVersion xdna_with_sensors{.major = 0, .minor = 7};
 constexpr DriverVersion xdna_with_tile_access{.major = 0, .minor = 13};
+constexpr DriverVersion xdna_with_timeout_dumps{.major = 0, .minor = 16};
 
-enum class XdnaInfo : std::uint32_t { array_status = 0, geometry = 1, clocks = 3, sensors = 4, contexts = 5 };
+enum class XdnaInfo : std::uint32_t {
+  array_status = 0,
+  geometry = 1,
+  clocks = 3,
+  sensors = 4,
+  contexts = 5,
+  timeout_dumps = 15
+};
 struct XdnaGetInfo {
   XdnaInfo query;
   /// What comes back is no guide: for the contexts, one driver writes the bytes filled and another the bytes left.
@@ -25,7 +33,7 @@ struct XdnaGetInfo {
 };
 constexpr Ioctl<XdnaGetInfo, 0xC0106447> xdna_get_info;
 
-enum class XdnaState : std::uint32_t { tile_write = 7 };
+enum class XdnaState : std::uint32_t { tile_write = 7, timeout_dumps = 9 };
 struct XdnaSetState {
   XdnaState state;
   std::uint32_t bytes;
@@ -33,7 +41,7 @@ struct XdnaSetState {
 };
 constexpr Ioctl<XdnaSetState, 0xC0106448> xdna_set_state;
 
-enum class XdnaArray : std::uint32_t { contexts = 0, last_error = 2, tile_read = 9 };
+enum class XdnaArray : std::uint32_t { contexts = 0, last_error = 2, core_dump = 5, tile_read = 9 };
 struct XdnaGetArray {
   XdnaArray query;
   std::uint32_t element_bytes, elements, padding;
@@ -116,6 +124,20 @@ struct XdnaError {
   std::uint64_t place;
 };
 static_assert(sizeof(XdnaError) == 24);
+
+/// A setting that is on or off.
+struct XdnaSwitch {
+  std::uint8_t is_on;
+  std::array<std::uint8_t, 7> padding;
+};
+static_assert(sizeof(XdnaSwitch) == 8);
+
+/// The dump overwrites this.
+struct XdnaDumpRequest {
+  std::uint64_t pid;
+  std::uint32_t context, padding;
+};
+static_assert(sizeof(XdnaDumpRequest) == 16);
 
 /// A read's data overwrites this; a write's follows it. The column counts from the context's first.
 struct XdnaTileAccess {

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t most_contexts = 1024;
 constexpr std::size_t largest_array_status = 1 << 20;
+constexpr std::size_t largest_core_dump = 256 << 20;
 
 abi::XdnaTileAccess tile_access(const HardwareContext& context, Tile tile, Offset offset, std::size_t bytes) {
   const std::optional<PartitionColumn> column = context.partition.locate(tile.column);
@@ -153,6 +154,39 @@ std::optional<std::vector<ErrorRecord>> XdnaNode::errors() {
     record.tile = tile_at(last.place & 0xFFU, last.place >> 8U & 0xFFU);
   }
   return std::vector{record};
+}
+
+std::optional<bool> XdnaNode::dumps_at_timeout() const {
+  abi::XdnaSwitch setting{};
+  if (version() < abi::xdna_with_timeout_dumps ||
+      !ask(abi::XdnaInfo::timeout_dumps, std::span<abi::XdnaSwitch>(&setting, 1)))
+    return std::nullopt;
+  return setting.is_on != 0;
+}
+
+SystemResult XdnaNode::set_dumps_at_timeout(bool on) const {
+  abi::XdnaSwitch setting{.is_on = on};
+  abi::XdnaSetState request{
+      .state = abi::XdnaState::timeout_dumps, .bytes = sizeof setting, .buffer = user_pointer(&setting)};
+  return node_.file.call(abi::xdna_set_state, request);
+}
+
+std::string XdnaNode::core_dump(const HardwareContext& context) const {
+  const abi::XdnaDumpRequest whose{.pid = static_cast<std::uint64_t>(context.pid), .context = context.id};
+  std::string bytes;
+  abi::XdnaGetArray request{.query = abi::XdnaArray::core_dump, .element_bytes = sizeof whose, .elements = 1};
+  const auto ask_for_dump = [&] {
+    bytes.assign(request.element_bytes, '\0');
+    std::memcpy(bytes.data(), &whose, sizeof whose);
+    request.buffer = user_pointer(bytes.data());
+    return node_.file.call(abi::xdna_get_array, request);
+  };
+  // The first answer is the size.
+  SystemResult result = ask_for_dump();
+  if (result.error == ENOSPC && request.element_bytes > sizeof whose && request.element_bytes <= largest_core_dump)
+    result = ask_for_dump();
+  if (!result) throw system_error("amdxdna does not give its core dump", result.error);
+  return bytes;
 }
 
 SystemResult XdnaNode::read_tile(const HardwareContext& context, Tile tile, Offset offset, std::span<char> bytes,

@@ -37,6 +37,13 @@ class XdnaNode {
   [[nodiscard]] SystemResult write_tile(const HardwareContext& context, Tile tile, Offset offset,
                                         std::uint32_t value) const;
 
+  /// Whether the driver dumps a context's tiles before it resets them after a time-out. Nothing if it cannot.
+  [[nodiscard]] std::optional<bool> dumps_at_timeout() const;
+  /// For the whole device, and only by root. Turning it off discards the dumps that were kept.
+  [[nodiscard]] SystemResult set_dumps_at_timeout(bool on) const;
+  /// The dump that was kept, which the driver then forgets; else a new one. Nothing tells which.
+  [[nodiscard]] std::string core_dump(const HardwareContext& context) const;
+
  private:
   template <typename Value>
   [[nodiscard]] SystemResult ask(abi::XdnaInfo info, std::span<Value> values) const;

@@ -13,6 +13,9 @@
 #include "formats/design/readers.hpp"
 #include "formats/errors/saved_log.hpp"
 #include "formats/spans/trace_file.hpp"
+#include "formats/status/core_dump.hpp"
+#include "formats/status/saved_state.hpp"
+#include "formats/status/status_file.hpp"
 #include "formats/timestamps/read.hpp"
 #include "formats/trace/decoder.hpp"
 #include "formats/trace/numpy_file.hpp"
@@ -57,8 +60,10 @@ bool is_parsed_trace(const Source& source) {
         source.name());
   }
   const std::string head = source.head(40);
-  throw Error("{}:1: not a capture, trace, kernel log, XRT profile CSV, timestamp log or host trace; it begins {}",
-              source.name(), quote(head.substr(0, head.find_first_of("\r\n"))));
+  throw Error(
+      "{}:1: not a capture, trace, kernel log, XRT profile CSV, timestamp log, host trace, status file or core dump; "
+      "it begins {}",
+      source.name(), quote(head.substr(0, head.find_first_of("\r\n"))));
 }
 
 /// The part of a capture, begun if it has none yet.
@@ -74,6 +79,8 @@ void add_profile(const SharedSource& source, Capture& capture) {
   }
   capture.profile = {source};
 }
+
+void add_state(const SharedSource& file, Capture& capture) { capture.state_files.push_back(file); }
 
 /// How a format is recognised, surest first. A file goes to all the formats of the surest kind that recognise it.
 enum class Sign : std::uint8_t {
@@ -134,6 +141,15 @@ constexpr auto input_formats = std::to_array<InputFormat>({
      .recognises = by_content<errors::looks_like_kernel_log>,
      .add = [](const SharedSource& file,
                Capture& to) { errors::merge(begun(to.errors), errors::read_kernel_log(file)); }},
+    {.part = Part::state,
+     .sign = Sign::mark,
+     .recognises = by_content<status::looks_like_status_json>,
+     .add = add_state},
+    {.part = Part::state, .sign = Sign::mark, .recognises = status::looks_like_core_dump, .add = add_state},
+    {.part = Part::state,
+     .sign = Sign::lines,
+     .recognises = by_content<status::looks_like_status_text>,
+     .add = add_state},
     {.part = Part::timestamps,
      .sign = Sign::lines,
      .recognises = by_content<timestamps::looks_like_stamps>,
@@ -185,7 +201,9 @@ Capture read_inputs(std::span<const std::string> paths, const Parts& wanted) {
     if (!found) files.push_back(path);
   }
   if (folder) capture = read_capture(*folder, wanted);
-  for (const std::string& path : files) add_file(open_source(path), wanted, capture);
+  Parts parts = wanted;
+  if (parts.contains(Part::progress)) parts.insert(Part::state);
+  for (const std::string& path : files) add_file(open_source(path), parts, capture);
   return capture;
 }
 
@@ -197,6 +215,7 @@ void apply_hints(const Hints& hints, Capture& capture) {
   }
   if (hints.board) context.geometry = hints.board;
   if (!hints.designs.empty()) add_design(hints.designs, capture);
+  status::read_state_files(capture);
   if (hints.clock) context.clock = hints.clock;
   if (!context.clock && context.design && context.design->clock)
     context.clock = {*context.design->clock, "design metadata"};

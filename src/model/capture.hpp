@@ -44,6 +44,8 @@ struct Capture {
   std::vector<host_spans::ClockSample> clock_samples;
   /// One is the array's `state`; several show its `progress`.
   std::vector<status::ArraySnapshot> snapshots;
+  /// Status files and core dumps, which become the snapshots once it is known which array they are of.
+  std::vector<SharedSource> state_files;
   std::optional<status::Routes> routes;
   std::optional<status::PlatformReport> platform;
 

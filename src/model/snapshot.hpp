@@ -107,11 +107,24 @@ struct PortActivity {
   }
 };
 
+enum class SnapshotOrigin : std::uint8_t {
+  device,
+  /// A saved `examine -r aie`.
+  our_report,
+  /// That of xbutil, or XRT's status file. A channel that has tasks is only called idle or running there.
+  xrt_report,
+  core_dump,
+  /// The core dump that the driver took when a job had made no progress for its whole time limit.
+  timeout_dump,
+};
+
 /// The registers that tell what a partition is doing at one moment.
 struct ArraySnapshot {
   static constexpr unsigned present_version = 1;
 
   unsigned version = present_version;
+  /// Not stored: a capture's own snapshots are a device's.
+  SnapshotOrigin origin = SnapshotOrigin::device;
   Geometry geometry;
   Nanoseconds uptime;
   /// In order. A core tile is left out if the design does not name it and nothing in it is in use.

@@ -153,7 +153,7 @@ SystemResult RyzenRig::carry_out(const Step& step) {
     std::erase_if(laptop.contexts, [&](const auto& context) { return context.id == step.handle; });
   if (step.name != "context") return {};
   if (std::ranges::none_of(laptop.contexts, [&](const auto& context) { return context.pid == step.pid; })) {
-    laptop.remake(one_kernel("npu2", std::uint64_t{4} << last_id_).load());
+    laptop.remake(design ? design() : one_kernel("npu2", std::uint64_t{4} << last_id_).load());
     laptop.graph_runs = false;
   }
   laptop.contexts.push_back(

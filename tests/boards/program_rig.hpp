@@ -82,6 +82,9 @@ class RyzenRig final : public RyzenLaptop, public ProgramRig {
  public:
   RyzenRig();
 
+  /// What a process's first context gets. By default one kernel, with twice the work each time.
+  std::function<std::unique_ptr<sim::Simulator>()> design;
+
  private:
   SystemResult carry_out(const Step& step) override;
 

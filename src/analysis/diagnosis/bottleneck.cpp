@@ -9,6 +9,7 @@
 #include "analysis/diagnosis/fit.hpp"
 #include "analysis/diagnosis/remedies.hpp"
 #include "analysis/diagnosis/run.hpp"
+#include "analysis/diagnosis/saved_waits.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::diagnosis {
@@ -77,9 +78,18 @@ std::optional<std::string> note_on_job(const Liveness& liveness, const Evidence&
   return "One job was running all the while, so this is the hang itself, before the driver's time-out.";
 }
 
+bool is_from_files(const Evidence& evidence) {
+  return !evidence.snapshots.empty() && evidence.snapshots.back().origin != status::SnapshotOrigin::device;
+}
+
 void add_notes(BottleneckReport& report, const Evidence& evidence, const Run& run) {
   report.notes = run.measures.notes;
   if (std::optional<std::string> note = note_on_job(run.liveness, evidence)) report.notes.push_back(std::move(*note));
+  if (is_from_files(evidence)) report.notes.push_back(saved_note(evidence.snapshots));
+  if (evidence.disabled_but_stalled != 0) {
+    report.notes.push_back(fmt::format("The file shows {} as stalled but not as enabled; they are taken to wait.",
+                                       count_of(evidence.disabled_but_stalled, "core")));
+  }
   if (run.measures.estimated) {
     report.notes.emplace_back("Some counts are estimates, because their events took turns on the counters.");
   }
@@ -93,7 +103,9 @@ void add_notes(BottleneckReport& report, const Evidence& evidence, const Run& ru
 /// The models that give the counts; none if too little was counted, or if the graph does not work as a model does.
 std::vector<GraphModel> models_of(const Run& run, const Demands& demands, const Evidence& evidence,
                                   std::vector<std::string>& notes) {
-  if (evidence.snapshots.empty() || evidence.routes.refusal || run.liveness.state == GraphState::stuck) return {};
+  if (evidence.snapshots.empty() || is_from_files(evidence) || evidence.routes.refusal ||
+      run.liveness.state == GraphState::stuck)
+    return {};
   const std::optional<Sketch> sketch = sketch_graph(run, demands, evidence.snapshots.front());
   if (!sketch) return {};
   std::vector<GraphModel> models = fit_models(*sketch);
@@ -169,6 +181,11 @@ BottleneckReport analyse(const Evidence& evidence, const Context& context, const
     report.verdict = Verdict::deadlock;
     report.cause = run.liveness.cause;
     take_waiting(report, run.liveness);
+  } else if (is_from_files(evidence) &&
+             (!was_measured || evidence.snapshots.back().origin == status::SnapshotOrigin::timeout_dump)) {
+    if (!run.liveness.chain.empty()) take_waiting(report, run.liveness);
+    report.summary = saved_sentence(run.liveness, evidence.snapshots);
+    report.advice = saved_advice(run.liveness, evidence.snapshots, evidence.routes);
   } else if (run.liveness.may_be_slow) {
     take_waiting(report, run.liveness);
   } else {

@@ -22,6 +22,8 @@ struct Evidence {
   const trace::TraceReport* trace = nullptr;
   /// From `observe`, at the end of the run.
   std::vector<status::ArraySnapshot> snapshots;
+  /// How many cores `enable_stalled_cores` has changed in them.
+  std::size_t disabled_but_stalled = 0;
   status::Routes routes;
   std::vector<timestamps::LastStamp> last_stamps;
   /// The tiles that the error log names.

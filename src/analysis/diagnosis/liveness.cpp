@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/diagnosis/saved_waits.hpp"
 #include "analysis/diagnosis/wait_chain.hpp"
 #include "model/progress.hpp"
 
@@ -87,6 +88,16 @@ void describe_root(Liveness& liveness, const WaitGraph& graph, const WaitRoot& r
   }
 }
 
+/// Whether saved snapshots prove that `actor` will never go on. Only the driver has watched the array for any known
+/// time.
+bool is_proven_held(WaitGraph graph, ActorIndex actor, std::span<const status::ArraySnapshot> snapshots) {
+  if (snapshots.back().origin == status::SnapshotOrigin::timeout_dump) return true;
+  for (Actor& other : graph) {
+    if (other.open_to_outside || other.condition == Condition::waits_outside) other.condition = Condition::moving;
+  }
+  return snapshots.size() > 1 && !may_go_on(graph, false)[actor];
+}
+
 }  // namespace
 
 GraphState state_of_cores(const status::ArraySnapshot& snapshot, const Dataflow& flow) {
@@ -102,12 +113,14 @@ GraphState state_of_cores(const status::ArraySnapshot& snapshot, const Dataflow&
 Liveness assess_liveness(std::span<const status::ArraySnapshot> snapshots, const status::Routes& routes,
                          const Design& design, const Dataflow& flow) {
   if (snapshots.empty()) return {};
+  const bool is_saved = snapshots.back().origin != status::SnapshotOrigin::device;
   const status::ArraySnapshot& before = snapshots.front();
   const status::ArraySnapshot& after = snapshots.back();
   Liveness liveness{.state = state_of_cores(after, flow)};
-  if (snapshots.size() < 2 || before.geometry != after.geometry) return liveness;
-  liveness.watched = cycles_between(before, after);
-  const WaitGraph graph = build_wait_graph(before, after, routes, design, flow);
+  if ((snapshots.size() < 2 && !is_saved) || before.geometry != after.geometry) return liveness;
+  if (snapshots.size() > 1) liveness.watched = cycles_between(before, after);
+  WaitGraph graph = build_wait_graph(before, after, routes, design, flow);
+  if (is_saved) allow_for_saved_state(graph, before, after, routes);
   const auto moves = [](const Actor& actor) { return actor.condition == Condition::moving; };
   const bool drains = liveness.state == GraphState::finished && !has_ended(after);
   if ((liveness.state == GraphState::unknown || drains) && std::ranges::any_of(graph, moves))
@@ -115,9 +128,9 @@ Liveness assess_liveness(std::span<const status::ArraySnapshot> snapshots, const
   liveness.job = job_between(before, after);
   if (liveness.job == JobSeen::none && liveness.state == GraphState::unknown) liveness.state = GraphState::idle;
   if (liveness.job == JobSeen::none || liveness.job == JobSeen::changed) return liveness;
-  if (!are_apart(before, after, brief_stillness)) return liveness;
+  if (!is_saved && !are_apart(before, after, brief_stillness)) return liveness;
 
-  const std::vector<bool> alive = may_go_on(graph, !are_apart(before, after, long_stillness));
+  const std::vector<bool> alive = may_go_on(graph, !is_saved && !are_apart(before, after, long_stillness));
   const std::vector<ActorIndex> held = held_kernels(graph, alive);
   std::vector<WaitRoot> roots = find_roots(graph, held);
   std::ranges::move(blocked_outputs(graph, alive, flow), std::back_inserter(roots));
@@ -131,7 +144,8 @@ Liveness assess_liveness(std::span<const status::ArraySnapshot> snapshots, const
   const GraphState state = state_at_root(graph, *worst, flow);
   if (liveness.state == GraphState::busy && state != GraphState::stuck) return liveness;
   liveness.may_be_slow = state == GraphState::stuck && may_be_slow(*worst);
-  liveness.state = liveness.may_be_slow ? GraphState::unknown : state;
+  liveness.is_unproven = is_saved && !is_proven_held(graph, worst->path.front(), snapshots);
+  liveness.state = liveness.may_be_slow || liveness.is_unproven ? GraphState::unknown : state;
   describe_root(liveness, graph, *worst, held, flow);
   return liveness;
 }

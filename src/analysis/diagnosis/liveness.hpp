@@ -52,6 +52,8 @@ struct Liveness {
   std::optional<Stage> cause;
   /// The chain ends at a port whose words could not be counted. The state is then `unknown`: it may be slow, or stuck.
   bool may_be_slow = false;
+  /// The chain is from saved snapshots that do not prove it to be a deadlock. The state is then `unknown`.
+  bool is_unproven = false;
   /// The chain's last step waits for its first.
   bool is_cycle = false;
   std::vector<WaitStep> chain;
@@ -62,7 +64,8 @@ struct Liveness {
 /// What the cores of one snapshot say. Kernels that wait may be busy, idle or stuck, so they give `unknown`.
 [[nodiscard]] GraphState state_of_cores(const status::ArraySnapshot& snapshot, const Dataflow& flow);
 
-/// Tells busy from finished from stuck. Only the first and the last snapshot count.
+/// Tells busy from finished from stuck. Only the first and the last snapshot count. A device must give two; from
+/// a file, one shows who waits for whom.
 [[nodiscard]] Liveness assess_liveness(std::span<const status::ArraySnapshot> snapshots, const status::Routes& routes,
                                        const Design& design, const Dataflow& flow);
 

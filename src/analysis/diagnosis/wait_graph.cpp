@@ -175,7 +175,7 @@ class WaitGraphBuilder {
       if (stream.peer && !(sends && is_ready(stream))) may_wait(actor, *stream.peer, Support::needed, "the stream");
       if (sends && stream.connection.some_packets) graph_[actor].open_to_outside = true;
     }
-    if (!is_routed) settle(actor, Condition::waits_outside, "a stream whose other end was not found");
+    if (!is_routed) settle(actor, Condition::waits_outside, std::string(unrouted_stream));
   }
 
   [[nodiscard]] Support support_for_core(ActorIndex core, Support if_waiting) const {

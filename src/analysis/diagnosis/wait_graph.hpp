@@ -61,6 +61,9 @@ struct Actor {
 
 using WaitGraph = std::vector<Actor>;
 
+/// The reason of an actor that is stalled on a stream which no route has.
+constexpr std::string_view unrouted_stream = "a stream whose other end was not found";
+
 /// The actors as they are in `after`. One whose tile has changed since `before` is moving.
 [[nodiscard]] WaitGraph build_wait_graph(const status::ArraySnapshot& before, const status::ArraySnapshot& after,
                                          const status::Routes& routes, const Design& design, const Dataflow& flow);

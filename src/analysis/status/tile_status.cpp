@@ -7,48 +7,18 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "model/status_words.hpp"
 
 namespace aieutil::status {
 namespace {
-
-// By bit, from bit 1.
-constexpr auto core_status_words = std::to_array<std::string_view>({"reset",
-                                                                    "south_memory_stall",
-                                                                    "west_memory_stall",
-                                                                    "north_memory_stall",
-                                                                    "east_memory_stall",
-                                                                    "south_lock_stall",
-                                                                    "west_lock_stall",
-                                                                    "north_lock_stall",
-                                                                    "east_lock_stall",
-                                                                    "stream_stall_ss0",
-                                                                    "stream_stall_ss1",
-                                                                    "stream_stall_ms0",
-                                                                    "stream_stall_ms1",
-                                                                    "cascade_stall_scd",
-                                                                    "cascade_stall_mcd",
-                                                                    "debug_halt",
-                                                                    "ecc_error_stall",
-                                                                    "ecc_scrubbing_stall",
-                                                                    "error_halt",
-                                                                    "core_done",
-                                                                    "processor_bus_stall"});
-constexpr auto first_generation_lock_words = std::to_array<std::string_view>(
-    {"released_for_write", "acquired_for_write", "released_for_read", "acquired_for_read"});
-
-std::string linux_module_name(Module module) {
-  if (module == Module::interface) return "pl";
-  return module == Module::core ? "core" : "memory";
-}
 
 std::vector<NamedText> lock_texts(Generation generation, const std::vector<std::uint8_t>& locks) {
   std::vector<NamedText> texts;
   texts.reserve(locks.size());
   for (const std::uint8_t value : locks) {
     texts.push_back({.name = std::to_string(texts.size()),
-                     .value = !traits_of(generation).has_counting_locks
-                                  ? std::string(first_generation_lock_words.at(value % 4U))
-                                  : std::to_string(value)});
+                     .value = !traits_of(generation).has_counting_locks ? std::string(flag_lock_words.at(value % 4U))
+                                                                        : std::to_string(value)});
   }
   return texts;
 }
@@ -58,7 +28,7 @@ NamedText event_numbers(Generation generation, const RaisedEvents& raised) {
   for (const EventInfo& event : events_of(generation, raised.module).all()) {
     if (raised.contains(event.id)) numbers.push_back(std::to_string(event.id.value));
   }
-  return {.name = linux_module_name(raised.module), .value = join(numbers, ", ")};
+  return {.name = std::string(linux_module_name(raised.module)), .value = join(numbers, ", ")};
 }
 
 NamedGroup errors_by_category(Generation generation, const RaisedEvents& raised) {
@@ -66,7 +36,7 @@ NamedGroup errors_by_category(Generation generation, const RaisedEvents& raised)
   for (const EventInfo* error : errors_in(generation, raised)) {
     names[std::string(error->category ? name_of(*error->category) : "not_fatal")].emplace_back(error->name);
   }
-  NamedGroup group{.name = linux_module_name(raised.module)};
+  NamedGroup group{.name = std::string(linux_module_name(raised.module))};
   for (const auto& [category, events] : names) group.items.push_back({.name = category, .value = join(events, ", ")});
   return group;
 }
@@ -109,21 +79,14 @@ std::vector<NamedGroup> descriptors_in_use(const Geometry& geometry, const TileS
 
 std::string core_status_text(std::uint32_t status) {
   std::vector<std::string> words{CoreRegisters::enabled.is_set(status) ? "enabled" : "disabled"};
-  for (unsigned index = 0; index < core_status_words.size(); ++index) {
-    if (bit(index + 1).is_set(status)) words.emplace_back(core_status_words.at(index));
+  for (unsigned index = 1; index < core_status_words.size(); ++index) {
+    if (bit(index).is_set(status)) words.emplace_back(core_status_words.at(index));
   }
   return join(words, ", ");
 }
 
 std::string channel_status_text(DmaDirection direction, ChannelActivity activity) {
-  switch (activity) {
-    case ChannelActivity::idle: return "idle";
-    case ChannelActivity::starting: return "starting";
-    case ChannelActivity::running: return "running";
-    case ChannelActivity::waits_for_lock: return "stalled_on_requesting_lock";
-    case ChannelActivity::waits_for_stream: break;
-  }
-  return direction == DmaDirection::s2mm ? "stalled_on_stream_starvation" : "stalled_on_stream_backpressure";
+  return std::string(channel_status_words(direction).at(static_cast<std::size_t>(activity)));
 }
 
 std::optional<std::string> register_text(std::optional<std::uint32_t> value) {

@@ -9,6 +9,7 @@
 #include "formats/capture/manifest.hpp"
 #include "formats/errors/saved_log.hpp"
 #include "formats/spans/capture_files.hpp"
+#include "formats/status/saved_state.hpp"
 #include "formats/timestamps/read.hpp"
 #include "model/progress.hpp"
 
@@ -172,6 +173,9 @@ class FolderReader {
       case Part::progress: capture.routes = load<status::Routes>(wiring_file); [[fallthrough]];
       case Part::state:
         if (!capture.snapshots.empty()) break;
+        // What was read afterwards is of an array that had been reset.
+        if (lists(timeout_dump_file))
+          return status::add_core_dump(open(timeout_dump_file), status::SnapshotOrigin::timeout_dump, capture);
         if (auto snapshots = load<std::vector<status::ArraySnapshot>>(snapshots_file))
           capture.snapshots = std::move(*snapshots);
         break;

@@ -25,8 +25,10 @@ constexpr std::string_view timestamps_file = "timestamps.json";
 constexpr std::string_view snapshots_file = "snapshots.json";
 constexpr std::string_view wiring_file = "wiring.json";
 constexpr std::string_view platform_file = "platform.json";
-constexpr std::array fixed_files{manifest_file,   errors_file,    profile_file, clocks_file,
-                                 timestamps_file, snapshots_file, wiring_file,  platform_file};
+/// amdxdna's core dump, as the driver took it at a time-out.
+constexpr std::string_view timeout_dump_file = "timeout.dump";
+constexpr std::array fixed_files{manifest_file,   timeout_dump_file, errors_file, profile_file, clocks_file,
+                                 timestamps_file, snapshots_file,    wiring_file, platform_file};
 [[nodiscard]] inline std::string trace_file(std::size_t stream) { return fmt::format("trace-{}.bin", stream); }
 /// The first design's readings are in the capture itself. Each later one, from `number` 2 on, is a capture within it.
 [[nodiscard]] inline std::string later_design_folder(std::size_t number) { return fmt::format("design-{}", number); }

@@ -11,6 +11,7 @@
 #include "formats/design/metadata.hpp"
 #include "formats/design/readers.hpp"
 #include "formats/design/xclbin.hpp"
+#include "formats/status/status_file.hpp"
 
 namespace aieutil {
 namespace {
@@ -89,6 +90,7 @@ const DesignFormat* format_of(const Glance& glance) {
 }
 
 const DesignFormat& require_format(const SharedSource& file) {
+  if (status::looks_like_status_json(*file)) throw Error("{} is a report, not a design; give it with -i", file->name());
   const Glance glance(file);
   const DesignFormat* format = format_of(glance);
   // The metadata's reader says what is wrong with any other JSON, and where.

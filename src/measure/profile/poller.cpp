@@ -13,8 +13,7 @@ constexpr std::int64_t turns_in_time_so_far = 64;
 /// On a board, nothing is counted while a counter is switched. A turn this many polls long keeps that loss small.
 constexpr std::int64_t polls_in_shortest_turn = 16;
 
-bool is_in_force(const CountingUnit& unit, bool may_have_rotated, Device& device, Driver& driver) {
-  if (device.is_gated(unit.unit.tile)) return false;
+bool is_in_force(const CountingUnit& unit, bool may_have_rotated, RegisterAccess& registers, Driver& driver) {
   for (std::size_t index = 0; index < unit.counters.size(); ++index) {
     const CounterEvents found = driver.counter_events(unit.unit, unit.counters[index]);
     const bool is_ours = may_have_rotated && unit.rotates()
@@ -23,7 +22,7 @@ bool is_in_force(const CountingUnit& unit, bool may_have_rotated, Device& device
     if (!is_ours || found.stop != found.start || found.reset != event_none) return false;
   }
   return std::ranges::all_of(unit.expected, [&](const RegisterWrite& expected) {
-    return (device.read(expected.tile, expected.offset) & expected.mask) == expected.value;
+    return (registers.read(expected.tile, expected.offset) & expected.mask) == expected.value;
   });
 }
 
@@ -104,9 +103,16 @@ std::vector<Unit> disturbed_units(const ProfileSetup& setup, Device& device) {
   Driver driver(device, setup.geometry);
   std::vector<Unit> disturbed;
   for (const CountingUnit& unit : setup.units) {
-    if (!is_in_force(unit, setup.rotated, device, driver)) disturbed.push_back(unit.unit);
+    if (device.is_gated(unit.unit.tile) || !is_in_force(unit, setup.rotated, device, driver))
+      disturbed.push_back(unit.unit);
   }
   return disturbed;
+}
+
+bool is_held_by(const ProfileSetup& setup, RegisterAccess& registers) {
+  Driver driver(registers, setup.geometry);
+  return std::ranges::all_of(
+      setup.units, [&](const CountingUnit& unit) { return is_in_force(unit, setup.rotated, registers, driver); });
 }
 
 Poller::Poller(Device& device, ProfileSetup& setup, WindowKind kind, Output& log, std::optional<Nanoseconds> duration)

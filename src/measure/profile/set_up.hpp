@@ -21,5 +21,7 @@ void mark_start(ProfileSetup& setup, Device& device);
 /// Reads the control registers back. Empty if the set-up is still in force; otherwise the units that have been gated
 /// or set to something else since.
 [[nodiscard]] std::vector<Unit> disturbed_units(const ProfileSetup& setup, Device& device);
+/// Whether a copy of the registers holds all of the set-up.
+[[nodiscard]] bool is_held_by(const ProfileSetup& setup, RegisterAccess& registers);
 
 }  // namespace aieutil::profile

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json.hpp"
+#include "formats/status/core_dump.hpp"
 #include "formats/timestamps/read.hpp"
 #include "measure/readings/clocks.hpp"
 #include "measure/readings/observe.hpp"
@@ -88,6 +89,16 @@ bool Recording::is_in_force() {
   // A profile notes its own disturbed units, so beside a trace it need not be asked.
   if (ledger_.trace) return trace_setup::is_in_force(ledger_.trace->setup, device_);
   return profile::disturbed_units(ledger_.profile->setup, device_).empty();
+}
+
+bool Recording::keep_if_from_timeout(const SharedSource& dump) {
+  status::CoreDump registers(dump, design_.geometry, design_.partition.first);
+  if (!ledger_.profile || !profile::is_held_by(ledger_.profile->setup, registers)) return false;
+  Output& file = writer_.open(capture::timeout_dump_file);
+  constexpr std::uint64_t piece = 1 << 20;
+  for (std::uint64_t at = 0; at < dump->size(); at += piece) file.write(slice_source(dump, at, piece)->head(piece));
+  writer_.flush();
+  return true;
 }
 
 void Recording::finish_trace() {

@@ -32,6 +32,8 @@ class FakeRyzen::Node final : public FakeFile {
       if (laptop_.kernel.facts.is_root != true) return failure(EACCES);
       return laptop_.access_tile(argument.pointer(8), argument.get(4), true);
     }
+    if (request == 0xC0106448 && release.minor >= 16 && argument.get(0) == 9)
+      return laptop_.set_dumps(argument.pointer(8));
     laptop_.kernel.violations.push_back(fmt::format("ioctl {:#x} was tried on a driver without it", request));
     return failure(EINVAL);
   }
@@ -59,6 +61,7 @@ FakeRyzen::FakeRyzen(XdnaRelease release, std::unique_ptr<sim::Simulator> design
 }
 
 void FakeRyzen::time_out(std::unique_ptr<sim::Simulator> design) {
+  if (dumps_at_timeout) kept_dump_ = core_dump();
   for (Context& context : contexts) context.completions = context.submissions;
   remake(std::move(design));
   graph_runs = false;
@@ -67,6 +70,61 @@ void FakeRyzen::time_out(std::unique_ptr<sim::Simulator> design) {
 void FakeRyzen::power_down(std::unique_ptr<sim::Simulator> design) {
   milliseconds_suspended_ += 1000;
   time_out(std::move(design));
+  kept_dump_.clear();
+}
+
+std::string FakeRyzen::core_dump() {
+  // Counters, events, DMA, locks, core and switch, of all three kinds of tile.
+  constexpr auto register_ranges = std::to_array<std::pair<std::uint32_t, std::uint32_t>>({{0x11000, 0x100},
+                                                                                           {0x14000, 0x600},
+                                                                                           {0x1D000, 0x1000},
+                                                                                           {0x1F000, 0x100},
+                                                                                           {0x30E00, 0x800},
+                                                                                           {0x32000, 0x10},
+                                                                                           {0x34000, 0x600},
+                                                                                           {0x3F000, 0x1000},
+                                                                                           {0x91000, 0x100},
+                                                                                           {0x94000, 0x600},
+                                                                                           {0xA0000, 0x800},
+                                                                                           {0xB0000, 0x1000},
+                                                                                           {0xC0000, 0x400}});
+  std::string dump(std::size_t{dumped_columns} * geometry_.rows << 20U, '\0');
+  const DeviceStep step(*silicon_);
+  for (unsigned place = 0; place < dumped_columns * geometry_.rows; ++place) {
+    const Tile tile = tile_at(place / geometry_.rows, place % geometry_.rows);
+    if (silicon_->is_gated(tile)) continue;
+    for (const auto& [first, bytes] : register_ranges) {
+      for (std::uint32_t offset = first; offset < first + bytes; offset += 4) {
+        const std::uint32_t value = silicon_->read(tile, Offset{offset});
+        std::memcpy(&dump[(std::size_t{place} << 20U) + offset], &value, sizeof value);
+      }
+    }
+  }
+  return dump;
+}
+
+SystemResult FakeRyzen::set_dumps(UserMemory setting) {
+  if (kernel.facts.is_root != true) return failure(EACCES);
+  if (setting.get<std::uint64_t>(0) > 1) return failure(EINVAL);
+  dumps_at_timeout = setting.get(0) == 1;
+  if (!dumps_at_timeout) kept_dump_.clear();
+  return {};
+}
+
+SystemResult FakeRyzen::put_core_dump(UserMemory argument) {
+  const UserMemory buffer = argument.pointer(16);
+  if (argument.get(4) < 16 || buffer.get(12) != 0) return failure(EINVAL);
+  const auto is_meant = [&](const Context& live) {
+    return live.pid == buffer.get<std::int64_t>(0) && live.id == buffer.get(8);
+  };
+  if (std::ranges::none_of(contexts, is_meant)) return failure(ENOENT);
+  if (const std::uint32_t size = dumped_columns * geometry_.rows << 20U; argument.get(4) < size) {
+    argument.put(4, size);
+    return failure(ENOSPC);
+  }
+  const std::string dump = kept_dump_.empty() ? core_dump() : std::exchange(kept_dump_, {});
+  dump.copy(buffer.bytes(), dump.size());
+  return {};
 }
 
 void FakeRyzen::put_context(UserMemory record, const Context& context) const {
@@ -133,6 +191,10 @@ SystemResult FakeRyzen::get_info(UserMemory argument) {
       argument.put(4, release_.is_legacy ? filled : argument.get(4) - filled);
       return {};
     }
+    case 15:
+      if (release_.minor < 16) return failure(EOPNOTSUPP);
+      buffer.put<std::uint64_t>(0, dumps_at_timeout ? 1 : 0);
+      return {};
     default: return failure(EOPNOTSUPP);
   }
 }
@@ -157,6 +219,7 @@ SystemResult FakeRyzen::get_array(UserMemory argument) {
     std::memcpy(argument.pointer(16).bytes(), last_error_.data(), std::min<std::size_t>(argument.get(4), 24));
     return {};
   }
+  if (argument.get(0) == 5 && release_.minor >= 11) return put_core_dump(argument);
   if (argument.get(0) == 9 && release_.minor >= 13) return access_tile(argument.pointer(16), argument.get(4), false);
   if (release_.is_legacy) return failure(EOPNOTSUPP);
   kernel.violations.push_back(fmt::format("query {} was tried on a driver without it", argument.get(0)));

@@ -49,6 +49,13 @@ class FakeRyzen {
   /// In percent. Without any, the kernel lacks the driver that measures them.
   std::vector<std::uint32_t> column_loads;
 
+  /// The driver's setting.
+  bool dumps_at_timeout = false;
+  /// How many columns the design has, and so a dump.
+  unsigned dumped_columns = 4;
+
+  /// The array as the driver would dump it now, as far as the simulator has its registers.
+  [[nodiscard]] std::string core_dump();
   [[nodiscard]] sim::Simulator& silicon() { return *silicon_; }
   void inject(Tile tile, std::string_view event);
   /// The firmware's contexts are made anew under the same ids, and the array is then as `design` has it.
@@ -66,6 +73,8 @@ class FakeRyzen {
   void put_context(UserMemory record, const Context& context) const;
   SystemResult put_sensors(UserMemory argument) const;
   SystemResult access_tile(UserMemory request, std::size_t room, bool writes);
+  SystemResult set_dumps(UserMemory setting);
+  SystemResult put_core_dump(UserMemory argument);
   void put_geometry(UserMemory buffer) const;
   SystemResult put_status(UserMemory query);
   [[nodiscard]] std::string tile_status(Tile tile);
@@ -75,6 +84,7 @@ class FakeRyzen {
   Geometry geometry_;
   std::array<std::uint64_t, 3> last_error_{};
   unsigned milliseconds_suspended_ = 0;
+  std::string kept_dump_;
 };
 
 }  // namespace aieutil::testing
