@@ -3,6 +3,7 @@
 #include "backend/machine.hpp"
 #include "base/json.hpp"
 #include "base/stop_signals.hpp"
+#include "base/text.hpp"
 #include "commands/commands.hpp"
 #include "console/destination.hpp"
 #include "console/progress_bar.hpp"
@@ -11,10 +12,10 @@
 #include "render/reports/bottleneck.hpp"
 #include "render/reports/host.hpp"
 #include "render/timeline/write.hpp"
+#include "render/writers/terminal_page.hpp"
 #include "reports/analysis.hpp"
 #include "reports/document.hpp"
 #include "reports/flag_uses.hpp"
-#include "render/writers/terminal_page.hpp"
 #include "reports/html_export.hpp"
 #include "reports/selection.hpp"
 #include "reports/timeline_export.hpp"
@@ -33,17 +34,22 @@ examine::Selection select_reports(const Arguments& arguments, Format format) {
     selection.add_those_with(&examine::ReportInfo::on_timeline);
   } else if (arguments.has("input") || format == Format::html) {
     selection.add_those_with(&examine::ReportInfo::shown_unasked);
+  } else if (!arguments.has("map") && (format == Format::dot || arguments.has("design"))) {
+    selection.add(examine::find_report("design"), true);
   } else {
     selection.add(examine::find_report(arguments.has("map") ? "profile" : "host"), true);
   }
   return selection;
 }
 
-bool holds_every_figure(Format format) { return format == Format::text || format == Format::json || format == Format::html; }
+bool holds_every_figure(Format format) {
+  return format == Format::text || format == Format::json || format == Format::html;
+}
 
 bool has_form(Format format, const examine::DocumentSection& made) {
   if (as_timeline(format)) return made.info->on_timeline;
   if (format == Format::csv) return static_cast<bool>(made.section->csv);
+  if (format == Format::dot) return static_cast<bool>(made.section->dot);
   return format != Format::prometheus || made.section->metrics;
 }
 
@@ -69,7 +75,7 @@ class Examination {
     require_use_of_flags(selection_, nullptr);
     if (watch_ && selection_.names("trace"))
       throw UsageError("reading a trace ends it, so it cannot be watched; name the other reports with -r");
-    if (!arguments_.has("input") &&
+    if (!arguments_.has("input") && !is_about_files_alone() &&
         (selection_.needs_capture() || arguments_.has("device") || arguments_.has("partition")))
       backend_ = machine_.open(arguments_);
   }
@@ -90,6 +96,12 @@ class Examination {
   }
 
  private:
+  /// The design report needs no device, unless one is named.
+  [[nodiscard]] bool is_about_files_alone() const {
+    return !hints_.designs.empty() && selection_.parts() == Parts{Part::design} && !arguments_.has("device") &&
+           !arguments_.has("partition");
+  }
+
   /// Once before any reading, so that a mistake changes nothing, and again when it is known which reports have data.
   void require_use_of_flags(const examine::Selection& selection, const Capture* capture) {
     for (const examine::FlagUse& use : examine::flag_uses()) {
@@ -120,8 +132,9 @@ class Examination {
     Parts parts = selection_.parts();
     if (options_.map_metric) parts.insert({Part::profile, Part::errors});
     if (as_timeline(destination_.format()) || destination_.format() == Format::html) parts.insert(Part::clocks);
-    if (arguments_.has("input")) {
+    if (arguments_.has("input") || is_about_files_alone()) {
       Capture capture = capture::read_inputs(arguments_.all("input"), parts);
+      if (!arguments_.has("input")) capture.device.name = join(arguments_.all("design"), ", ");
       capture::apply_hints(hints_, capture);
       return capture;
     }
@@ -175,6 +188,7 @@ class Examination {
     if (format == Format::html) return examine::export_page(document, analysis, arguments_.all("input"), output);
     if (format == Format::xbutil_json) return examine::write_xbutil_json(document, output);
     if (format == Format::csv) return examine::write_csv(document, output);
+    if (format == Format::dot) return examine::write_dot(document, output);
     if (format == Format::prometheus) return examine::write_metrics(document, output);
     if (watch_) return output.write(dump_json(examine::document_json(document)) + '\n');
     write_json(examine::document_json(document), output);
@@ -215,8 +229,10 @@ class Examination {
       if (map) draw(*map, page);
     };
     if (watch_ && style.terminal_height && destination_.format() == Format::text && !arguments_.has("batch"))
-      return invocation_.environment.out.write(std::string(style.colour ? clear_screen : "\n") + one_screen(text, style));
-    destination_.deliver(Rendering{.text = text, .data = [&](Output& output) { write_data(document, analysis, output); }});
+      return invocation_.environment.out.write(std::string(style.colour ? clear_screen : "\n") +
+                                               one_screen(text, style));
+    destination_.deliver(
+        Rendering{.text = text, .data = [&](Output& output) { write_data(document, analysis, output); }});
   }
 
   Invocation& invocation_;

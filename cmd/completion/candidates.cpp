@@ -124,7 +124,8 @@ class Completer {
       for (const std::string& path : so_far_.all("design")) {
         // A pipe or the terminal would keep the shell waiting.
         struct stat status {};
-        if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+        if (::stat(path.c_str(), &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+          return std::nullopt;
       }
       if (so_far_.has("design")) return read_design(design_files(so_far_.all("design")), std::nullopt, geometry);
       if (geometry) return bare_design(*geometry, geometry->whole_array());

@@ -23,8 +23,8 @@ constexpr Flag format_flag{.name = "format", .letter = 'f', .arity = Arity::one,
     .kind = ValueKind::format, .help = "The output's format"};
 constexpr Flag output_flag{.name = "output", .letter = 'o', .arity = Arity::one, .value_name = "FILE",
     .kind = ValueKind::file, .help = "Write FILE, in JSON unless -f says otherwise; the text still goes to stdout"};
-constexpr Flag design_flag{.name = "design", .arity = Arity::repeated, .value_name = "FILE", .kind = ValueKind::file,
-    .help = "A file of the design, such as its xclbin, MLIR or insts.bin; may be repeated"};
+constexpr Flag design_flag{.name = "design", .arity = Arity::repeated, .value_name = "PATH", .kind = ValueKind::file,
+    .help = "The build folder, or a file such as the xclbin, MLIR or insts.bin; may be repeated"};
 constexpr Flag board_flag{.name = "board", .arity = Arity::one, .value_name = "NAME", .kind = ValueKind::board,
     .help = "vck190, vek280, npu1 or npu2: the tables to use when the input does not say"};
 constexpr Flag clock_flag{.name = "clock", .arity = Arity::one, .value_name = "MHZ", .kind = ValueKind::text,
@@ -71,7 +71,8 @@ std::vector<Command> command_table() {
            {.name = "macs", .arity = Arity::repeated, .value_name = "[KERNEL=]COUNT:TYPE", .kind = ValueKind::text,
             .help = "Multiply-accumulates in one traced region, such as 131072:bf16"},
            design_flag, board_flag, events_flag, clock_flag, sysroot_flag},
-       .formats = {"text", "json", "JSON-2020.2", "html", "csv", "prometheus", "perfetto", "chrome", "vcd", "intervals"},
+       .formats = {"text", "json", "JSON-2020.2", "html", "csv", "prometheus", "perfetto", "chrome", "vcd", "intervals",
+                   "dot"},
        .examples = {"aieutil examine -r error trace profile -d 0",
                     "aieutil examine -r profile --duration 2 -f json | jq '.devices[0].profile.tiles'",
                     "aieutil examine -i trace.txt --design aie.mlir -f perfetto -o trace.pftrace",
@@ -113,9 +114,9 @@ std::vector<Command> command_table() {
             .help = "How much worse counts as a regression; 5 by default"},
            {.name = "per", .arity = Arity::one, .value_name = "UNIT", .kind = ValueKind::work_unit,
             .help = "What is the same on both sides when their counts differ: run, call or word"},
-           {.name = "old-design", .arity = Arity::repeated, .value_name = "FILE", .kind = ValueKind::file,
+           {.name = "old-design", .arity = Arity::repeated, .value_name = "PATH", .kind = ValueKind::file,
             .help = "The design of OLD alone"},
-           {.name = "new-design", .arity = Arity::repeated, .value_name = "FILE", .kind = ValueKind::file,
+           {.name = "new-design", .arity = Arity::repeated, .value_name = "PATH", .kind = ValueKind::file,
             .help = "The design of NEW alone"},
            format_flag, output_flag, design_flag, board_flag, events_flag},
        .formats = {"text", "json", "html", "csv"},

@@ -12,10 +12,23 @@
 
 namespace aieutil::cmd {
 
-enum class Format : std::uint8_t { text, json, xbutil_json, csv, prometheus, perfetto, chrome, vcd, intervals, html, transaction };
+enum class Format : std::uint8_t {
+  text,
+  json,
+  xbutil_json,
+  csv,
+  prometheus,
+  perfetto,
+  chrome,
+  vcd,
+  intervals,
+  html,
+  dot,
+  transaction
+};
 constexpr auto enum_names(Format /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"text", "json", "JSON-2020.2", "csv", "prometheus", "perfetto", "chrome", "vcd", "intervals", "html", "transaction"});
+  return std::to_array<std::string_view>({"text", "json", "JSON-2020.2", "csv", "prometheus", "perfetto", "chrome",
+                                          "vcd", "intervals", "html", "dot", "transaction"});
 }
 
 /// `-f`; without it JSON if there is a `-o`, as in xbutil, and otherwise text.

@@ -9,9 +9,10 @@ namespace aieutil::examine {
 namespace {
 
 /// By `Part`.
-constexpr auto part_descriptions = std::to_array<std::string_view>(
-    {"error log", "counters", "trace", "timestamps", "host spans", "state of the array",
-     "counters, trace or state of the array", "description of its device", "clock samples"});
+constexpr auto part_descriptions =
+    std::to_array<std::string_view>({"error log", "counters", "trace", "timestamps", "host spans", "state of the array",
+                                     "counters, trace or state of the array", "description of its device",
+                                     "clock samples", "design; give one with --design"});
 
 }  // namespace
 

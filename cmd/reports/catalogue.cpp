@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "render/reports/array.hpp"
 #include "render/reports/bottleneck.hpp"
+#include "render/reports/design.hpp"
 #include "render/reports/errors.hpp"
 #include "render/reports/partitions.hpp"
 #include "render/reports/platform.hpp"
@@ -55,6 +56,11 @@ Section partitions_section(Analysis& analysis) {
   return section_owning(status::partitions_report(*analysis.capture().platform));
 }
 
+Section design_section(Analysis& analysis) {
+  analysis.require(Part::design);
+  return section_owning(overview::describe(*analysis.capture().context.design));
+}
+
 // clang-format off
 std::vector<ReportInfo> report_table() {
   return {
@@ -64,6 +70,9 @@ std::vector<ReportInfo> report_table() {
       {.name = "aie-partitions", .summary = "Which process has which columns, and how busy they are",
        .json_key = "aie_partitions", .made_from = {Part::platform}, .make = partitions_section,
        .has_data = [](const Capture& capture) { return !capture.platform->readiness.unlisted; }},
+      {.name = "design", .summary = "What the design is: its dataflow, routes, buffers and instructions",
+       .json_key = "design", .made_from = {Part::design}, .make = design_section,
+       .has_data = [](const Capture& capture) { return capture.context.design->compiled != nullptr; }},
       {.name = "error", .summary = "Errors from every source, oldest first", .json_key = "asynchronous_errors",
        .made_from = {Part::errors}, .shown_unasked = true, .on_timeline = true, .make = error_section},
       {.name = "trace", .summary = "What the trace lost, then each event's count, cycles and share", .json_key = "trace",

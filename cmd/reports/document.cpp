@@ -18,7 +18,8 @@ void print_banner(const DeviceInfo& device, Page& page) {
   const std::string rule(std::min(display_width(title) + 1, page.width()), '-');
   page.blank();
   page.raw_line(rule);
-  page.style().terminal_width < display_width(title) && page.style().terminal_width ? page.heading(title) : page.raw_line(title);
+  page.style().terminal_width < display_width(title) && page.style().terminal_width ? page.heading(title)
+                                                                                    : page.raw_line(title);
   page.raw_line(rule);
 }
 
@@ -102,6 +103,13 @@ void write_csv(const Document& document, Output& output) {
     throw UsageError("a CSV file holds one table; choose one report with -r: {}", join(names, ", "));
   CsvWriter csv(output);
   table->csv(csv);
+}
+
+void write_dot(const Document& document, Output& output) {
+  for (const DocumentSection& each : document.sections) {
+    if (each.section && each.section->dot) return each.section->dot(output);
+  }
+  throw UsageError("-f dot draws the design report; add -r design");
 }
 
 void write_metrics(const Document& document, Output& output) {

@@ -36,6 +36,8 @@ void print(const Document& document, Page& page);
 void write_xbutil_json(const Document& document, Output& output);
 /// A CSV file is one table. Throws `UsageError` unless the document has exactly one.
 void write_csv(const Document& document, Output& output);
+/// Throws `UsageError` unless the document has the design report.
+void write_dot(const Document& document, Output& output);
 void write_metrics(const Document& document, Output& output);
 
 }  // namespace aieutil::examine

@@ -11,6 +11,8 @@ namespace {
 std::vector<FlagUse> flag_use_table() {
   const std::vector<std::string_view> of_tiles{"error",      "trace", "profile", "timestamp", "spans",
                                                "bottleneck", "aie",   "aiemem",  "aieshim"};
+  std::vector<std::string_view> of_design = of_tiles;
+  of_design.emplace_back("design");
   return {{.flag = "tile", .reports = of_tiles, .narrows = true},
           {.flag = "cycles", .reports = {"trace", "timestamp", "spans", "bottleneck"}, .narrows = true},
           {.flag = "since", .reports = {"error"}, .narrows = true},
@@ -22,8 +24,8 @@ std::vector<FlagUse> flag_use_table() {
           {.flag = "clock", .reports = {"error", "trace", "profile", "timestamp", "spans", "bottleneck"}},
           {.flag = "check", .reports = of_tiles},
           {.flag = "map", .reports = of_tiles},
-          {.flag = "design", .reports = of_tiles},
-          {.flag = "board", .reports = of_tiles}};
+          {.flag = "design", .reports = of_design},
+          {.flag = "board", .reports = of_design}};
 }
 
 /// The verdict and the host spans obey the flags of a trace only when they draw on one. A verdict prefers counters.

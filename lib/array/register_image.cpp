@@ -1,6 +1,9 @@
 #include "array/register_image.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
+#include <set>
 
 namespace aieutil {
 
@@ -29,11 +32,20 @@ void RegisterImage::mask_write(Tile tile, Offset offset, std::uint32_t mask, std
 }
 
 void RegisterImage::apply(const compiled::RegisterWrite& write) {
-  Page* page = nullptr;
-  for (std::size_t word = 0; word < write.words.size(); ++word) {
+  for (std::size_t word = 0; word < write.words.size();) {
     const Offset offset = write.offset_of(word);
-    if (page == nullptr || index_of(offset) == 0) page = &pages_[key_of(write.tile, offset)];
-    store(*page, index_of(offset), write.mask, write.words[word]);
+    Page& page = pages_[key_of(write.tile, offset)];
+    const unsigned first = index_of(offset);
+    const auto count = static_cast<unsigned>(std::min<std::size_t>(write.words.size() - word, page_words - first));
+    if (write.mask == UINT32_MAX) {
+      std::memcpy(&page.words[first], &write.words[word], sizeof(std::uint32_t) * count);
+      page.written |= bits(first, count).mask();
+      page.unknown &= ~bits(first, count).mask();
+    } else {
+      for (unsigned index = 0; index < count; ++index)
+        store(page, first + index, write.mask, write.words[word + index]);
+    }
+    word += count;
   }
   for (std::size_t word = 0; word < write.unknown_words; ++word) {
     mark_unknown(write.tile, write.offset_of(write.words.size() + word));
@@ -68,15 +80,21 @@ bool RegisterImage::is_unknown(Tile tile, Offset offset) const {
 }
 
 std::vector<Tile> RegisterImage::tiles() const {
+  std::set<unsigned> places;
+  for (const auto& [key, page] : pages_) places.insert(static_cast<unsigned>(key >> 32));
   std::vector<Tile> tiles;
-  tiles.reserve(pages_.size());
-  for (const auto& [key, page] : pages_) {
-    tiles.push_back(tile_at(static_cast<unsigned>(key >> 40), static_cast<unsigned>(key >> 32 & 0xFF)));
-  }
-  std::ranges::sort(tiles);
-  tiles.erase(std::unique(tiles.begin(), tiles.end()), tiles.end());
-  tiles.shrink_to_fit();
+  tiles.reserve(places.size());
+  for (const unsigned place : places) tiles.push_back(tile_at(place >> 8, place & 0xFF));
   return tiles;
+}
+
+std::uint32_t RegisterImage::program_bytes(Tile tile) const {
+  for (std::uint32_t start = program_memory_bytes; start != 0;) {
+    start -= 4 * page_words;
+    const Page* page = find(tile, Offset{program_memory.value + start});
+    if (page != nullptr) return start + 4 * static_cast<std::uint32_t>(std::bit_width(page->written));
+  }
+  return 0;
 }
 
 std::vector<Offset> RegisterImage::written(Tile tile, Offset first, std::uint32_t bytes) const {

@@ -49,6 +49,8 @@ class RegisterImage final : public RegisterAccess {
   [[nodiscard]] std::vector<std::uint8_t> program(Tile tile) const {
     return memory(tile, program_memory, program_memory_bytes);
   }
+  /// Up to its last written word.
+  [[nodiscard]] std::uint32_t program_bytes(Tile tile) const;
 
  private:
   static constexpr unsigned page_words = 32;

@@ -145,7 +145,8 @@ class FlowFinder {
   [[nodiscard]] std::optional<std::uint64_t> bytes_of(const Flow& flow, const std::vector<Flow>& flows) const {
     const ChannelWork* sender = work_at(flow.source, DmaDirection::mm2s);
     if (flow.source.kind == EndKind::host && sender != nullptr) {
-      const bool sends_all_here = !flow.packet_id || sender->packet_ids == 1U << *flow.packet_id;
+      const bool sends_all_here =
+          !flow.packet_id || (sender->labels_all && sender->packet_ids == 1U << *flow.packet_id);
       return sends_all_here ? sender->bytes : std::nullopt;
     }
     const ChannelWork* receiver = work_at(flow.destination, DmaDirection::s2mm);

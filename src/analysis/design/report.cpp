@@ -160,6 +160,12 @@ void add_notes_on_setup(const Design& design, DesignReport& report) {
     report.notes.push_back(fmt::format("The PDI ends before its last block does, so {} not wholly known",
                                        count_of(partial, "descriptor") + (partial == 1 ? " is" : " are")));
   }
+  const auto takes_control = [](const Flow& flow) {
+    return flow.source.kind == EndKind::host && flow.destination.kind == EndKind::control;
+  };
+  if (std::ranges::any_of(setup.flows, takes_control)) {
+    report.notes.emplace_back("The host can send control packets, and what those set up is not in these files");
+  }
   const bool knows_links =
       std::ranges::any_of(design.cores, [](const CoreDesign& core) { return !core.links.empty(); });
   if (setup.cores.size() > 1 && !knows_links) {

@@ -87,11 +87,24 @@ struct BufferDescriptor {
   std::string name;
 };
 
+/// The neighbours that a core's cascade is set to come from and go to.
+struct CascadeSides {
+  PortKind input = PortKind::north;
+  PortKind output = PortKind::south;
+};
+
+/// One that is set up. Whether it is used shows only in the programs.
+struct Cascade {
+  Tile source;
+  Tile destination;
+};
+
 struct Core {
   Tile tile;
   std::string name;
   std::optional<std::uint32_t> program_bytes;
   std::optional<bool> is_enabled;
+  std::optional<CascadeSides> cascade;
   /// Nothing without its ELF file.
   std::optional<std::vector<ProgramFunction>> functions;
 };
@@ -123,6 +136,7 @@ struct Setup {
   /// From the inputs to the outputs; then trace and control.
   std::vector<Flow> flows;
   std::vector<SharedFifo> shared_fifos;
+  std::vector<Cascade> cascades;
   std::vector<Lock> locks;
   std::vector<BufferDescriptor> descriptors;
   std::vector<Core> cores;

@@ -65,7 +65,7 @@ std::vector<Lock> locks_of(const Stage& stage, const std::vector<BufferDescripto
       if (stage.geometry().contains(lock.tile)) values.emplace(NumberInTile{lock.tile, lock.lock}, 0);
     }
   }
-  const bool are_written = dma_of(stage.geometry().generation, TileKind::core).lock_selectors != 0;
+  const bool are_written = stage.geometry().traits().has_counting_locks;
   std::vector<Lock> locks;
   locks.reserve(values.size());
   for (const auto& [key, value] : values) {
@@ -77,17 +77,44 @@ std::vector<Lock> locks_of(const Stage& stage, const std::vector<BufferDescripto
   return locks;
 }
 
+std::optional<CascadeSides> cascade_of(const Stage& stage, Tile tile) {
+  constexpr Offset accumulator_control{0x36060};
+  constexpr Field from_west = bit(0);
+  constexpr Field to_east = bit(1);
+  const std::optional<std::uint32_t> word = stage.image().known(tile, accumulator_control);
+  if (!word || stage.geometry().traits().mirrors_even_rows) return std::nullopt;
+  return CascadeSides{.input = from_west.is_set(*word) ? PortKind::west : PortKind::north,
+                      .output = to_east.is_set(*word) ? PortKind::east : PortKind::south};
+}
+
+/// Between neighbours that are both set up for it.
+std::vector<Cascade> cascades_of(const std::vector<Core>& cores) {
+  std::vector<Cascade> cascades;
+  for (const Core& core : cores) {
+    if (!core.cascade) continue;
+    const bool goes_east = core.cascade->output == PortKind::east;
+    const Tile next =
+        tile_at(core.tile.column.value + (goes_east ? 1U : 0U), core.tile.row.value - (goes_east ? 0U : 1U));
+    const auto receiver = std::ranges::find(cores, next, &Core::tile);
+    if (receiver != cores.end() && receiver->cascade && (receiver->cascade->input == PortKind::west) == goes_east) {
+      cascades.push_back({.source = core.tile, .destination = next});
+    }
+  }
+  return cascades;
+}
+
 std::vector<Core> cores_of(const Stage& stage, const std::vector<Tile>& tiles) {
   std::vector<Core> cores;
   for (const Tile tile : tiles) {
     if (stage.geometry().kind_of(tile) != TileKind::core) continue;
-    const std::vector<Offset> program = stage.image().written(tile, program_memory, program_memory_bytes);
+    const std::uint32_t program_bytes = stage.image().program_bytes(tile);
     const bool is_enabled = CoreRegisters::enabled.is_set(
         stage.image().value(tile, core_registers_of(stage.geometry().generation).control));
-    if (program.empty() && !is_enabled) continue;
+    if (program_bytes == 0 && !is_enabled) continue;
     Core core = stage.names().core(tile);
-    core.program_bytes = program.empty() ? 0 : program.back().value + 4 - program_memory.value;
+    core.program_bytes = program_bytes;
     core.is_enabled = is_enabled;
+    core.cascade = cascade_of(stage, tile);
     cores.push_back(std::move(core));
   }
   return cores;
@@ -174,6 +201,7 @@ void add_resources(const Stage& stage, Setup& setup) {
   setup.descriptors = descriptors_of(stage);
   setup.locks = locks_of(stage, setup.descriptors);
   setup.cores = cores_of(stage, written);
+  setup.cascades = cascades_of(setup.cores);
   setup.tiles = tile_uses(stage, written, setup);
 }
 

@@ -13,14 +13,32 @@ Stage::Stage(const Geometry& geometry, const compiled::Configuration& configurat
       if (stored && (stored->value.valid || !stored->links_are_known))
         descriptors_.emplace(NumberInTile{tile, id}, *stored);
     }
-    for (std::uint8_t lock = 0; lock < dma.locks && dma.lock_selectors != 0; ++lock) {
-      const RegisterField place = dma.lock_value(lock);
-      if (image_.known(tile, place.offset)) initial_locks_[{tile, lock}] = image_.value(tile, place);
-    }
   }
+  if (geometry_.traits().has_counting_locks) find_initial_locks(configuration);
   // Regrouping may have moved a start ahead of its descriptors.
   for (const compiled::RegisterWrite& write : configuration.writes) {
     for (const compiled::QueuedTask& task : compiled::tasks_queued_by(geometry_, write)) start(task);
+  }
+}
+
+void Stage::find_initial_locks(const compiled::Configuration& configuration) {
+  std::map<Tile, std::map<std::uint8_t, unsigned>> times_set;
+  for (const compiled::RegisterWrite& write : configuration.writes) {
+    const DmaRegisters& dma = dma_of(geometry_.generation, geometry_.kind_of(write.tile));
+    const Offset end = write.offset_of(write.words.size());
+    for (std::uint8_t lock = 0; lock < dma.locks && end.value > dma.lock_base; ++lock) {
+      const Offset offset = dma.lock_value(lock).offset;
+      if (offset >= write.offset && offset < end) ++times_set[write.tile][lock];
+    }
+  }
+  for (const auto& [tile, locks] : times_set) {
+    const DmaRegisters& dma = dma_of(geometry_.generation, geometry_.kind_of(tile));
+    // A compiler may first clear every lock of a tile, which does not make them the design's.
+    const bool clears_all = locks.size() == dma.locks;
+    for (const auto& [lock, times] : locks) {
+      const std::uint32_t value = image_.value(tile, dma.lock_value(lock));
+      if (!clears_all || times > 1 || value != 0) initial_locks_[{tile, lock}] = value;
+    }
   }
 }
 
@@ -47,6 +65,7 @@ void Stage::start(const compiled::QueuedTask& task) {
       work.first_buffer = compiled::memory_named_by(geometry_, task.tile, stored.value.byte_address);
     }
     if (stored.value.packet) work.packet_ids |= 1U << stored.value.packet->id;
+    work.labels_all = work.labels_all && stored.value.packet;
     if (const auto patched = arguments_.find({task.tile, id}); patched != arguments_.end()) {
       work.arguments.insert(patched->second);
     }

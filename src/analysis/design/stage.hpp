@@ -21,6 +21,8 @@ struct ChannelWork {
   std::set<std::uint32_t> arguments;
   /// Bit n: a descriptor sends packets with id n.
   std::uint32_t packet_ids = 0;
+  /// Otherwise packets may bring their ids with their data.
+  bool labels_all = true;
 };
 
 using ChannelKey = std::pair<Tile, DmaChannel>;
@@ -45,6 +47,7 @@ class Stage {
   [[nodiscard]] const std::map<NumberInTile, std::uint32_t>& initial_locks() const { return initial_locks_; }
 
  private:
+  void find_initial_locks(const compiled::Configuration& configuration);
   void start(const compiled::QueuedTask& task);
 
   Geometry geometry_;

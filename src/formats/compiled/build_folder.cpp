@@ -99,13 +99,9 @@ Paths named_after(const std::string& file, const Paths& candidates, const Paths&
 }
 
 [[noreturn]] void ask_which(const std::string& folder, std::string_view what, const Paths& choices) {
-  std::string list;
-  for (std::size_t index = 0; index < std::min(choices.size(), most_choices_listed); ++index) {
-    list += "\n  " + printable(choices[index]);
-  }
-  if (choices.size() > most_choices_listed)
-    list += fmt::format("\n  and {} more", choices.size() - most_choices_listed);
-  throw Error("{} holds {}; give one of these as well as the folder:{}", folder, count_of(choices.size(), what), list);
+  std::string list = join(std::span(choices).first(std::min(choices.size(), most_choices_listed)), ", ");
+  if (choices.size() > most_choices_listed) list += fmt::format(" and {} more", choices.size() - most_choices_listed);
+  throw Error("{} holds {}; give one of these as well as the folder: {}", folder, count_of(choices.size(), what), list);
 }
 
 /// The folders that hold a build, at the least depth at which there are any.

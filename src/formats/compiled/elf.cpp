@@ -57,11 +57,6 @@ const ElfSection* Elf::section(std::string_view name) const {
   return found == sections_.end() ? nullptr : &*found;
 }
 
-const ElfSection* Elf::first_of(ElfSection::Type type) const {
-  const auto found = std::ranges::find(sections_, std::uint32_t{type}, &ElfSection::type);
-  return found == sections_.end() ? nullptr : &*found;
-}
-
 std::vector<ElfSegment> Elf::segments() const {
   constexpr std::uint64_t row_bytes = 32;
   constexpr std::uint32_t loaded = 1;
@@ -76,10 +71,10 @@ std::vector<ElfSegment> Elf::segments() const {
   return segments;
 }
 
-std::vector<ElfSymbol> Elf::symbols(ElfSection::Type table) const {
+std::vector<ElfSymbol> Elf::symbols() const {
   constexpr std::uint64_t row_bytes = 16;
-  const ElfSection* found = first_of(table);
-  if (found == nullptr) return {};
+  const auto found = std::ranges::find(sections_, std::uint32_t{ElfSection::symbols}, &ElfSection::type);
+  if (found == sections_.end()) return {};
   const FileBytes& rows = found->bytes;
   if (found->link >= sections_.size()) rows.fail(0, fmt::format("there is no section {} of names", found->link));
   const FileBytes& names = sections_[found->link].bytes;
@@ -94,23 +89,6 @@ std::vector<ElfSymbol> Elf::symbols(ElfSection::Type table) const {
                        .section = rows.u16(row + 14)});
   }
   return symbols;
-}
-
-std::vector<ElfRelocation> Elf::relocations() const {
-  constexpr std::uint64_t row_bytes = 12;
-  const ElfSection* found = first_of(ElfSection::relocations);
-  if (found == nullptr) return {};
-  const FileBytes& rows = found->bytes;
-  const std::vector<ElfSymbol> targets = symbols(ElfSection::dynamic_symbols);
-  std::vector<ElfRelocation> relocations;
-  relocations.reserve(rows.size() / row_bytes);
-  for (std::uint64_t row = 0; rows.has(row, row_bytes); row += row_bytes) {
-    const std::uint32_t symbol = rows.u32(row + 4) >> 8;
-    if (symbol >= targets.size()) rows.fail(row, fmt::format("a relocation names symbol {}, which is absent", symbol));
-    relocations.push_back(
-        {.offset = rows.u32(row), .type = rows.u8(row + 4), .symbol = targets[symbol], .addend = rows.u32(row + 8)});
-  }
-  return relocations;
 }
 
 }  // namespace aieutil::compiled

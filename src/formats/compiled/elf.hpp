@@ -11,7 +11,7 @@ namespace aieutil::compiled {
 constexpr std::uint64_t elf_limit = std::uint64_t{256} << 20;
 
 struct ElfSection {
-  enum Type : std::uint32_t { symbols = 2, relocations = 4, no_bytes = 8, dynamic_symbols = 11, group = 17 };
+  enum Type : std::uint32_t { symbols = 2, no_bytes = 8, group = 17 };
 
   std::string_view name;
   std::uint32_t type = 0;
@@ -40,13 +40,6 @@ struct ElfSymbol {
   std::uint16_t section = 0;
 };
 
-struct ElfRelocation {
-  std::uint32_t offset = 0;
-  std::uint8_t type = 0;
-  ElfSymbol symbol;
-  std::uint32_t addend = 0;
-};
-
 enum class ElfKind : std::uint8_t {
   /// No ELF file, or one for another processor.
   other,
@@ -72,14 +65,10 @@ class Elf {
   /// The first of that name, or null.
   [[nodiscard]] const ElfSection* section(std::string_view name) const;
   [[nodiscard]] std::vector<ElfSegment> segments() const;
-  /// All of the first table of that type, in order, so that an index finds one.
-  [[nodiscard]] std::vector<ElfSymbol> symbols(ElfSection::Type table = ElfSection::symbols) const;
-  /// Those of the dynamic symbols.
-  [[nodiscard]] std::vector<ElfRelocation> relocations() const;
+  /// In the order of their table, so that an index finds one.
+  [[nodiscard]] std::vector<ElfSymbol> symbols() const;
 
  private:
-  [[nodiscard]] const ElfSection* first_of(ElfSection::Type type) const;
-
   FileBytes file_;
   std::vector<ElfSection> sections_;
 };

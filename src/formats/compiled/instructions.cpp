@@ -59,15 +59,6 @@ constexpr std::array transaction_versions{
     TransactionVersion{.number = 0x0001, .address = 1, .value = 2, .write_words = 3},
 };
 
-/// The header names the device's generation as AMD's driver numbers it; 8 and 9 are steppings of NPU2.
-struct TransactionDevice {
-  std::uint32_t number = 0;
-  std::string_view board;
-};
-constexpr std::array transaction_devices{
-    TransactionDevice{.number = 3, .board = "npu1"}, TransactionDevice{.number = 4, .board = "npu2"},
-    TransactionDevice{.number = 8, .board = "npu2"}, TransactionDevice{.number = 9, .board = "npu2"}};
-
 constexpr std::size_t transaction_header_words = 4;
 /// Until May 2024 the stream began with a preamble, whose first word is its length, and an operation's code was its
 /// top byte.
@@ -109,12 +100,16 @@ class InstructionReader {
   void read_transaction() {
     const TransactionVersion* version = version_of(words_);
     if (version == nullptr) fail("an instruction stream should begin here, and this is of no known version");
-    const auto* device = std::ranges::find(transaction_devices, byte_of(word(0), 2), &TransactionDevice::number);
-    if (device == transaction_devices.end()) {
-      fail(fmt::format("the transaction is for device generation {}; only 3 (npu1) and 4, 8 and 9 (npu2) are known",
-                       byte_of(word(0), 2)));
+    const Family* family = find_family(byte_of(word(0), 2));
+    const std::span<const Board> boards = all_boards();
+    const auto board = std::ranges::find_if(boards, [&](const Board& each) {
+      return family != nullptr && family->platform == Platform::ryzen_ai &&
+             find_family(each.geometry.generation, each.geometry.platform) == family;
+    });
+    if (board == boards.end()) {
+      fail(fmt::format("the transaction is for device generation {}, which is no known Ryzen AI", byte_of(word(0), 2)));
     }
-    result_.geometry = find_board(device->board)->geometry;
+    result_.geometry = board->geometry;
     const std::uint32_t operations = word(2);
     const std::uint32_t stated_bytes = word(3);
     for (advance(transaction_header_words); index_ < operations; ++index_) advance(read_operation(*version));

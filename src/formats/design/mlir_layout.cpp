@@ -72,7 +72,7 @@ void take_fifo(const MlirOperation& operation, Tile tile, const MlirValues& valu
 class LayoutCheck {
  public:
   LayoutCheck(const Geometry& geometry, const compiled::Configuration& configuration)
-      : geometry_(geometry), image_(configuration) {}
+      : geometry_(geometry), image_(configuration), tiles_(image_.tiles()) {}
 
   /// What the MLIR has and the binary has not, as words that follow "it". Empty if they fit.
   [[nodiscard]] std::string misfit(const DeclaredLayout& layout) {
@@ -85,7 +85,7 @@ class LayoutCheck {
 
  private:
   std::string of_cores(const DeclaredLayout& layout) {
-    for (const Tile tile : image_.tiles()) {
+    for (const Tile tile : tiles_) {
       if (geometry_.kind_of(tile) != TileKind::core || !image_.is_written(tile, program_memory)) continue;
       if (std::ranges::count(layout.cores, tile) == 0) return fmt::format("has no core on {}", to_string(tile));
     }
@@ -95,7 +95,7 @@ class LayoutCheck {
   std::string of_locks(const DeclaredLayout& layout) {
     for (const DeclaredLock& lock : layout.locks) {
       const DmaRegisters& dma = dma_of(geometry_.generation, geometry_.kind_of(lock.tile));
-      if (!lock.initial || dma.lock_selectors == 0 || lock.lock >= dma.locks) continue;
+      if (!lock.initial || !geometry_.traits().has_counting_locks || lock.lock >= dma.locks) continue;
       const RegisterField place = dma.lock_value(lock.lock);
       const std::optional<std::uint32_t> word = image_.known(lock.tile, place.offset);
       if (word && place.field.get(*word) != place.field.get(*lock.initial)) {
@@ -132,7 +132,8 @@ class LayoutCheck {
       std::uint64_t& end = ends[{buffer.tile, buffer.address}];
       end = std::max(end, std::uint64_t{buffer.address} + buffer.bytes.value_or(UINT32_MAX));
     }
-    for (const Tile tile : ends.empty() ? std::vector<Tile>() : image_.tiles()) {
+    if (ends.empty()) return {};
+    for (const Tile tile : tiles_) {
       for (unsigned id = 0; id < dma_of(geometry_.generation, geometry_.kind_of(tile)).descriptors; ++id) {
         const auto stored = compiled::stored_descriptor(image_, geometry_, tile, id);
         if (!stored || !stored->address_is_known || !stored->value.valid || stored->value.words == 0) continue;
@@ -152,6 +153,7 @@ class LayoutCheck {
 
   Geometry geometry_;
   RegisterImage image_;
+  std::vector<Tile> tiles_;
 };
 
 }  // namespace

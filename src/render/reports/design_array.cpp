@@ -23,13 +23,16 @@ class ArrayPicture {
     }
   }
 
+  [[nodiscard]] std::size_t label_width() const { return top_ < 10 ? 1 : 2; }
+
   void draw(std::span<const unsigned> columns, Page& page) const {
-    std::string heading = "Col  ";
+    const std::string margin(label_width() + 1, ' ');
+    std::string heading = margin;
     for (const unsigned column : columns) heading += fmt::format("{:^6}    ", column);
     put(heading, page);
     for (unsigned row = top_ + 1; row-- > 0;) {
-      std::string tiles = fmt::format("{:>3}  ", row);
-      std::string wires = "     ";
+      std::string tiles = fmt::format("{:>{}} ", row, label_width());
+      std::string wires = margin;
       for (const unsigned column : columns) {
         const TileUse here = at(column, row);
         tiles += fmt::format("{:^6}{:<2}{:>2}", symbol(column, row), arrow('>', here.east),
@@ -58,6 +61,7 @@ class ArrayPicture {
     const TileUse use = at(column, row);
     if (use.program_bytes.used != 0) return "[core]";
     if (!use.is_end && use.memory_bytes.used == 0) return use.south + use.west + use.north + use.east == 0 ? "." : "+";
+    if (use.kind == TileKind::core) return "[tile]";
     return use.kind == TileKind::interface ? "[shim]" : "[mem ]";
   }
 
@@ -74,7 +78,9 @@ void draw_array(const Setup& setup, Page& page) {
   const ArrayPicture picture(setup);
   // The last column of all has no streams to its east, which leaves room for one more.
   for (std::span<const unsigned> rest = columns; !rest.empty();) {
-    const std::size_t count = rest.size() <= columns_in_a_band + 1 ? rest.size() : columns_in_a_band;
+    const std::size_t count = rest.size() == columns_in_a_band + 1 && picture.label_width() == 1
+                                  ? rest.size()
+                                  : std::min(rest.size(), columns_in_a_band);
     picture.draw(rest.first(count), page);
     rest = rest.subspan(count);
     if (!rest.empty()) page.blank();

@@ -62,10 +62,19 @@ Json descriptor_json(const BufferDescriptor& descriptor) {
                                                {"name", text_or_null(descriptor.name)}}));
 }
 
+Json sides_json(CascadeSides sides) {
+  return Json::object({{"input", port_name(sides.input)}, {"output", port_name(sides.output)}});
+}
+
+Json cascade_json(const Cascade& cascade) {
+  return Json::object({{"source", to_json(cascade.source)}, {"destination", to_json(cascade.destination)}});
+}
+
 Json design_core_json(const Core& core) {
   return placed(core.tile, Json::object({{"name", text_or_null(core.name)},
                                          {"program_bytes", core.program_bytes},
                                          {"enabled", core.is_enabled},
+                                         {"cascade", core.cascade ? sides_json(*core.cascade) : Json()},
                                          {"functions", to_json(core.functions)}}));
 }
 
@@ -83,6 +92,7 @@ Json setup_json(const Setup& setup) {
   return Json::object({{"configuration", setup.name},
                        {"flows", json_list(setup.flows, flow_json)},
                        {"shared_fifos", json_list(setup.shared_fifos, shared_fifo_json)},
+                       {"cascades", json_list(setup.cascades, cascade_json)},
                        {"locks", json_list(setup.locks, design_lock_json)},
                        {"descriptors", json_list(setup.descriptors, descriptor_json)},
                        {"cores", json_list(setup.cores, design_core_json)},
@@ -157,6 +167,10 @@ class DotGraph {
       const std::string from = tile_node(fifo.producer);
       edges += fmt::format("    {} -> {} [label={}, style=dashed];\n", from, tile_node(fifo.consumer),
                            dot_label({fifo.name, "shared memory"}));
+    }
+    for (const Cascade& cascade : setup_.cascades) {
+      const std::string from = tile_node(cascade.source);
+      edges += fmt::format("    {} -> {} [label=cascade, style=bold];\n", from, tile_node(cascade.destination));
     }
     std::string nodes;
     for (const auto& [id, attributes] : nodes_) nodes += fmt::format("    {} [{}];\n", id, attributes);

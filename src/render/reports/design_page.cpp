@@ -28,7 +28,7 @@ std::string summary_of(const DesignReport& report) {
   if (!report.setups.empty()) {
     const Setup& setup = report.setups.front();
     const auto flows = static_cast<std::size_t>(std::ranges::count_if(setup.flows, &Flow::carries_data));
-    text += " and " + count_of(flows + setup.shared_fifos.size(), "flow") + " of data";
+    text += " and " + count_of(flows + setup.shared_fifos.size() + setup.cascades.size(), "flow") + " of data";
   }
   if (!text.empty()) text = "It has " + text + ".";
   if (report.run && report.run->bytes_in && report.run->bytes_out) {
@@ -64,6 +64,10 @@ TextTable flow_table(const Setup& setup, bool with_tokens) {
     for (const SharedFifo& fifo : setup.shared_fifos) {
       table.rows.push_back({fifo.name, "core " + to_string(fifo.producer), "shared", "core " + to_string(fifo.consumer),
                             fifo.buffers ? std::to_string(*fifo.buffers) : ""});
+    }
+    for (const Cascade& cascade : setup.cascades) {
+      table.rows.push_back(
+          {"", "core " + to_string(cascade.source), "cascade", "core " + to_string(cascade.destination)});
     }
   };
   const Flow* previous = nullptr;
@@ -216,7 +220,7 @@ void print_setup(const Setup& setup, const std::string& suffix, Page& page) {
   if (flows.size() != 0)
     page.paragraph("An end is a tile and its channel. Buffers are count x bytes; Id is a packet's.");
   if (!setup.tiles.empty()) {
-    page.subheading("Array" + suffix);
+    page.subheading("Array" + suffix + ", by column and row");
     draw_array(setup, page);
     page.paragraph("Arrows count the streams between neighbours; + only passes them on.");
   }
@@ -227,6 +231,16 @@ void print_setup(const Setup& setup, const std::string& suffix, Page& page) {
   print_part("Descriptors" + suffix, descriptor_table(setup), page);
   print_part("Locks" + suffix, design_lock_table(setup), page);
   print_part("Functions" + suffix, function_table(setup), page);
+}
+
+void print_files(std::string_view source, Page& page) {
+  std::vector<std::string_view> files;
+  for (std::size_t at = 0; at < source.size(); at += files.back().size() + 2) {
+    files.push_back(source.substr(at, source.find(", ", at) - at));
+  }
+  const std::size_t shown = std::min(files.size(), page.room_for(4));
+  for (std::size_t index = 0; index < shown; ++index) page.field(index == 0 ? "Files" : "", files[index]);
+  if (shown < files.size()) page.field("", fmt::format("and {} more", files.size() - shown));
 }
 
 void print_run(const Run& run, Page& page) {
@@ -258,10 +272,7 @@ void print(const DesignReport& report, Page& page) {
   page.field("Array", array_text(report));
   if (report.geometry.platform == Platform::ryzen_ai) page.field("Columns", std::to_string(report.columns));
   if (report.run) page.field("Instructions", format_count(report.run->instructions.size()));
-  const std::vector<std::string_view> files = split(report.source, ',');
-  const std::size_t shown = std::min(files.size(), page.room_for(4));
-  for (std::size_t index = 0; index < shown; ++index) page.field(index == 0 ? "Files" : "", trim(files[index]));
-  if (shown < files.size()) page.field("", fmt::format("and {} more", files.size() - shown));
+  print_files(report.source, page);
 
   const auto is_shown = [&](const Setup& setup) {
     return setup.is_used || page.style().verbose || &setup == report.setups.data();
