@@ -37,7 +37,16 @@ function(aieutil_precompiled_headers target)
   target_link_libraries(${target} PRIVATE fmt_library json_headers)
   target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp ${ARGN})
 endfunction()
+
+# The layers also go into a shared library, which exports none of their names.
+function(aieutil_compile_as_layer target)
+  target_compile_options(${target} PRIVATE -fPIC $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  if(NOT target STREQUAL aieutil_precompiled)
+    target_precompile_headers(${target} REUSE_FROM aieutil_precompiled)
+  endif()
+endfunction()
 aieutil_precompiled_headers(aieutil_precompiled)
+aieutil_compile_as_layer(aieutil_precompiled)
 
 # The library aieutil_<name>, of the folder `path`. Its headers are included as "<name>/...", through an include root
 # that holds nothing else. So a layer sees itself and what it USES, and any other include fails to compile.
@@ -52,5 +61,5 @@ function(aieutil_layer path)
   aieutil_add_folders(aieutil_${name} ${path})
   target_include_directories(aieutil_${name} PUBLIC ${root})
   target_link_libraries(aieutil_${name} PUBLIC ${layer_USES} PRIVATE ${layer_PRIVATELY})
-  target_precompile_headers(aieutil_${name} REUSE_FROM aieutil_precompiled)
+  aieutil_compile_as_layer(aieutil_${name})
 endfunction()

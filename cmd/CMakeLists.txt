@@ -2,7 +2,7 @@ add_library(aieutil_cmd STATIC run.cpp)
 aieutil_add_folders(aieutil_cmd line console backend completion reports commands)
 target_include_directories(aieutil_cmd PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(aieutil_cmd PUBLIC aieutil_render aieutil_sim PRIVATE cli11_headers)
-target_precompile_headers(aieutil_cmd REUSE_FROM aieutil_precompiled)
+aieutil_compile_as_layer(aieutil_cmd)
 file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/aieutil)
 set_source_files_properties(run.cpp PROPERTIES
   COMPILE_DEFINITIONS "AIEUTIL_VERSION=\"${PROJECT_VERSION}\";AIEUTIL_LIBRARY_FOLDER=\"${library_folder}\"")

@@ -1,6 +1,6 @@
 # Builds against an installed aieutil: cmake -S . -B build [-DCMAKE_PREFIX_PATH=PREFIX] && cmake --build build
 cmake_minimum_required(VERSION 3.18)
-project(aieutil_examples LANGUAGES CXX)
+project(aieutil_examples LANGUAGES C CXX)
 
 if(NOT TARGET aieutil::host_trace)
   find_package(aieutil REQUIRED)
@@ -9,6 +9,9 @@ endif()
 add_executable(host_spans host_spans.cpp)
 target_compile_definitions(host_spans PRIVATE AIEUTIL_TRACE)
 target_link_libraries(host_spans PRIVATE aieutil::host_trace aieutil::handshake)
+
+add_executable(xaie_trace xaie_trace.c)
+target_link_libraries(xaie_trace PRIVATE aieutil::xaie)
 
 option(WITH_CUDA "Build the example that needs the CUDA toolkit" OFF)
 if(WITH_CUDA)

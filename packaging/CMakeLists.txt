@@ -3,6 +3,19 @@ set(AIEUTIL_XBUTIL_LINK AUTO CACHE STRING "Install the name xbutil: ON, OFF, or 
 set(data ${CMAKE_INSTALL_DATADIR})
 set(root ${PROJECT_SOURCE_DIR})
 install(TARGETS aieutil)
+
+# The driver and the simulator for C programs. It shows only their C functions, and brings all that those need.
+file(CONFIGURE OUTPUT xaie.cpp CONTENT "")
+add_library(aieutil_xaie SHARED ${CMAKE_CURRENT_BINARY_DIR}/xaie.cpp)
+add_library(aieutil::xaie ALIAS aieutil_xaie)
+set_target_properties(aieutil_xaie PROPERTIES EXPORT_NAME xaie OUTPUT_NAME aieutil-xaie SOVERSION 0)
+target_include_directories(aieutil_xaie INTERFACE
+  $<BUILD_INTERFACE:${root}/lib/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(aieutil_xaie PRIVATE -Wl,--whole-archive aieutil_sim aieutil_driver -Wl,--no-whole-archive)
+target_link_options(aieutil_xaie PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/xaie.map)
+install(TARGETS aieutil_xaie EXPORT aieutil-targets)
+install(DIRECTORY ${root}/lib/include/ TYPE INCLUDE)
+
 install(FILES ${root}/man/aieutil.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${root}/man/xrt.ini.5 DESTINATION ${CMAKE_INSTALL_MANDIR}/man5)
 install(FILES ${root}/completions/aieutil.bash DESTINATION ${data}/bash-completion/completions RENAME aieutil)

@@ -12,6 +12,12 @@ std::string main_job(const Shell& shell, std::string_view prefix) {
                               prefix));
 }
 
+/// Whether the example's trace is whole, and its regions: one for each iteration.
+std::string regions_traced_from_c(const Shell& shell) {
+  return shell.ok(R"(built/xaie_trace && aieutil examine -r trace -i trace.bin -f json \
+      --events INSTR_EVENT_0,INSTR_EVENT_1,LOCK_STALL | jq -c '.devices[0].trace | [.complete, .streams[].regions.count]')");
+}
+
 void install(const Shell& shell, std::string_view path = "/usr/bin:/bin") {
   shell.ok(fmt::format("cmake=$(command -v cmake) && PATH={} $cmake --install {} --prefix $PWD/prefix", path,
                        shell_word(build_path(""))));
@@ -37,6 +43,7 @@ TEST_CASE("a project finds the installed libraries, and what it records is read"
   const Shell shell;
   install(shell);
   shell.ok("cmake -S prefix/share/aieutil/examples -B built -DCMAKE_PREFIX_PATH=$PWD/prefix && cmake --build built");
+  CHECK(regions_traced_from_c(shell) == "[true,64]\n");
   shell.ok("aieutil sim load pipeline && aieutil record -o c -- built/host_spans");
   CHECK(shell.ok("aieutil examine -i c -r spans -f json | jq '.devices[0].host_spans.spans | length > 0'") == "true\n");
 }
@@ -57,6 +64,9 @@ TEST_CASE("the Debian package runs the main job") {
   // The package itself holds no xbutil, so that it never conflicts with XRT's; its postinst decides.
   CHECK(shell.ok("ls root/usr/bin") == "aieutil\n");
   CHECK(main_job(shell, "root/usr") == "[65536]\n");
+  shell.ok(R"(cmake -S root/usr/share/aieutil/examples -B built -DCMAKE_PREFIX_PATH=$PWD/root/usr &&
+      cmake --build built --target xaie_trace)");
+  CHECK(regions_traced_from_c(shell) == "[true,64]\n");
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-add_dependencies(test_packaging aieutil)
+add_dependencies(test_packaging aieutil aieutil_xaie)
 # What a sanitizer or a cross compiler has built, a project on this machine cannot link.
 if(AIEUTIL_SANITIZE OR CMAKE_CROSSCOMPILING)
   set_tests_properties(packaging PROPERTIES DISABLED ON)
