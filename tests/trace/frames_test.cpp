@@ -1,5 +1,6 @@
 #include <random>
 
+#include "analysis/trace/summary/stream_summary.hpp"
 #include "support/recorded_runs.hpp"
 #include "traces.hpp"
 
@@ -131,11 +132,21 @@ TEST_CASE("a long trace of loops, which is counted from a cache, gives the figur
     TraceWords words = core_packets(frames.stop());
     if (round % 3 == 0) words.at(words.size() / 2) = 0xF7000000;
     ReportOptions options{.slot_names = {"INSTR_CALL", "INSTR_RETURN", "INSTR_EVENT_0", "INSTR_EVENT_1"}};
-    const auto streams_with = [&] { return dump_json(*report_json(report_of(words, options)).find("streams")); };
-    const std::string cached = streams_with();
-    // A range turns the cache off.
-    options.cycles = CycleRange{};
-    CHECK(cached == streams_with());
+    if (round % 2 == 0)
+      options.cycles = CycleRange{.begin = Cycles{below(100'000)}, .end = Cycles{100'000 + below(9'000'000)}};
+    trace::TraceReport report = report_of(words, options);
+    const auto summed_with = [&](std::size_t cache_bytes) {
+      trace::StreamReport& stream = report.streams.at(0);
+      trace::SummaryMemory memory{.caches = trace::Allowance(cache_bytes)};
+      trace::CallMatcher calls(memory.figures);
+      calls.lose_sites();
+      trace::StreamSummary summary(stream.setup, Module::core, options.cycles, {.times = &calls}, memory);
+      trace::decode(recording_of(words).buffers, [&](const trace::Packet&) { return trace::StreamSetup{&summary}; });
+      stream.events.clear();
+      summary.fill(stream);
+      return dump_json(report_json(report));
+    };
+    CHECK(summed_with(1 << 20) == summed_with(0));
   }
 }
 
