@@ -51,6 +51,9 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
   endforeach()
 endif()
 
+set(skip_lists ${CMAKE_CURRENT_BINARY_DIR}/skipped)
+file(MAKE_DIRECTORY ${skip_lists})
+
 # The doctest program test_<folder>, of all the C++ files in a folder.
 function(aieutil_suite folder)
   add_executable(test_${folder})
@@ -59,7 +62,8 @@ function(aieutil_suite folder)
   aieutil_compile_as_test(test_${folder})
   add_dependencies(suites test_${folder})
   add_test(NAME ${folder} COMMAND test_${folder})
-  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "AIEUTIL_BUILD_DIR=${programs_folder}")
+  set_tests_properties(${folder} PROPERTIES
+    ENVIRONMENT "AIEUTIL_BUILD_DIR=${programs_folder};AIEUTIL_SKIPPED_TESTS=${skip_lists}/${folder}")
 endfunction()
 
 # Each folder that has *_test.cpp files is a suite; a suite.cmake in it adds what else the suite needs.
@@ -70,6 +74,12 @@ foreach(folder IN LISTS folders)
   aieutil_suite(${folder})
   include(${folder}/suite.cmake OPTIONAL)
 endforeach()
+
+# A test whose data or tool is absent makes this one show as skipped, and is named after CTest's summary.
+add_test(NAME tests_that_need_data_or_tools COMMAND sh -c "! grep -rh . '${skip_lists}' || exit 77")
+set_tests_properties(tests_that_need_data_or_tools PROPERTIES DEPENDS "${folders}" SKIP_RETURN_CODE 77)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CTestCustom.cmake CONTENT
+  "set(CTEST_CUSTOM_POST_TEST [[find \"${skip_lists}\" -type f -exec cat {} +]])")
 
 # benchmarks/<name>.cpp is the program bench_<name>; a <name>.cmake beside it adds what else it needs.
 add_custom_target(benchmarks)

@@ -128,7 +128,7 @@ TEST_CASE("the application's own counters are left to it") {
 }
 
 TEST_CASE("another user may read what is configured, and cannot change it") {
-  if (::geteuid() != 0) return fmt::print("skipped: only root can play another user\n");
+  if (::geteuid() != 0) return skip_test("only root can play another user");
   FakeVersal board;
   board.load(one_kernel("vek280").load());
   const Console console(board.kernel);

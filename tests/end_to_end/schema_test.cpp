@@ -8,7 +8,7 @@ class SchemaShell : public Shell {
  public:
   [[nodiscard]] bool can_validate() const {
     if (run("/usr/bin/python3 -c 'from jsonschema import Draft202012Validator'").status == 0) return true;
-    fmt::print("skipped: it needs python3-jsonschema 4\n");
+    skip_test("it needs python3-jsonschema 4");
     return false;
   }
 

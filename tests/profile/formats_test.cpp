@@ -86,10 +86,7 @@ TEST_CASE("Prometheus gets base units, each series once, and promtool finds noth
   CHECK(std::ranges::adjacent_find(series) == series.end());
 
   const Shell shell;
-  if (shell.run("command -v promtool").status != 0) {
-    MESSAGE("skipped: promtool is not installed");
-    return;
-  }
+  if (!shell.has_tools("promtool")) return;
   shell.write("metrics", text);
   const Outcome checked = shell.run("promtool check metrics < metrics");
   CHECK(checked.err == "");

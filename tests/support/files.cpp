@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/output.hpp"
@@ -45,15 +46,24 @@ bool is_emulated() { return build_path("aieutil").ends_with("/emulated/aieutil")
 
 namespace {
 
+std::vector<std::string> skip_reasons;
+
 std::optional<std::string> path_within(const char* variable, std::string_view usual, std::string_view name) {
   const char* chosen = std::getenv(variable);
   const std::string path = fmt::format("{}/{}", chosen != nullptr ? chosen : source_path(usual), name);
   if (fs::exists(path)) return fs::canonical(path).string();
-  fmt::print("skipped: {} is absent (set {})\n", path, variable);
+  skip_test(fmt::format("{} is absent (set {})", path, variable));
   return std::nullopt;
 }
 
 }  // namespace
+
+void skip_test(std::string reason) {
+  fmt::print("skipped: {}\n", reason);
+  skip_reasons.push_back(std::move(reason));
+}
+
+std::vector<std::string> take_skip_reasons() { return std::exchange(skip_reasons, {}); }
 
 std::optional<std::string> data_path(std::string_view name) {
   return path_within("AIEUTIL_TEST_DATA", "../shared/data", name);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace aieutil::testing {
 
@@ -31,6 +32,10 @@ class ScratchFolder {
 [[nodiscard]] std::string build_path(std::string_view name);
 /// Whether this is a cross build, whose programs run under qemu.
 [[nodiscard]] bool is_emulated();
+/// Marks the running test as skipped. It must then return, or go on to the parts that it can do.
+void skip_test(std::string reason);
+/// The reasons given since the last call.
+[[nodiscard]] std::vector<std::string> take_skip_reasons();
 /// A path within $AIEUTIL_TEST_DATA, the files that belong to others. If it is absent, says that the test is skipped.
 [[nodiscard]] std::optional<std::string> data_path(std::string_view name);
 /// The same within $AIEUTIL_TEST_DESIGNS, where the compiled designs of others are unpacked.

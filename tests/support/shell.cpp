@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
+#include "base/json_field.hpp"
 
 namespace aieutil::testing {
 
@@ -27,7 +28,7 @@ std::string Shell::ok(std::string_view command) const {
 
 bool Shell::has_tools(std::string_view names) const {
   if (run(fmt::format("for name in {}; do command -v $name || exit 1; done", names)).status == 0) return true;
-  fmt::print("skipped: it needs {}\n", names);
+  skip_test(fmt::format("it needs {}", names));
   return false;
 }
 

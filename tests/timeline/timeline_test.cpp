@@ -57,12 +57,6 @@ std::string written(Format format, const TimeBase& time_base = linked) {
   return output.text();
 }
 
-bool has_tool(const Shell& shell, std::string_view tool) {
-  const bool found = shell.run(fmt::format("command -v {}", tool)).status == 0;
-  if (!found) MESSAGE("skipped: ", tool, " is not installed");
-  return found;
-}
-
 /// Each signal's changes as "value@time".
 std::map<std::string, std::string> changes_in(std::string_view vcd) {
   std::map<std::string_view, std::string> names;
@@ -103,7 +97,7 @@ TEST_CASE("a measured rate replaces the nominal one, and clocks that are not lin
 
 TEST_CASE("protoc reads the Perfetto file") {
   const Shell shell;
-  if (!has_tool(shell, "protoc")) return;
+  if (!shell.has_tools("protoc")) return;
   shell.write("out", written(Format::perfetto));
   const std::string fields = shell.ok("protoc --decode_raw < out | tr -d ' \\n'");
   CHECK(fields == Containing{R"(2{1:12:"LOCK_STALL"})"});
@@ -121,7 +115,7 @@ TEST_CASE("the VCD is in time order, and GTKWave's tools read the same changes b
   CHECK(changes.at("calls") == "1@0 0@5000000 ");
 
   const Shell shell;
-  if (!has_tool(shell, "vcd2fst")) return;
+  if (!shell.has_tools("vcd2fst")) return;
   shell.write("out.vcd", text);
   const std::string read_back = shell.ok("vcd2fst out.vcd out.fst >&2 && fst2vcd out.fst");
   for (const char* name : {"LOCK_STALL", "rate", "calls"}) CHECK(changes_in(read_back).at(name) == changes.at(name));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "base/spool.hpp"
 #include "base/text.hpp"
 

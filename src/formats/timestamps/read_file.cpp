@@ -1,3 +1,4 @@
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/text_source.hpp"
 #include "formats/timestamps/formats.hpp"
