@@ -52,6 +52,15 @@ class SimulatorBackend final : public Backend {
   }
   [[nodiscard]] bool is_driven_by_application() const override { return false; }
   [[nodiscard]] bool has_finished() override { return stored_->simulator().state() == sim::RunState::finished; }
+  std::vector<SharedSource> design_files() override {
+    std::vector<SharedSource> files;
+    for (const sim::KeptFile& file : stored_->simulator().summary().files) {
+      files.push_back(memory_source(file.name, file.bytes));
+    }
+    return files;
+  }
+  std::vector<SharedSource> design_trace() override { return stored_->simulator().design_trace(); }
+
   void begin_keeping_pace() override { paced_until_ = host_monotonic_time(); }
 
   void run_beside_application(Nanoseconds time) override {

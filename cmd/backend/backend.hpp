@@ -33,6 +33,11 @@ class Backend {
   [[nodiscard]] virtual bool is_driven_by_application() const = 0;
   /// Whether the design's work is known to be over, which on a board it never is.
   [[nodiscard]] virtual bool has_finished() { return false; }
+  /// The files of the design, where they were given when it was loaded. They stand in for `--design`.
+  [[nodiscard]] virtual std::vector<SharedSource> design_files() { return {}; }
+  /// The buffers of the design's own trace, which on a board only its application can read.
+  [[nodiscard]] virtual std::vector<SharedSource> design_trace() { return {}; }
+
   /// An application is about to start.
   virtual void begin_keeping_pace() {}
   /// Lets about `time` pass while an application runs. The simulator keeps pace with the host's clock, and is free for

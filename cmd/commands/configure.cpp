@@ -38,6 +38,7 @@ class Configuration {
  private:
   Device& open_device() {
     backend_ = machine_.open(arguments_);
+    hints_ = with_design_of(*backend_, std::move(hints_));
     summary_.device = backend_->device().info();
     return backend_->device();
   }

@@ -5,6 +5,7 @@
 #include "base/stop_signals.hpp"
 #include "base/text.hpp"
 #include "commands/commands.hpp"
+#include "commands/planning.hpp"
 #include "console/destination.hpp"
 #include "console/progress_bar.hpp"
 #include "measure/from_device.hpp"
@@ -78,6 +79,7 @@ class Examination {
     if (!arguments_.has("input") && !is_about_files_alone() &&
         (selection_.needs_capture() || arguments_.has("device") || arguments_.has("partition")))
       backend_ = machine_.open(arguments_);
+    if (backend_) hints_ = with_design_of(*backend_, std::move(hints_));
   }
 
   void run() {
@@ -144,6 +146,7 @@ class Examination {
         {.wanted = parts, .leave_trace_running = !stops_trace(), .window = window, .hints = hints_, .commit = [this] {
            backend_->commit();
          }});
+    if (parts.contains(Part::trace) && !capture.trace) capture::add_simulated_trace(backend_->design_trace(), capture);
     if (parts.contains(Part::platform))
       capture.platform = status::describe_platform(backend_->device(), backend_->readiness());
     return capture;
@@ -223,6 +226,10 @@ class Examination {
     if (!capture.complete && destination_.format() != Format::text)
       invocation_.tell(Severity::warning, "the capture is incomplete: it was cut short or is damaged");
 
+    // These formats have no place for what the simulator has to say of its figures.
+    if (capture.device.simulated && destination_.format() != Format::text && destination_.format() != Format::json) {
+      for (const std::string& note : capture.notes) invocation_.tell(Severity::note, note);
+    }
     const TextStyle style = invocation_.text_style();
     const auto text = [&](Page& page) {
       print(document, page);

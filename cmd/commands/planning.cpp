@@ -18,6 +18,11 @@ configure::Options configure_options_from(const Arguments& arguments, Backend* b
           .sync_timers = arguments.has("sync-timers")};
 }
 
+capture::Hints with_design_of(Backend& backend, capture::Hints hints) {
+  if (hints.designs.empty()) hints.designs = backend.design_files();
+  return hints;
+}
+
 Design loaded_design_of(Device& device, const capture::Hints& hints) {
   std::optional<Design> design = capture::design_on(device, hints.designs);
   if (!design) {

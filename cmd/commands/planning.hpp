@@ -22,4 +22,7 @@ namespace aieutil::cmd {
 [[nodiscard]] Plan plan_at(const std::optional<Clock>& clock, const Settings& settings, const Design& design,
                            Diagnostics& diagnostics);
 
+/// Without `--design`, the files that the back end has of its design.
+[[nodiscard]] capture::Hints with_design_of(Backend& backend, capture::Hints hints);
+
 }  // namespace aieutil::cmd

@@ -29,8 +29,8 @@ class RecordCommand {
         backend_(machine.open(arguments_)),
         writer_(*arguments_.value("output"), arguments_.has("force"),
                 {.command = arguments_.program, .device = backend_->device().info()}),
-        recorder_(invocation, std::move(settings), hints_from(arguments_), seconds_from(arguments_, "duration"),
-                  *backend_, writer_),
+        recorder_(invocation, std::move(settings), with_design_of(*backend_, hints_from(arguments_)),
+                  seconds_from(arguments_, "duration"), *backend_, writer_),
         designs_(invocation, recorder_, *backend_, writer_) {}
 
   void run() {

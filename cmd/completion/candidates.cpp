@@ -45,6 +45,9 @@ class Completer {
       const Operand& operand = so_far_.command->operands[so_far_.operands.size()];
       return values_of(operand.kind, operand.choices);
     }
+    if (!dashed && !so_far_.command->operands.empty() && so_far_.command->operands.back().repeats) {
+      return values_of(ValueKind::file, {});
+    }
     Words names;
     for (const Flag& flag : flags_) names.push_back(fmt::format("--{}", flag.name));
     for (const Flag& flag : flags_) {

@@ -56,6 +56,8 @@ struct Operand {
   ValueKind kind = ValueKind::text;
   /// For `ValueKind::choice`.
   std::vector<std::string> choices;
+  /// The last operand may be given several times.
+  bool repeats = false;
 };
 
 struct Command {

@@ -27,6 +27,7 @@ std::string operands_of(const Command& command) {
   for (const Operand& operand : command.operands) {
     const std::string name = operand.choices.empty() ? std::string(operand.name) : join(operand.choices, "|");
     text += operand.required ? " " + name : " [" + name + "]";
+    if (operand.repeats) text += "...";
   }
   return text;
 }

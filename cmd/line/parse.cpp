@@ -99,7 +99,7 @@ void read_flags(const NamedLine& line, Arguments& arguments) {
 }
 
 void check_operands(const Command& command, std::vector<std::string>& given) {
-  if (given.size() > command.operands.size()) {
+  if (given.size() > command.operands.size() && (command.operands.empty() || !command.operands.back().repeats)) {
     throw UsageError("{} does not expect {}{}; see 'aieutil {} --help'", command.name,
                      quote(given[command.operands.size()]),
                      command.runs_program ? " (a program to run goes after '--')" : "", command.name);

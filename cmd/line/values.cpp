@@ -103,11 +103,11 @@ Tile tile_from(std::string_view text) {
   return *tile;
 }
 
-Cycles cycles_from(std::string_view text) {
+Cycles cycles_from(std::string_view text, std::string_view flag) {
   if (const auto count = parse_unsigned(without_digit_groups(text))) return Cycles{*count};
   const std::optional<double> real = parse_real(text);
   if (!real || *real < 0 || *real > 0x1p53 || std::floor(*real) != *real) {
-    throw UsageError("--cycles takes whole numbers, such as 50000 or 1e9, not {}", quote(text));
+    throw UsageError("--{} takes whole numbers, such as 50000 or 1e9, not {}", flag, quote(text));
   }
   return Cycles{static_cast<std::uint64_t>(*real)};
 }

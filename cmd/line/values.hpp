@@ -42,6 +42,6 @@ constexpr auto enum_names(Format /*tag*/) {
 [[nodiscard]] ReportOptions report_options_from(const Arguments& arguments);
 [[nodiscard]] Tile tile_from(std::string_view text);
 /// A whole number, also as 1e9, 1_000 or 1,000.
-[[nodiscard]] Cycles cycles_from(std::string_view text);
+[[nodiscard]] Cycles cycles_from(std::string_view text, std::string_view flag = "cycles");
 
 }  // namespace aieutil::cmd

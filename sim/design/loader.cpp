@@ -4,6 +4,7 @@
 
 #include "array/core/interpreter.hpp"
 #include "base/error.hpp"
+#include "sim/model/machine.hpp"
 
 namespace aieutil::sim {
 namespace {
@@ -110,6 +111,16 @@ Image image_of(const compiled::CompiledDesign& design, std::size_t sequence) {
     if (partition.locate(top.column)) image.top_rows[column] = top.row;
   }
   return image;
+}
+
+std::unique_ptr<Simulator> load_design(const compiled::CompiledDesign& design, std::vector<KernelTime> times,
+                                       std::vector<std::string> notes, std::vector<KeptFile> files) {
+  Image image = image_of(design, 0);
+  for (KernelTime& time : times) time.tile.column = design.partition.place(PartitionColumn{time.tile.column.value});
+  image.script->kernel_times = std::move(times);
+  image.script->notes = std::move(notes);
+  return Simulator::of(Machine::load({.image = std::move(image)}),
+                       {.graph = design.sequences.front().name, .files = std::move(files)});
 }
 
 }  // namespace aieutil::sim

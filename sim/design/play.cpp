@@ -30,7 +30,7 @@ bool is_stuck_even_with_room(Machine& machine, std::uint64_t most_work) {
   StateReader reader(bytes);
   const std::unique_ptr<Machine> copy = Machine::restore(reader);
   copy->allow_room(generous_room);
-  copy->run(last_cycle, Machine::Until::limit_or_end, most_work);
+  copy->run(last_cycle, Machine::Until::limit_or_end, most_work - std::min(most_work, machine.array().work));
   return copy->state() == RunState::deadlocked && copy->array().remarks.doubts.empty();
 }
 
@@ -122,7 +122,8 @@ class PlayReport {
                       .pc = core.program_counter(),
                       .acquires = state.acquires,
                       .releases = state.releases,
-                      .calls = state.calls};
+                      .calls = state.calls,
+                      .callees = {core.callees().begin(), core.callees().end()}};
     if (totals.activity == CoreActivity::awaiting_lock) {
       totals.awaits = {.tile = own(core.lock()->tile),
                        .step = {.lock = core.lock()->lock, .value = static_cast<std::int8_t>(state.step.value)}};

@@ -17,7 +17,7 @@ struct PlayOptions {
   /// How often it is played, with no reset in between.
   unsigned runs = 2;
   /// Bounds the time that playing takes: a few seconds. Periods that are skipped cost nothing.
-  std::uint64_t most_work = 60'000'000;
+  std::uint64_t most_work = 25'000'000;
   /// For tests, which show that it changes nothing but the time taken.
   bool skips_periods = true;
 };
@@ -66,6 +66,7 @@ struct CoreTotals {
   std::uint64_t acquires = 0;
   std::uint64_t releases = 0;
   std::uint64_t calls = 0;
+  std::vector<Callee> callees;
 
   friend bool operator==(const CoreTotals&, const CoreTotals&) = default;
 };

@@ -143,6 +143,7 @@ void CompiledCore::perform() {
   if (uses_lock && std::exchange(state_.met_unseen_code, false)) {
     around_.array.remarks.doubt(Doubt::Kind::unseen_code, tile_, "the core calls code that cannot all be followed");
   }
+  if (uses_lock) callees_before_lock_ = callees_.size();
   switch (step.kind) {
     case StepKind::acquire:
       raise({signs_.acquire});
@@ -171,13 +172,12 @@ void CompiledCore::acquire() {
 void CompiledCore::stall(CycleNumber cycles) { is_observed_ ? enter(Phase::stalled, cycles) : fetch(cycles); }
 
 void CompiledCore::enter_kernel() {
-  Cycles cycles = token_kernel_cycles;
-  for (const KernelTime& time : kernel_times_) {
-    if (time.address && time.address != state_.step.callee) continue;
-    cycles = time.cycles;
-    if (time.address) break;
-  }
+  const auto time = std::ranges::find(kernel_times_, state_.step.callee, &KernelTime::address);
+  const Cycles cycles = time == kernel_times_.end() ? token_kernel_cycles : time->cycles;
   ++state_.calls;
+  const Callee callee{state_.step.callee, state_.step.effects.event0 && state_.step.effects.event1};
+  const bool is_new = std::ranges::find(callees_, callee) == callees_.end();
+  if (is_new && state_.acquires + state_.releases > 0) callees_.push_back(callee);
   raise({signs_.call, state_.step.effects.event0 ? signs_.event0 : event_none});
   is_observed_ ? enter(Phase::in_kernel, cycles.value) : fetch(cycles.value);
 }

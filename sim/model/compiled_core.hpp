@@ -63,6 +63,8 @@ class CompiledCore {
   [[nodiscard]] const State& state() const { return state_; }
   [[nodiscard]] bool is_in_use() const { return is_enabled_ || !code_.empty(); }
   [[nodiscard]] CoreActivity activity() const;
+  /// In the order of their first calls, since this process took the model up.
+  [[nodiscard]] std::span<const Callee> callees() const { return std::span(callees_).first(callees_before_lock_); }
   /// The lock of its present step. Nothing if the array has no such lock.
   [[nodiscard]] std::optional<scalar::TileLock> lock() const;
   [[nodiscard]] std::uint32_t status_register() const;
@@ -109,6 +111,8 @@ class CompiledCore {
   bool is_observed_;
   bool is_enabled_ = false;
   std::vector<KernelTime> kernel_times_;
+  std::vector<Callee> callees_;
+  std::size_t callees_before_lock_ = 0;
   std::vector<std::uint32_t> code_;
   /// The words of data memory that were written from outside.
   std::map<std::uint32_t, std::uint32_t> data_;

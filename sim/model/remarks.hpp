@@ -15,6 +15,15 @@ constexpr auto enum_names(CoreActivity /*tag*/) {
   return std::to_array<std::string_view>({"disabled", "running", "awaiting_lock", "done", "lost"});
 }
 
+/// A function that a core calls between two of its lock operations, and that the interpreter skips.
+struct Callee {
+  std::uint32_t address = 0;
+  /// It raises event0 and event1.
+  bool marks_region = false;
+
+  friend bool operator==(const Callee&, const Callee&) = default;
+};
+
 /// Something that the model met and cannot follow.
 struct Doubt {
   enum class Kind : std::uint8_t {

@@ -2,7 +2,6 @@
 
 // A compiled design as the model keeps it, in the array's columns: what on a board the firmware is given.
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -55,8 +54,7 @@ constexpr auto enum_names(Command::Kind /*tag*/) {
 /// How long a call takes that the interpreter skips.
 struct KernelTime {
   Tile tile;
-  /// Nothing for every call of that core that has no time of its own.
-  std::optional<std::uint32_t> address;
+  std::uint32_t address = 0;
   Cycles cycles;
 
   static void fields(auto& self, auto& field) {

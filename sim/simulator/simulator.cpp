@@ -11,7 +11,7 @@ namespace aieutil::sim {
 namespace {
 
 /// Raised with every change to what is saved or to what it means.
-constexpr std::uint64_t state_version = 2;
+constexpr std::uint64_t state_version = 3;
 constexpr std::string_view log_name = "simulator";
 
 class BufferSource final : public Source {
@@ -105,8 +105,40 @@ void Simulator::adopt(std::string_view bytes) {
   ++revision_;
 }
 
+std::optional<StreamPosition> Simulator::stream_position() const {
+  const Sequencer* sequencer = machine_->sequencer();
+  if (sequencer == nullptr) return std::nullopt;
+  const std::vector<Command>& commands = machine_->image().script->commands;
+  StreamPosition position{.runs_finished = sequencer->runs_finished(),
+                          .is_in_doubt = !machine_->array().remarks.doubts.empty()};
+  if (state() != RunState::finished && sequencer->position() < commands.size()) {
+    position.instruction = commands[sequencer->position()].index;
+  }
+  return position;
+}
+
+void Simulator::submit_again() {
+  if (machine_->sequencer() == nullptr || state() != RunState::finished) return;
+  machine_->sequencer()->add_run();
+  ++revision_;
+}
+
+std::vector<SharedSource> Simulator::design_trace() const {
+  std::vector<SharedSource> buffers;
+  for (const auto& [port, words] : machine_->array().host_memory.design_trace) {
+    std::string bytes(reinterpret_cast<const char*>(words.data()), sizeof(std::uint32_t) * words.size());
+    // Room that is left shows as zeros, of which a packet's worth tells as much as all.
+    const StreamEnd* channel = machine_->dataflow().channel_at(port);
+    if (channel != nullptr && channel->is_open()) bytes.append(std::min(4 * channel->words_left(), 256U), '\0');
+    buffers.push_back(memory_source(fmt::format("the design's trace at {}", to_string(port.tile)), std::move(bytes)));
+  }
+  return buffers;
+}
+
 RunResult Simulator::run(Cycles at_most) {
   const Cycles start = elapsed();
+  // Instructions take no time, so a run without a cycle may still have changed something.
+  if (machine_->sequencer() != nullptr && state() == RunState::running) ++revision_;
   machine_->run(start.value + std::min(at_most.value, last_cycle - start.value), Machine::Until::limit_or_end);
   if (state() == RunState::running && elapsed() - start < at_most) {
     throw Error("the workload does not end within the {} cycles that the simulator counts", format_count(last_cycle));

@@ -22,6 +22,26 @@ struct RunResult {
   std::optional<Cycles> next_fault;
 };
 
+/// One of a compiled design's files, as it was when it was loaded.
+struct KeptFile {
+  std::string name;
+  std::string bytes;
+
+  static void fields(auto& self, auto& field) {
+    field("name", self.name);
+    field("bytes", self.bytes);
+  }
+};
+
+/// Where a compiled design's instruction stream stands.
+struct StreamPosition {
+  std::uint64_t runs_finished = 0;
+  /// The number in the user's file of the next instruction; nothing after a run's last.
+  std::optional<std::uint32_t> instruction;
+  /// The model has met something that it cannot follow.
+  bool is_in_doubt = false;
+};
+
 /// What was loaded, for the user's confirmation.
 struct WorkloadSummary {
   std::string board;
@@ -30,6 +50,8 @@ struct WorkloadSummary {
   std::size_t kernels = 0;
   std::size_t buffers = 0;
   std::size_t ports = 0;
+  /// Of a compiled design, so that later commands know its names.
+  std::vector<KeptFile> files;
 
   static void fields(auto& self, auto& field) {
     field("board", self.board);
@@ -38,6 +60,7 @@ struct WorkloadSummary {
     field("kernels", self.kernels);
     field("buffers", self.buffers);
     field("ports", self.ports);
+    field("files", self.files);
   }
 };
 
@@ -65,6 +88,13 @@ class Simulator final : public Device {
   /// Since the workload was loaded.
   [[nodiscard]] Cycles elapsed() const;
   [[nodiscard]] const WorkloadSummary& summary() const { return summary_; }
+  /// Nothing for a workload.
+  [[nodiscard]] std::optional<StreamPosition> stream_position() const;
+  /// Submits a compiled design's instructions once more, if they have been played to their end.
+  void submit_again();
+  /// The buffers that a compiled design's own trace has been written to, as the host would find them.
+  [[nodiscard]] std::vector<SharedSource> design_trace() const;
+
   /// Raises an error event now, and returns what the error log gained.
   ErrorRecord inject(Tile tile, std::string_view event);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "arch/event_meaning.hpp"
 #include "base/spool.hpp"
 #include "base/stop_signals.hpp"
 #include "boards/readiness.hpp"
@@ -239,6 +240,20 @@ std::optional<Design> design_on(Device& device, const std::vector<SharedSource>&
   if (!geometry)
     throw Error("the device tells neither its design nor the shape of its array; give the xclbin with --design");
   return bare_design(*geometry, loaded->partition);
+}
+
+void add_simulated_trace(std::vector<SharedSource> buffers, Capture& capture) {
+  if (buffers.empty() || !capture.context.design) return;
+  capture.absent.erase(Part::trace);
+  TraceRecording& trace = capture.trace.emplace();
+  for (SharedSource& buffer : buffers) trace.buffers.push_back({.bytes = std::move(buffer), .binary = true});
+  Design& design = *capture.context.design;
+  for (TracedUnit& unit : design.trace_units) {
+    for (TraceSlot& slot : unit.slots) {
+      const EventKind kind = meaning_of(events_of(design.geometry.generation, slot.source).name_of(slot.id)).kind;
+      if (kind == EventKind::vector || kind == EventKind::memory_stall) slot.id = event_none;
+    }
+  }
 }
 
 Capture read_device(Device& device, LedgerStore& store, const DeviceRequest& request) {

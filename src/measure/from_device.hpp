@@ -27,4 +27,8 @@ struct DeviceRequest {
 /// Takes the wanted readings. A part that is not configured, or that the device refuses, is noted as absent.
 [[nodiscard]] Capture read_device(Device& device, LedgerStore& store, const DeviceRequest& request);
 
+/// Adds the buffers of a simulated design's own trace, if there are any. Kernels are skipped, so the slots
+/// for their vector instructions and memory stalls count as not traced.
+void add_simulated_trace(std::vector<SharedSource> buffers, Capture& capture);
+
 }  // namespace aieutil::capture

@@ -59,6 +59,8 @@ TEST_CASE("a mistake in a workload is named with its line and field") {
       {R"("depth": 2)", R"("via": "shared")", "8: edges[1].via", "joins two kernels"},
       {R"("dma")", R"("shared")", "9: edges[2].via", "not neighbours"},
       {R"("dma")", R"("cascade")", "9: edges[2].via", "only to (11,3)"},
+      {"2000", R"(2000, "order": ["raw"])", "5: kernels[0].order[0]", "give the kernel's edges a 'name'"},
+      {"2000", R"(2000, "order": [])", "5: kernels[0].order", "the edge from 'stage' to 'fir' is missing"},
       {R"("to": "out")", R"("to": "in")", "10: edges[3].to", "both an input and an output"},
       {"DM_ADDRESS_OUT_OF_RANGE", "LOCK_STALL", "11: faults[0].event", "no error event 'LOCK_STALL'"},
   });
@@ -88,6 +90,29 @@ TEST_CASE("a workload past a limit, or one that does not exist, is refused") {
   CHECK(error_from([&] { return endless->run(); }) == Containing{"does not end within"});
   CHECK(error_from([] { return load_text(std::string(sim::workload_limit + 1, ' ')); }) == Containing{"4 MiB"});
   CHECK(error_from([] { return sim::open_workload("pipline"); }) == Containing{"did you mean 'pipeline'"});
+}
+
+TEST_CASE("a stream and a buffer between two kernels hang if their orders cross and the stream is shallow") {
+  const auto run = [](unsigned version, unsigned depth, std::string_view first, std::string_view second) {
+    return load_text(fmt::format(R"({{"version": {}, "board": "vck190", "iterations": 4,
+      "kernels": [{{"name": "a", "tile": [25, 1], "cycles": 84, "order": {}}},
+                  {{"name": "b", "tile": [24, 1], "cycles": 84, "order": {}}}],
+      "edges": [{{"name": "s", "from": "a", "to": "b", "words": 32, "via": "stream", "depth": {}}},
+                {{"name": "w", "from": "a", "to": "b", "words": 32, "via": "shared"}}]}})",
+                                 version, first, second, depth))
+        ->run()
+        .state;
+  };
+  constexpr std::string_view stream_first = R"(["s", "w"])";
+  constexpr std::string_view buffer_first = R"(["w", "s"])";
+  CHECK(run(2, 8, "null", "null") == sim::RunState::deadlocked);
+  CHECK(run(2, 31, stream_first, buffer_first) == sim::RunState::deadlocked);
+  CHECK(run(2, 32, stream_first, buffer_first) == sim::RunState::finished);
+  CHECK(run(2, 8, stream_first, stream_first) == sim::RunState::finished);
+  CHECK(run(2, 8, buffer_first, buffer_first) == sim::RunState::finished);
+  CHECK(run(2, 8, buffer_first, stream_first) == sim::RunState::finished);
+  // In version 1 the depth counts iterations.
+  CHECK(run(1, 8, "null", "null") == sim::RunState::finished);
 }
 
 }  // namespace aieutil::testing
