@@ -12,6 +12,8 @@ namespace aieutil {
 /// A trace packet is a header word and seven payload words.
 constexpr unsigned trace_packet_words = 8;
 constexpr unsigned trace_packet_bytes = 4 * trace_packet_words;
+/// The type of the packets that only serve to push others along. Neither XRT nor mlir-aie uses it.
+constexpr std::uint8_t padding_packet_type = 7;
 
 /// The first word of a packet on a packet-switched stream.
 struct PacketHeader {

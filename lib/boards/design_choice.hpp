@@ -14,6 +14,12 @@ struct SeenXclbin {
   std::string metadata;
 };
 
+/// An xclbin with trace movers that an application was seen to load. It need not be the AI Engine's.
+struct SeenLogic {
+  std::string uuid;
+  std::string debug_layout;
+};
+
 /// A context that an application was seen to create on Ryzen AI.
 struct SeenContext {
   std::int64_t pid = 0;
@@ -28,6 +34,7 @@ struct DesignChoice {
   std::optional<ArrayColumn> first_column;
   std::optional<SeenXclbin> xclbin;
   std::optional<SeenContext> context;
+  std::optional<SeenLogic> logic;
 };
 
 }  // namespace aieutil::boards

@@ -15,6 +15,9 @@ namespace aieutil::boards {
 struct KeptBuffer {
   std::uint64_t id = 0;
   std::uint64_t bytes = 0;
+  /// For the buffer of a trace mover: the mover's registers, and the buffer's physical address. Otherwise 0.
+  std::uint64_t mover = 0;
+  std::uint64_t address = 0;
 };
 
 struct HolderRequest {

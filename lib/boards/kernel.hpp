@@ -52,6 +52,10 @@ class Kernel {
   [[nodiscard]] virtual SystemResult ioctl(int descriptor, std::uint32_t request, std::uintptr_t argument) = 0;
   /// Shared and writable, from offset 0.
   [[nodiscard]] virtual SystemResult map(int descriptor, std::size_t bytes, std::span<char>& mapping) = 0;
+  /// The page with this number, of a driver that offers registers there. Only `load` and `store` may touch it.
+  [[nodiscard]] virtual SystemResult map_registers(int descriptor, std::uint32_t page, std::span<char>& mapping) = 0;
+  [[nodiscard]] virtual std::uint32_t load(std::span<char> mapping, std::size_t offset) = 0;
+  virtual void store(std::span<char> mapping, std::size_t offset, std::uint32_t value) = 0;
   virtual void unmap(std::span<char> mapping) noexcept = 0;
 
   /// In no order, and without "." and "..".

@@ -28,6 +28,23 @@ SystemResult uninterrupted(Call call) {
   return result;
 }
 
+SystemResult map_from(int descriptor, off_t offset, std::size_t bytes, std::span<char>& mapping) {
+  void* const address = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, offset);
+  if (address == MAP_FAILED) return failure(errno);
+  ::madvise(address, bytes, MADV_DONTFORK);  // Or a holder would pin the memory of buffers that it never had.
+  mapping = {static_cast<char*>(address), bytes};
+  return {};
+}
+
+/// C++'s fences order accesses only among processors, which on Arm leaves out devices.
+void full_fence() {
+#ifdef __aarch64__
+  asm volatile("dsb sy" ::: "memory");
+#else
+  asm volatile("" ::: "memory");
+#endif
+}
+
 class RealKernel : public Kernel {
  public:
   [[nodiscard]] bool is_live() const override { return true; }
@@ -48,11 +65,22 @@ class RealKernel : public Kernel {
   }
 
   SystemResult map(int descriptor, std::size_t bytes, std::span<char>& mapping) override {
-    void* const address = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-    if (address == MAP_FAILED) return failure(errno);
-    ::madvise(address, bytes, MADV_DONTFORK);  // Or a holder would pin the memory of buffers that it never had.
-    mapping = {static_cast<char*>(address), bytes};
-    return {};
+    return map_from(descriptor, 0, bytes, mapping);
+  }
+  SystemResult map_registers(int descriptor, std::uint32_t page, std::span<char>& mapping) override {
+    const long page_bytes = ::sysconf(_SC_PAGESIZE);
+    return map_from(descriptor, page * page_bytes, static_cast<std::size_t>(page_bytes), mapping);
+  }
+  // The fences keep a mover's count in order with the reads of its buffer.
+  std::uint32_t load(std::span<char> mapping, std::size_t offset) override {
+    full_fence();
+    const std::uint32_t value = *reinterpret_cast<volatile std::uint32_t*>(&mapping[offset]);
+    full_fence();
+    return value;
+  }
+  void store(std::span<char> mapping, std::size_t offset, std::uint32_t value) override {
+    full_fence();
+    *reinterpret_cast<volatile std::uint32_t*>(&mapping[offset]) = value;
   }
   void unmap(std::span<char> mapping) noexcept override { ::munmap(mapping.data(), mapping.size()); }
 

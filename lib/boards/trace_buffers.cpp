@@ -44,30 +44,35 @@ class MappedBuffer final : public Source {
 
 }  // namespace
 
-TraceBuffer allocate_buffer(const DrmNode& zocl, std::uint64_t bytes) {
-  // No flags: coherent memory, so the DMA's writes need no cache maintenance to be seen.
-  abi::ZoclCreateBuffer created{.bytes = bytes};
+TraceBuffer allocate_buffer(const DrmNode& zocl, std::uint64_t bytes, const TraceMover* mover) {
+  // No flags but the bank: coherent memory, so the DMA's writes need no cache maintenance to be seen.
+  abi::ZoclCreateBuffer created{.bytes = bytes, .flags = mover != nullptr ? mover->bank : 0U};
   if (const SystemResult result = zocl.file.call(abi::zocl_create_buffer, created); !result) {
     throw Error(
         "{}; lower buffer_size, or enlarge the kernel's contiguous memory with cma= on its command line",
         system_error(fmt::format("cannot allocate a trace buffer of {}", format_bytes(bytes)), result.error).what());
   }
   abi::DrmPrimeHandle exported{.handle = created.handle, .flags = O_CLOEXEC | O_RDWR};
-  const SystemResult result = zocl.file.call(abi::drm_handle_to_descriptor, exported);
+  abi::ZoclBufferInfo info{.handle = created.handle};
+  SystemResult result = mover != nullptr ? zocl.file.call(abi::zocl_buffer_info, info) : SystemResult{};
+  if (result) result = zocl.file.call(abi::drm_handle_to_descriptor, exported);
   // Closing the node would free the handle too, so a failure here loses nothing.
   abi::DrmGemClose closed{.handle = created.handle};
   (void)zocl.file.call(abi::drm_gem_close, closed);
   if (!result) throw system_error("cannot export the trace buffer from zocl", result.error);
 
-  TraceBuffer buffer{.file = {zocl.file.kernel(), {.value = exported.descriptor}}, .bytes = bytes};
+  TraceBuffer buffer{.file = {zocl.file.kernel(), {.value = exported.descriptor}},
+                     .bytes = bytes,
+                     .mover = mover != nullptr ? mover->base : 0,
+                     .address = info.address};
   MappedBuffer(buffer).clear();
   return buffer;
 }
 
 SharedSource map_buffer(const TraceBuffer& buffer) { return std::make_shared<MappedBuffer>(buffer); }
 
-SystemResult HeldBuffers::ask(const HolderRequest& request, HolderReply& reply) {
-  const std::string socket = kernel_.state_folder().path_of(socket_name_);
+SystemResult HeldBuffers::ask(const std::string& socket_name, const HolderRequest& request, HolderReply& reply) {
+  const std::string socket = kernel_.state_folder().path_of(socket_name);
   const SystemResult result = kernel_.ask_holder(socket, request, reply);
   if (result || (result.error == ENOENT && request.action != HolderRequest::Action::keep)) return result;
   const bool refused = result.error == EACCES || result.error == EPERM;
@@ -77,33 +82,39 @@ SystemResult HeldBuffers::ask(const HolderRequest& request, HolderReply& reply) 
 }
 
 void HeldBuffers::keep(BufferId id, const TraceBuffer& buffer) {
+  const HolderRequest request{
+      .action = HolderRequest::Action::keep,
+      .descriptor = buffer.file.get(),
+      .buffer = {.id = id.value, .bytes = buffer.bytes, .mover = buffer.mover, .address = buffer.address}};
   HolderReply reply;
-  ask({.action = HolderRequest::Action::keep,
-       .descriptor = buffer.file.get(),
-       .buffer = {.id = id.value, .bytes = buffer.bytes}},
-      reply);
+  for (const std::string& socket : std::span(sockets_).first(buffer.mover != 0 ? 2 : 1)) ask(socket, request, reply);
 }
 
 std::optional<TraceBuffer> HeldBuffers::fetch(BufferId id) {
-  HolderReply reply;
-  KernelFile file(kernel_, ask({.action = HolderRequest::Action::fetch, .buffer = {.id = id.value}}, reply));
-  if (!file) return std::nullopt;
-  for (const KeptBuffer& kept : reply.kept()) {
-    if (kept.id == id.value) return TraceBuffer{.file = std::move(file), .bytes = kept.bytes};
+  for (const std::string& socket : sockets_) {
+    HolderReply reply;
+    KernelFile file(kernel_, ask(socket, {.action = HolderRequest::Action::fetch, .buffer = {.id = id.value}}, reply));
+    for (const KeptBuffer& kept : reply.kept()) {
+      if (file && kept.id == id.value) return TraceBuffer{std::move(file), kept.bytes, kept.mover, kept.address};
+    }
   }
   return std::nullopt;
 }
 
 void HeldBuffers::drop(BufferId id) {
   HolderReply reply;
-  ask({.action = HolderRequest::Action::drop, .buffer = {.id = id.value}}, reply);
+  for (const std::string& socket : sockets_) {
+    ask(socket, {.action = HolderRequest::Action::drop, .buffer = {.id = id.value}}, reply);
+  }
 }
 
-std::vector<BufferId> HeldBuffers::all() {
-  HolderReply reply;
-  std::vector<BufferId> ids;
-  if (!ask({.action = HolderRequest::Action::list}, reply)) return ids;
-  for (const KeptBuffer& kept : reply.kept()) ids.emplace_back(kept.id);
+std::set<BufferId> HeldBuffers::all() {
+  std::set<BufferId> ids;
+  for (const std::string& socket : sockets_) {
+    HolderReply reply;
+    if (!ask(socket, {.action = HolderRequest::Action::list}, reply)) continue;
+    for (const KeptBuffer& kept : reply.kept()) ids.emplace(kept.id);
+  }
   return ids;
 }
 

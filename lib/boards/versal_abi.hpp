@@ -61,6 +61,31 @@ struct ZoclCreateBuffer {
 };
 constexpr Ioctl<ZoclCreateBuffer, 0xC0106440> zocl_create_buffer;
 
+struct ZoclBufferInfo {
+  std::uint32_t handle, flags;
+  std::uint64_t bytes, address;
+};
+constexpr Ioctl<ZoclBufferInfo, 0xC0186445> zocl_buffer_info;
+
+/// Finds the aperture that begins at `address`. The later number is the earlier zocl's for the clock.
+struct ZoclAperture {
+  std::uint64_t address = 0;
+  std::int32_t index = -1;
+  std::int32_t compute_unit = -1;
+  std::uint64_t bytes = 0;
+};
+constexpr Ioctl<ZoclAperture, 0xC018644E> old_zocl_aperture;
+constexpr Ioctl<ZoclAperture, 0xC0186455> zocl_aperture;
+
+/// An entry of `debug_ip_layout`. They begin at byte 8, after a count of 16 bits.
+struct DebugEntry {
+  std::uint8_t type, index, properties, major, minor;
+  std::uint64_t base;
+  std::array<char, 128> name;
+};
+static_assert(sizeof(DebugEntry) == 144 && offsetof(DebugEntry, base) == 8);
+constexpr std::uint8_t debug_type_mover = 10;
+
 // How an application's arguments to zocl begin. These are only read.
 struct ZoclLoad {
   std::uint64_t xclbin;
@@ -86,6 +111,7 @@ static_assert(offsetof(XclbinHeader, actions) == 334 && offsetof(XclbinHeader, u
 constexpr std::uint16_t xclbin_loads_array = 0x3;
 // Kinds of section.
 constexpr std::uint32_t xclbin_ip_layout = 8;
+constexpr std::uint32_t xclbin_debug_layout = 9;
 constexpr std::uint32_t xclbin_metadata = 25;
 constexpr std::uint32_t xclbin_trace_metadata = 35;
 

@@ -11,7 +11,7 @@
 #include "boards/partition_file.hpp"
 #include "boards/trace_buffers.hpp"
 #include "boards/zocl_calls.hpp"
-#include "boards/zocl_node.hpp"
+#include "boards/zocl_movers.hpp"
 
 namespace aieutil::boards {
 namespace {
@@ -48,10 +48,13 @@ std::uint64_t fingerprint(std::string_view identity) {
   return hash;
 }
 
-class VersalDevice final : public BoardDevice {
+class VersalDevice final : public BoardDevice, private MoverAccess {
  public:
   VersalDevice(Kernel& kernel, std::string render_node)
-      : BoardDevice(kernel, "0000:00:00.0"), sysfs_(kernel, std::move(render_node)), zocl_(kernel, sysfs_) {}
+      : BoardDevice(kernel, "0000:00:00.0"),
+        sysfs_(kernel, std::move(render_node)),
+        zocl_(kernel, sysfs_),
+        apertures_(kernel, zocl_) {}
 
   DeviceInfo info() override {
     const std::string platform = first_line_of(kernel(), "/etc/xocl.txt").value_or("edge");
@@ -74,6 +77,7 @@ class VersalDevice final : public BoardDevice {
   Readiness readiness() override;
   void let_go() noexcept override {
     file_.reset();
+    apertures_.close();
     zocl_.let_loads_in();
   }
   std::unique_ptr<DriverCalls> application_calls(const SectionFinder& find_section) override {
@@ -108,12 +112,24 @@ class VersalDevice final : public BoardDevice {
     in_step([&](const PartitionFile& file) { file.free(resource); });
   }
 
-  BufferId create_buffer(std::uint64_t bytes) override;
+  BufferId create_buffer(std::uint64_t bytes) override { return create_attached(bytes, nullptr).id; }
   SharedSource open_buffer(BufferId buffer) override { return map_buffer(held_buffer(buffer)); }
   void release_buffer(BufferId buffer) override;
   void write_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor, BufferId buffer) override;
+  MoverAccess* movers() override { return this; }
 
  private:
+  std::vector<TraceMover> list() override { return loaded_movers(kernel(), sysfs_, choice_.logic); }
+  MoverBuffer create_buffer(const TraceMover& mover, std::uint64_t bytes) override {
+    return create_attached(bytes, &mover);
+  }
+  std::uint32_t read(std::uint64_t base, Offset offset) override {
+    return kernel().load(apertures_.at(base), offset.value);
+  }
+  void write(std::uint64_t base, Offset offset, std::uint32_t value) override {
+    kernel().store(apertures_.at(base), offset.value, value);
+  }
+
   void begin_step() override;
   void end_step() noexcept override { --steps_; }
   void forget_design() override {
@@ -136,7 +152,9 @@ class VersalDevice final : public BoardDevice {
   void require_same_design();
   void take_hold();
   [[nodiscard]] HeldBuffers held() { return {kernel(), state_name(state_column(), "socket")}; }
+  MoverBuffer create_attached(std::uint64_t bytes, const TraceMover* mover);
   TraceBuffer held_buffer(BufferId buffer);
+  void stop_mover_of(const TraceBuffer& buffer);
   void clear_orphaned_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor);
   void add_register_obstacles(Readiness& readiness);
 
@@ -162,6 +180,7 @@ class VersalDevice final : public BoardDevice {
   std::optional<ArrayColumn> state_column_;
   /// After `zocl_`, so that it closes while loads are still kept out.
   std::optional<PartitionFile> file_;
+  Apertures apertures_;
   unsigned steps_ = 0;
   /// Made by this command, and not released.
   std::set<BufferId> created_;
@@ -230,7 +249,8 @@ void VersalDevice::take_hold() {
   const Partition partition = partition_to_use().partition;
   if (!geometry()) throw Blocked(unknown_versal_array());
   try {
-    zocl_.keep_loads_out(choice_.xclbin ? std::optional(choice_.xclbin->uuid) : std::nullopt);
+    // The movers may belong to another xclbin than the array does.
+    zocl_.keep_loads_out(choice_.xclbin && !choice_.logic ? std::optional(choice_.xclbin->uuid) : std::nullopt);
     // A load may have come first.
     require_same_design();
     file_.emplace(zocl_.open_partition(partition, *geometry_), *geometry_, partition);
@@ -269,26 +289,31 @@ void VersalDevice::release_leftovers() {
     const auto begins_there = [&](const PartitionFolder& each) { return each.partition.first == first; };
     if (std::ranges::any_of(sysfs_.partitions(), begins_there)) continue;
     HeldBuffers orphans(kernel(), state_name(first, "socket"));
-    for (const BufferId buffer : orphans.all()) orphans.drop(buffer);
+    for (const BufferId buffer : orphans.all()) {
+      if (const std::optional<TraceBuffer> kept = orphans.fetch(buffer)) stop_mover_of(*kept);
+      orphans.drop(buffer);
+    }
     folder.remove(state_name(first, "json"));
   }
 }
 
-BufferId VersalDevice::create_buffer(std::uint64_t bytes) {
+// A mover's buffer is attached as well, though the array never writes to it: the kernel then keeps the memory for as
+// long as the partition that feeds the mover, whatever becomes of our processes.
+MoverBuffer VersalDevice::create_attached(std::uint64_t bytes, const TraceMover* mover) {
   return in_step([&](const PartitionFile& file) {
-    const TraceBuffer buffer = allocate_buffer(zocl_.node(), bytes);
+    const TraceBuffer buffer = allocate_buffer(zocl_.node(), bytes, mover);
     // Not a count: a saved ledger may still name a buffer that went with its holder.
     const BufferId id{fingerprint(sysfs_.identity(*met_)) << 32U | std::random_device{}()};
     // The holder has it first: an attachment whose descriptor is lost pins the memory until the next load.
-    held().keep(id, buffer);
     try {
+      held().keep(id, buffer);
       file.attach(buffer.file);
     } catch (const Error&) {
       held().drop(id);
       throw;
     }
     created_.insert(id);
-    return id;
+    return MoverBuffer{.id = id, .address = buffer.address};
   });
 }
 
@@ -299,10 +324,25 @@ TraceBuffer VersalDevice::held_buffer(BufferId buffer) {
       "the trace is lost, because the process that held its buffer was ended; run 'configure trace' again");
 }
 
+// The PL outlasts a reset of the array and many a load, and with it a mover that no ledger mentions any more.
+void VersalDevice::stop_mover_of(const TraceBuffer& buffer) {
+  if (buffer.mover == 0) return;
+  try {
+    if (!file_) zocl_.keep_loads_out(std::nullopt);
+    MoverDriver mover(*this, {.base = buffer.mover});
+    if (!apertures_.find(buffer.mover).empty() && mover.address() == buffer.address && mover.is_active()) mover.stop();
+  } catch (const Error&) {
+    if (!file_) let_go();
+    throw;
+  }
+  if (!file_) let_go();
+}
+
 void VersalDevice::release_buffer(BufferId buffer) {
   created_.erase(buffer);
   const std::optional<TraceBuffer> kept = held().fetch(buffer);
   if (!kept) return;
+  stop_mover_of(*kept);
   const auto is_attached_to = [&](const PartitionFolder& folder) {
     return fingerprint(sysfs_.identity(folder)) == buffer.value >> 32U;
   };

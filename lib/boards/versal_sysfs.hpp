@@ -42,6 +42,7 @@ class VersalSysfs {
   VersalSysfs(Kernel& kernel, std::string render_node) : kernel_(kernel), render_node_(std::move(render_node)) {}
 
   [[nodiscard]] const std::string& render_node() const { return render_node_; }
+  [[nodiscard]] std::string zocl_path(std::string_view node) const;
   [[nodiscard]] std::optional<Geometry> geometry() const;
   /// From west to east.
   [[nodiscard]] std::vector<PartitionFolder> partitions() const;
@@ -67,7 +68,6 @@ class VersalSysfs {
  private:
   [[nodiscard]] std::optional<std::uint64_t> inode_of(const std::string& path) const;
   [[nodiscard]] std::string read_metadata() const;
-  [[nodiscard]] std::string zocl_path(std::string_view node) const;
 
   Kernel& kernel_;
   std::string render_node_;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "boards/versal_abi.hpp"
+#include "boards/zocl_movers.hpp"
 
 namespace aieutil::boards {
 namespace {
@@ -24,6 +25,7 @@ struct Load {
   /// zocl programs the array even if it has this xclbin already.
   bool always_programs = false;
   bool goes_to_slot_0 = true;
+  std::optional<SeenLogic> logic;
 };
 
 class ZoclCalls final : public DriverCalls {
@@ -75,6 +77,7 @@ class ZoclCalls final : public DriverCalls {
   std::map<ContextKey, Context> contexts_;
   /// By UUID: the designs that were seen to load, and have not been replaced.
   std::map<std::string, DesignChoice> designs_;
+  std::optional<SeenLogic> logic_;
 };
 
 const ZoclCalls::Context* ZoclCalls::context_in(const ApplicationCall& call) const {
@@ -105,6 +108,10 @@ Load ZoclCalls::read_load(const ApplicationCall& call, ZoclCall kind) const {
     load.xclbin.metadata = (fuller ? fuller : find_section_(xclbin, abi::xclbin_metadata))
                                ->read_all(VersalSysfs::metadata_limit, "design metadata");
   }
+  if (const SharedSource section = find_section_(xclbin, abi::xclbin_debug_layout)) {
+    std::string layout = section->read_all(node_limit, "the list of debug IP");
+    if (!movers_in(layout, 0).empty()) load.logic = {.uuid = load.xclbin.uuid, .debug_layout = std::move(layout)};
+  }
   return load;
 }
 
@@ -121,7 +128,8 @@ bool ZoclCalls::may_replace(const Load& load, ZoclCall kind, const DesignChoice&
   // Before 2024.2 a load into any slot can end the partition. Where the design's slot is unknown, we have locked all.
   if (version_ < abi::renumbered_zocl || !measured.xclbin || measured.xclbin->uuid == load.xclbin.uuid) return true;
   const auto ours = slot_of(measured.xclbin->uuid);
-  if (ours == slots.end()) return true;
+  // A design with movers has all slots locked too.
+  if (ours == slots.end() || measured.logic) return true;
   const bool fills_the_array = std::ranges::any_of(partitions_before_, [&](const PartitionFolder& folder) {
     const std::optional<Geometry> geometry = sysfs_.geometry();
     return !geometry || folder.partition == geometry->whole_array();
@@ -169,7 +177,7 @@ std::optional<DesignChoice> ZoclCalls::place(SeenXclbin xclbin) {
   }
   std::erase_if(designs_, [&](const auto& design) { return design.second.first_column == column; });
   const std::string uuid = xclbin.uuid;
-  return designs_[uuid] = {.first_column = column, .xclbin = std::move(xclbin)};
+  return designs_[uuid] = {.first_column = column, .xclbin = std::move(xclbin), .logic = logic_};
 }
 
 DesignChoice ZoclCalls::partition_taken(const ApplicationCall& call) const {
@@ -193,6 +201,7 @@ std::optional<DesignChoice> ZoclCalls::after(const ApplicationCall& call, int er
     return std::nullopt;
   }
   if (!load_) return std::nullopt;
+  if (load_->logic || load_->goes_to_slot_0) logic_ = load_->logic;
   if (kind == ZoclCall::create_context) {
     contexts_[{call.pid, call.value_at<abi::ZoclNewContext>(call.argument).handle}] = {load_->xclbin.uuid,
                                                                                        load_->goes_to_slot_0};

@@ -28,7 +28,7 @@ void MoverDriver::write_long(Offset low, std::uint64_t value) {
 void MoverDriver::start(std::uint64_t address, std::uint64_t bytes, bool circular) {
   write_long(MoverRegisters::address, address);
   write_long(MoverRegisters::capacity, bytes / mover_.word_bytes);
-  access_.write(mover_.base, MoverRegisters::circular, circular ? 1 : 0);
+  if (mover_.may_circle) access_.write(mover_.base, MoverRegisters::circular, circular ? 1 : 0);
   // Twice, as XRT does, since some movers miss the first.
   access_.write(mover_.base, MoverRegisters::control, 1);
   access_.write(mover_.base, MoverRegisters::control, 1);

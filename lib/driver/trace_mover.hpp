@@ -16,6 +16,7 @@ struct TraceMover {
   /// 8 or 16.
   std::uint8_t word_bytes = 8;
   std::uint8_t major_version = 0;
+  bool may_circle = false;
   /// The memory that it can reach, as the kernel numbers it.
   std::uint16_t bank = 0;
 
@@ -23,6 +24,7 @@ struct TraceMover {
     field("base", self.base);
     field("word_bytes", self.word_bytes);
     field("major_version", self.major_version);
+    field("may_circle", self.may_circle);
     field("bank", self.bank);
   }
 };

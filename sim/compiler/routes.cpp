@@ -13,8 +13,6 @@ namespace {
 constexpr std::size_t most_trace_streams = 16;
 constexpr std::size_t switch_arbiters = 6;
 
-TilePort exit_of(TileChannel outlet) { return {outlet.tile, port_of(TileKind::interface, outlet.channel)}; }
-
 SwitchMap switches_of(Layout& layout) {
   return {layout.registers(), layout.geometry(), [](Tile) { return true; }};
 }
@@ -66,7 +64,7 @@ class TraceRouter {
             "no free ports lead from {} to an interface DMA channel that the workload leaves free", to_string(unit)));
       }
     }
-    return std::move(streams_);
+    return ends_in_logic() ? std::vector<TileChannel>{} : std::move(streams_);
   }
 
  private:
@@ -77,6 +75,12 @@ class TraceRouter {
   };
 
   [[nodiscard]] const Geometry& geometry() const { return layout_.geometry(); }
+  [[nodiscard]] bool ends_in_logic() const { return layout_.workload().trace_port == PortType::plio; }
+  /// In the PL, the SOUTH port with the channel's number stands in for the channel.
+  [[nodiscard]] TilePort exit_of(TileChannel outlet) const {
+    return {outlet.tile, ends_in_logic() ? master_port(PortKind::south, outlet.channel.number)
+                                         : port_of(TileKind::interface, outlet.channel)};
+  }
 
   /// The units of one kind of tile in one column: interface and memory tiles can each fill half a stream.
   [[nodiscard]] std::vector<std::vector<Unit>> unit_groups() const {
@@ -105,7 +109,12 @@ class TraceRouter {
     const auto hops = take_route(layout_, {&start, 1}, exit.tile, [&](const Hop& hop) { return hop.exit() == exit; });
     if (hops.empty()) return false;
     write_route(hops, streams_.size());
-    layout_.driver().connect_interface_dma(nearest->tile, nearest->channel);
+    if (ends_in_logic()) {
+      // Both versions are met with, so the boards without memory tiles get the earlier.
+      layout_.binary().image.movers.push_back({exit, static_cast<std::uint8_t>(geometry().memory_rows == 0 ? 1 : 2)});
+    } else {
+      layout_.driver().connect_interface_dma(nearest->tile, nearest->channel);
+    }
     streams_.push_back(*nearest);
     free_.erase(nearest);
     return true;

@@ -10,7 +10,8 @@ namespace aieutil::sim {
 [[nodiscard]] bool lay_circuit(Layout& layout, TilePort source, TilePort sink);
 
 /// Lays packet routes, for any packet id, from the trace ports of the workload's tiles to interface channels that it
-/// does not use. Gives those channels; their descriptors are for the tool to write.
+/// does not use. Gives those channels; their descriptors are for the tool to write. With a `trace_port` of `plio`
+/// the routes end at movers instead, which go into the image.
 [[nodiscard]] std::vector<TileChannel> lay_trace_routes(Layout& layout);
 
 }  // namespace aieutil::sim

@@ -13,7 +13,8 @@ class Simulator::Movers final : public MoverAccess {
     for (const PlacedMover& placed : machine().image().movers) {
       movers.push_back({.base = first_base + aperture_bytes * movers.size(),
                         .word_bytes = Mover::word_bytes,
-                        .major_version = placed.major_version});
+                        .major_version = placed.major_version,
+                        .may_circle = true});
     }
     return movers;
   }

@@ -82,8 +82,8 @@ class WorkloadReader {
   Workload read() && {
     const JsonField root = workload_.root;
     version_ = read_version(root);
-    allow_fields(root, {"version", "description", "board", "graph", "clock_mhz", "iterations", "event_trace", "ports",
-                        "buffers", "kernels", "edges", "faults"});
+    allow_fields(root, {"version", "description", "board", "graph", "clock_mhz", "iterations", "event_trace",
+                        "trace_port", "ports", "buffers", "kernels", "edges", "faults"});
     read_settings(root);
     for (const JsonField& field : list_in(root, "ports")) read_port(field);
     for (const JsonField& field : list_in(root, "buffers")) read_buffer(field);
@@ -111,6 +111,12 @@ class WorkloadReader {
     }
     workload_.iterations = number_or(root, "iterations", 1, 1, most_iterations);
     if (const auto event_trace = root.find("event_trace")) workload_.event_trace = event_trace->as_bool();
+    if (const auto port = root.find("trace_port")) {
+      workload_.trace_port = read_choice<PortType>(*port);
+      if (workload_.trace_port == PortType::plio && geometry().platform != Platform::versal) {
+        port->fail(fmt::format("{} has no programmable logic; use 'gmio'", board_name()));
+      }
+    }
   }
 
   std::string declare(const JsonField& entry, Node node) {

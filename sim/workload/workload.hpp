@@ -85,6 +85,7 @@ struct Workload {
   Megahertz clock;
   std::uint64_t iterations = 0;
   bool event_trace = false;
+  PortType trace_port = PortType::gmio;
   std::vector<Port> ports;
   std::vector<Buffer> buffers;
   std::vector<Kernel> kernels;

@@ -64,6 +64,8 @@ struct TraceBuffer {
   bool binary = false;
   /// Whether the DMA reached the buffer's end. Unknown for a user's file.
   std::optional<bool> full;
+  /// It was full in that a mover overwrote what was not yet saved. The bytes end before that.
+  bool lapped = false;
 };
 
 /// The raw trace of a capture.

@@ -120,9 +120,10 @@ VersalRig::VersalRig(VersalRelease release)
 
 void VersalRig::add_xclbin(const std::string& name, std::uint64_t iterations, FakeXclbin xclbin) {
   xclbin.uuid = numbered_uuid(static_cast<unsigned>(xclbins_.size() + 1));
-  std::map<std::uint32_t, std::string> sections{
-      {25, one_kernel("vek280", iterations).load()->loaded_design()->metadata}};
+  const auto design = one_kernel("vek280", iterations).set("trace_port", trace_port).load();
+  std::map<std::uint32_t, std::string> sections{{25, design->loaded_design()->metadata}};
   if (xclbin.has_logic) sections[8] = packed(8, {0});
+  if (xclbin.has_logic) sections[9] = FakeVersal::debug_layout_of(*design);
   console.write(name, xclbin_file(xclbin, sections));
   xclbins_[name] = {iterations, xclbin};
 }
@@ -136,8 +137,9 @@ SystemResult VersalRig::carry_out(const Step& step) {
   board.graph_runs = step.name == "run";
   if (step.name == "run") return {};
   const auto& [iterations, xclbin] = xclbins_.at(step.value);
-  if (step.name == "context") return board.create_context(one_kernel("vek280", iterations).load(), xclbin);
-  return result_from(board.load(one_kernel("vek280", iterations).load(), xclbin, step.name != "load"));
+  auto design = one_kernel("vek280", iterations).set("trace_port", trace_port).load();
+  if (step.name == "context") return board.create_context(std::move(design), xclbin);
+  return result_from(board.load(std::move(design), xclbin, step.name != "load"));
 }
 
 RyzenRig::RyzenRig() : ProgramRig(laptop.kernel, "amdxdna") {

@@ -64,6 +64,8 @@ class VersalRig final : public VersalBoard, public ProgramRig {
 
   /// Writes ~/NAME, for a design that moves 1,024 bytes in each iteration.
   void add_xclbin(const std::string& name, std::uint64_t iterations, FakeXclbin xclbin = {});
+  /// That of the designs, from the next `add_xclbin` on.
+  std::string trace_port = "gmio";
   /// Before the program starts.
   void preload(const std::string& name) { REQUIRE(carry_out({.name = "load", .value = name})); }
 

@@ -6,6 +6,7 @@
 #include "boards/discovery.hpp"
 #include "boards/error_nodes.hpp"
 #include "boards/versal_sysfs.hpp"
+#include "boards/zocl_movers.hpp"
 #include "error_rendering.hpp"
 #include "support/fuzzing.hpp"
 
@@ -29,6 +30,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     boards::add_source(log, "tile", boards::parse_tile_errors(tile_at(5, bytes.size() % 4), bytes));
     boards::add_source(log, "partition", boards::parse_partition_errors(bytes));
     testing::render_errors(log, {});
+
+    try {
+      (void)boards::movers_in(bytes, 0);
+    } catch (const Error&) {
+      // Most inputs are no such list, and the parser below is still to have its turn.
+    }
 
     boards::abi::XdnaGeometry shape{};
     if (bytes.size() < sizeof shape) return;

@@ -44,12 +44,10 @@ TEST_CASE("a compiled route is followed to its end") {
     CHECK(rig.read().contains(chain.first_core));
     CHECK(rig.setup.streams.at(0).sink.channel.number == 1);
   }
-  SUBCASE("one that ends in the PL gets the way that works") {
+  SUBCASE("one that ends in a PL without movers says so") {
     compile_route_down(rig, 0, master_port(PortKind::south, 0));
     CHECK_FALSE(rig.configure(one_core));
-    CHECK(rig.said == Containing{"ends in a debug IP in the PL"});
-    CHECK(rig.said == Containing{"let XRT capture the trace"});
-    CHECK(rig.said == Containing{"examine -r trace -i"});
+    CHECK(rig.said == Containing{"ends in the PL, below column 2, but the loaded xclbin lists no trace mover"});
   }
   SUBCASE("one that breaks off says where") {
     compile_route_down(rig, 0, master_port(PortKind::west, 3));
@@ -140,7 +138,7 @@ TEST_CASE("without a device, a Versal design that has no trace channel may have 
   Diagnostics diagnostics;
   static_cast<void>(configure::rehearse(plan_of(Purpose::trace, trace_functions, rig.design), rig.design, {}, nullptr,
                                         {}, diagnostics));
-  CHECK(lines_of(diagnostics) == Containing{"debug IP in the PL: let XRT capture the trace"});
+  CHECK(lines_of(diagnostics) == Containing{"A board will use the trace movers in the PL if"});
 }
 
 TEST_CASE("without a device the units and the design's trace channels are still planned, with a note") {

@@ -120,7 +120,8 @@ class FolderReader {
         throw Error("{} has {} bytes, but {} were recorded; copy the capture again, or read that file alone with -i",
                     bytes->name(), bytes->size(), *stream.bytes);
       }
-      trace.buffers.push_back({.bytes = bytes, .binary = true, .full = stream.full});
+      trace.buffers.push_back(
+          {.bytes = bytes, .binary = true, .full = stream.full, .lapped = stream.lapped.value_or(false)});
     }
     return trace;
   }

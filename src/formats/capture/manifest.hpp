@@ -42,9 +42,12 @@ struct StoredStream {
   /// Both are unknown until the trace has been stopped.
   std::optional<bool> full;
   std::optional<std::uint64_t> bytes;
+  /// Only ever true: see `TraceBuffer::lapped`.
+  std::optional<bool> lapped;
 
   static void fields(auto& self, auto& field) {
     field("full", self.full);
+    field("lapped", self.lapped);
     field("bytes", self.bytes);
   }
 };

@@ -8,6 +8,7 @@
 #include "measure/configure/removal.hpp"
 #include "measure/profile/set_up.hpp"
 #include "measure/staging/staging.hpp"
+#include "measure/trace/movers.hpp"
 
 namespace aieutil::configure {
 namespace {
@@ -40,6 +41,7 @@ class Transition {
     if (!replaced.empty()) remove(replaced, after, geometry);
     save_in_case_of_kill(after, true, replaced);
     written_ = true;
+    if (staged_.trace) trace_setup::start_movers(staged_.trace->setup, device_);
     for (const Changes& changes : staged_.changes) {
       for (const DescriptorWrite& write : changes.descriptors) {
         device_.write_descriptor(write.tile, write.index, write.descriptor, write.buffer);
@@ -102,7 +104,7 @@ class Transition {
     for (const Changes& changes : staged_.changes) {
       Leftover leftover{.holdings = without(changes.holdings, earlier)};
       if (!with_writes) leftover.holdings.undo.clear();
-      if (with_writes && staged_.trace && !changes.descriptors.empty()) leftover.trace = staged_.trace->setup;
+      if (with_writes && staged_.trace && !changes.holdings.buffers.empty()) leftover.trace = staged_.trace->setup;
       leftovers.insert(leftovers.begin(), std::move(leftover));
     }
     return leftovers;

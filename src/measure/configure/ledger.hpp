@@ -43,7 +43,7 @@ struct Leftover {
 /// What we have done to a device, kept from one command to the next. It is saved before each change as well as after,
 /// so that whatever a killed command leaves can be cleaned up.
 struct Ledger {
-  static constexpr std::uint32_t present_version = 1;
+  static constexpr std::uint32_t present_version = 2;
 
   std::uint32_t version = present_version;
   /// Of the loaded design that all this was done to.

@@ -49,7 +49,7 @@ Recording::Recording(Device& device, configure::Ledger ledger, Design design, co
 void Recording::start_trace() {
   trace_setup::TraceSetup& setup = ledger_.trace->setup;
   std::vector<Output*> outputs;
-  while (outputs.size() < setup.streams.size()) outputs.push_back(&writer_.open(capture::trace_file(outputs.size())));
+  while (outputs.size() < setup.buffer_count()) outputs.push_back(&writer_.open(capture::trace_file(outputs.size())));
   offloader_.emplace(setup, device_, outputs);
   if (setup.offload_interval) offload_due_ = {.interval = *setup.offload_interval};
   writer_.manifest().trace = {.units = trace_setup::traced_units(setup),
@@ -104,13 +104,15 @@ bool Recording::keep_if_from_timeout(const SharedSource& dump) {
 void Recording::finish_trace() {
   if (!offloader_) return;
   offloader_->finish();
+  const trace_setup::Offloader finished = std::move(*offloader_);
   offloader_.reset();
   writer_.flush();
   const trace_setup::TraceSetup& setup = ledger_.trace->setup;
   capture::StoredTrace& stored = *writer_.manifest().trace;
   stored.units = trace_setup::traced_units(setup);
-  for (std::size_t index = 0; index < setup.streams.size(); ++index) {
-    stored.streams[index] = {.full = setup.streams[index].full, .bytes = writer_.size_of(capture::trace_file(index))};
+  for (std::size_t index = 0; index < setup.buffer_count(); ++index) {
+    stored.streams[index] = {.full = finished.is_full(index), .bytes = writer_.size_of(capture::trace_file(index))};
+    if (finished.was_lapped(index)) stored.streams[index].lapped = true;
   }
 }
 

@@ -135,6 +135,13 @@ BufferId Staging::create_buffer(std::uint64_t bytes) {
   return id;
 }
 
+MoverBuffer Staging::create_buffer(const TraceMover& mover, std::uint64_t bytes) {
+  if (!reserves()) return {.id = create_buffer(bytes)};
+  const MoverBuffer buffer = movers()->create_buffer(mover, bytes);
+  changes_.holdings.buffers.push_back({.id = buffer.id, .bytes = bytes});
+  return buffer;
+}
+
 void Staging::write_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor, BufferId buffer) {
   changes_.descriptors.push_back({.tile = tile, .index = index, .descriptor = descriptor, .buffer = buffer});
 }

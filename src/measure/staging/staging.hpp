@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "driver/device.hpp"
+#include "driver/trace_mover.hpp"
 #include "model/changes.hpp"
 
 namespace aieutil {
@@ -49,6 +50,9 @@ class Staging final : public RegisterAccess {
   [[nodiscard]] std::optional<std::uint8_t> take_broadcast(std::span<const Unit> units);
 
   [[nodiscard]] BufferId create_buffer(std::uint64_t bytes);
+  [[nodiscard]] MoverBuffer create_buffer(const TraceMover& mover, std::uint64_t bytes);
+  /// For looking only. Null without a device, or if it has no PL.
+  [[nodiscard]] MoverAccess* movers() { return device_ != nullptr ? device_->movers() : nullptr; }
   void write_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor, BufferId buffer);
 
   /// Makes the array look as it will once `previous` is off it, and its resources available to `take`.

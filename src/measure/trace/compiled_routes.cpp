@@ -27,14 +27,10 @@ CompiledRoute judge_end(const RouteEnd& end, Sinks& sinks, Staging& staging) {
                                    place)};
   }
   const std::optional<Sink> sink = sink_behind(end.at, sinks, staging);
-  if (!sink) {
-    return {.problem = fmt::format("the compiled trace route ends in a debug IP in the PL, below column {}, which only "
-                                   "XRT can read; {}, or {}",
-                                   end.at.tile.column.value, let_xrt_capture, recompile)};
-  }
   if (end.drops_header) {
     return {.problem = "the compiled trace route drops the packet headers, without which nothing can be decoded"};
   }
+  if (!sink) return {.into_logic = end.at.tile, .ids = end.ids};
   if (const std::string obstacle = sinks.obstacle(*sink); !obstacle.empty()) {
     return {.problem = fmt::format("the compiled trace route ends at {}, but {}", to_string(*sink), obstacle)};
   }
@@ -48,7 +44,7 @@ CompiledRoute follow_compiled_route(Unit unit, SwitchMap& switches, Sinks& sinks
   bool has_endpoint = false;
   for (const RouteEnd& end : switches.downstream(trace_port_of(unit))) {
     CompiledRoute judged = judge_end(end, sinks, staging);
-    if (judged.sink) return judged;
+    if (judged.problem.empty()) return judged;
     // A branch that leads somewhere says more than one that breaks off.
     if (!has_endpoint) route = std::move(judged);
     has_endpoint = has_endpoint || end.kind == RouteEnd::Kind::endpoint;

@@ -11,16 +11,13 @@ namespace aieutil::trace_setup {
 
 [[nodiscard]] constexpr TilePort trace_port_of(Unit unit) { return {unit.tile, trace_port_of(unit.module)}; }
 
-/// What to do about routes that end in the PL.
-constexpr std::string_view let_xrt_capture =
-    "let XRT capture the trace (aie_trace = true) and decode its aie_trace_*.txt with 'examine -r trace -i FILE'";
-
 struct CompiledRoute {
-  /// Empty if the route is of no use.
+  /// Where it ends: at a channel, or in the PL below an interface tile. Neither, if it is of no use.
   std::optional<Sink> sink;
+  std::optional<Tile> into_logic;
   /// The packet ids that get there.
   PacketIds ids = 0;
-  /// Without a sink: why, and what to do.
+  /// If it is of no use: why, and what to do.
   std::string problem;
 };
 

@@ -27,6 +27,14 @@ Offloader::Offloader(TraceSetup& setup, Device& device, const std::vector<Output
     cursors_.push_back(
         {.buffer = PacketBuffer(device.open_buffer(setup.streams[at].buffer)), .output = outputs.at(at)});
   }
+  for (std::size_t at = 0; at < setup.movers.size(); ++at) {
+    mover_cursors_.emplace_back(setup.movers[at], device, *outputs.at(cursors_.size() + at));
+  }
+}
+
+bool Offloader::is_full(std::size_t buffer) const {
+  if (buffer < cursors_.size()) return setup_.streams[buffer].full;
+  return setup_.movers.at(buffer - cursors_.size()).is_full() || was_lapped(buffer);
 }
 
 void Offloader::copy_up_to(Cursor& cursor, std::uint64_t end) {
@@ -62,6 +70,9 @@ void Offloader::poll() {
     if (stream.is_reused()) recycle(stream, cursors_[at]);
     copy_arrivals(stream, cursors_[at]);
   }
+  if (mover_cursors_.empty()) return;
+  const DeviceStep step(device_);
+  for (MoverCursor& cursor : mover_cursors_) cursor.poll();
 }
 
 /// Padding marks the end among the old packets. Of two such packets the DMA can hold back only one.
@@ -79,14 +90,16 @@ void Offloader::drain_reused(const TraceStream& stream, Cursor& cursor) {
 }
 
 void Offloader::stop_and_drain() {
-  if (std::ranges::none_of(setup_.streams, &TraceStream::is_reused)) {
+  if (setup_.reuses_buffers()) {
+    const DeviceStep step(device_);
+    stop_units(setup_, device_);
+    stop_movers(setup_, device_);
+    for (std::size_t at = 0; at < cursors_.size(); ++at) drain_reused(setup_.streams[at], cursors_[at]);
+  } else {
     static_cast<void>(stop_and_read(setup_, device_));
     for (std::size_t at = 0; at < cursors_.size(); ++at) copy_up_to(cursors_[at], setup_.streams[at].filled);
-    return;
   }
-  const DeviceStep step(device_);
-  stop_units(setup_, device_);
-  for (std::size_t at = 0; at < cursors_.size(); ++at) drain_reused(setup_.streams[at], cursors_[at]);
+  for (std::size_t at = 0; at < mover_cursors_.size(); ++at) mover_cursors_[at].finish(setup_.movers[at].written);
 }
 
 void Offloader::finish() {
@@ -98,6 +111,7 @@ void Offloader::finish() {
       copy_arrivals(stream, cursors_[at]);
       stream.full = !stream.is_reused() && cursors_[at].buffer.level(0, stream.bytes) == stream.bytes;
     }
+    for (std::size_t at = 0; at < mover_cursors_.size(); ++at) setup_.movers[at].written = mover_cursors_[at].salvage();
   }
 }
 

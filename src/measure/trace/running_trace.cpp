@@ -5,7 +5,7 @@
 #include "arch/packet_header.hpp"
 #include "base/json_field.hpp"
 #include "base/text.hpp"
-#include "measure/trace/packet_buffer.hpp"
+#include "measure/trace/movers.hpp"
 #include "measure/trace/sinks.hpp"
 #include "measure/trace/trace_setup.hpp"
 #include "measure/trace/unit_control.hpp"
@@ -86,6 +86,10 @@ void TraceStream::validate(const JsonField& field) const {
   if (bytes % (2 * trace_packet_bytes) != 0 || filled > bytes) field.fail("the sizes of this trace buffer do not fit");
 }
 
+bool TraceSetup::reuses_buffers() const {
+  return std::ranges::any_of(streams, &TraceStream::is_reused) || std::ranges::any_of(movers, &MoverStream::circular);
+}
+
 std::vector<TracedUnit> traced_units(const TraceSetup& setup) {
   std::vector<TracedUnit> units;
   units.reserve(setup.units.size());
@@ -120,19 +124,21 @@ bool is_in_force(const TraceSetup& setup, Device& device) {
     return !device.is_gated(unit.traced.unit.tile) &&
            read_unit_registers(unit.traced.unit, device, setup.geometry) == unit.registers;
   };
-  return std::ranges::all_of(setup.units, holds_settings) &&
+  const auto holds_mover = [&](const MoverStream& stream) { return setup.stopped || is_ours(stream, device); };
+  return std::ranges::all_of(setup.units, holds_settings) && std::ranges::all_of(setup.movers, holds_mover) &&
          std::ranges::all_of(setup.streams,
                              [&](const TraceStream& stream) { return holds_descriptors(stream, driver); });
 }
 
 TraceRecording stop_and_read(TraceSetup& setup, Device& device) {
-  if (std::ranges::any_of(setup.streams, &TraceStream::is_reused)) {
+  if (setup.reuses_buffers()) {
     throw Error("this trace belongs to 'record', which reuses its buffers; examine its capture with -i");
   }
   if (!setup.stopped) {
     const DeviceStep step(device);
     TraceSetup ended = setup;
     stop_units(ended, device);
+    stop_movers(ended, device);
     for (TraceStream& stream : ended.streams) flush_stream(ended, stream, device);
     setup = std::move(ended);
   }
@@ -142,12 +148,19 @@ TraceRecording stop_and_read(TraceSetup& setup, Device& device) {
                                  .binary = true,
                                  .full = stream.full});
   }
+  for (const MoverStream& stream : setup.movers) {
+    recording.buffers.push_back(
+        {.bytes = slice_source(device.open_buffer(stream.buffer), 0, std::min(stream.written, stream.bytes)),
+         .binary = true,
+         .full = stream.is_full()});
+  }
   return recording;
 }
 
 void retire(TraceSetup& setup, Device& device) {
   const DeviceStep step(device);
   if (!setup.stopped) stop_units(setup, device);
+  retire_movers(setup, device);
   Driver driver(device, setup.geometry);
   std::vector<std::string> stuck;
   for (const TraceStream& stream : setup.streams) {

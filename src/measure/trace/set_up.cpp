@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "measure/trace/compiled_routes.hpp"
+#include "measure/trace/movers.hpp"
 #include "measure/trace/route_layer.hpp"
 #include "measure/trace/slots.hpp"
 #include "measure/trace/starter.hpp"
@@ -24,6 +25,7 @@ struct Candidate {
   bool left_alone = false;
   std::optional<EventId> host_event;
   std::optional<Sink> sink;
+  bool to_mover = false;
   std::uint8_t packet_id = 0;
 };
 
@@ -44,10 +46,9 @@ std::string outlook_for_routes(const Design& design) {
   const std::string no_buffer = "the design names no trace channel, so no buffer is set up";
   if (design.geometry.platform != Platform::versal)
     return no_buffer + ": the design must bring its own route and transfer";
-  return fmt::format(
-      "{}, and a board will need --route. If it was compiled with --event-trace-port=plio, its routes end in a debug "
-      "IP in the PL: {}",
-      no_buffer, let_xrt_capture);
+  return no_buffer +
+         ". A board will use the trace movers in the PL if the design was compiled with --event-trace-port=plio, and "
+         "otherwise need --route";
 }
 
 class Builder {
@@ -63,7 +64,8 @@ class Builder {
         router_(staging),
         switches_(staging, staging.geometry(),
                   [this](Tile tile) { return design_.partition.locate(tile.column) && !staging_.is_gated(tile); }),
-        sinks_(design, options.replaces, reuses_buffers(plan, options, diagnostics), staging) {}
+        reuses_buffers_(reuses_buffers(plan, options, diagnostics)),
+        sinks_(design, options.replaces, reuses_buffers_, staging) {}
 
   TraceSetup build() {
     for (const PlanEntry& entry : plan_.entries) admit(entry);
@@ -124,13 +126,22 @@ class Builder {
   void use_compiled_route(Candidate& candidate) {
     const Unit unit = candidate.entry->unit;
     const CompiledRoute route = follow_compiled_route(unit, switches_, sinks_, staging_);
-    if (!route.sink) return remarks_.add(Severity::error, *candidate.entry, route.problem);
-    sinks_.take(*route.sink);
+    const std::string problem = route.into_logic ? problem_in_logic(*route.into_logic) : route.problem;
+    if (!problem.empty()) return remarks_.add(Severity::error, *candidate.entry, problem);
+    if (route.sink) sinks_.take(*route.sink);
     candidate.sink = route.sink;
+    candidate.to_mover = route.into_logic.has_value();
     // The compiler's choice is kept if it passes: on a shared route another id might also reach other ends.
     const auto present = staging_.read_field(unit.tile, driver_.layout(unit).trace_packet_id());
     candidate.packet_id = static_cast<std::uint8_t>(
         bit(present).is_set(route.ids) ? present : static_cast<unsigned>(std::countr_zero(route.ids)));
+  }
+
+  std::string problem_in_logic(Tile above) {
+    if (!movers_) movers_ = find_movers(staging_, options_.replaces);
+    if (movers_->obstacle.empty()) return "";
+    return fmt::format("the compiled trace route ends in the PL, below column {}, but {}", above.column.value,
+                       movers_->obstacle);
   }
 
   void lay_routes(std::vector<Candidate*>& unrouted) {
@@ -179,13 +190,13 @@ class Builder {
     // The start comes first, since it cannot do without the counters and channels that the slots compete for.
     Starter starter(plan_, design_, router_, staging_, diagnostics_);
     if (!starter.prepare(host_events)) return setup;
-    if (sinks_.taken_count() != 0) {
-      setup.streams = sinks_.start_transfers(bytes_per_stream(plan_.buffer_bytes, sinks_.taken_count(), diagnostics_));
-    }
+    create_buffers(setup);
     for (const Candidate& candidate : candidates_) {
-      setup.units.push_back(candidate.left_alone ? adopt(candidate.entry->unit, *candidate.sink)
+      setup.units.push_back(candidate.left_alone ? adopt(candidate.entry->unit, candidate.sink)
                                                  : program_unit(candidate, starter));
+      setup.units.back().to_mover = candidate.to_mover;
     }
+    if (!setup.movers.empty()) adopt_senders_to_movers(setup.units);
     for (TraceStream& stream : setup.streams) {
       stream.laid = laid_.contains(stream.sink);
       adopt_other_senders(stream.sink, setup.units);
@@ -195,6 +206,25 @@ class Builder {
     stop_on_undo(host_events);
     remarks_.report(diagnostics_);
     return setup;
+  }
+
+  void create_buffers(TraceSetup& setup) {
+    const std::vector<TraceMover> movers = movers_ ? movers_->movers : std::vector<TraceMover>{};
+    if (sinks_.taken_count() + movers.size() == 0) return;
+    const std::uint64_t bytes =
+        bytes_per_stream(plan_.buffer_bytes, sinks_.taken_count() + movers.size(), diagnostics_);
+    setup.streams = sinks_.start_transfers(bytes);
+    for (const TraceMover& mover : movers) {
+      const MoverBuffer buffer = staging_.create_buffer(mover, bytes);
+      setup.movers.push_back({.mover = mover,
+                              .buffer = buffer.id,
+                              .address = buffer.address,
+                              .bytes = bytes,
+                              .circular = reuses_buffers_ && mover.may_circle});
+    }
+    if (reuses_buffers_ && !std::ranges::all_of(movers, &TraceMover::may_circle)) {
+      diagnostics_.warning({}, "reuse_buffer is off for trace movers of version 1.0, which end when a buffer is full");
+    }
   }
 
   StreamUnit program_unit(const Candidate& candidate, const Starter& starter) {
@@ -224,7 +254,7 @@ class Builder {
     driver_.generate(unit, *candidate.host_event);
   }
 
-  StreamUnit adopt(Unit unit, Sink sink) {
+  StreamUnit adopt(Unit unit, std::optional<Sink> sink) {
     return {.traced = read_back_unit(unit, staging_, staging_.geometry()),
             .sink = sink,
             .left_alone = true,
@@ -243,6 +273,22 @@ class Builder {
     for (StreamUnit& unit : units) {
       if (unit.sink == sink && std::ranges::none_of(units, can_send)) {
         unit.host_event = router_.take_user_event(unit.traced.unit).id;
+      }
+    }
+  }
+
+  /// Every mover is started, so every unit arrives that was set up at compile time and has a route into the PL.
+  void adopt_senders_to_movers(std::vector<StreamUnit>& units) {
+    const Geometry& geometry = staging_.geometry();
+    std::set<Unit> known;
+    for (const StreamUnit& unit : units) known.insert(unit.traced.unit);
+    for (unsigned index = 0; index < unsigned{geometry.columns} * geometry.rows; ++index) {
+      const Tile tile = tile_at(index / geometry.rows, index % geometry.rows);
+      for (const Module module : modules_of(geometry.kind_of(tile))) {
+        const Unit unit{tile, module};
+        if (!switches_.is_readable(tile) || known.contains(unit) || !is_set_up(unit)) continue;
+        if (!follow_compiled_route(unit, switches_, sinks_, staging_).into_logic) continue;
+        units.emplace_back(adopt(unit, std::nullopt)).to_mover = true;
       }
     }
   }
@@ -270,7 +316,10 @@ class Builder {
   Driver driver_;
   EventRouter router_;
   SwitchMap switches_;
+  bool reuses_buffers_;
   Sinks sinks_;
+  /// Looked for when a route leads into the PL.
+  std::optional<FreeMovers> movers_;
   Remarks remarks_;
   std::vector<Candidate> candidates_;
   std::set<Sink> laid_;

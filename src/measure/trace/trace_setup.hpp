@@ -51,13 +51,37 @@ struct TraceStream {
   void validate(const JsonField& field) const;
 };
 
+/// A mover in the PL and the buffer that it fills. Nothing tells which units' routes lead to which mover.
+struct MoverStream {
+  TraceMover mover;
+  BufferId buffer;
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+  bool circular = false;
+  /// All that it wrote, in every lap. Settled when the trace is stopped.
+  std::uint64_t written = 0;
+
+  [[nodiscard]] bool is_full() const { return !circular && written >= bytes; }
+
+  static void fields(auto& self, auto& field) {
+    field("mover", self.mover);
+    field("buffer", self.buffer);
+    field("address", self.address);
+    field("bytes", self.bytes);
+    field("circular", self.circular);
+    field("written", self.written);
+  }
+  void validate(const JsonField& field) const;
+};
+
 /// A trace unit's two control registers and two slot registers.
 using UnitRegisters = std::array<std::uint32_t, 4>;
 
 struct StreamUnit {
   TracedUnit traced;
-  /// Unknown without a device.
+  /// Empty if its packets go to a mover, or if its route is not known.
   std::optional<Sink> sink;
+  bool to_mover = false;
   /// It was set up at compile time, and is neither started nor stopped here.
   bool left_alone = false;
   /// The user event by which the host stops it. A unit that is left alone may have none.
@@ -68,6 +92,7 @@ struct StreamUnit {
   static void fields(auto& self, auto& field) {
     TracedUnit::fields(self.traced, field);
     field("sink", self.sink);
+    field("to_mover", self.to_mover);
     field("left_alone", self.left_alone);
     field("host_event", self.host_event);
     field("registers", self.registers);
@@ -78,7 +103,9 @@ struct StreamUnit {
 struct TraceSetup {
   Geometry geometry;
   std::vector<StreamUnit> units;
+  /// The trace's buffers are those of the streams, and then those of the movers.
   std::vector<TraceStream> streams;
+  std::vector<MoverStream> movers;
   /// How often an `Offloader` wants to be polled; empty if the buffers are read only at the end.
   std::optional<Nanoseconds> offload_interval;
   /// The unit whose timer each `timer_offset` is measured against.
@@ -88,10 +115,14 @@ struct TraceSetup {
   /// that the graph ran on.
   std::optional<std::uint64_t> state_at_stop;
 
+  [[nodiscard]] std::size_t buffer_count() const { return streams.size() + movers.size(); }
+  [[nodiscard]] bool reuses_buffers() const;
+
   static void fields(auto& self, auto& field) {
     field("geometry", self.geometry);
     field("units", self.units);
     field("streams", self.streams);
+    field("movers", self.movers);
     field("offload_interval_ns", self.offload_interval);
     field("timer_reference", self.timer_reference);
     field("stopped", self.stopped);

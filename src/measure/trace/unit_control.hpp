@@ -2,12 +2,10 @@
 
 // What the host does to trace units once they run. The caller holds a `DeviceStep`.
 
+#include "arch/packet_header.hpp"
 #include "measure/trace/trace_setup.hpp"
 
 namespace aieutil::trace_setup {
-
-/// The type of the packets that only serve to push others along. Neither XRT nor mlir-aie uses it.
-constexpr std::uint8_t padding_packet_type = 7;
 
 [[nodiscard]] UnitRegisters read_unit_registers(Unit unit, RegisterAccess& registers, const Geometry& geometry);
 

@@ -31,9 +31,13 @@ TraceOutline outline_of(const TracePlan& plan, const trace_setup::TraceSetup& se
       if (unit.sink == stream.sink) outline.buffers.back().units.push_back(unit.traced.unit);
     }
   }
+  for (const trace_setup::MoverStream& stream : setup.movers) {
+    outline.movers.push_back({.address = fmt::format("{:#x}", stream.mover.base), .bytes = stream.bytes});
+  }
   std::set<Unit> traced;
   for (const trace_setup::StreamUnit& unit : setup.units) {
     traced.insert(unit.traced.unit);
+    if (unit.to_mover) outline.units_of_movers.push_back(unit.traced.unit);
     if (unit.left_alone) outline.left_alone.push_back(unit.traced.unit);
   }
   for (const PlanEntry& entry : plan.entries) {
@@ -43,7 +47,7 @@ TraceOutline outline_of(const TracePlan& plan, const trace_setup::TraceSetup& se
 }
 
 void print(const TraceOutline& outline, Page& page) {
-  if (outline.buffers.empty() && outline.not_traced.empty()) return;
+  if (outline.buffers.empty() && outline.movers.empty() && outline.not_traced.empty()) return;
   const auto listed = [&](const std::vector<Unit>& units) {
     return page.style().verbose ? list_units(units, units.size()) : list_units(units);
   };
@@ -55,6 +59,11 @@ void print(const TraceOutline& outline, Page& page) {
   }
   if (!outline.left_alone.empty()) page.field("Left as compiled", listed(outline.left_alone));
   if (!outline.not_traced.empty()) page.field("Not traced", listed(outline.not_traced));
+  if (!outline.movers.empty()) {
+    page.field("Movers in the PL", fmt::format("{}, with a buffer of {} each", outline.movers.size(),
+                                               format_bytes(outline.movers.front().bytes)));
+    page.field("Through the PL", listed(outline.units_of_movers));
+  }
   if (outline.buffers.empty()) return;
   TextTable table{.columns = {{"Channel"}, {"Buffer", Align::right}, {"Routes"}, {"Units"}},
                   .most_rows = 8,

@@ -28,7 +28,21 @@ struct TraceOutline {
     }
   };
 
+  struct Mover {
+    /// In hexadecimal.
+    std::string address;
+    std::uint64_t bytes = 0;
+
+    static void fields(auto& self, auto& field) {
+      field("address", self.address);
+      field("bytes", self.bytes);
+    }
+  };
+
   std::vector<Buffer> buffers;
+  std::vector<Mover> movers;
+  /// Each reaches one of the movers.
+  std::vector<Unit> units_of_movers;
   /// Set up at compile time, and read back.
   std::vector<Unit> left_alone;
   /// In the plan, but not to be had.
@@ -38,6 +52,8 @@ struct TraceOutline {
 
   static void fields(auto& self, auto& field) {
     field("buffers", self.buffers);
+    field("movers", self.movers);
+    field("units_of_movers", self.units_of_movers);
     field("left_alone", self.left_alone);
     field("not_traced", self.not_traced);
     field("timer_spread_cycles", self.timer_spread);

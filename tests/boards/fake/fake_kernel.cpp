@@ -169,6 +169,24 @@ SystemResult FakeKernel::map(int descriptor, std::size_t bytes, std::span<char>&
   });
 }
 
+SystemResult FakeKernel::map_registers(int descriptor, std::uint32_t page, std::span<char>& mapping) {
+  return with_file("mmap", "registers", descriptor, [&](const SharedFile& file) {
+    const SharedFile registers = file->registers(page);
+    if (!registers) return failure(EINVAL);
+    mapping = {reinterpret_cast<char*>(registers.get()), 1};  // Only a name: there is no memory behind it.
+    mappings_.emplace(mapping.data(), registers);
+    return SystemResult{};
+  });
+}
+
+std::uint32_t FakeKernel::load(std::span<char> mapping, std::size_t offset) {
+  return mappings_.find(mapping.data())->second->load(offset);
+}
+
+void FakeKernel::store(std::span<char> mapping, std::size_t offset, std::uint32_t value) {
+  mappings_.find(mapping.data())->second->store(offset, value);
+}
+
 void FakeKernel::unmap(std::span<char> mapping) noexcept { mappings_.erase(mappings_.find(mapping.data())); }
 
 SystemResult FakeKernel::list(const std::string& folder, std::vector<std::string>& names) {
@@ -201,22 +219,25 @@ SystemResult FakeKernel::read_link(const std::string& path, std::string& target)
   return target.empty() ? failure(EINVAL) : SystemResult{};
 }
 
-SystemResult FakeKernel::ask_holder(const std::string& /*socket*/, const boards::HolderRequest& request,
+SystemResult FakeKernel::ask_holder(const std::string& socket, const boards::HolderRequest& request,
                                     boards::HolderReply& reply) {
   using Action = boards::HolderRequest::Action;
   if (const int error = enter("holder", std::to_string(static_cast<int>(request.action)))) return failure(error);
+  if (request.action != Action::keep && !holders_.contains(socket)) return failure(ENOENT);
+  std::map<std::uint64_t, Held>& held = holders_[socket];
   SystemResult result;
   if (request.action == Action::keep) {
     const SharedFile file = file_of(request.descriptor);
     if (!file || file->memory().empty()) violations.emplace_back("the holder was given something other than a buffer");
-    held_[request.buffer.id] = {.bytes = request.buffer.bytes, .file = file};
-  } else if (request.action == Action::list ? held_.empty() : !held_.contains(request.buffer.id)) {
+    held[request.buffer.id] = {.buffer = request.buffer, .file = file};
+  } else if (request.action != Action::list && !held.contains(request.buffer.id)) {
     return failure(ENOENT);
   }
-  if (request.action == Action::fetch) result.value = install(held_.at(request.buffer.id).file);
-  if (request.action == Action::drop) held_.erase(request.buffer.id);
+  if (request.action == Action::fetch) result.value = install(held.at(request.buffer.id).file);
+  if (request.action == Action::drop) held.erase(request.buffer.id);
   reply = {};
-  for (const auto& [id, held] : held_) reply.buffers.at(reply.count++) = {.id = id, .bytes = held.bytes};
+  for (const auto& [id, each] : held) reply.buffers.at(reply.count++) = each.buffer;
+  if (held.empty()) holders_.erase(socket);
   return result;
 }
 

@@ -45,6 +45,10 @@ class FakeFile {
   virtual SystemResult ioctl(std::uint32_t /*request*/, UserMemory /*argument*/) { return failure(ENOTTY); }
   /// Empty for a file that must not be mapped.
   virtual std::span<char> memory() { return {}; }
+  /// Null for a page that has no registers. Of what it gives, only the two functions below are called.
+  virtual std::shared_ptr<FakeFile> registers(std::uint32_t /*page*/) { return nullptr; }
+  virtual std::uint32_t load(std::size_t /*offset*/) { return 0; }
+  virtual void store(std::size_t /*offset*/, std::uint32_t /*value*/) {}
 };
 using SharedFile = std::shared_ptr<FakeFile>;
 
@@ -101,8 +105,10 @@ class FakeKernel final : public boards::Kernel {
   /// What that call was, once it has come.
   [[nodiscard]] const std::string& interrupted_call() const { return interrupted_; }
 
-  [[nodiscard]] bool holder_runs() const { return !held_.empty(); }
-  void kill_holder() { held_.clear(); }
+  [[nodiscard]] bool holder_runs() const { return !holders_.empty(); }
+  /// All of them, or the one at this place in the order of their sockets.
+  void kill_holder() { holders_.clear(); }
+  void kill_holder(int place) { holders_.erase(std::next(holders_.begin(), place)); }
 
   [[nodiscard]] bool is_live() const override { return true; }
   SystemResult open(const std::string& path, boards::OpenAs use) override;
@@ -111,6 +117,9 @@ class FakeKernel final : public boards::Kernel {
   SystemResult read_at(int descriptor, std::uint64_t offset, std::span<char> bytes) override;
   SystemResult ioctl(int descriptor, std::uint32_t request, std::uintptr_t argument) override;
   SystemResult map(int descriptor, std::size_t bytes, std::span<char>& mapping) override;
+  SystemResult map_registers(int descriptor, std::uint32_t page, std::span<char>& mapping) override;
+  std::uint32_t load(std::span<char> mapping, std::size_t offset) override;
+  void store(std::span<char> mapping, std::size_t offset, std::uint32_t value) override;
   void unmap(std::span<char> mapping) noexcept override;
   SystemResult list(const std::string& folder, std::vector<std::string>& names) override;
   SystemResult inode(const std::string& path, std::uint64_t& number) override;
@@ -131,7 +140,7 @@ class FakeKernel final : public boards::Kernel {
     int error = 0;
   };
   struct Held {
-    std::uint64_t bytes = 0;
+    boards::KeptBuffer buffer;
     SharedFile file;
   };
 
@@ -147,7 +156,8 @@ class FakeKernel final : public boards::Kernel {
   std::map<int, SharedFile> descriptors_;
   int next_descriptor_ = 3;
   std::multimap<const char*, SharedFile> mappings_;
-  std::map<std::uint64_t, Held> held_;
+  /// By socket, and then by the buffer's id.
+  std::map<std::string, std::map<std::uint64_t, Held>> holders_;
   std::vector<std::string> log_;
   std::size_t overwritten_ = 0;
   Nanoseconds now_ = milliseconds(100'000);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driver/trace_mover.hpp"
 #include "measure/staging/register_rules.hpp"
 
 namespace aieutil::testing {
@@ -159,8 +160,18 @@ SystemResult FakePartition::attach(int descriptor) {
   if (!buffer || buffer->memory().empty()) return failure(EBADF);
   if (buffer->memory().front() != 0) kernel_.violations.emplace_back("a buffer was attached without being zeroed");
   Attachment& attachment = attached_[buffer];
-  if (attachment.references++ == 0) attachment.on_silicon = silicon_->create_buffer(buffer->memory().size());
+  if (attachment.references++ != 0) return {};
+  const MoverBuffer made = silicon_->movers()->create_buffer({}, buffer->memory().size());
+  attachment.on_silicon = made.id;
+  attachment.address = made.address;
   return {};
+}
+
+std::optional<std::uint64_t> FakePartition::address_on_silicon(const SharedFile& buffer) {
+  const auto found = attached_.find(buffer);
+  if (found == attached_.end()) return std::nullopt;
+  found->second.starts.insert(0);
+  return found->second.address;
 }
 
 SystemResult FakePartition::detach(int descriptor) {

@@ -16,6 +16,9 @@ class FakeBuffer final : public FakeFile {
   explicit FakeBuffer(std::uint64_t bytes) : memory_((bytes + 4095) / 4096 * 4096, '\x5A') {}
   std::span<char> memory() override { return memory_; }
 
+  /// The low half of the flags that it was made with.
+  std::uint32_t bank = 0;
+
  private:
   std::string memory_;
 };
@@ -33,6 +36,8 @@ class FakePartition final : public FakeFile {
   [[nodiscard]] std::size_t attachments() const { return attached_.size(); }
   /// Describes each register that was written through the kernel and does not hold what it first held.
   [[nodiscard]] std::vector<std::string> changed_registers();
+  /// Where the silicon has a buffer that is to be filled from its start. Nothing unless it is attached.
+  [[nodiscard]] std::optional<std::uint64_t> address_on_silicon(const SharedFile& buffer);
   /// Lets what the DMA has written show in the buffers.
   void publish_buffers();
 
@@ -42,6 +47,7 @@ class FakePartition final : public FakeFile {
  private:
   struct Attachment {
     BufferId on_silicon;
+    std::uint64_t address = 0;
     unsigned references = 0;
     /// Where descriptors have pointed.
     std::set<std::uint64_t> starts;

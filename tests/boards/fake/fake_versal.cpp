@@ -30,6 +30,10 @@ FakeVersal::FakeVersal(VersalRelease release, std::string_view board)
   const std::string zocl = "/sys/class/drm/renderD128/device/";
   kernel.add_text(zocl + "errors", [this] { return stored_error_; });
   kernel.add_text(zocl + "aie_metadata", [this] { return metadata_text(); });
+  kernel.add_text(zocl + "debug_ip_layout", [this] {
+    if (slots_.size() > 1) kernel.violations.emplace_back("debug_ip_layout was read with two slots");
+    return slots_.empty() ? "" : slots_.begin()->second.debug_layout;
+  });
   kernel.add_text(zocl + "xclbinid", [this] {
     std::string lines;
     for (const auto& [number, slot] : slots_)
@@ -129,6 +133,8 @@ int FakeVersal::load_into(Slot& slot, std::unique_ptr<sim::Simulator> design, co
     if (&other == &slot || release_.zocl_minor < 18) tear_down(other, "a load", true);
   }
   slot.metadata.clear();
+  slot.debug_layout = design && xclbin.has_logic ? debug_layout_of(*design) : "";
+  if (xclbin.has_logic && !xclbin.keeps_logic) program_logic(design.get());
   if (design) make_partition(slot, std::move(design), xclbin.columns.value_or(geometry_.whole_array()));
   slot.uuid = xclbin.uuid;
   slot.was_reset = false;

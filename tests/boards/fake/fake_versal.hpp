@@ -32,6 +32,8 @@ struct FakeXclbin {
   bool is_array_only = false;
   /// The whole array if empty. The simulator's column 0 stands for the first of these.
   std::optional<Partition> columns;
+  /// Loading it leaves the PL as it is, as on a platform whose PL is programmed at boot.
+  bool keeps_logic = false;
 };
 
 /// A Versal board: zocl and the AI Engine driver, in a kernel of their own. Its descriptors are aieutil's; what other
@@ -81,13 +83,24 @@ class FakeVersal {
   void run();
   void inject(Tile tile, std::string_view event);
 
+  /// The section that lists the PL's debug IP: some of other kinds, and a mover for each of the design's.
+  [[nodiscard]] static std::string debug_layout_of(sim::Simulator& design);
+  /// The movers that would write if packets came, and those of them whose buffer is freed or not the partition's.
+  [[nodiscard]] unsigned active_movers() const;
+  [[nodiscard]] unsigned movers_on_freed_memory() const;
+  [[nodiscard]] unsigned movers_on_unattached_memory();
+  /// What another program does to the first mover.
+  void start_foreign_mover();
+
  private:
+  class Mover;
   class Zocl;
   class ArrayDriver;
 
   struct Slot {
     std::string uuid;
     std::string metadata;
+    std::string debug_layout;
     std::shared_ptr<FakePartition> partition;
     Partition columns;
     bool is_dying = false;
@@ -103,6 +116,7 @@ class FakeVersal {
   [[nodiscard]] Slot* array_slot(std::optional<std::int64_t> handle = std::nullopt);
   int load_into(Slot& slot, std::unique_ptr<sim::Simulator> design, const FakeXclbin& xclbin, bool forced);
   void make_partition(Slot& slot, std::unique_ptr<sim::Simulator> design, Partition columns);
+  void program_logic(sim::Simulator* design);
   void tear_down(Slot& slot, std::string_view cause, bool replays_handouts);
   [[nodiscard]] int hand_out(Slot& slot);
   [[nodiscard]] std::string metadata_text();
@@ -117,6 +131,9 @@ class FakeVersal {
   /// The slot of each context.
   std::map<std::int64_t, unsigned> contexts_;
   std::int64_t next_handle_ = 1;
+  std::vector<std::shared_ptr<Mover>> movers_;
+  /// zocl's buffers by physical address.
+  std::map<std::uint64_t, std::weak_ptr<FakeBuffer>> memory_;
   std::string stored_error_;
   /// The silicon's clock less the kernel's.
   Nanoseconds clock_lead_;

@@ -26,6 +26,11 @@ SystemResult FakeVersal::Zocl::ioctl(std::uint32_t request, UserMemory argument)
   if (request == (renumbered ? 0xC0206456 : 0xC020644F)) return change_context(argument);
   if (renumbered && request == 0xC018645D) return tell_frequency(argument);
   if (request == 0xC0106440) return create_buffer(argument);
+  if (request == (renumbered ? 0xC0186455 : 0xC018644E)) return find_aperture(argument);
+  if (request == 0xC0186445) {
+    argument.put<std::uint64_t>(16, addresses_.at(argument.get(0)));
+    return {};
+  }
   if (request == 0xC00C642D) {
     argument.put<int>(8, board_.kernel.install(handles_.at(argument.get(0))));
     return {};
@@ -91,7 +96,11 @@ SystemResult FakeVersal::Zocl::create_buffer(UserMemory argument) {
   constexpr std::uint64_t contiguous_memory = 256 << 20;
   const auto bytes = argument.get<std::uint64_t>(0);
   if (bytes == 0 || bytes > contiguous_memory) return failure(bytes == 0 ? EINVAL : ENOMEM);
-  handles_[++last_handle_] = std::make_shared<FakeBuffer>(bytes);
+  const auto buffer = std::make_shared<FakeBuffer>(bytes);
+  buffer->bank = argument.get(12) & 0xFFFFU;
+  handles_[++last_handle_] = buffer;
+  addresses_[last_handle_] = 0x8'0000'0000 + contiguous_memory * board_.memory_.size();
+  board_.memory_[addresses_[last_handle_]] = buffer;
   argument.put(8, last_handle_);
   return {};
 }

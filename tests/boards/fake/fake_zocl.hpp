@@ -17,8 +17,10 @@ class FakeVersal::Zocl final : public FakeFile {
   ~Zocl() override;
 
   SystemResult ioctl(std::uint32_t request, UserMemory argument) override;
+  SharedFile registers(std::uint32_t page) override;
 
  private:
+  SystemResult find_aperture(UserMemory argument);
   [[nodiscard]] Slot* slot_with(std::uint32_t partition_id);
   SystemResult hand_out(std::uint32_t partition_id, UserMemory argument, std::size_t result_offset);
   SystemResult change_context(UserMemory argument);
@@ -28,6 +30,7 @@ class FakeVersal::Zocl final : public FakeFile {
   FakeVersal& board_;
   std::set<Slot*> locked_;
   std::map<std::uint32_t, SharedFile> handles_;
+  std::map<std::uint32_t, std::uint64_t> addresses_;
   std::uint32_t last_handle_ = 0;
 };
 

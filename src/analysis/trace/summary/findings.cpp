@@ -105,12 +105,18 @@ class Examiner {
       return !run.stopped && run.end.buffer == buffer && !is_wrapped(stream.health);
     });
     if (!known.value_or(cut_short && is_written_to_its_end(buffer) && is_round_size(bytes))) return;
-    report_.findings.push_back(
-        {.kind = FindingKind::buffer_full,
-         .message = fmt::format("{} {} ({}): all that came later is lost. Use a larger buffer or trace fewer events",
-                                buffer_name(buffer), known ? "is full" : "is written to its end, so it seems full",
-                                format_bytes(bytes)),
-         .position = Position{.buffer = buffer, .offset = ByteOffset{bytes}}});
+    const std::string message =
+        evidence_.recording.buffers[buffer].lapped
+            ? fmt::format(
+                  "{} was overwritten before it was saved, after {}: all that came later is lost. Use a larger "
+                  "buffer or a shorter buffer_offload_interval_us, or trace fewer events",
+                  buffer_name(buffer), format_bytes(bytes))
+            : fmt::format("{} {} ({}): all that came later is lost. Use a larger buffer or trace fewer events",
+                          buffer_name(buffer), known ? "is full" : "is written to its end, so it seems full",
+                          format_bytes(bytes));
+    report_.findings.push_back({.kind = FindingKind::buffer_full,
+                                .message = message,
+                                .position = Position{.buffer = buffer, .offset = ByteOffset{bytes}}});
   }
 
   static std::string describe(const Damage& damage) {
