@@ -1,7 +1,7 @@
 add_library(aieutil_cmd STATIC run.cpp)
 aieutil_add_folders(aieutil_cmd line console backend completion reports commands)
 target_include_directories(aieutil_cmd PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(aieutil_cmd PUBLIC aieutil_render aieutil_sim PRIVATE cli11_headers)
+target_link_libraries(aieutil_cmd PUBLIC aieutil_render aieutil_check aieutil_sim PRIVATE cli11_headers)
 aieutil_compile_as_layer(aieutil_cmd)
 file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/aieutil)
 set_source_files_properties(run.cpp PROPERTIES

@@ -23,10 +23,9 @@ struct Handler {
 };
 
 constexpr std::array handlers{
-    Handler{"examine", run_examine},     Handler{"configure", run_configure},
-    Handler{"record", run_record},       Handler{"diff", run_diff},
-    Handler{"list", run_list},           Handler{"sim load", run_sim_load},
-    Handler{"sim run", run_sim_run},     Handler{"sim inject", run_sim_inject},
+    Handler{"examine", run_examine},     Handler{"configure", run_configure}, Handler{"record", run_record},
+    Handler{"diff", run_diff},           Handler{"check", run_check},         Handler{"list", run_list},
+    Handler{"sim load", run_sim_load},   Handler{"sim run", run_sim_run},     Handler{"sim inject", run_sim_inject},
     Handler{"sim reset", run_sim_reset},
 };
 

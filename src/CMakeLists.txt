@@ -3,6 +3,7 @@ aieutil_layer(formats USES aieutil_model aieutil::kernel_stamps aieutil::host_tr
 aieutil_layer(plan USES aieutil_model PRIVATELY property_tree_headers)
 aieutil_layer(measure USES aieutil_formats aieutil_plan aieutil::handshake aieutil_preload_protocol)
 aieutil_layer(analysis USES aieutil_formats)
+aieutil_layer(check USES aieutil_analysis PRIVATELY aieutil_measure aieutil_sim)
 aieutil_layer(render USES aieutil_analysis aieutil_measure)
 
 # The page's files become constants in render/html/overview.cpp.

@@ -8,6 +8,7 @@ void run_examine(Invocation& invocation);
 void run_configure(Invocation& invocation);
 void run_record(Invocation& invocation);
 void run_diff(Invocation& invocation);
+void run_check(Invocation& invocation);
 void run_list(Invocation& invocation);
 void run_sim_load(Invocation& invocation);
 void run_sim_run(Invocation& invocation);

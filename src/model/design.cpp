@@ -109,6 +109,14 @@ std::string name_at(const Design& design, Tile tile) {
   return join(names, "+");
 }
 
+std::string lock_name(const Design& design, Tile own, unsigned lock) {
+  if (design.layouts.size() != 1) return "";
+  for (const DeclaredLock& declared : design.layouts.front().locks) {
+    if (declared.tile == own && declared.lock == lock) return declared.name;
+  }
+  return "";
+}
+
 std::vector<Tile> tiles_of(const Design& design) {
   std::vector<Tile> tiles;
   for (const DesignGraph& graph : design.graphs) {

@@ -8,6 +8,7 @@
 #include "arch/dma.hpp"
 #include "arch/geometry.hpp"
 #include "array/compiled_design.hpp"
+#include "base/source.hpp"
 #include "base/units.hpp"
 #include "model/core_design.hpp"
 #include "model/declared_layout.hpp"
@@ -207,6 +208,8 @@ struct Design {
   std::shared_ptr<const compiled::CompiledDesign> compiled;
   /// One for each device of its MLIR.
   std::vector<DeclaredLayout> layouts;
+  /// The text of that MLIR, from which a design without binaries can still be checked.
+  SharedSource mlir;
   /// In order of tile.
   std::vector<CoreDesign> cores;
   std::vector<ChannelName> channel_names;
@@ -252,6 +255,8 @@ struct Design {
 /// What every report calls a tile: its kernels or buffers, or else the first functions that its core calls, joined by
 /// "+". Empty if there are none.
 [[nodiscard]] std::string name_at(const Design& design, Tile tile);
+/// What the MLIR of a single device calls a lock, whose tile is in the design's own columns. Empty if unknown.
+[[nodiscard]] std::string lock_name(const Design& design, Tile own, unsigned lock);
 /// Every tile that the metadata names, in order, each once.
 [[nodiscard]] std::vector<Tile> tiles_of(const Design& design);
 

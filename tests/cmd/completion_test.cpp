@@ -23,7 +23,7 @@ std::string offered(const Shell& shell, std::string_view line) {
 
 TEST_CASE("completion follows the line: commands, flags, reports, formats, devices and names") {
   const Shell shell;
-  CHECK(offered(shell, "aieutil ") == "words examine configure record diff list sim ");
+  CHECK(offered(shell, "aieutil ") == "words examine configure record diff check list sim ");
   CHECK(offered(shell, "xbutil --verbose sim r") == "words run reset ");
   CHECK(offered(shell, "aieutil examine -r trace t") == "words timestamp ");
   CHECK(offered(shell, "aieutil diff -f ") == "words text json html csv ");

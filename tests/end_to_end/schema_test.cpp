@@ -45,6 +45,8 @@ TEST_CASE("every report is as the schema says") {
   shell.keep("aieutil diff faults timestamps");
   shell.keep("aieutil diff faults faults");
   CHECK(shell.faults_against("diff") == "");
+  shell.keep("aieutil check " + shell_word(source_path("examples/scale.mlir")));
+  CHECK(shell.faults_against("check") == "");
 }
 
 TEST_CASE("each outcome of configure, and each list, is as the schema says") {

@@ -1,31 +1,8 @@
 #pragma once
 
-// A tiny assembler for the programs of fixtures. A line holds one of:
-//
-//   LABEL:                     NAME KEY=VALUE...     An operation of array/core/encodings_*.cpp, in a bundle of its
-//   own. nops N                     done acquire ID VALUE           release ID VALUE      48 to 63 are the core's own
-//   locks. repeat N ... end           forever ... end       N may be @OFFSET, a word of data memory. At most four deep.
-//   call NAME                  kernel NAME [marks] [stream] [cascade]      A function that only does what is listed.
-//   mark 0|1                   branch_on_data
-//
-// The program ends with `done`; kernels are placed after it. The short forms use r2, r3, p6 and four kept registers.
-
-#include <cstdint>
-#include <map>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "arch/geometry.hpp"
+#include "array/core/assembler.hpp"
 
 namespace aieutil::testing {
-
-struct CoreCode {
-  std::vector<std::uint32_t> words;
-  std::map<std::string, std::uint32_t> labels;  ///< Kernels too.
-};
-
-/// Lines end at a line break or a semicolon.
-[[nodiscard]] CoreCode assemble(Generation generation, std::string_view text);
-
+using scalar::assemble;
+using scalar::CoreCode;
 }  // namespace aieutil::testing

@@ -63,6 +63,25 @@ class RootFinder {
     return roots;
   }
 
+  [[nodiscard]] WaitPath path_from(ActorIndex actor) const {
+    const Walk ahead = walk(forward_, actor);
+    // An actor that waits for no other explains more than a cycle does, and the nearest explains most.
+    const auto end = std::ranges::find_if(ahead.order, [&](ActorIndex other) { return forward_[other].empty(); });
+    WaitPath path{.is_cycle = end == ahead.order.end()};
+    ActorIndex last = path.is_cycle ? dead_end_from(actor) : *end;
+    if (path.is_cycle) {
+      const Walk cycle = walk(forward_, last);
+      last = *std::ranges::find_if(ahead.order, [&](ActorIndex other) { return cycle.reached(other); });
+    }
+    path.actors = ahead.way_back(last);
+    std::ranges::reverse(path.actors);
+    if (!path.is_cycle) return path;
+    const Path around = cycle_through(last);
+    path.actors.insert(path.actors.end(), around.begin() + 1, around.end());
+    path.actors.push_back(last);
+    return path;
+  }
+
  private:
   /// An actor that can be reached from all that it reaches.
   [[nodiscard]] ActorIndex dead_end_from(ActorIndex actor) const {
@@ -149,16 +168,24 @@ std::vector<WaitRoot> find_roots(const WaitGraph& graph, const std::vector<Actor
   return RootFinder(graph).roots_of(kernels);
 }
 
-std::vector<WaitStep> steps_along(const WaitGraph& graph, const WaitRoot& root) {
-  Path path = root.path;
-  if (root.is_cycle) path.push_back(path.front());
-  std::vector<WaitStep> steps{begin_step(graph[path.front()])};
-  for (std::size_t at = 1; at < path.size(); ++at) {
-    const bool closes_cycle = root.is_cycle && at + 1 == path.size();
-    if (extend(steps.back(), graph, path[at - 1], path[at]) && !closes_cycle)
-      steps.push_back(begin_step(graph[path[at]]));
+WaitPath path_from(const WaitGraph& graph, ActorIndex actor) { return RootFinder(graph).path_from(actor); }
+
+std::vector<WaitStep> steps_along(const WaitGraph& graph, const WaitPath& path) {
+  const Path& actors = path.actors;
+  if (actors.empty()) return {};
+  std::vector<WaitStep> steps{begin_step(graph[actors.front()])};
+  for (std::size_t at = 1; at < actors.size(); ++at) {
+    const bool closes_cycle = path.is_cycle && at + 1 == actors.size();
+    if (extend(steps.back(), graph, actors[at - 1], actors[at]) && !closes_cycle)
+      steps.push_back(begin_step(graph[actors[at]]));
   }
   return steps;
+}
+
+std::vector<WaitStep> steps_along(const WaitGraph& graph, const WaitRoot& root) {
+  WaitPath path{.actors = root.path, .is_cycle = root.is_cycle};
+  if (root.is_cycle) path.actors.push_back(root.path.front());
+  return steps_along(graph, path);
 }
 
 WaitStep step_from(const WaitGraph& graph, ActorIndex kernel) {

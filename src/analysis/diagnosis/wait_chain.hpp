@@ -22,6 +22,14 @@ struct WaitRoot {
 
 /// A path as steps from one kernel or port to the next.
 [[nodiscard]] std::vector<WaitStep> steps_along(const WaitGraph& graph, const WaitRoot& root);
+/// The way from one actor to where its waiting ends. For a cycle, the last actor is on it twice.
+struct WaitPath {
+  std::vector<ActorIndex> actors;
+  bool is_cycle = false;
+};
+[[nodiscard]] WaitPath path_from(const WaitGraph& graph, ActorIndex actor);
+[[nodiscard]] std::vector<WaitStep> steps_along(const WaitGraph& graph, const WaitPath& path);
+
 /// What one kernel waits for, as far as the next kernel or port.
 [[nodiscard]] WaitStep step_from(const WaitGraph& graph, ActorIndex kernel);
 

@@ -16,19 +16,14 @@ using status::ChannelState;
 using status::CoreActivity;
 using status::TileState;
 
-std::string lock_name(const std::optional<TileLock>& lock, Tile tile) {
-  if (!lock) return "a lock of " + to_string(tile);
-  return fmt::format("lock {} of {}", lock->number, to_string(lock->tile));
-}
-
 /// How well the registers support a wait. Of those that an actor may have, only the best supported are kept.
 enum class Support : std::uint8_t { none, last_resort, ended, possible, likely, needed };
 
 class WaitGraphBuilder {
  public:
   WaitGraphBuilder(const status::ArraySnapshot& after, const status::Routes& routes, const Design& design,
-                   const Dataflow& flow)
-      : snapshot_(after), geometry_(after.geometry), design_(design), flow_(flow) {
+                   const Dataflow& flow, const Insight* insight = nullptr)
+      : snapshot_(after), geometry_(after.geometry), design_(design), flow_(flow), insight_(insight) {
     for (const TileState& state : after.tiles) add_actors(state);
     for (StageIndex stage = 0; stage < flow.stages().size(); ++stage) {
       if (flow[stage].is_port()) add_port(stage);
@@ -69,7 +64,16 @@ class WaitGraphBuilder {
     Support support = Support::none;
   };
 
+  [[nodiscard]] std::string lock_text(const std::optional<TileLock>& lock, Tile tile) const {
+    if (!lock) return "a lock of " + to_string(tile);
+    const std::string place = fmt::format("lock {} of {}", lock->number, to_string(lock->tile));
+    const Tile own = tile_at(lock->tile.column.value - design_.partition.first.value, lock->tile.row.value);
+    const std::string name = lock_name(design_, own, lock->number);
+    return name.empty() ? place : fmt::format("{}, {}", name, place);
+  }
+
   void add(TilePort key, Actor actor, Facts facts) {
+    if (facts.channel != nullptr) actor.channel = facts.channel->channel;
     index_[key] = graph_.size();
     graph_.push_back(std::move(actor));
     facts_.push_back(std::move(facts));
@@ -175,7 +179,8 @@ class WaitGraphBuilder {
       if (stream.peer && !(sends && is_ready(stream))) may_wait(actor, *stream.peer, Support::needed, "the stream");
       if (sends && stream.connection.some_packets) graph_[actor].open_to_outside = true;
     }
-    if (!is_routed) settle(actor, Condition::waits_outside, std::string(unrouted_stream));
+    if (!is_routed) return settle(actor, Condition::waits_outside, std::string(unrouted_stream));
+    if (insight_ != nullptr) wait_outside_if_alone(actor, "a branch of its stream that leads nowhere");
   }
 
   [[nodiscard]] Support support_for_core(ActorIndex core, Support if_waiting) const {
@@ -215,7 +220,36 @@ class WaitGraphBuilder {
     return Support::none;
   }
 
+  void wait_on_known_lock(ActorIndex actor, TileLock lock) {
+    const std::string through = lock_text(lock, lock.tile);
+    graph_[actor].lock = lock;
+    for (ActorIndex other = 0; other < graph_.size(); ++other) {
+      const Tile tile = graph_[other].tile;
+      if (other == actor) continue;
+      if (const ChannelState* channel = facts_[other].channel) {
+        if (!may_give(geometry_, tile, *channel, lock)) continue;
+        const ChannelActivity activity = channel_activity(other);
+        may_wait(actor, other,
+                 activity == ChannelActivity::waits_for_lock ? Support::possible
+                 : activity == ChannelActivity::idle         ? Support::likely
+                                                             : Support::needed,
+                 through);
+      } else if (const auto core = insight_->find(tile); core != insight_->end()) {
+        const bool reaches = std::ranges::count(status::cores_reaching(geometry_, lock.tile), tile) > 0;
+        if (std::ranges::count(core->second.released, lock) > 0) {
+          may_wait(actor, other, Support::needed, through);
+        } else if (core->second.may_release_others && reaches) {
+          may_wait(actor, other, Support::last_resort, through);
+        }
+      }
+    }
+    wait_outside_if_alone(actor, through + ", which nothing else releases");
+  }
+
   void wait_on_lock(ActorIndex actor) {
+    if (insight_ != nullptr) {
+      if (const auto& lock = insight_->at(graph_[actor].tile).awaited) return wait_on_known_lock(actor, *lock);
+    }
     const Tile tile = graph_[actor].tile;
     const std::optional<Tile> memory = status::awaited_memory(geometry_, tile, *facts_[actor].tile->core);
     if (!memory) return settle(actor, Condition::waits_outside, "a lock beyond the edge of the array");
@@ -224,17 +258,17 @@ class WaitGraphBuilder {
       // The channels of a neighbour with a kernel most likely serve that kernel.
       const Support support =
           std::min(support_for_channel(channel), has_own_kernel ? Support::possible : Support::needed);
-      may_wait(actor, channel, support, lock_name(lock_given(geometry_, *memory, *facts_[channel].channel), *memory));
+      may_wait(actor, channel, support, lock_text(lock_given(geometry_, *memory, *facts_[channel].channel), *memory));
     }
     for (const Tile other : status::cores_reaching(geometry_, *memory)) {
       const std::optional<ActorIndex> core = actor_at(core_key(other));
       if (!core || other == tile) continue;
       const Support support = support_for_core(*core, other == *memory ? Support::likely : Support::possible);
-      may_wait(actor, *core, support, lock_name(std::nullopt, *memory));
+      may_wait(actor, *core, support, lock_text(std::nullopt, *memory));
     }
     // The host releases the locks of run-time parameters.
     graph_[actor].open_to_outside = facts_[actor].support <= Support::ended;
-    wait_outside_if_alone(actor, lock_name(std::nullopt, *memory) + " that no kernel or DMA channel releases");
+    wait_outside_if_alone(actor, lock_text(std::nullopt, *memory) + " that no kernel or DMA channel releases");
   }
 
   void examine_core(ActorIndex actor) {
@@ -263,7 +297,8 @@ class WaitGraphBuilder {
   void wait_on_descriptor_lock(ActorIndex actor) {
     const Tile tile = graph_[actor].tile;
     const std::optional<TileLock> lock = lock_taken(geometry_, tile, *facts_[actor].channel);
-    const std::string through = lock_name(lock, tile);
+    if (insight_ != nullptr && lock) return wait_on_known_lock(actor, *lock);
+    const std::string through = lock_text(lock, tile);
     const bool has_cores = geometry_.kind_of(tile) == TileKind::core;
     for (const unsigned column : {tile.column.value - 1U, 0U + tile.column.value, tile.column.value + 1U}) {
       if (has_cores && column != tile.column.value) continue;
@@ -320,6 +355,10 @@ class WaitGraphBuilder {
   }
 
   void examine_port(ActorIndex actor, const status::ArraySnapshot& before) {
+    if (insight_ != nullptr && facts_[actor].channel != nullptr) {
+      if (channel_activity(actor) != ChannelActivity::idle) return examine_channel(actor);
+      return settle(actor, Condition::ended, "the host, which has queued no transfer");
+    }
     const std::optional<bool> moved = has_moved_words(actor, before);
     if (moved == true) return;
     const bool is_input = flow_[*graph_[actor].stage].kind == StageKind::input;
@@ -344,6 +383,7 @@ class WaitGraphBuilder {
   const Geometry& geometry_;
   const Design& design_;
   const Dataflow& flow_;
+  const Insight* insight_;
   WaitGraph graph_;
   /// Beside `graph_`.
   std::vector<Facts> facts_;
@@ -355,6 +395,11 @@ class WaitGraphBuilder {
 WaitGraph build_wait_graph(const status::ArraySnapshot& before, const status::ArraySnapshot& after,
                            const status::Routes& routes, const Design& design, const Dataflow& flow) {
   return WaitGraphBuilder(after, routes, design, flow).build(before);
+}
+
+WaitGraph build_wait_graph(const status::ArraySnapshot& snapshot, const status::Routes& routes, const Design& design,
+                           const Dataflow& flow, const Insight& insight) {
+  return WaitGraphBuilder(snapshot, routes, design, flow, &insight).build(snapshot);
 }
 
 }  // namespace aieutil::diagnosis

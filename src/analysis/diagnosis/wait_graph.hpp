@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "analysis/diagnosis/buffer_locks.hpp"
 #include "analysis/diagnosis/dataflow.hpp"
 #include "model/activity.hpp"
 
@@ -39,12 +41,16 @@ struct Wait {
 struct Actor {
   ActorKind kind = ActorKind::core;
   Tile tile;
+  /// Of a channel, or of a port that has a DMA.
+  std::optional<DmaChannel> channel;
   std::optional<StageIndex> stage;
   /// "S2MM 0 of (10,3)", or the stage's name.
   std::string name;
   Condition condition = Condition::moving;
   /// What holds an actor that waits for no other: "data from the programmable logic".
   std::string reason;
+  /// The lock that it waits for, given an `Insight`.
+  std::optional<TileLock> lock;
   /// Every actor that could free it. It is stuck only if all of these are.
   std::vector<ActorIndex> helpers;
   /// Those of them that the registers point to. Several mean that the registers do not tell which.
@@ -67,5 +73,18 @@ constexpr std::string_view unrouted_stream = "a stream whose other end was not f
 /// The actors as they are in `after`. One whose tile has changed since `before` is moving.
 [[nodiscard]] WaitGraph build_wait_graph(const status::ArraySnapshot& before, const status::ArraySnapshot& after,
                                          const status::Routes& routes, const Design& design, const Dataflow& flow);
+
+/// What a core does with locks, which no register shows.
+struct CoreLocks {
+  std::optional<TileLock> awaited;
+  std::vector<TileLock> released;
+  bool may_release_others = false;
+};
+/// What a simulator knows of an array that has stopped for good, beyond its registers.
+using Insight = std::map<Tile, CoreLocks>;
+
+/// Nothing moves, each wait for a lock is known, and the host's memory is never what a transfer waits for.
+[[nodiscard]] WaitGraph build_wait_graph(const status::ArraySnapshot& snapshot, const status::Routes& routes,
+                                         const Design& design, const Dataflow& flow, const Insight& insight);
 
 }  // namespace aieutil::diagnosis

@@ -82,6 +82,7 @@ void merge_layouts(Design& whole, Design& part) {
   const bool brings_layouts = !part.layouts.empty() && whole.layouts.empty();
   if (brings_binary) whole.compiled = part.compiled;
   if (brings_layouts) whole.layouts = std::move(part.layouts);
+  if (brings_layouts) whole.mlir = part.mlir;
   if (brings_binary == brings_layouts) return;
   const auto first_file = [](const Design& each) { return each.source.substr(0, each.source.find(", ")); };
   tie_layouts(whole, first_file(brings_layouts ? part : whole), first_file(brings_layouts ? whole : part));

@@ -384,7 +384,9 @@ Design read_mlir(const SharedSource& source, const Site& site) {
   const SharedSource text = as_utf8(source);
   MlirReader reader(*text, site);
   for_each_mlir_operation(text, [&](const MlirOperation& operation) { reader.take(operation); });
-  return reader.finish();
+  Design design = reader.finish();
+  design.mlir = text;
+  return design;
 }
 
 }  // namespace aieutil::design

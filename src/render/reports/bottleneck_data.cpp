@@ -29,6 +29,24 @@ Json evidence_json(const StageEvidence& row, Cycles run) {
   return json;
 }
 
+Json remedy_json(const Remedy& remedy) {
+  return Json::object({{"name", remedy.name},
+                       {"change", remedy.change},
+                       {"gain_percent", remedy.gain_percent},
+                       {"at_most", remedy.at_most}});
+}
+
+Json budget_json(const CoreBudget& core) {
+  Json json = Json::object({{"name", core.name},
+                            {"column", core.tile.column},
+                            {"row", core.tile.row},
+                            {"design", text_or_null(core.design)}});
+  trace::set_budget(json, core.budget);
+  return json;
+}
+
+}  // namespace
+
 Json steps_json(const std::vector<WaitStep>& steps, const std::vector<timestamps::LastStamp>& stamps) {
   Json list = Json::array();
   for (const WaitStep& step : steps) {
@@ -47,24 +65,6 @@ Json steps_json(const std::vector<WaitStep>& steps, const std::vector<timestamps
   }
   return list;
 }
-
-Json remedy_json(const Remedy& remedy) {
-  return Json::object({{"name", remedy.name},
-                       {"change", remedy.change},
-                       {"gain_percent", remedy.gain_percent},
-                       {"at_most", remedy.at_most}});
-}
-
-Json budget_json(const CoreBudget& core) {
-  Json json = Json::object({{"name", core.name},
-                            {"column", core.tile.column},
-                            {"row", core.tile.row},
-                            {"design", text_or_null(core.design)}});
-  trace::set_budget(json, core.budget);
-  return json;
-}
-
-}  // namespace
 
 Json report_json(const BottleneckReport& report) {
   Json evidence = Json::array();

@@ -31,7 +31,12 @@ std::string state_text(const BottleneckReport& report) {
 }
 
 void print_kernels(const BottleneckReport& report, Page& page) {
-  TextTable table{.columns = {{"Kernel", Align::left, Squeeze::names}, {"Tile"}, {"Busy cycles", Align::right, Squeeze::column}, {"Busy", Align::right}, {""}, {"Work", Align::right}},
+  TextTable table{.columns = {{"Kernel", Align::left, Squeeze::names},
+                              {"Tile"},
+                              {"Busy cycles", Align::right, Squeeze::column},
+                              {"Busy", Align::right},
+                              {""},
+                              {"Work", Align::right}},
                   .most_rows = most_stage_rows};
   for (const std::string_view title : {"Lock", "Memory", "Stream", "Cascade"}) {
     table.columns.push_back({std::string(title), Align::right});
@@ -39,7 +44,8 @@ void print_kernels(const BottleneckReport& report, Page& page) {
   const auto share = [&](std::optional<Cycles> cycles) { return percent_of(cycles, *report.run); };
   for (const StageEvidence& row : report.evidence) {
     if (!row.kernel) continue;
-    table.rows.push_back({row.stage.name, row.stage.tile, count_text(row.demand), format_percent(share(row.demand)), Cell::bar(share(row.demand)), format_percent(share(row.kernel->work()))});
+    table.rows.push_back({row.stage.name, row.stage.tile, count_text(row.demand), format_percent(share(row.demand)),
+                          Cell::bar(share(row.demand)), format_percent(share(row.kernel->work()))});
     for (const Stall stall : all_stalls) table.rows.back().push_back(format_percent(share(row.kernel->stall(stall))));
   }
   if (table.rows.empty()) return;
@@ -53,7 +59,8 @@ void print_ports(const BottleneckReport& report, Page& page) {
                               {"Direction"},
                               {"Own cycles", Align::right},
                               {"Words", Align::right},
-                              {"Of peak", Align::right}, {""},
+                              {"Of peak", Align::right},
+                              {""},
                               {"Stalled", Align::right}},
                   .most_rows = most_stage_rows};
   for (const StageEvidence& row : report.evidence) {
@@ -99,26 +106,16 @@ std::string stamp_text(const timestamps::LastStamp& stamp) {
                      stamp.later_dropped ? " (later ones were dropped)" : "");
 }
 
-void print_step(const WaitStep& step, const BottleneckReport& report, Page& page) {
-  const std::string place = to_string(step.tile);
-  const std::string who = step.name.ends_with(place) ? step.name : step.name + " " + place;
-  const std::string others = step.alternatives.empty() ? "" : " (or for " + join(step.alternatives, " or ") + ")";
-  page.paragraph(fmt::format("{} waits for {}{}", who, step.waits_for, others), Tone::strong);
-  const auto stamp = std::ranges::find(report.last_stamps, step.tile, &timestamps::LastStamp::tile);
-  if (stamp != report.last_stamps.end()) page.line("    " + stamp_text(*stamp));
-  for (const std::string& part : step.through) page.line("    -> " + part);
-}
-
 void print_waiting(const BottleneckReport& report, Page& page) {
   page.blank();
-  for (const WaitStep& step : report.chain) print_step(step, report, page);
+  for (const WaitStep& step : report.chain) print_step(step, report.last_stamps, page);
   if (report.blocked.empty()) return;
   TextTable table{.columns = {{"Also blocked"}, {"Tile"}, {"Waits for"}, {""}}, .most_rows = most_stage_rows};
   for (const WaitStep& step : report.blocked) {
     const auto stamp = std::ranges::find(report.last_stamps, step.tile, &timestamps::LastStamp::tile);
     const std::string others = step.alternatives.empty() ? "" : " or " + join(step.alternatives, " or ");
-    table.rows.push_back({step.name, step.tile, step.waits_for + others,
-                          stamp == report.last_stamps.end() ? "" : stamp_text(*stamp)});
+    table.rows.push_back(
+        {step.name, step.tile, step.waits_for + others, stamp == report.last_stamps.end() ? "" : stamp_text(*stamp)});
   }
   page.blank();
   page.table(table);
@@ -131,8 +128,9 @@ void print_budgets(std::span<const CoreBudget> cores, Page& page) {
   for (const CoreBudget& core : cores.first(shown)) {
     const bool is_marked = core.budget.region_cycles != Cycles{};
     page.subheading(fmt::format("Core {}, {}", core.place(),
-                               is_marked ? "from its first event0 to its last event1"
-                                         : "without its waits before and after the run"), core.tile);
+                                is_marked ? "from its first event0 to its last event1"
+                                          : "without its waits before and after the run"),
+                    core.tile);
     trace::print_budget(core.budget, page);
     trace::print_region_groups(core.groups, page);
   }
@@ -153,6 +151,16 @@ void print_in_brief(const BottleneckReport& report, Page& page) {
 }
 
 }  // namespace
+
+void print_step(const WaitStep& step, const std::vector<timestamps::LastStamp>& stamps, Page& page) {
+  const std::string place = to_string(step.tile);
+  const std::string who = step.name.ends_with(place) ? step.name : step.name + " " + place;
+  const std::string others = step.alternatives.empty() ? "" : " (or for " + join(step.alternatives, " or ") + ")";
+  page.paragraph(fmt::format("{} waits for {}{}", who, step.waits_for, others), Tone::strong);
+  const auto stamp = std::ranges::find(stamps, step.tile, &timestamps::LastStamp::tile);
+  if (stamp != stamps.end()) page.line("    " + stamp_text(*stamp));
+  for (const std::string& part : step.through) page.line("    -> " + part);
+}
 
 void print(const BottleneckReport& report, Page& page) {
   page.heading("Bottleneck");

@@ -23,7 +23,7 @@ TableRow TextTable::row(std::size_t index) const {
 }
 
 std::size_t Page::width() const {
-  return std::clamp<std::size_t>(style_.terminal_width.value_or(usual_width), 40, usual_width);
+  return std::clamp<std::size_t>(style_.terminal_width.value_or(usual_width), 40, most_width_);
 }
 
 std::size_t display_width(std::string_view text) {

@@ -98,6 +98,8 @@ class Page {
 
   [[nodiscard]] const TextStyle& style() const { return style_; }
   [[nodiscard]] std::size_t width() const;
+  /// From here on, prose is wrapped to at most this.
+  void narrow_to(std::size_t columns) { most_width_ = columns; }
   /// How many items of a list to show, where a terminal that is not verbose shows `usual`.
   [[nodiscard]] virtual std::size_t room_for(std::size_t usual) const = 0;
 
@@ -134,6 +136,7 @@ class Page {
   virtual void write(Kind kind, std::string_view text, Tone tone) = 0;
 
   TextStyle style_;
+  std::size_t most_width_ = usual_width;
 };
 
 /// The screen columns that printable UTF-8 text takes.

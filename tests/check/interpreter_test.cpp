@@ -6,8 +6,8 @@
 
 #include <random>
 
+#include "array/core/assembler.hpp"
 #include "base/error.hpp"
-#include "support/core_assembler.hpp"
 
 namespace aieutil::scalar {
 namespace {
@@ -16,7 +16,7 @@ constexpr std::array interpreted{Generation::aie_ml, Generation::aie2p};
 
 struct Run {
   Run(Generation generation, std::string_view text, DataMemory memory = {})
-      : code(testing::assemble(generation, text)), interpreter(generation, code.words, std::move(memory)) {}
+      : code(assemble(generation, text)), interpreter(generation, code.words, std::move(memory)) {}
 
   std::string step() {
     const Step step = interpreter.next(state);
@@ -36,7 +36,7 @@ struct Run {
     return text;
   }
 
-  testing::CoreCode code;
+  CoreCode code;
   Interpreter interpreter;
   State state;
 };

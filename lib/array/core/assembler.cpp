@@ -1,4 +1,4 @@
-#include "support/core_assembler.hpp"
+#include "array/core/assembler.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace aieutil::testing {
+namespace aieutil::scalar {
 namespace {
 
 using Line = std::vector<std::string>;
@@ -27,8 +27,7 @@ std::vector<Line> lines_in(std::string text) {
 /// Turns the short forms into operations.
 class Expander {
  public:
-  explicit Expander(const scalar::InstructionSet& set)
-      : first_counter_(std::ranges::find(set.kept, true) - set.kept.begin()) {}
+  explicit Expander(const InstructionSet& set) : first_counter_(std::ranges::find(set.kept, true) - set.kept.begin()) {}
 
   std::string expand(std::string_view source) {
     std::string text;
@@ -84,7 +83,7 @@ class Expander {
 
 class Encoder {
  public:
-  explicit Encoder(const scalar::InstructionSet& set) : set_(set) {}
+  explicit Encoder(const InstructionSet& set) : set_(set) {}
 
   CoreCode encode(const std::vector<Line>& lines) {
     // The first pass finds the labels.
@@ -110,10 +109,10 @@ class Encoder {
     }
     // From the last slot, where "vector" is plain arithmetic.
     for (std::size_t slot = set_.slots.size(); slot-- > 0;) {
-      const auto encoding = std::ranges::find(set_.slots[slot], line[0], &scalar::Encoding::name);
+      const auto encoding = std::ranges::find(set_.slots[slot], line[0], &Encoding::name);
       if (encoding == set_.slots[slot].end()) continue;
-      const auto layout = std::ranges::find_if(set_.layouts, [slot](const scalar::Layout& one) {
-        return one.slots[slot].width != 0 && std::ranges::count(one.slots, 0, &scalar::BitField::width) == 6;
+      const auto layout = std::ranges::find_if(set_.layouts, [slot](const Layout& one) {
+        return one.slots[slot].width != 0 && std::ranges::count(one.slots, 0, &BitField::width) == 6;
       });
       std::uint64_t bits = encoding->mask == 0 ? 0x100 : encoding->value;
       for (std::size_t n = 1; n < line.size(); ++n) bits |= operand_bits(*encoding, line[n]);
@@ -122,21 +121,21 @@ class Encoder {
     throw Error("no operation is called {}", line[0]);
   }
 
-  std::uint64_t operand_bits(const scalar::Encoding& encoding, const std::string& given) const {
-    const auto operand = std::ranges::find(encoding.operands, given[0], &scalar::Operand::key);
+  std::uint64_t operand_bits(const Encoding& encoding, const std::string& given) const {
+    const auto operand = std::ranges::find(encoding.operands, given[0], &Operand::key);
     if (operand == encoding.operands.end()) throw Error("{} does not take {}", encoding.name, given);
     const std::string text = given.substr(2);
     std::int64_t code = 0;
-    if (operand->type == scalar::Operand::Type::of_class) {
-      const std::vector<scalar::Registers>& by_code = set_.classes[operand->index].by_code;
-      code = std::ranges::find(by_code, scalar::Registers{scalar::register_named(text).value()}) - by_code.begin();
+    if (operand->type == Operand::Type::of_class) {
+      const std::vector<Registers>& by_code = set_.classes[operand->index].by_code;
+      code = std::ranges::find(by_code, Registers{register_named(text).value()}) - by_code.begin();
       if (code == std::ssize(by_code)) throw Error("{} does not take {}", encoding.name, given);
     } else if (text[0] <= '9') {
       code = std::stoll(text, nullptr, 0) / operand->scale;
     } else if (labels_known_) {
       code = code_.labels.at(text);
     }
-    const auto placed = [](std::int64_t part, scalar::BitField field) {
+    const auto placed = [](std::int64_t part, BitField field) {
       return (static_cast<std::uint64_t>(part) & ((std::uint64_t{1} << field.width) - 1)) << field.position;
     };
     return placed(code, operand->low) | placed(code >> operand->low.width, operand->high);
@@ -146,7 +145,7 @@ class Encoder {
     for (unsigned n = 0; n < bytes; ++n) bytes_.push_back(static_cast<std::uint8_t>(bits >> (8 * n)));
   }
 
-  const scalar::InstructionSet& set_;
+  const InstructionSet& set_;
   CoreCode code_;
   std::vector<std::uint8_t> bytes_;
   bool labels_known_ = false;
@@ -155,8 +154,8 @@ class Encoder {
 }  // namespace
 
 CoreCode assemble(Generation generation, std::string_view text) {
-  const scalar::InstructionSet& set = *scalar::instruction_set(generation);
+  const InstructionSet& set = *instruction_set(generation);
   return Encoder(set).encode(lines_in(Expander(set).expand(text)));
 }
 
-}  // namespace aieutil::testing
+}  // namespace aieutil::scalar

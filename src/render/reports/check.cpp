@@ -1,0 +1,57 @@
+#include "render/reports/check.hpp"
+
+#include <algorithm>
+
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "render/reports/bottleneck.hpp"
+
+namespace aieutil::check {
+namespace {
+
+constexpr std::size_t usual_findings = 12;
+
+Tone tone_of(const CheckReport& report) {
+  if (report.verdict == Verdict::hangs) return Tone::bad;
+  return report.verdict == Verdict::finishes && !report.stopped_at ? Tone::good : Tone::warning;
+}
+
+}  // namespace
+
+void print(const CheckReport& report, Page& page) {
+  page.narrow_to(80);
+  page.heading("Check");
+  page.verdict(report.summary, tone_of(report));
+  if (!report.chain.empty()) page.blank();
+  for (const diagnosis::WaitStep& step : report.chain) print_step(step, {}, page);
+  std::vector<const Finding*> others;
+  for (const Finding& finding : report.findings) {
+    if (report.summary.find(finding.message) == std::string::npos && finding.rule != Rule::second_run)
+      others.push_back(&finding);
+  }
+  if (!others.empty()) page.blank();
+  const std::size_t shown = std::min(others.size(), page.room_for(usual_findings));
+  for (const Finding* finding : std::span(others).first(shown)) {
+    page.definition(name_of(finding->severity), name_of(Severity::warning).size(),
+                    fmt::format("{} [{}]", finding->message, name_of(finding->rule)));
+  }
+  if (shown < others.size())
+    page.line(fmt::format("... and {}; --verbose shows all.", count_of(others.size() - shown, "more finding")));
+}
+
+Json report_json(const CheckReport& report) {
+  const auto finding_json = [&](const Finding& finding) {
+    return Json::object({{"rule", finding.rule},
+                         {"severity", finding.severity},
+                         {"message", finding.message},
+                         {"column", finding.tile ? Json(finding.tile->column) : Json()},
+                         {"row", finding.tile ? Json(finding.tile->row) : Json()},
+                         {"instruction", report.counts_lines ? std::nullopt : finding.instruction}});
+  };
+  return Json::object({{"verdict", report.verdict},
+                       {"summary", report.summary},
+                       {"findings", json_list(report.findings, finding_json)},
+                       {"chain", steps_json(report.chain, {})}});
+}
+
+}  // namespace aieutil::check
