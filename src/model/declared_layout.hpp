@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,6 +53,8 @@ struct DeclaredLayout {
   std::vector<DeclaredBuffer> buffers;
   std::vector<DeclaredFlow> flows;
   std::vector<DeclaredFifo> fifos;
+  /// The bytes of the descriptors that have each id, in whichever tile. Nothing for a length that is not stated.
+  std::map<std::uint32_t, std::set<std::optional<std::uint64_t>>> descriptor_bytes;
 };
 
 }  // namespace aieutil

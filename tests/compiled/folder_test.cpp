@@ -59,6 +59,16 @@ TEST_CASE_FIXTURE(Builds, "a cache of builds is listed too") {
   CHECK(files_of({"cache", "cache/e0/final.xclbin"}) == files_of({"cache/e0"}));
 }
 
+TEST_CASE_FIXTURE(Builds, "a folder serves a copy of its xclbin, and is refused with another") {
+  write_build(*this, "a", "", {1, 1});
+  write_build(*this, "b", "", {2, 2});
+  write("copy.xclbin", read_file(path_of("a/final.xclbin")));
+  CHECK(files_of({"a", "copy.xclbin"}) == Containing{"copy.xclbin a/insts.bin a/aie.mlir.prj/input"});
+  CHECK(files_of({"a", "a/aie.mlir.prj"}) == files_of({"a"}));
+  CHECK(files_of({"a", "b"}) == "b holds another build than a/final.xclbin; give the files of one build");
+  CHECK(files_of({"copy.xclbin", "b/aie.mlir.prj"}) == Containing{"holds another build than copy.xclbin"});
+}
+
 TEST_CASE_FIXTURE(Builds, "one instruction stream in two forms is taken once, and two streams are asked about") {
   write_build(*this, "b");
   compiled::CompiledDesign run = one_core_design("npu1", {1});

@@ -166,6 +166,7 @@ TEST_CASE("MLIR of another design is refused") {
   CHECK(refusal_with("init = 2", "init = 3") ==
         "a.mlir is not what a.xclbin was built from: it starts lock 0 of (0,2) at 3, not at 2. Give the files of one "
         "build");
+  CHECK(refusal_with("0, 128)", "0, 64)") == Containing{"has no descriptor 0 of 256 bytes, as (0,1) has"});
   CHECK(refusal_with("2176", "8192") == Containing{"has no buffer at 0x880 of (0,2), where descriptor 3 begins"});
   CHECK(refusal_with("%core, DMA : 0", "%core, DMA : 1") ==
         Containing{"a flow from MM2S 0 of (0,1) to S2MM 1 of (0,2)"});
@@ -207,7 +208,7 @@ TEST_CASE("examine describes a build folder without a device, as text, JSON and 
   CHECK(graph == Containing{R"x([label="core (0,2)\na\\\"&amp;b", shape=box];)x"});
 
   if (shell.run("/usr/bin/python3 -c 'from jsonschema import Draft202012Validator'").status != 0) {
-    return fmt::print("skipped: it needs python3-jsonschema 4\n");
+    return skip_test("it needs python3-jsonschema 4");
   }
   shell.ok("n=0; for d in build build/insts.bin odd.mlir; do aieutil examine --design $d -o $((n+=1)).json; done");
   CHECK(shell.ok(fmt::format("{} {} examine ?.json", shell_word(source_path("tests/end_to_end/validate-json")),

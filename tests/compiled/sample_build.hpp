@@ -24,6 +24,7 @@ constexpr std::string_view one_core_mlir = R"(aie.device(npu1_1col) {
   %free = aie.lock(%core, 0) {init = 2 : i32, sym_name = "in_cons_prod_lock"}
   %full = aie.lock(%core, 1) {init = 0 : i32}
   aie.flow(%mem, DMA : 0, %core, DMA : 0)
+  aie.mem(%core) { aie.dma_bd(%c : memref<8x16xbf16>, 0, 128) {bd_id = 0 : i32} }
   aie.core(%core) { func.call @scale() : () -> () }
 })";
 

@@ -127,6 +127,7 @@ class BuildChooser {
       : folder_(std::move(folder)), files_(files), named_(list_files(files)) {}
 
   void add_missing() {
+    const std::size_t files_before = files_.size();
     choose_build();
     if (build_.empty()) return add_lone_mlir();
     if (named_.metadata.empty() && home_.binaries.empty()) append(files_, home_.metadata);
@@ -139,6 +140,10 @@ class BuildChooser {
     const std::vector<FolderListing> places = companion_folders();
     if (named_.mlirs.empty()) add_mlir(places);
     add_core_elfs(places);
+    const bool is_foreign = !holds_build_ && !home_.builds().empty() && (home_.pdis.empty() || !may_be_ours(home_));
+    if (is_foreign && files_.size() == files_before) {
+      throw Error("{} holds another build than {}; give the files of one build", folder_, build_);
+    }
   }
 
  private:
@@ -155,9 +160,14 @@ class BuildChooser {
     }
     if (is_named) builds = named_.builds();
     if (!builds.empty()) build_ = builds.front();
-    const auto home = std::ranges::find_if(homes, [&](const FolderListing& each) {
-      return std::ranges::any_of(each.builds(), [&](const std::string& path) { return is_same_file(path, build_); });
-    });
+    const auto home_by = [&](bool (*same)(const std::string&, const std::string&)) {
+      return std::ranges::find_if(homes, [&](const FolderListing& each) {
+        return std::ranges::any_of(each.builds(), [&](const std::string& path) { return same(path, build_); });
+      });
+    };
+    auto home = home_by(is_same_file);
+    // The file that was named may be a copy.
+    if (home == homes.end()) home = home_by(have_same_bytes);
     holds_build_ = home != homes.end();
     home_ = holds_build_ ? *home : homes.size() == 1 ? homes.front() : list_folder(folder_);
     if (is_named || std::ranges::count(home_.metadata, build_) != 0 || build_.empty()) return;
@@ -215,7 +225,9 @@ class BuildChooser {
       if (lowered.empty() || (place.pdis.empty() ? !is_only_build() : !may_be_ours(place))) continue;
       append(mlirs, lowered);
     }
-    if (mlirs.empty()) mlirs = is_only_build() ? home_.mlirs : named_after(build_, home_.mlirs, home_.builds());
+    if (mlirs.empty() && (holds_build_ || home_.builds().empty())) {
+      mlirs = is_only_build() ? home_.mlirs : named_after(build_, home_.mlirs, home_.builds());
+    }
     mlirs = distinct(mlirs, have_same_bytes);
     if (mlirs.size() > 1) mlirs = named_after(build_, mlirs, home_.builds());
     // Names are not worth a question.

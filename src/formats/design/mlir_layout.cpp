@@ -46,6 +46,16 @@ void take_buffer(const MlirOperation& operation, Tile tile, DeclaredLayout& layo
                             .name = declared_name(operation)});
 }
 
+/// It reads "(%buffer : memref<8x16xi16>, 0, 128) {bd_id = 3}": an offset and a length, in elements.
+void take_descriptor(const MlirOperation& operation, DeclaredLayout& layout) {
+  const std::optional<std::uint32_t> id = number_in(operation.attribute("bd_id"), UINT8_MAX);
+  if (!id) return;
+  const std::optional<std::uint32_t> element = memref_bytes(split(operation.token(5), 'x').back());
+  const std::optional<std::uint32_t> length = number_in(operation.token(10), UINT32_MAX);
+  const bool is_stated = element && length && operation.token(6) == ">" && operation.token(9) == ",";
+  layout.descriptor_bytes[*id].insert(is_stated ? std::optional(std::uint64_t{*element} * *length) : std::nullopt);
+}
+
 /// It reads "(%tile, DMA : 0, %other, DMA : 1)".
 void take_circuit(const MlirOperation& operation, Tile tile, const MlirValues& values, DeclaredLayout& layout) {
   const std::optional<Tile> destination = values.tile(operation.token(7));
@@ -146,6 +156,12 @@ class LayoutCheck {
           return fmt::format("has no buffer at {:#x} of {}, where descriptor {} begins", start->index,
                              to_string(start->tile), id);
         }
+        const auto lengths = layout.descriptor_bytes.find(id);
+        const std::uint64_t bytes = std::uint64_t{4} * stored->value.words;
+        if (lengths != layout.descriptor_bytes.end() && !lengths->second.contains(std::nullopt) &&
+            !lengths->second.contains(bytes)) {
+          return fmt::format("has no descriptor {} of {}, as {} has", id, count_of(bytes, "byte"), to_string(tile));
+        }
       }
     }
     return {};
@@ -160,6 +176,7 @@ class LayoutCheck {
 
 void take_declaration(const MlirOperation& operation, const MlirValues& values, DeclaredLayout& layout) {
   const std::string& name = operation.name;
+  if (name == "aie.dma_bd") return take_descriptor(operation, layout);
   if (name != "aie.core" && name != "aie.lock" && name != "aie.buffer" && name != "aie.flow" &&
       name != "aie.objectfifo") {
     return;

@@ -7,7 +7,7 @@
 
 namespace aieutil::design {
 
-/// Adds what the operation declares, if it is a lock, a buffer, a flow, an object FIFO or a core.
+/// Adds what the operation declares, if it is a lock, a buffer, a descriptor, a flow, an object FIFO or a core.
 void take_declaration(const MlirOperation& operation, const MlirValues& values, DeclaredLayout& layout);
 
 /// Ties each of the design's layouts to the configuration that was compiled from it. Throws `Error` if there are both
