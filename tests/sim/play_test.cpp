@@ -12,7 +12,6 @@ namespace aieutil::testing {
 namespace {
 
 using sim::Doubt;
-using sim::Outcome;
 using sim::Race;
 
 constexpr Tile host_tile = tile_at(0, 0);
@@ -103,7 +102,7 @@ TEST_CASE("a compiled design is played twice, and every channel's bytes are coun
     CAPTURE(board);
     const sim::Play play =
         sim::play(one_core_design(board, code_for(fmt::format("forever; {}; end; kernel k", one_pass), board)));
-    CHECK(play.outcome == Outcome::finished);
+    CHECK(play.outcome == sim::Outcome::finished);
     CHECK(play.runs_finished == 2);
     CHECK(play.doubts.empty());
     CHECK(play.races.empty());
@@ -119,7 +118,7 @@ TEST_CASE("a compiled design is played twice, and every channel's bytes are coun
 
 TEST_CASE("a wait for more than the input makes is stuck, with what is missing") {
   const sim::Play play = sim::play(with_run(looping_core(), in_and_out(1024, 1024)));
-  CHECK(play.outcome == Outcome::stuck);
+  CHECK(play.outcome == sim::Outcome::stuck);
   CHECK(play.runs_finished == 0);
   CHECK(play.stopped_at == 6);
   CHECK(play.awaited_tile == host_tile);
@@ -135,28 +134,28 @@ TEST_CASE("a wait for more than the input makes is stuck, with what is missing")
 
 TEST_CASE("a core without an outer loop hangs only the second run") {
   const sim::Play play = sim::play(looping_core("repeat 4"));
-  CHECK(play.outcome == Outcome::stuck);
+  CHECK(play.outcome == sim::Outcome::stuck);
   CHECK(play.runs_finished == 1);
   CHECK(play.cores.at(0).activity == sim::CoreActivity::done);
-  CHECK(sim::play(looping_core("repeat 4"), {.runs = 1}).outcome == Outcome::finished);
+  CHECK(sim::play(looping_core("repeat 4"), {.runs = 1}).outcome == sim::Outcome::finished);
 }
 
 TEST_CASE("a wait needs a task with a token") {
   DesignBuilder run = in_and_out(1024, 512);
   run.wait(0, out0);
   const sim::Play play = sim::play(with_run(looping_core(), run));
-  CHECK(play.outcome == Outcome::stuck);
+  CHECK(play.outcome == sim::Outcome::stuck);
   CHECK(play.stopped_at == 7);
 }
 
 TEST_CASE("what cannot be followed never makes a hang") {
   const sim::Play branch = sim::play(looping_core("forever; branch_on_data"));
-  CHECK(branch.outcome == Outcome::unknown);
+  CHECK(branch.outcome == sim::Outcome::unknown);
   CHECK(doubts_of(branch) == std::vector{Doubt::Kind::core_program});
   CHECK(branch.doubts.at(0).tile == lower_core);
 
   const sim::Play cascade = sim::play(looping_core("forever", "cascade"));
-  CHECK(cascade.outcome == Outcome::unknown);
+  CHECK(cascade.outcome == sim::Outcome::unknown);
   CHECK(doubts_of(cascade) == std::vector{Doubt::Kind::cascade});
 
   DesignBuilder polls = in_and_out(1024, 512);
@@ -175,9 +174,9 @@ TEST_CASE("a wait that a few words in the switches would end is not called stuck
     return sim::play(design_of(loopback(), run), {.runs = 1});
   };
   // The memory tile takes 128 bytes, and nothing drains it.
-  CHECK(play(128).outcome == Outcome::finished);
+  CHECK(play(128).outcome == sim::Outcome::finished);
   CHECK(doubts_of(play(136)) == std::vector{Doubt::Kind::room_in_stream});
-  CHECK(play(4096).outcome == Outcome::stuck);
+  CHECK(play(4096).outcome == sim::Outcome::stuck);
 }
 
 TEST_CASE("a core reads the count that the instruction stream writes") {
@@ -191,8 +190,8 @@ TEST_CASE("a core reads the count that the instruction stream writes") {
     for (const compiled::Instruction& each : transfers.sequence().instructions) run.add(each.operation);
     return sim::play(with_run(std::move(design), run)).outcome;
   };
-  CHECK(play(4) == Outcome::finished);
-  CHECK(play(3) == Outcome::stuck);
+  CHECK(play(4) == sim::Outcome::finished);
+  CHECK(play(3) == sim::Outcome::stuck);
 }
 
 TEST_CASE("a task too many is dropped only if the array cannot catch up") {
@@ -205,11 +204,11 @@ TEST_CASE("a task too many is dropped only if the array cannot catch up") {
     return sim::play(design_of(loopback(), run));
   };
   const sim::Play racing = play(true);
-  CHECK(racing.outcome == Outcome::finished);
+  CHECK(racing.outcome == sim::Outcome::finished);
   // One task runs and four wait. The sixth has the instructions 18 to 20.
   CHECK(racing.races == std::vector<Race>{{Race::Kind::queue_overflow, host_tile, 5, out0, 20, false}});
   const sim::Play dropped = play(false);
-  CHECK(dropped.outcome == Outcome::stuck);
+  CHECK(dropped.outcome == sim::Outcome::stuck);
   CHECK(dropped.races == std::vector<Race>{{Race::Kind::queue_overflow, host_tile, 5, out0, 17, true}});
   CHECK(totals_of(dropped, host_tile, in0).bytes == 5 * 1024);
 }
@@ -222,15 +221,15 @@ TEST_CASE("a descriptor that is rewritten while it is queued is a race") {
   run.host_transfer(0, out0, 0, 0, 256);  // The second has not.
   run.wait(0, in0);
   const sim::Play play = sim::play(design_of(loopback(), run));
-  CHECK(play.outcome == Outcome::finished);
+  CHECK(play.outcome == sim::Outcome::finished);
   CHECK(play.races == std::vector<Race>{{Race::Kind::descriptor_rewritten, host_tile, 0, out0, 9, false}});
 }
 
 TEST_CASE("packets of two senders share a receiver, with or without their headers") {
-  CHECK(sim::play(merged_packets(true, 6 * 64)).outcome == Outcome::finished);
-  CHECK(sim::play(merged_packets(true, 6 * 68)).outcome == Outcome::stuck);
+  CHECK(sim::play(merged_packets(true, 6 * 64)).outcome == sim::Outcome::finished);
+  CHECK(sim::play(merged_packets(true, 6 * 68)).outcome == sim::Outcome::stuck);
   const sim::Play kept = sim::play(merged_packets(false, 6 * 68));
-  CHECK(kept.outcome == Outcome::finished);
+  CHECK(kept.outcome == sim::Outcome::finished);
   CHECK(totals_of(kept, host_tile, out1).bytes == 2 * 3 * 64);
   CHECK(totals_of(kept, staging_tile, in0).bytes == 2 * 6 * 68);
 }
@@ -263,7 +262,7 @@ TEST_CASE("channels that share a lock take turns, though one receiver is far slo
   run.wait(0, in0);
   run.wait(0, in1);
   const sim::Play play = sim::play(design_of(design, run));
-  CHECK(play.outcome == Outcome::finished);
+  CHECK(play.outcome == sim::Outcome::finished);
   CHECK(totals_of(play, staging_tile, out0).buffers == 32);
   CHECK(play.races == std::vector<Race>{{.kind = Race::Kind::shared_lock, .tile = staging_tile, .number = 1}});
 }
@@ -284,9 +283,9 @@ TEST_CASE("a memory tile's channel uses its neighbour's locks") {
     run.wait(1, in0);
     return sim::play(design_of(design, run, 2)).outcome;
   };
-  CHECK(play(0) == Outcome::finished);
-  CHECK(play(64) == Outcome::stuck);
-  CHECK(play(128) == Outcome::stuck);
+  CHECK(play(0) == sim::Outcome::finished);
+  CHECK(play(64) == sim::Outcome::stuck);
+  CHECK(play(128) == sim::Outcome::stuck);
 }
 
 TEST_CASE("each load starts a new configuration") {
@@ -299,14 +298,14 @@ TEST_CASE("each load starts a new configuration") {
     for (const compiled::Instruction& each : transfers.sequence().instructions) run.add(each.operation);
   }
   const sim::Play play = sim::play(with_run(design, run));
-  CHECK(play.outcome == Outcome::finished);
+  CHECK(play.outcome == sim::Outcome::finished);
   CHECK(play.cores.empty());
   CHECK(totals_of(play, host_tile, in0).bytes == 1024);
 }
 
 TEST_CASE("a terabyte costs no more than a few buffers") {
   const sim::Play play = sim::play(with_run(looping_core(), in_and_out(1U << 31, 1U << 30, 255)));
-  CHECK(play.outcome == Outcome::finished);
+  CHECK(play.outcome == sim::Outcome::finished);
   CHECK(totals_of(play, host_tile, out0).bytes == std::uint64_t{1} << 40);
   CHECK(play.cores.at(0).calls == std::uint64_t{1} << 32);
   CHECK(play.work < 200'000);
@@ -315,7 +314,7 @@ TEST_CASE("a terabyte costs no more than a few buffers") {
 TEST_CASE("a core that runs freely does not hide a hang") {
   compiled::CompiledDesign design = one_core_design("npu1", code_for("forever; call k; end; kernel k"));
   const sim::Play play = sim::play(design);
-  CHECK(play.outcome == Outcome::stuck);
+  CHECK(play.outcome == sim::Outcome::stuck);
   CHECK(play.cores.at(0).activity == sim::CoreActivity::running);
 }
 
