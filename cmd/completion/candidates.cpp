@@ -153,7 +153,7 @@ class Completer {
       case ValueKind::device: return matching(device_names());
       case ValueKind::report: return matching(unused_reports());
       case ValueKind::format: return matching(so_far_.command->formats);
-      case ValueKind::board: return matching(names_of(all_boards()));
+      case ValueKind::board: return matching(board_names());
       case ValueKind::event:
       case ValueKind::error_event: return matching(event_names(kind == ValueKind::error_event));
       case ValueKind::setting: return matching(settings());

@@ -26,7 +26,7 @@ constexpr Flag output_flag{.name = "output", .letter = 'o', .arity = Arity::one,
 constexpr Flag design_flag{.name = "design", .arity = Arity::repeated, .value_name = "PATH", .kind = ValueKind::file,
     .help = "The build folder, or a file such as the xclbin, MLIR or insts.bin; may be repeated"};
 constexpr Flag board_flag{.name = "board", .arity = Arity::one, .value_name = "NAME", .kind = ValueKind::board,
-    .help = "vck190, vek280, npu1 or npu2: the tables to use when the input does not say"};
+    .help = "vck190, vek280, vek385, npu1, npu2 or a part number: the tables to use when the input does not say"};
 constexpr Flag clock_flag{.name = "clock", .arity = Arity::one, .value_name = "MHZ", .kind = ValueKind::text,
     .help = "The array's clock; with none known, reports give cycles only"};
 constexpr Flag events_flag{.name = "events", .arity = Arity::one, .value_name = "A,B,...", .kind = ValueKind::event,

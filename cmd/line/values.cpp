@@ -65,7 +65,7 @@ const Board* board_from(const Arguments& arguments) {
   const std::optional<std::string> name = arguments.value("board");
   if (!name) return nullptr;
   const Board* board = find_board(*name);
-  if (board == nullptr) throw UsageError("unknown board {}; {}", quote(*name), suggest(*name, names_of(all_boards())));
+  if (board == nullptr) throw UsageError("{}", unknown_board(*name));
   return board;
 }
 

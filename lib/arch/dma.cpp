@@ -81,6 +81,28 @@ constexpr std::array<DmaRegisters, 3> later_dmas{{
      .lock_selectors = 6,
      .lock_selection_base = 0x14100},
 }};
+/// Of an interface tile's two NoC modules, AMD's driver programs only the first.
+constexpr std::array<DmaRegisters, 3> aie2ps_dmas{{
+    later_dmas[0],
+    later_dmas[1],
+    {.channels = 2,
+     .descriptors = 16,
+     .descriptor_words = 8,
+     .descriptor_stride = 0x30,
+     .descriptor_base = 0x9000,
+     .control_base = 0x9300,
+     .queue_descriptor = bits(0, 4),
+     .s2mm_status_base = 0x9320,
+     .mm2s_status_base = 0x9328,
+     .write_count_base = 0x9330,
+     .locks = 16,
+     .lock_base = 0,
+     .lock_selectors = 6,
+     .lock_selection_base = 0x100,
+     .has_address_extension = true,
+     .multiplexer_base = 0x2104,
+     .first_s2mm_port = 1},
+}};
 
 }  // namespace
 
@@ -88,25 +110,30 @@ std::string to_string(DmaChannel channel) {
   return fmt::format("{} {}", to_upper(name_of(channel.direction)), channel.number);
 }
 
-SwitchPort port_of(TileKind kind, DmaChannel channel) {
-  const bool receives = channel.direction == DmaDirection::s2mm;
-  if (kind != TileKind::interface) return (receives ? master_port : slave_port)(PortKind::dma, channel.number);
-  return receives ? master_port(PortKind::south, 2U + channel.number)
-                  : slave_port(PortKind::south, 3U + 4U * channel.number);
+std::string port_label(SwitchPort port) {
+  if (port.kind != PortKind::dma) return to_string(port);
+  return to_string(DmaChannel{port.role == PortRole::master ? DmaDirection::s2mm : DmaDirection::mm2s, port.number});
 }
 
-std::optional<DmaChannel> channel_behind(TileKind kind, SwitchPort port) {
+SwitchPort port_of(Generation generation, TileKind kind, DmaChannel channel) {
+  if (kind != TileKind::interface) return dma_port(channel);
+  if (channel.direction == DmaDirection::mm2s) return slave_port(PortKind::south, 3U + 4U * channel.number);
+  return master_port(PortKind::south,
+                     channel.number == 0 ? dma_of(generation, kind).first_s2mm_port : 2U + channel.number);
+}
+
+std::optional<DmaChannel> channel_behind(Generation generation, TileKind kind, SwitchPort port) {
   DmaChannel channel{.direction = port.role == PortRole::master ? DmaDirection::s2mm : DmaDirection::mm2s};
-  for (; channel.number < later_dmas.at(static_cast<std::size_t>(kind)).channels; ++channel.number) {
-    if (port_of(kind, channel) == port) return channel;
+  for (; channel.number < dma_of(generation, kind).channels; ++channel.number) {
+    if (port_of(generation, kind, channel) == port) return channel;
   }
   return std::nullopt;
 }
 
 RegisterField interface_multiplexer(Generation generation, DmaChannel channel) {
-  const std::uint32_t base = by_generation(generation, 0x1F000U, 0x1F000U, 0x1F000U);
-  if (channel.direction == DmaDirection::s2mm) return {Offset{base + 4}, bits(4U + 2U * channel.number, 2)};
-  return {Offset{base}, bits(10U + 4U * channel.number, 2)};
+  const std::uint32_t base = dma_of(generation, TileKind::interface).multiplexer_base;
+  if (channel.direction == DmaDirection::mm2s) return {Offset{base}, bits(10U + 4U * channel.number, 2)};
+  return {Offset{base + 4}, bits(2U * port_of(generation, TileKind::interface, channel).number, 2)};
 }
 
 ChannelStatusFields DmaRegisters::status(DmaChannel channel) const {
@@ -131,7 +158,7 @@ ChannelStatusFields DmaRegisters::status(DmaChannel channel) const {
 }
 
 const DmaRegisters& dma_of(Generation generation, TileKind kind) {
-  return by_generation(generation, aie_dmas, later_dmas, later_dmas).at(static_cast<std::size_t>(kind));
+  return by_generation(generation, aie_dmas, later_dmas, later_dmas, aie2ps_dmas).at(static_cast<std::size_t>(kind));
 }
 
 }  // namespace aieutil

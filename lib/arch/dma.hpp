@@ -28,9 +28,15 @@ struct DmaChannel {
 /// "S2MM 0".
 [[nodiscard]] std::string to_string(DmaChannel channel);
 
-/// The switch port that a channel is wired to. An interface tile's channels sit behind SOUTH ports.
-[[nodiscard]] SwitchPort port_of(TileKind kind, DmaChannel channel);
-[[nodiscard]] std::optional<DmaChannel> channel_behind(TileKind kind, SwitchPort port);
+/// The switch port of a channel of a core tile or a memory tile.
+[[nodiscard]] constexpr SwitchPort dma_port(DmaChannel channel) {
+  return (channel.direction == DmaDirection::s2mm ? master_port : slave_port)(PortKind::dma, channel.number);
+}
+/// "S2MM 0" for such a port, otherwise "slave SOUTH 3".
+[[nodiscard]] std::string port_label(SwitchPort port);
+/// The port of a channel of any tile. An interface tile's channels sit behind SOUTH ports.
+[[nodiscard]] SwitchPort port_of(Generation generation, TileKind kind, DmaChannel channel);
+[[nodiscard]] std::optional<DmaChannel> channel_behind(Generation generation, TileKind kind, SwitchPort port);
 
 /// The multiplexer field that gives an interface channel's SOUTH port to the PL (0), the DMA (1) or the NoC (2).
 [[nodiscard]] RegisterField interface_multiplexer(Generation generation, DmaChannel channel);
@@ -77,6 +83,12 @@ struct DmaRegisters {
   std::uint32_t lock_base = 0;
   std::uint8_t lock_selectors = 0;
   std::uint32_t lock_selection_base = 0;
+  /// A word follows each descriptor's others, with the address bits above 48.
+  bool has_address_extension = false;
+  // Interface tiles only.
+  std::uint32_t multiplexer_base = 0x1F000;
+  /// The SOUTH port of S2MM 0. That of S2MM 1 is 3, and those of MM2S are 3 and 7.
+  std::uint8_t first_s2mm_port = 2;
 
   [[nodiscard]] constexpr Offset descriptor(unsigned index, unsigned word) const {
     return Offset{descriptor_base + descriptor_stride * index + 4 * word};

@@ -45,6 +45,9 @@ constexpr auto meanings = std::to_array<MeaningRow>({
     {"GROUP_WATCHPOINT", {.kind = EventKind::watchpoint, .is_occurrence = true}},
     {"WATCHPOINT_#", {.kind = EventKind::watchpoint, .is_occurrence = true}},
     {"GROUP_ERRORS*", {.kind = EventKind::error_group, .is_occurrence = true}},
+    {"UC_GROUP_ERRORS", {.kind = EventKind::error_group, .is_occurrence = true}},
+    {"UC_CORE_AXIS_MASTER_TLAST", {.is_occurrence = true}},
+    {"UC_CORE_AXIS_SLAVE_TLAST", {.is_occurrence = true}},
     {"TLAST_IN_WSS_WORDS_*", {.is_occurrence = true}},
     {"USER_EVENT_#", {.is_occurrence = true}},
     {"EDGE_DETECTION_EVENT_#", {.is_occurrence = true}},
@@ -55,10 +58,7 @@ constexpr auto dma_steps = std::to_array<std::string_view>({"START_BD", "START_T
 std::optional<EventMeaning> meaning_by(const MeaningRow& row, std::string_view name) {
   EventMeaning meaning = row.meaning;
   for (const char letter : row.pattern) {
-    if (letter == '*') {
-      meaning.is_occurrence |= meaning.dma && std::ranges::count(dma_steps, name) != 0;
-      return meaning;
-    }
+    if (letter == '*') return meaning;
     const std::size_t length = letter == '#' ? std::min(name.find_first_not_of("0123456789"), name.size()) : 1;
     if (letter == '#' ? length == 0 : !name.starts_with(letter)) return std::nullopt;
     if (letter == '#') meaning.index = static_cast<unsigned>(parse_unsigned(name.substr(0, length)).value_or(0));
@@ -76,10 +76,14 @@ EventMeaning meaning_of(std::string_view name) {
             .is_occurrence = name[mark] == '@' || plain.is_occurrence};
   }
   const std::string upper = to_upper(name);
+  const bool is_step = std::ranges::any_of(dma_steps, [&](std::string_view step) { return upper.ends_with(step); });
   for (const MeaningRow& row : meanings) {
-    if (const std::optional<EventMeaning> meaning = meaning_by(row, upper)) return *meaning;
+    if (std::optional<EventMeaning> meaning = meaning_by(row, upper)) {
+      meaning->is_occurrence |= is_step;
+      return *meaning;
+    }
   }
-  return {};
+  return {.is_occurrence = is_step};
 }
 
 std::string_view event_of(EventKind kind) {

@@ -27,7 +27,8 @@ constexpr auto other_spellings = std::to_array<OtherSpelling>({{"GROUP_STALL", "
 std::vector<EventTable> build_event_tables() {
   std::vector<EventTable> tables;
   for (const Generation generation : all_generations) {
-    const auto rows = by_generation(generation, &event_tables::aie, &event_tables::aie_ml, &event_tables::aie2p);
+    const auto rows = by_generation(generation, &event_tables::aie, &event_tables::aie_ml, &event_tables::aie2p,
+                                    &event_tables::aie2ps);
     for (const Module module : all_modules) tables.emplace_back(module, rows(module));
   }
   return tables;
@@ -45,7 +46,7 @@ EventTable::EventTable(Module module, std::vector<EventInfo> events)
       first_port_(first_named("PORT_IDLE_")),
       error_group_(first_named("GROUP_ERRORS")) {
   for (const EventInfo& event : events_) {
-    if (event.name.starts_with("GROUP_")) groups_.push_back(event.id);
+    if (event.name.find("GROUP_") != std::string_view::npos) groups_.push_back(event.id);
   }
 }
 
@@ -63,8 +64,10 @@ const EventInfo* EventTable::find(EventId id) const {
 const EventInfo* EventTable::find(std::string_view name) const {
   const std::string upper = to_upper(name);
   std::string_view bare = upper;
-  constexpr std::string_view prefix = "XAIE_EVENT_";
-  if (bare.starts_with(prefix)) bare.remove_prefix(prefix.size());
+  // The events of an interface tile's first NoC module have the names that they have where there is only one.
+  for (const std::string_view prefix : {"XAIE_EVENT_", "NOC0_"}) {
+    if (bare.starts_with(prefix)) bare.remove_prefix(prefix.size());
+  }
   const std::string_view suffix = logical_suffixes.at(static_cast<std::size_t>(module_));
   if (bare.ends_with(suffix)) bare.remove_suffix(suffix.size());
   auto found = std::ranges::find(events_, bare, &EventInfo::name);

@@ -16,6 +16,7 @@ constexpr auto families = std::to_array<Family>({
     {2, Generation::aie_ml, Platform::versal, two_columns_in_four},
     {3, Generation::aie_ml, Platform::ryzen_ai, all_but_the_first},
     {4, Generation::aie2p, Platform::ryzen_ai, every_column},
+    {5, Generation::aie2ps, Platform::versal, every_column},
 });
 static_assert(std::ranges::all_of(all_generations, [](Generation generation) {
   return std::ranges::count(families, generation, &Family::generation) != 0;

@@ -13,9 +13,11 @@
 
 namespace aieutil {
 
-enum class Generation : std::uint8_t { aie, aie_ml, aie2p };
-constexpr auto enum_names(Generation /*tag*/) { return std::to_array<std::string_view>({"aie", "aie-ml", "aie2p"}); }
-inline constexpr std::array all_generations{Generation::aie, Generation::aie_ml, Generation::aie2p};
+enum class Generation : std::uint8_t { aie, aie_ml, aie2p, aie2ps };
+constexpr auto enum_names(Generation /*tag*/) {
+  return std::to_array<std::string_view>({"aie", "aie-ml", "aie2p", "aie2ps"});
+}
+inline constexpr std::array all_generations{Generation::aie, Generation::aie_ml, Generation::aie2p, Generation::aie2ps};
 static_assert(all_generations.size() == enum_names(Generation{}).size());
 
 enum class Platform : std::uint8_t { versal, ryzen_ai };
@@ -58,10 +60,19 @@ struct Traits {
   Fact<unsigned> transfer_alignment, longest_burst;
   /// Any slave port of a switch can feed any master port.
   Fact<bool> switch_is_crossbar;
-  /// Otherwise the clock is handed up a column from tile to tile.
-  Fact<bool> gates_whole_columns;
+  /// The interface tile's register that gates its whole column. 0 where the clock is handed up from tile to tile.
+  Fact<unsigned> column_clock_register;
   /// Sync frames are unreliable, so a traced core tile gives a slot to an event that keeps its time.
   Fact<bool> needs_keep_alive;
+  /// Each interface tile has one, whose events are among the tile's.
+  Fact<bool> has_microcontrollers;
+
+  /// How many of a descriptor's words a port moves in a cycle.
+  [[nodiscard]] constexpr unsigned words_per_cycle() const { return stream_word_bytes / 4; }
+  /// The cycles in which a port runs for so many of them.
+  [[nodiscard]] constexpr std::uint64_t cycles_to_move(std::uint64_t words) const {
+    return (words + words_per_cycle() - 1) / words_per_cycle();
+  }
 };
 
 // clang-format off
@@ -69,21 +80,29 @@ inline constexpr Traits aie_traits{
     .title = "AIE", .kernel_name = "aie", .column_shift = 23, .row_shift = 18, .core_memory_bytes = 32 * 1024,
     .stream_word_bytes = 4, .has_memory_tiles = false, .mirrors_even_rows = true, .has_counting_locks = false,
     .has_dma_tasks = false, .has_dma_fifos = true, .transfer_alignment = 16, .longest_burst = 16,
-    .switch_is_crossbar = true, .gates_whole_columns = false, .needs_keep_alive = true};
+    .switch_is_crossbar = true, .column_clock_register = 0, .needs_keep_alive = true, .has_microcontrollers = false};
 inline constexpr Traits aie_ml_traits{
     .title = "AIE-ML", .kernel_name = "aieml", .column_shift = 25, .row_shift = 20, .core_memory_bytes = 64 * 1024,
     .stream_word_bytes = 4, .has_memory_tiles = true, .mirrors_even_rows = false, .has_counting_locks = true,
     .has_dma_tasks = true, .has_dma_fifos = false, .transfer_alignment = 4, .longest_burst = 16,
-    .switch_is_crossbar = false, .gates_whole_columns = true, .needs_keep_alive = false};
+    .switch_is_crossbar = false, .column_clock_register = 0xFFF20, .needs_keep_alive = false,
+    .has_microcontrollers = false};
 inline constexpr Traits aie2p_traits{
     .title = "AIE2P", .kernel_name = "aie2p", .column_shift = 25, .row_shift = 20, .core_memory_bytes = 64 * 1024,
     .stream_word_bytes = 4, .has_memory_tiles = true, .mirrors_even_rows = false, .has_counting_locks = true,
     .has_dma_tasks = true, .has_dma_fifos = false, .transfer_alignment = 4, .longest_burst = 32,
-    .switch_is_crossbar = false, .gates_whole_columns = true, .needs_keep_alive = false};
+    .switch_is_crossbar = false, .column_clock_register = 0xFFF20, .needs_keep_alive = false,
+    .has_microcontrollers = false};
+inline constexpr Traits aie2ps_traits{
+    .title = "AIE2PS", .kernel_name = "aie2ps", .column_shift = 25, .row_shift = 20, .core_memory_bytes = 64 * 1024,
+    .stream_word_bytes = 8, .has_memory_tiles = true, .mirrors_even_rows = false, .has_counting_locks = true,
+    .has_dma_tasks = true, .has_dma_fifos = false, .transfer_alignment = 4, .longest_burst = 32,
+    .switch_is_crossbar = false, .column_clock_register = 0x7FF20, .needs_keep_alive = false,
+    .has_microcontrollers = true};
 // clang-format on
 
 [[nodiscard]] constexpr const Traits& traits_of(Generation generation) {
-  return by_generation(generation, aie_traits, aie_ml_traits, aie2p_traits);
+  return by_generation(generation, aie_traits, aie_ml_traits, aie2p_traits, aie2ps_traits);
 }
 
 /// A generation on a platform, which is what AMD's files and drivers number as `hw_gen`.

@@ -93,6 +93,8 @@ struct Geometry {
 /// A board that `--board` can name.
 struct Board {
   std::string_view name;
+  /// Its part, and the boards and code names of the same array, with commas between.
+  std::string_view other_names;
   std::string_view description;
   Geometry geometry;
   /// For the simulator only. A report never assumes a clock.
@@ -101,10 +103,15 @@ struct Board {
   std::uint64_t memory_columns = 0;
 };
 
+/// One for each family: that with the largest array.
 [[nodiscard]] std::span<const Board> all_boards();
-/// By name in any case; null if unknown.
+/// By any of its names, in any case. A part number may have its "xc" and its package. Null if unknown.
 [[nodiscard]] const Board* find_board(std::string_view name);
-/// Null for an array of another shape, such as a VE2302.
+/// "unknown board 'vek28'; choose one of: ...".
+[[nodiscard]] std::string unknown_board(std::string_view name);
+/// Every board's name, then all their other names.
+[[nodiscard]] std::vector<std::string> board_names();
+/// Null for an array of another shape.
 [[nodiscard]] const Board* find_board(const Geometry& geometry);
 
 }  // namespace aieutil

@@ -96,19 +96,34 @@ constexpr ModuleRow with_wider_watchpoints(ModuleRow modules) {
 
 constexpr ModuleRow aie2p_modules = with_wider_watchpoints(aie_ml_modules);
 
+/// Its modules have further counters, which the kernel does not hand out.
+constexpr ModuleRow aie2ps_modules = [] {
+  auto [core, memory, memory_tile, interface] = aie2p_modules;
+  core.counter_base = 0x37500;
+  interface.event_bits = interface.trace_control_event_bits = 8;
+  interface.event_status_words = 8;
+  return ModuleRow{core, memory, memory_tile, interface};
+}();
+
 // The program counter, the stack pointer and the link register.
 constexpr CoreRegisters aie_processor{Offset{0x30280}, Offset{0x302A0}, Offset{0x302B0}};
 constexpr CoreRegisters aie_ml_processor{Offset{0x31100}, Offset{0x31120}, Offset{0x31130}};
 constexpr CoreRegisters aie2p_processor{Offset{0x30E00}, Offset{0x30E20}, Offset{0x30E30}};
+constexpr CoreRegisters aie2ps_processor{.program_counter = Offset{0x32D00},
+                                         .stack_pointer = Offset{0x32D20},
+                                         .link_register = Offset{0x32D30},
+                                         .control = Offset{0x38000},
+                                         .status = Offset{0x38004}};
 
 }  // namespace
 
 const ModuleRegisters& registers_of(Generation generation, Module module) {
-  return by_generation(generation, aie_modules, aie_ml_modules, aie2p_modules).at(static_cast<std::size_t>(module));
+  return by_generation(generation, aie_modules, aie_ml_modules, aie2p_modules, aie2ps_modules)
+      .at(static_cast<std::size_t>(module));
 }
 
 const CoreRegisters& core_registers_of(Generation generation) {
-  return by_generation(generation, aie_processor, aie_ml_processor, aie2p_processor);
+  return by_generation(generation, aie_processor, aie_ml_processor, aie2p_processor, aie2ps_processor);
 }
 
 }  // namespace aieutil

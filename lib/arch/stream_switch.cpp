@@ -59,7 +59,9 @@ std::optional<SwitchPort> SwitchRegisters::port_at(PortRole role, unsigned index
 }
 
 const SwitchRegisters& switch_of(Generation generation, TileKind kind) {
-  return by_generation(generation, aie_switches, later_switches, later_switches).at(static_cast<std::size_t>(kind));
+  // An AIE2PS interface tile has one more port each way, after all others, for its microcontroller. We leave it alone.
+  return by_generation(generation, aie_switches, later_switches, later_switches, later_switches)
+      .at(static_cast<std::size_t>(kind));
 }
 
 bool may_connect(Generation generation, TileKind kind, SwitchPort slave, SwitchPort master) {

@@ -40,7 +40,7 @@ SwitchPort Builder::port_for(Tile tile, DmaChannel channel) {
     const RegisterField place = interface_multiplexer(geometry_.generation, channel);
     write(tile, place.offset, {place.field.put(multiplexer_to_dma)}, place.field.mask());
   }
-  return port_of(geometry_.kind_of(tile), channel);
+  return port_of(geometry_.generation, geometry_.kind_of(tile), channel);
 }
 
 void Builder::set_lock(Tile tile, unsigned lock, unsigned value) {

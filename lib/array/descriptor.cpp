@@ -79,7 +79,7 @@ constexpr std::array<DescriptorLayout, 3> later_descriptors{{
 // clang-format on
 
 const DescriptorLayout& descriptor_layout(Generation generation, TileKind kind) {
-  return by_generation(generation, aie_descriptors, later_descriptors, later_descriptors)
+  return by_generation(generation, aie_descriptors, later_descriptors, later_descriptors, later_descriptors)
       .at(static_cast<std::size_t>(kind));
 }
 

@@ -112,7 +112,9 @@ void PartitionFile::detach(const KernelFile& buffer) const {
 
 void PartitionFile::write_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor,
                                      const KernelFile& buffer) const {
-  const DescriptorWords words = encode_descriptor(geometry_.generation, TileKind::interface, descriptor);
+  // The kernel copies all that lies between two descriptors, which on AIE2PS is 48 bytes.
+  std::array<std::uint32_t, 12> words{};
+  std::ranges::copy(encode_descriptor(geometry_.generation, TileKind::interface, descriptor), words.begin());
   abi::InterfaceDescriptor argument{.words = user_pointer(words.data()),
                                     .column = column_of(tile).value,
                                     .row = tile.row.value,

@@ -144,7 +144,8 @@ std::string VersalSysfs::zocl_path(std::string_view node) const {
 std::optional<Geometry> VersalSysfs::geometry() const {
   for (const std::string& aperture : entries_of(kernel_, aie_class, "aieaperture_")) {
     const std::optional<std::string> info = node_text(kernel_, fmt::format("{}/{}/hardware_info", aie_class, aperture));
-    if (info) return parse_hardware_info(*info);
+    // A kernel that has no name for the generation says "invalid", as some do for AIE2PS.
+    if (const std::optional<Geometry> told = parse_hardware_info(info.value_or(""))) return told;
   }
   const std::string text = metadata();
   return text.empty() ? std::nullopt : geometry_in_metadata(text);

@@ -59,6 +59,7 @@ void Driver::write_descriptor(Tile tile, unsigned index, const Descriptor& descr
   for (unsigned word = 0; word < engine.descriptor_words; ++word) {
     registers_.write(tile, engine.descriptor(index, word), words.at(word));
   }
+  if (engine.has_address_extension) registers_.write(tile, engine.descriptor(index, engine.descriptor_words), 0);
 }
 
 Descriptor Driver::read_descriptor(Tile tile, unsigned index) {

@@ -58,7 +58,7 @@ class Compiler {
       const DmaChannel channel =
           layout_.take_channel(tile, end == EdgeEnd::from ? DmaDirection::mm2s : DmaDirection::s2mm, edge);
       bindings_.buffers[node.index].push_back({.edge = &edge, .channel = channel});
-      return {tile, port_of(TileKind::memory, channel)};
+      return {tile, dma_port(channel)};
     }
     const auto [handover, port] = lay_routed_end(layout_, edge, end);
     handovers_[node.index].push_back(handover);

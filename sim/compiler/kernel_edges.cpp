@@ -160,7 +160,7 @@ std::pair<Handover, TilePort> lay_routed_end(Layout& layout, const Edge& edge, E
   const Ring ring = Ring::in_memory(layout, tile, edge, initial);
   layout.start_channel({tile, channel}, chain_for(ring.handover(edge, !writes, 0)), edge.depth, edge);
   return {ring.handover(edge, writes, static_cast<unsigned>(own_memory_side(layout.geometry(), tile))),
-          {tile, port_of(TileKind::core, channel)}};
+          {tile, dma_port(channel)}};
 }
 
 std::pair<Handover, Handover> lay_direct_edge(Layout& layout, const Edge& edge) {

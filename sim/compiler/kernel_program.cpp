@@ -93,7 +93,9 @@ class ProgramWriter {
   /// In the work's cycles. The accesses of an order come one after another, so they share them.
   [[nodiscard]] std::uint64_t length_of(const Handover& use) const {
     const auto streams = static_cast<std::uint64_t>(std::ranges::count(handovers_, false, is_buffer));
-    return is_buffer(use) ? 0 : std::min<std::uint64_t>(use.words, (kernel_.cycles - 1) / (use.turn ? streams : 1));
+    return is_buffer(use) ? 0
+                          : std::min<std::uint64_t>(geometry_.traits().cycles_to_move(use.words),
+                                                    (kernel_.cycles - 1) / (use.turn ? streams : 1));
   }
 
   /// Reads come first and writes last. In an order, all that follows the first output comes last.

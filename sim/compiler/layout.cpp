@@ -32,7 +32,7 @@ Layout::Layout(const Workload& workload) : workload_(workload), driver_(recorder
 void Layout::ungate(Tile tile) {
   if (has_clock(tile)) return;
   binary().image.top_rows[tile.column.value] =
-      geometry().traits().gates_whole_columns ? tile_at(0, geometry().rows - 1U).row : tile.row;
+      geometry().traits().column_clock_register != 0 ? tile_at(0, geometry().rows - 1U).row : tile.row;
 }
 
 std::uint32_t Layout::take_memory(Tile tile, std::uint64_t bytes, const Edge& edge) {
@@ -119,7 +119,7 @@ void Layout::start_channel(TileChannel where, std::vector<Descriptor> chain, uns
   }
   driver_.enable_channel(where.tile, where.channel);
   driver_.queue_descriptor(where.tile, where.channel, first);
-  binary().image.feeds.push_back({.port = {where.tile, port_of(kind, where.channel)},
+  binary().image.feeds.push_back({.port = {where.tile, port_of(geometry().generation, kind, where.channel)},
                                   .is_dma = true,
                                   .tasks = is_ring ? 1 : (workload_.iterations + transfers - 1) / transfers,
                                   .conflict_cycles = edge.bank_conflicts});

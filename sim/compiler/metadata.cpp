@@ -120,8 +120,10 @@ void set_ports(Json& metadata, const Workload& workload, const Bindings& binding
   }
   for (const TileChannel& stream : bindings.trace_streams) {
     const std::string name = fmt::format("event_trace{}", traces.size());
-    add_port_entry(traces, "traceGraph." + name, name,
-                   {.port = {stream.tile, port_of(TileKind::interface, stream.channel)}, .channel = stream.channel});
+    add_port_entry(
+        traces, "traceGraph." + name, name,
+        {.port = {stream.tile, port_of(workload.board->geometry.generation, TileKind::interface, stream.channel)},
+         .channel = stream.channel});
   }
   metadata["PLIOs"] = std::move(plios);
   metadata["GMIOs"] = std::move(gmios);

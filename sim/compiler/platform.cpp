@@ -13,14 +13,14 @@ constexpr std::uint32_t scrubbing_period = 1'000'000;
 constexpr Offset tile_clock_control{0x36040};
 constexpr Field tile_clock = bit(0);
 constexpr Field next_tile_clock = bit(1);
-constexpr Offset column_clock_control{0xFFF20};
 
 bool scrubs_ecc(const Geometry& geometry) { return geometry.platform == Platform::versal; }
 
 void write_clock_control(Layout& layout, Tile tile) {
   const bool clocks_next =
       tile.row.value + 1 < layout.geometry().rows && layout.has_clock(tile_at(tile.column.value, tile.row.value + 1U));
-  if (!layout.geometry().traits().gates_whole_columns) {
+  const Offset column_clock_control{layout.geometry().traits().column_clock_register.value};
+  if (column_clock_control.value == 0) {
     const bool clocked = tile.row.value > 0 || clocks_next;
     layout.registers().write(tile, tile_clock_control, tile_clock.put(clocked) | next_tile_clock.put(clocks_next));
   } else if (tile.row.value == 0) {

@@ -38,11 +38,11 @@ std::vector<const Edge*> first_edges(const Workload& workload) {
   return firsts;
 }
 
-PortBinding binding_for(const Port& port, bool is_input, std::uint8_t number) {
+PortBinding binding_for(Generation generation, const Port& port, bool is_input, std::uint8_t number) {
   if (port.type == PortType::plio)
     return {.port = {port.tile, (is_input ? slave_port : master_port)(PortKind::south, number)}};
   const DmaChannel channel{is_input ? DmaDirection::mm2s : DmaDirection::s2mm, number};
-  return {.port = {port.tile, port_of(TileKind::interface, channel)}, .channel = channel};
+  return {.port = {port.tile, port_of(generation, TileKind::interface, channel)}, .channel = channel};
 }
 
 PortBinding bind_port(Layout& layout, const Port& port, bool is_input) {
@@ -50,7 +50,7 @@ PortBinding bind_port(Layout& layout, const Port& port, bool is_input) {
   const SwitchRegisters& ports = switch_of(layout.geometry().generation, TileKind::interface);
   const unsigned count = is_plio ? ports.count(is_input ? PortRole::slave : PortRole::master, PortKind::south) : 2;
   for (std::uint8_t number = 0; number < count; ++number) {
-    const PortBinding binding = binding_for(port, is_input, number);
+    const PortBinding binding = binding_for(layout.geometry().generation, port, is_input, number);
     if (port.number.value_or(number) == number && layout.take_interface_port(binding.port)) return binding;
   }
   const std::string_view field = is_plio ? "stream" : "channel";
@@ -63,7 +63,7 @@ PortBinding bind_port(Layout& layout, const Port& port, bool is_input) {
 }
 
 void feed_port(Layout& layout, const Port& port, const PortBinding& binding, const Edge& edge) {
-  const double pace = port.words_per_cycle == 0 ? 0 : std::round(Feed::full_pace / port.words_per_cycle);
+  const double pace = port.share == 0 ? 0 : std::round(Feed::full_pace / port.share);
   layout.binary().image.feeds.push_back({.port = binding.port,
                                          .is_dma = binding.channel.has_value(),
                                          .tasks = layout.workload().iterations,

@@ -79,7 +79,7 @@ class TraceRouter {
   /// In the PL, the SOUTH port with the channel's number stands in for the channel.
   [[nodiscard]] TilePort exit_of(TileChannel outlet) const {
     return {outlet.tile, ends_in_logic() ? master_port(PortKind::south, outlet.channel.number)
-                                         : port_of(TileKind::interface, outlet.channel)};
+                                         : port_of(layout_.geometry().generation, TileKind::interface, outlet.channel)};
   }
 
   /// The units of one kind of tile in one column: interface and memory tiles can each fill half a stream.

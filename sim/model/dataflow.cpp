@@ -31,7 +31,7 @@ Dataflow::Dataflow(TileArray& array, EventNetwork& network)
     for (const DmaDirection direction : dma_directions) {
       for (std::uint8_t number = 0; array.has_dma(tile) && number < array.dma_at(tile).channels; ++number) {
         const DmaChannel channel{direction, number};
-        const TilePort port{tile, port_of(array.geometry().kind_of(tile), channel)};
+        const TilePort port{tile, port_of(array.generation(), array.geometry().kind_of(tile), channel)};
         const auto feed = channel_feeds.find(port);
         add_end(port, channel, feed == channel_feeds.end() ? nullptr : feed->second);
       }
@@ -48,7 +48,7 @@ void Dataflow::add_end(TilePort port, std::optional<DmaChannel> channel, const F
 }
 
 StreamEnd& Dataflow::channel(Tile tile, DmaChannel which) {
-  return ends_[channels_.at({tile, port_of(array_.geometry().kind_of(tile), which)})];
+  return ends_[channels_.at({tile, port_of(array_.generation(), array_.geometry().kind_of(tile), which)})];
 }
 
 StreamEnd* Dataflow::find_channel(Tile tile, DmaChannel which) {
@@ -62,7 +62,8 @@ std::optional<Dataflow::EndIndex> Dataflow::end_at(TilePort port) const {
   const TileKind kind = array_.geometry().kind_of(port.tile);
   if (const auto found = channels_.find(port); found != channels_.end()) {
     if (kind != TileKind::interface) return found->second;
-    const RegisterField multiplexer = interface_multiplexer(array_.generation(), *channel_behind(kind, port.port));
+    const RegisterField multiplexer =
+        interface_multiplexer(array_.generation(), *channel_behind(array_.generation(), kind, port.port));
     if (array_.read(port.tile, multiplexer) == multiplexer_to_dma) return found->second;
   }
   const auto found = other_ends_.find(port);
@@ -145,9 +146,13 @@ void Dataflow::catch_up() {
 void Dataflow::count_words(Circuit& circuit) {
   if (!circuit.moving_since) return;
   const CycleNumber next = array_.now + 1;
-  const std::uint64_t words = next - *std::exchange(circuit.moving_since, next);
-  if (words == 0) return;
+  const std::uint64_t cycles = next - *std::exchange(circuit.moving_since, next);
+  if (cycles == 0) return;
   if (ends_[circuit.ends.front()].has_header_due()) return count_header(circuit);
+  // The last cycle of a transfer may carry less than the stream's width.
+  std::uint64_t words = cycles * array_.geometry().traits().words_per_cycle();
+  for (const EndIndex end : circuit.ends)
+    words = std::min(words, std::max<std::uint64_t>(ends_[end].words_left(), cycles));
   for (const EndIndex end : circuit.ends) ends_[end].count_words(words);
 }
 
@@ -228,11 +233,13 @@ CycleNumber Dataflow::start_span(Circuit& circuit) {
   std::uint64_t span = UINT64_MAX;
   for (const EndIndex index : circuit.ends) {
     StreamEnd& end = ends_[index];
-    span = std::min<std::uint64_t>(span, end.is_paced() ? 1 : end.words_left());
+    span =
+        std::min<std::uint64_t>(span, end.is_paced() ? 1 : array_.geometry().traits().cycles_to_move(end.words_left()));
     end.pace();
   }
   const StreamEnd& source = ends_[circuit.ends.front()];
-  if (source.ends_with_tlast() && !circuit.taps.empty() && span == source.words_left()) {
+  if (source.ends_with_tlast() && !circuit.taps.empty() &&
+      span == array_.geometry().traits().cycles_to_move(source.words_left())) {
     // The last word gets a span of its own, for its TLAST.
     if (span == 1) circuit.taps.raise_tlast(network_);
     span = std::max<std::uint64_t>(span - 1, 1);
@@ -285,7 +292,7 @@ void Dataflow::memory_written(Tile tile, Offset offset, std::uint32_t value) {
 }
 
 bool Dataflow::channel_written(Tile tile, DmaChannel which, Offset offset, std::uint32_t value) {
-  const EndIndex index = channels_.at({tile, port_of(array_.geometry().kind_of(tile), which)});
+  const EndIndex index = channels_.at({tile, port_of(array_.generation(), array_.geometry().kind_of(tile), which)});
   StreamEnd& end = ends_[index];
   if (circuit_of_[index]) count_words(circuits_[*circuit_of_[index]]);
   offset == array_.dma_at(tile).control(which) ? end.control_written() : end.queue_task(value);

@@ -18,7 +18,7 @@ void doubt_unless_dma(TileArray& array, TilePort port) {
     array.remarks.doubt(Doubt::Kind::control_packets, port.tile, "a stream carries control packets");
   } else if (port.port.kind == PortKind::core) {
     array.remarks.doubt(Doubt::Kind::core_stream, port.tile, "the core uses a stream itself");
-  } else if (port.port.kind == PortKind::south && !channel_behind(kind, port.port)) {
+  } else if (port.port.kind == PortKind::south && !channel_behind(array.generation(), kind, port.port)) {
     array.remarks.doubt(Doubt::Kind::pl_port, port.tile, "a stream passes a port to programmable logic");
   }
 }

@@ -36,7 +36,8 @@ TraceTransport::Route TraceTransport::find_route(Unit unit) {
   StreamEnd* channel = dataflow_.channel_at(exit);
   if (channel == nullptr || exit.tile.row.value != 0 || !array_.geometry().reaches_memory(exit.tile.column))
     return route;
-  route.outlet = 2U * exit.tile.column.value + channel_behind(TileKind::interface, exit.port)->number;
+  route.outlet =
+      2U * exit.tile.column.value + channel_behind(array_.generation(), TileKind::interface, exit.port)->number;
   outlets_[route.outlet].channel = channel;
   return route;
 }
@@ -111,7 +112,8 @@ CycleNumber TraceTransport::serve(Outlet& outlet) {
     route_of(outlet.last_served).all_ports.show(network_, PortState::idle);
     outlet.busy_until.reset();
   }
-  if (!outlet.busy_until && send_packet(outlet)) outlet.busy_until = cycle + trace_packet_words;
+  if (!outlet.busy_until && send_packet(outlet))
+    outlet.busy_until = cycle + array_.geometry().traits().cycles_to_move(trace_packet_words);
   if (outlet.channel != nullptr && outlet.channel->feed() == nullptr && outlet.channel->is_open()) {
     outlet.channel->set_moving(outlet.busy_until.has_value());
   }

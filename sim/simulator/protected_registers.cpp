@@ -13,8 +13,8 @@ struct ProtectedRange {
   std::uint32_t last = first;
 };
 
-// From the Linux driver for Versal. Both generations: interrupt controllers, error groups, tile control.
-constexpr auto protected_everywhere = std::to_array<ProtectedRange>({
+// From the Linux driver for Versal. Before Gen 2: interrupt controllers, error groups, tile control.
+constexpr auto protected_before_gen2 = std::to_array<ProtectedRange>({
     {.kind = TileKind::interface, .first = 0x15000, .last = 0x15010},
     {.kind = TileKind::interface, .first = 0x1E020},
     {.kind = TileKind::interface, .first = 0x3450C},
@@ -49,6 +49,27 @@ constexpr auto protected_later = std::to_array<ProtectedRange>({
     {.kind = TileKind::memory, .first = 0xFFF00},
     {.kind = TileKind::memory, .first = 0xFFF10},
 });
+constexpr auto protected_on_aie2ps = std::to_array<ProtectedRange>({
+    {.kind = TileKind::interface, .first = 0x9000, .last = 0x92EC},
+    {.kind = TileKind::interface, .first = 0x35000, .last = 0x35050},
+    {.kind = TileKind::interface, .first = 0x36000},
+    {.kind = TileKind::interface, .first = 0x7FF10, .last = 0x7FF14},
+    {.kind = TileKind::interface, .first = 0x7FF40},
+    {.kind = TileKind::core, .first = 0x14514},
+    {.kind = TileKind::core, .first = 0x16010},
+    {.kind = TileKind::core, .first = 0x34510},
+    {.kind = TileKind::core, .first = 0x36070},
+    {.kind = TileKind::core, .first = 0x60010},
+    {.kind = TileKind::core, .first = 0x60020},
+    {.kind = TileKind::memory, .first = 0x94518},
+    {.kind = TileKind::memory, .first = 0x96048},
+    {.kind = TileKind::memory, .first = 0xFFF20},
+});
+
+struct Protection {
+  std::span<const ProtectedRange> own;
+  std::span<const ProtectedRange> shared = protected_before_gen2;
+};
 
 }  // namespace
 
@@ -56,10 +77,10 @@ bool is_protected(const Geometry& geometry, Tile tile, Offset offset) {
   const auto covers = [&](const ProtectedRange& range) {
     return range.kind == geometry.kind_of(tile) && offset.value >= range.first && offset.value <= range.last;
   };
-  using Ranges = std::span<const ProtectedRange>;
-  const Ranges own =
-      by_generation(geometry.generation, Ranges(protected_on_aie), Ranges(protected_later), Ranges(protected_later));
-  return std::ranges::any_of(protected_everywhere, covers) || std::ranges::any_of(own, covers);
+  const auto [own, shared] =
+      by_generation(geometry.generation, Protection{protected_on_aie}, Protection{protected_later},
+                    Protection{protected_later}, Protection{protected_on_aie2ps, {}});
+  return std::ranges::any_of(own, covers) || std::ranges::any_of(shared, covers);
 }
 
 }  // namespace aieutil::sim

@@ -64,8 +64,7 @@ std::uint64_t read_version(const JsonField& root) {
 const Board& read_board(const JsonField& field) {
   const std::string& name = field.as_string();
   const Board* board = find_board(trim(name));
-  if (board == nullptr)
-    field.fail(fmt::format("unknown board {}; {}", quote(name), suggest(name, names_of(all_boards()))));
+  if (board == nullptr) field.fail(unknown_board(name));
   return *board;
 }
 
@@ -186,9 +185,11 @@ class WorkloadReader {
       port.number = static_cast<std::uint8_t>(number->as_unsigned(0, is_plio ? 7 : 1));
     }
     if (const auto rate = field.find("words_per_cycle")) {
-      port.words_per_cycle = rate->as_real();
-      if (port.words_per_cycle != 0 && !(port.words_per_cycle >= least_rate && port.words_per_cycle <= 1)) {
-        rate->fail_expecting("a number from 1e-9 to 1 (a stream is one word wide), or 0 for a dead port");
+      const unsigned most = workload_.board->geometry.traits().words_per_cycle();
+      port.share = rate->as_real() / most;
+      if (port.share != 0 && !(rate->as_real() >= least_rate && port.share <= 1)) {
+        rate->fail_expecting(fmt::format("a number from 1e-9 to {} (a stream is {} wide), or 0 for a dead port", most,
+                                         most == 1 ? "one word" : count_of(most, "word")));
       }
     }
     workload_.ports.push_back(std::move(port));

@@ -32,7 +32,8 @@ struct Port {
   Tile tile;
   /// A PLIO's stream or a GMIO's channel. The compiler picks one if there is none.
   std::optional<std::uint8_t> number;
-  double words_per_cycle = 1;
+  /// Of the cycles, those in which it can move words.
+  double share = 1;
 };
 
 struct Buffer {

@@ -54,7 +54,7 @@ Waits waits_of(const Design& design, const compiled::CompiledDesign& compiled, c
                              .type = PortType::gmio,
                              .direction = direction == DmaDirection::mm2s ? Direction::input : Direction::output,
                              .tile = tile_at(column, 0),
-                             .stream = port_of(TileKind::interface, channel)});
+                             .stream = port_of(compiled.geometry.generation, TileKind::interface, channel)});
       }
     }
   }

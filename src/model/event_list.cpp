@@ -21,7 +21,7 @@ std::optional<SwitchPort> parse_port(std::string_view text, Generation generatio
   const std::vector<std::string_view> words = split(text.substr(0, digits), '_');
   if (const auto direction = enum_from_name<DmaDirection>(words.front()); direction && words.size() == 1) {
     if (index >= dma_of(generation, kind).channels) return std::nullopt;
-    return port_of(kind, {.direction = *direction, .number = index});
+    return port_of(generation, kind, {.direction = *direction, .number = index});
   }
   const std::optional<PortRole> role = enum_from_name<PortRole>(words.front());
   const std::optional<PortKind> side = enum_from_name<PortKind>(to_upper(words.back()));

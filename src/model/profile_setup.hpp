@@ -159,11 +159,8 @@ struct ProfileSetup {
   void validate(const JsonField& field) const;
 };
 
-/// Streams are 32 bits wide, and move at most one word in a cycle.
-constexpr std::uint64_t word_bytes = 4;
-
 /// A byte count is met by whole words.
-[[nodiscard]] constexpr std::uint64_t words_for(std::uint64_t bytes) {
+[[nodiscard]] constexpr std::uint64_t words_for(std::uint64_t bytes, unsigned word_bytes) {
   return bytes / word_bytes + (bytes % word_bytes != 0 || bytes == 0 ? 1 : 0);
 }
 

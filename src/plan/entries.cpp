@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "arch/event_meaning.hpp"
 #include "base/text.hpp"
 #include "plan/wording.hpp"
 
@@ -99,12 +100,13 @@ class EntryBuilder {
       event.port = port.stream;
       if (watched_.ports.size() > 1 && !port.name.empty()) event.label = port.name;
     } else if (listed.needs == Needs::port) {
-      event.port = port_of(tile_kind_of(module), {.direction = dma_direction(module, *recipe_.direction),
-                                                  .number = watched_.channels[position]});
+      event.port =
+          port_of(job_.design.geometry.generation, tile_kind_of(module),
+                  {.direction = dma_direction(module, *recipe_.direction), .number = watched_.channels[position]});
     } else if (listed.dma && module == Module::interface) {
-      const bool second =
-          events_of(job_.design.geometry.generation, module).name_of(raised).find("_1_") != std::string::npos;
-      event.label = user_of(job_.design, claim_.unit.tile, {*listed.dma, static_cast<std::uint8_t>(second ? 1 : 0)});
+      const EventMeaning meaning = meaning_of(events_of(job_.design.geometry.generation, module).name_of(raised));
+      event.label =
+          user_of(job_.design, claim_.unit.tile, {*listed.dma, static_cast<std::uint8_t>(meaning.index.value_or(0))});
     }
     return event;
   }

@@ -46,7 +46,7 @@ std::vector<DesignPort> possible_ports(const Design& design) {
             number < dma_of(geometry.generation, TileKind::interface).channels) {
           port.type = PortType::gmio;
           port.channel = DmaChannel{.direction = dma_direction(Module::interface, direction), .number = number};
-          port.stream = port_of(TileKind::interface, *port.channel);
+          port.stream = port_of(geometry.generation, TileKind::interface, *port.channel);
         }
         if (port.channel || geometry.platform == Platform::versal) ports.push_back(port);
       }

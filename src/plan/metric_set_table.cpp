@@ -239,6 +239,21 @@ constexpr auto interface_profile_sets = std::to_array<MetricSet>({
     {.name = "packets",
      .events = "PORT_TLAST_0,PORT_TLAST_1",
      .explanation = "Packets at an input port and at an output port"},
+    {.generations = with_microcontrollers,
+     .name = "uc_dma_activity",
+     .events = "UC_DMA_DM2MM_FINISHED_BD,UC_DMA_DM2MM_LOCAL_MEMORY_STARVATION,UC_DMA_DM2MM_REMOTE_MEMORY_BACKPRESSURE,"
+               "UC_DMA_MM2DM_FINISHED_BD,UC_DMA_MM2DM_LOCAL_MEMORY_BACKPRESSURE,UC_DMA_MM2DM_REMOTE_MEMORY_STARVATION",
+     .explanation = "Descriptors and stalls of the microcontroller's DMA"},
+    {.generations = with_microcontrollers,
+     .name = "uc_axis_throughputs",
+     .events = "UC_CORE_AXIS_MASTER_RUNNING,UC_CORE_AXIS_MASTER_STALLED,UC_CORE_AXIS_MASTER_TLAST,"
+               "UC_CORE_AXIS_SLAVE_RUNNING,UC_CORE_AXIS_SLAVE_STALLED,UC_CORE_AXIS_SLAVE_TLAST",
+     .explanation = "Traffic and packets of the microcontroller's streams"},
+    {.generations = with_microcontrollers,
+     .name = "uc_core",
+     .events = "UC_CORE_REG_WRITE,UC_CORE_JUMP_TAKEN,UC_CORE_DATA_READ,UC_CORE_DATA_WRITE,UC_CORE_STREAM_GET,"
+               "UC_CORE_STREAM_PUT",
+     .explanation = "The microcontroller's instructions, by kind"},
     {.name = "start_to_bytes_transferred",
      .events = "COMBO_EVENT_3,PORT_RUNNING_0",
      .explanation = "Cycles from a port's first word to a count of bytes"},
@@ -419,6 +434,31 @@ constexpr auto interface_trace_sets = std::to_array<MetricSet>({
      .dma_events = "DMA_S2MM_N_START_TASK,DMA_S2MM_N_FINISHED_BD,DMA_S2MM_N_FINISHED_TASK,"
                    "DMA_S2MM_N_STALLED_LOCK,DMA_S2MM_N_STREAM_STARVATION,DMA_S2MM_N_MEMORY_BACKPRESSURE",
      .explanation = "Tasks, descriptors and stalls of one S2MM channel (GMIO)"},
+    {.generations = with_microcontrollers,
+     .name = "uc_axis",
+     .events = "UC_CORE_AXIS_MASTER_RUNNING,UC_CORE_AXIS_MASTER_STALLED,UC_CORE_AXIS_SLAVE_RUNNING,"
+               "UC_CORE_AXIS_SLAVE_STALLED",
+     .explanation = "Transfers and stalls of the microcontroller's streams"},
+    {.generations = with_microcontrollers,
+     .name = "uc_program_flow",
+     .events = "UC_CORE_REG_WRITE,UC_CORE_EXCEPTION_TAKEN,UC_CORE_JUMP_TAKEN,UC_CORE_DATA_READ,UC_CORE_DATA_WRITE,"
+               "UC_CORE_STREAM_GET,UC_CORE_STREAM_PUT",
+     .explanation = "The microcontroller's instructions, by kind"},
+    {.generations = with_microcontrollers,
+     .name = "uc_dma",
+     .events = "UC_DMA_DM2MM_START_TASK,UC_DMA_DM2MM_FINISHED_BD,UC_DMA_DM2MM_FINISHED_TASK,UC_DMA_MM2DM_START_TASK,"
+               "UC_DMA_MM2DM_FINISHED_BD,UC_DMA_MM2DM_FINISHED_TASK",
+     .explanation = "Tasks and descriptors of the microcontroller's DMA"},
+    {.generations = with_microcontrollers,
+     .name = "uc_dma_dm2mm",
+     .events = "UC_DMA_DM2MM_START_TASK,UC_DMA_DM2MM_FINISHED_BD,UC_DMA_DM2MM_FINISHED_TASK,"
+               "UC_DMA_DM2MM_LOCAL_MEMORY_STARVATION,UC_DMA_DM2MM_REMOTE_MEMORY_BACKPRESSURE",
+     .explanation = "The microcontroller's DMA out of its memory"},
+    {.generations = with_microcontrollers,
+     .name = "uc_dma_mm2dm",
+     .events = "UC_DMA_MM2DM_START_TASK,UC_DMA_MM2DM_FINISHED_BD,UC_DMA_MM2DM_FINISHED_TASK,"
+               "UC_DMA_MM2DM_LOCAL_MEMORY_BACKPRESSURE,UC_DMA_MM2DM_REMOTE_MEMORY_STARVATION",
+     .explanation = "The microcontroller's DMA into its memory"},
     {.name = "input_output_ports",
      .alias = "mm2s_s2mm_ports",
      .events = "PORT_RUNNING_0,PORT_RUNNING_1,PORT_RUNNING_2,PORT_RUNNING_3",

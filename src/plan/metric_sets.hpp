@@ -12,7 +12,7 @@
 
 namespace aieutil {
 
-enum class Generations : std::uint8_t { all, first, later };
+enum class Generations : std::uint8_t { all, first, later, with_microcontrollers };
 
 /// A named list of events, in the notation of `plan/event_list.hpp`.
 struct MetricSet {
@@ -35,8 +35,10 @@ struct MetricSet {
   std::string_view explanation;
 
   [[nodiscard]] constexpr bool exists_on(Generation generation) const {
-    return generations == Generations::all ||
-           generations == by_generation(generation, Generations::first, Generations::later, Generations::later);
+    const Traits& traits = traits_of(generation);
+    if (generations == Generations::with_microcontrollers) return traits.has_microcontrollers;
+    // XRT's later sets rest on the events of DMA tasks.
+    return generations == Generations::all || (generations == Generations::later) == traits.has_dma_tasks;
   }
 };
 

@@ -64,7 +64,7 @@ void Settlement::add_selector(const Selector& selector, Locator& locator) {
     if (!request.recipe) return;
     job_.diagnostics.warning(
         selector.written.at,
-        fmt::format("{} matches nothing: this array ({}) has no memory tiles; aie-ml and aie2p have them",
+        fmt::format("{} matches nothing: this array ({}) has no memory tiles; later generations have them",
                     quote(selector.written.text), name_of(geometry.generation)));
     return;
   }

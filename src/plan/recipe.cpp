@@ -91,8 +91,13 @@ class RecipeFinder {
     for (const MetricSet& set : metric_sets()) {
       if (!is_called(set, name)) continue;
       std::string home = describe_use(set.purpose, set.module);
-      // No set is the first generation's alone.
-      if (find_metric_set(set.purpose, set.module, generation_, name) == nullptr) home += " (aie-ml, aie2p)";
+      if (find_metric_set(set.purpose, set.module, generation_, name) == nullptr) {
+        std::vector<std::string> generations;
+        for (const Generation other : all_generations) {
+          if (set.exists_on(other)) generations.emplace_back(name_of(other));
+        }
+        home += " (" + join(generations, ", ") + ")";
+      }
       if (std::ranges::find(homes, home) == homes.end()) homes.push_back(std::move(home));
     }
     if (homes.size() < 2) return join(homes, "");

@@ -29,8 +29,9 @@ std::vector<std::string> figures_at(const Console& console) {
 }  // namespace
 
 TEST_CASE("the main job gives the same figures through each release's kernel as on the simulator") {
-  for (const auto& [release, name] : {std::pair{release_2022_1, "vck190"}, std::pair{release_2023_2, "vek280"},
-                                      std::pair{release_2024_2, "vek280"}, std::pair{release_2025_2, "vek280"}}) {
+  for (const auto& [release, name] :
+       {std::pair{release_2022_1, "vck190"}, std::pair{release_2023_2, "vek280"}, std::pair{release_2024_2, "vek280"},
+        std::pair{release_2025_2, "vek280"}, std::pair{release_2025_2, "vek385"}}) {
     const std::string version(release.kernel);
     INFO(version);
     const WorkloadBuilder workload = one_kernel(name).fault(5000, fir_tile(name), "DM_ADDRESS_OUT_OF_RANGE");
@@ -47,7 +48,8 @@ TEST_CASE("the main job gives the same figures through each release's kernel as 
     board.run();
     CHECK(figures_at(console) == figures_at(desk));
     CHECK(console.pick(examine_all, "profile.tiles.metrics") == Containing{R"("bytes":65536)"});
-    CHECK(console.pick(examine_all, "trace.streams.events") == Containing{R"("cycles_high":16384)"});
+    CHECK(console.pick(examine_all, "trace.streams.events") ==
+          Containing{name == std::string_view("vek385") ? R"("cycles_high":8192)" : R"("cycles_high":16384)"});
     CHECK(console.pick(examine_all, "asynchronous_errors.name") == R"(["fir"])");
     CHECK(console.pick(examine_all, "simulated") == "false");
     CHECK(console.run("examine -r all").status == 0);

@@ -80,7 +80,7 @@ TEST_CASE("a saved tree gives geometry, clock and design, and never a device or 
 }
 
 TEST_CASE("hardware_info of a real VEK280 gives its shape, and an unknown generation gives none") {
-  CHECK(boards::parse_hardware_info("generation: aie2ps\ntotal_cols: 36\ntotal_rows: 7\n") == std::nullopt);
+  CHECK(boards::parse_hardware_info("generation: invalid\ntotal_cols: 36\ntotal_rows: 7\n") == std::nullopt);
   const std::optional<std::string> sample = data_path("linux-samples/hardware_info-vek280.txt");
   if (sample) CHECK(boards::parse_hardware_info(read_file(*sample)) == find_board("vek280")->geometry);
 }

@@ -27,7 +27,8 @@ TEST_CASE("completion follows the line: commands, flags, reports, formats, devic
   CHECK(offered(shell, "xbutil --verbose sim r") == "words run reset ");
   CHECK(offered(shell, "aieutil examine -r trace t") == "words timestamp ");
   CHECK(offered(shell, "aieutil diff -f ") == "words text json html csv ");
-  CHECK(offered(shell, "aieutil examine --board=np") == "words --board=npu1 --board=npu2 ");
+  CHECK(offered(shell, "aieutil examine --board=np") ==
+        "words --board=npu1 --board=npu2 --board=npu4 --board=npu5 --board=npu6 ");
   CHECK(offered(shell, "aieutil examine --events ACTIVE,LOCK_ST") == "words ACTIVE,LOCK_STALL ");
   CHECK(offered(shell, "aieutil examine -i a ") == "files ");
   CHECK(offered(shell, "aieutil examine -d ") == "words ");

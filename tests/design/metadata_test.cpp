@@ -124,7 +124,7 @@ TEST_CASE("wrong metadata is refused with its line and field") {
   CHECK(error_with(R"("row": 1,)", R"("row": 8,)") == Containing{"the array has no row 8 of core tiles"});
   CHECK(error_with("[0, 1, 0]", "[0, 1]") == Containing{"core_columns has 3 entries and core_rows has 2"});
   CHECK(error_with(R"("stream_id": 2)", R"("stream_id": "6")") == Containing{"from 0 to 5"});
-  CHECK(error_with(R"("hw_gen": 2)", R"("hw_gen": 5)") == Containing{"generation 5 is not supported"});
+  CHECK(error_with(R"("hw_gen": 2)", R"("hw_gen": 40)") == Containing{"generation 40 is not supported"});
   CHECK(error_with(R"("num_rows": 11)", R"("num_rows": 2)") == Containing{"no AI Engine array has this shape"});
   CHECK(error_with("driver_config", "other") == Containing{"x86 simulation"});
   CHECK(error_with("aie_metadata", "other") == Containing{"not the AI Engine compiler's metadata"});

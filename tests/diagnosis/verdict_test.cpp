@@ -34,7 +34,7 @@ std::optional<BottleneckReport> of_silicon_trace(const std::string& folder, std:
 }  // namespace
 
 TEST_CASE("each cause is named on every board, in a run of four iterations and in a long one") {
-  for (const char* board : {"vck190", "vek280", "npu1", "npu2"}) {
+  for (const char* board : {"vck190", "vek280", "npu1", "npu2", "vek385"}) {
     for (const std::uint64_t iterations : {4U, 200U}) {
       INFO(board, ", ", iterations);
       CHECK(outcome(recorded({.board = board, .iterations = iterations, .second_cycles = 625})) == "compute second");

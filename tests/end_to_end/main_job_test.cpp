@@ -30,7 +30,7 @@ TEST_CASE("counter and trace both find the words that the workload moves") {
 }
 
 TEST_CASE("the job gives the same figures on every board, with or without compiled trace routes") {
-  for (const std::string board : {"vck190", "vek280", "npu1", "npu2"}) {
+  for (const std::string board : {"vck190", "vek280", "npu1", "npu2", "vek385"}) {
     for (const bool compiled : {true, false}) {
       INFO(board, " ", compiled);
       const PipelineShell shell;
@@ -42,8 +42,10 @@ TEST_CASE("the job gives the same figures on every board, with or without compil
       shell.ok(
           "aieutil sim load w.json && aieutil configure profile --ini job.ini && aieutil configure trace --ini job.ini "
           "&& aieutil sim run");
-      CHECK(shell.pick("aieutil examine -r profile", input_counter) == "16384");
-      CHECK(shell.pick("aieutil examine -r trace", input_trace) == "16384");
+      // 64 KiB, at 4 or 8 bytes in a cycle.
+      const std::string running = board == "vek385" ? "8192" : "16384";
+      CHECK(shell.pick("aieutil examine -r profile", input_counter) == running);
+      CHECK(shell.pick("aieutil examine -r trace", input_trace) == running);
     }
   }
 }

@@ -142,7 +142,9 @@ TEST_CASE("every set of XRT is here under each of its names, with its events, po
     REQUIRE(events.size() == rows.size());
     for (std::size_t slot = 0; slot < rows.size(); ++slot) check_event(events[slot].event, rows[slot]);
   }
-  CHECK(seen.size() == metric_sets().size());
+  // The sheet ends before AIE2PS.
+  const auto later = std::ranges::count(metric_sets(), Generations::with_microcontrollers, &MetricSet::generations);
+  CHECK(std::ssize(seen) == std::ssize(metric_sets()) - later);
 }
 
 TEST_CASE("each public xrt.ini gives the plan or the diagnostic that is right for it") {

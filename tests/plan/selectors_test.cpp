@@ -82,7 +82,7 @@ TEST_CASE("a set of another module, purpose or generation is told where it belon
   const Design first = board_design("vck190");
   CHECK(plan_section(Purpose::trace, "tile_based_interface_tile_metrics=all:mm2s_channels_stalls", first).said ==
         Containing{"error: 'mm2s_channels_stalls' is no interface trace set on aie: it is for AIE tile trace (aie-ml, "
-                   "aie2p) and memory tile trace (aie-ml, aie2p)"});
+                   "aie2p, aie2ps) and memory tile trace (aie-ml, aie2p, aie2ps)"});
   CHECK(cores_by_tile("all:conflicts").said == Containing{"it is for memory module profile"});
   CHECK(plan_section(Purpose::profile, "tile_based_memory_tile_metrics=all:memory_stats", first).said ==
         Containing{"has no memory tiles"});

@@ -32,6 +32,24 @@ TEST_CASE("XRT's files are recognised by content, and its file of timer samples 
   CHECK(!profile::looks_like_xrt_csv(*memory_source("aie_profile_edge.csv", "timestamp,price\n1,2\n")));
 }
 
+TEST_CASE("a file of generation 5 has AIE2PS's events, and 8 bytes in each running cycle") {
+  // Event 134 is PORT_RUNNING_0. Payload 0x180 is S2MM 0. The short rows are a microcontroller's own counters.
+  const ProfileReport report = profile_of(
+      "Target device: ve2\nHardware generation: 5\nClock frequency (MHz): 1000\n"
+      "timestamp,column,row,start,end,reset,value,timer,payload,\n"
+      "0,4,0,2134,2134,0,0,1000,384,\n0,4,0,28,28,0,0,1000,0,\n0,4,0,30,30,0,77,\n"
+      "1,4,0,2134,2134,0,250000,1001000,384,\n1,4,0,28,28,0,500000,1001000,0,\n1,4,0,30,30,0,99,\n");
+  REQUIRE(report.tiles.size() == 2);
+  const ProfileEntry& output = report.tiles[0];
+  CHECK(output.counters[0].event == "PORT_RUNNING_0");
+  CHECK(output.counters[0].port == master_port(PortKind::south, 1));
+  CHECK(output.metric(Metric::bytes) == 2'000'000);
+  CHECK(output.metric(Metric::throughput_mb_s) == 2'000);
+  CHECK(output.metric(Metric::peak_mb_s) == 8'000);
+  CHECK(report.tiles[1].unit == Unit{tile_at(4, 3), Module::core});
+  CHECK(join(report.notes, " ") == Containing{"microcontrollers' own counters, which are left out"});
+}
+
 TEST_CASE("a file of XRT 2023.2 gives tiles, ports and figures, across a wrap") {
   const ProfileReport report = profile_of(xrt_file("2023.2"));
   CHECK(report.clock->rate == Megahertz{1250});
@@ -167,7 +185,8 @@ TEST_CASE("a bad row or header is refused with its line") {
         "readings:6: expected a counter's value from 0 to 4294967295, found 'lots'");
   CHECK(refusal(good + "1,3,0,28\n") == Containing{"readings:6: expected 9 numbers"});
   CHECK(refusal(good + "1,3,0,3080,3080,0,0,5,0,\n") == Containing{"3080 is the number of no event of generation aie"});
-  CHECK(refusal("Hardware generation: 5\n" + good) == Containing{"generation 5 is not supported"});
+  CHECK(refusal("Hardware generation: 40\n" + good) == Containing{"generation 40 is not supported"});
+  CHECK(refusal(good + "1,3,0,2134,2134,0,0,5,0,\n") == Containing{"2134 is the number of no event of generation aie"});
   CHECK(refusal("File Version: 2.0\n" + good) == Containing{"version '2.0'"});
 }
 

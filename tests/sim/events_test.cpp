@@ -53,7 +53,8 @@ void arm_every_cause(Probe& probe, Tile tile) {
   const TileKind kind = driver.kind_of(tile);
   for (unsigned selector = 0; selector < 8; ++selector) {
     driver.select_port(tile, selector,
-                       port_of(kind, {kind == TileKind::interface ? DmaDirection::s2mm : DmaDirection::mm2s, 0}));
+                       port_of(driver.geometry().generation, kind,
+                               {kind == TileKind::interface ? DmaDirection::s2mm : DmaDirection::mm2s, 0}));
   }
   for (const Module module : modules_of(kind)) {
     const Unit unit{tile, module};
@@ -116,6 +117,8 @@ TEST_CASE("every event that a metric set uses has a cause, on every board") {
     CHECK(events.size() > 60);
     for (const auto& event : events) {
       const std::string name = events_of(board.geometry.generation, event.first).name_of(event.second);
+      // The simulator has no microcontrollers.
+      if (name.starts_with("UC_")) continue;
       const bool happened = std::ranges::any_of(tiles, [&](Tile tile) {
         return board.geometry.contains(Unit{tile, event.first}) && probe.has_happened({tile, event.first}, name);
       });

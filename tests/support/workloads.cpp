@@ -26,7 +26,7 @@ class RandomGraph {
                         .input = tile_at(column, 0),
                         .output = tile_at(column + 1, 0),
                         .first_kernel = tile_at(column, row),
-                        .words = std::uint64_t{words_} * iterations};
+                        .words = std::uint64_t{board_.name == "vek385" ? (words_ + 1) / 2 : words_} * iterations};
     WorkloadBuilder& builder = made.builder.set("event_trace", true);
     made.input_port = add_port(builder, "in", column, DmaDirection::mm2s);
     made.output_port = add_port(builder, "out", column + 1, DmaDirection::s2mm);
@@ -60,7 +60,7 @@ class RandomGraph {
     const double rate = std::array{1.0, 1.0, 0.75, 0.5, 0.3, 0.05}.at(between(0, 5));
     if (board_.geometry.platform == Platform::ryzen_ai || between(0, 1) == 1) {
       builder.gmio(name, column, {{"words_per_cycle", rate}});
-      return port_of(TileKind::interface, {.direction = direction});
+      return port_of(board_.geometry.generation, TileKind::interface, {.direction = direction});
     }
     builder.plio(name, column, {{"words_per_cycle", rate}});
     return (direction == DmaDirection::mm2s ? slave_port : master_port)(PortKind::south, 0);

@@ -51,6 +51,7 @@ struct RandomWorkload {
   SwitchPort output_port;
   Tile first_kernel;
   /// Through each of the two ports, over the whole run.
+  /// As a port moves them: one in each cycle in which it runs.
   std::uint64_t words = 0;
 };
 [[nodiscard]] RandomWorkload random_workload(std::uint32_t seed);

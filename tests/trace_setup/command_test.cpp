@@ -26,7 +26,7 @@ TEST_CASE("the program traces every board to the word, in as many cycles as with
           "aieutil examine -r trace --check -f json > trace.json && jq -c '.devices[0].trace' trace.json";
       const std::string first = shell.ok(read);
       CHECK(shell.ok("jq -c '[.devices[0].trace.streams[].events[0] | .cycles_high // .samples] | sort' trace.json") ==
-            "[8,8,8,8,2048]\n");
+            (board.name == "vek385" ? "[8,8,8,8,1024]\n" : "[8,8,8,8,2048]\n"));
       CHECK(shell.ok(read) == first);
     }
   }

@@ -99,7 +99,8 @@ TEST_CASE("a profile and a trace go on and come off in any order, and leave the 
       const std::uint64_t cycles = rig.device->run().cycles.value;
       if (trace_stays) {
         rig.read();
-        CHECK(rig.cycles_high(chain.input, "PORT_RUNNING_0") == chain.iterations * Chain::words);
+        CHECK(rig.cycles_high(chain.input, "PORT_RUNNING_0") ==
+              chain.iterations * Chain::words * 4 / board.geometry.traits().stream_word_bytes);
         // The group was narrowed for both; with all its members it would be high in every cycle.
         CHECK(rig.cycles_high(chain.first_memory, "GROUP_CORE_STALL") <=
               cycles - chain.iterations * Chain::kernel_cycles);

@@ -24,7 +24,7 @@ std::string selector_key(Module module) {
 }  // namespace
 
 TEST_CASE(
-    "64 iterations of 256 words are 16,384 running cycles in the trace, on every board and either kind of route") {
+    "64 KiB are a running cycle for each word of a stream in the trace, on every board and either kind of route") {
   for (const Board& board : all_boards()) {
     for (const bool compiled : {true, false}) {
       INFO(board.name << " compiled " << compiled);
@@ -35,8 +35,9 @@ TEST_CASE(
       rig.device->run();
 
       check_every_unit_is_whole(rig);
-      CHECK(rig.cycles_high(chain.input, "PORT_RUNNING_0") == 16384);
-      CHECK(rig.cycles_high(chain.output, "PORT_RUNNING_0") == 16384);
+      const std::uint64_t running = board.name == "vek385" ? 8192 : 16384;
+      CHECK(rig.cycles_high(chain.input, "PORT_RUNNING_0") == running);
+      CHECK(rig.cycles_high(chain.output, "PORT_RUNNING_0") == running);
       CHECK(rig.unit(chain.output).traced.slots.at(0).label == "out");
       CHECK(rig.setup.streams.at(0).laid != compiled);
       CHECK(rig.cycles_high(chain.first_core, "INSTR_CALL") == 64);

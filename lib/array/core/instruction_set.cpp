@@ -144,7 +144,8 @@ std::optional<std::uint8_t> register_named(std::string_view name) {
 
 const InstructionSet* instruction_set(Generation generation) {
   switch (generation) {
-    case Generation::aie: break;
+    case Generation::aie:
+    case Generation::aie2ps: break;
     case Generation::aie_ml: {
       static const InstructionSet set = read_instruction_set(aie2_encodings());
       return &set;

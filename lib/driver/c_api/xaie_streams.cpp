@@ -79,7 +79,9 @@ AieRC XAie_StrmPktSwSlaveSlotEnable(XAie_DevInst* DevInst, XAie_LocType Loc, Str
 
 AieRC XAie_EnableAieToShimDmaStrmPort(XAie_DevInst* DevInst, XAie_LocType Loc, u8 PortNum) {
   return with_tile(DevInst, Loc, [&](Driver& driver, Tile tile) {
-    driver.connect_interface_dma(tile, {DmaDirection::s2mm, static_cast<u8>(PortNum - 2)});
+    const std::optional<DmaChannel> channel =
+        channel_behind(driver.geometry().generation, TileKind::interface, master_port(PortKind::south, PortNum));
+    driver.connect_interface_dma(tile, channel.value_or(DmaChannel{.number = UINT8_MAX}));
   });
 }
 

@@ -88,7 +88,7 @@ typedef struct {
   int (*mask_write)(void* context, u64 address, u32 mask, u32 value);
 } aieutil_register_io;
 
-/* `board` is "vck190", "vek280", "npu1" or "npu2". The partition is its first `columns` columns, or all for 0.
+/* `board` is a name that --board takes, such as "vek280". The partition is its first `columns` columns, or all for 0.
  * Returns NULL if an argument is wrong. */
 XAie_DevInst* aieutil_open_array(const char* board, u8 columns, const aieutil_register_io* io);
 void aieutil_close_array(XAie_DevInst* DevInst);

@@ -50,12 +50,13 @@ class Rules {
   }
 
   [[nodiscard]] TilePort port_at(TileChannel on) const {
-    return {on.tile, port_of(geometry_.kind_of(on.tile), on.channel)};
+    return {on.tile, port_of(geometry_.generation, geometry_.kind_of(on.tile), on.channel)};
   }
 
   /// An interface tile's port may belong to the programmable logic instead.
   [[nodiscard]] std::optional<TileChannel> channel_at(TilePort end) const {
-    const std::optional<DmaChannel> channel = channel_behind(geometry_.kind_of(end.tile), end.port);
+    const std::optional<DmaChannel> channel =
+        channel_behind(geometry_.generation, geometry_.kind_of(end.tile), end.port);
     if (!channel || (geometry_.kind_of(end.tile) == TileKind::interface &&
                      stretch_.registers.value(end.tile, interface_multiplexer(geometry_.generation, *channel)) !=
                          multiplexer_to_dma))

@@ -72,7 +72,8 @@ class FlowFinder {
     FlowEnd end{.tile = at.tile, .port = at.port.kind, .channel = at.port.number};
     if (!is_endpoint) return end;
     const bool is_interface = geometry_.kind_of(at.tile) == TileKind::interface;
-    const std::optional<DmaChannel> behind = is_interface ? channel_behind(TileKind::interface, at.port) : std::nullopt;
+    const std::optional<DmaChannel> behind =
+        is_interface ? channel_behind(geometry_.generation, TileKind::interface, at.port) : std::nullopt;
     if (behind &&
         stage_.image().value(at.tile, interface_multiplexer(geometry_.generation, *behind)) == multiplexer_to_dma) {
       end.port = PortKind::dma;

@@ -67,7 +67,7 @@ Dataflow::Dataflow(const Design& design, const status::Routes& routes, const std
   for (const Tile tile : cores) add_kernel(tile);
   for (const DesignBuffer& buffer : design.buffers) {
     const StageIndex index = add({.kind = StageKind::buffer, .name = buffer.name, .tile = buffer.tile});
-    for (const DmaChannel channel : buffer.channels) owners_[{buffer.tile, port_of(TileKind::memory, channel)}] = index;
+    for (const DmaChannel channel : buffer.channels) owners_[{buffer.tile, dma_port(channel)}] = index;
   }
   for (const Stage& port : port_stages(design, routes)) owners_[{port.tile, port.stream}] = add(port);
   for (const status::Connection& stream : routes.connections) {

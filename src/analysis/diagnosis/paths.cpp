@@ -35,11 +35,11 @@ std::optional<Buffering> buffering_at(const status::ArraySnapshot& snapshot, Til
   if (state == nullptr || end.port.kind != PortKind::dma) return std::nullopt;
   const TileKind kind = snapshot.geometry.kind_of(end.tile);
   for (const status::ChannelState& channel : state->channels) {
-    if (port_of(kind, channel.channel) != end.port) continue;
+    if (port_of(snapshot.geometry.generation, kind, channel.channel) != end.port) continue;
     std::vector<Descriptor> ring = descriptors_of(snapshot.geometry, end.tile, channel);
     std::erase_if(ring, [](const Descriptor& descriptor) { return descriptor.words == 0; });
     if (ring.empty()) break;
-    return Buffering{.words = static_cast<double>(ring.front().words),
+    return Buffering{.words = static_cast<double>(snapshot.geometry.traits().cycles_to_move(ring.front().words)),
                      .depth = static_cast<unsigned>(ring.size()),
                      .full = kind == TileKind::core ? full_buffers(snapshot.geometry.generation, *state, ring) : 0,
                      .met_conflicts = has_raised(snapshot, {end.tile, Module::memory},

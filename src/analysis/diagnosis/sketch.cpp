@@ -192,7 +192,7 @@ class Sketcher {
   [[nodiscard]] unsigned channels_with_conflicts(Tile tile) const {
     unsigned count = 0;
     for (const status::ChannelState& state : snapshot_.find(tile)->channels)
-      count += met_conflicts({tile, port_of(TileKind::core, state.channel)}) ? 1U : 0U;
+      count += met_conflicts({tile, dma_port(state.channel)}) ? 1U : 0U;
     return count;
   }
 

@@ -89,7 +89,7 @@ class WaitGraphBuilder {
     }
     if (kind == TileKind::interface) return;
     for (const ChannelState& channel : state.channels) {
-      const TilePort end{tile, port_of(kind, channel.channel)};
+      const TilePort end{tile, port_of(geometry_.generation, kind, channel.channel)};
       const std::optional<StageIndex> owner = flow_.owner_of(end);
       if (!owner && channel_view(geometry_, tile, channel).activity == ChannelActivity::idle) continue;
       const bool in_buffer = owner && flow_[*owner].kind == StageKind::buffer;
@@ -111,7 +111,8 @@ class WaitGraphBuilder {
     };
     if (facts.tile != nullptr && std::ranges::none_of(design_.ports, is_plio)) {
       for (const ChannelState& channel : facts.tile->channels) {
-        if (port_of(TileKind::interface, channel.channel) == port.stream) facts.channel = &channel;
+        if (port_of(geometry_.generation, TileKind::interface, channel.channel) == port.stream)
+          facts.channel = &channel;
       }
     }
     add({port.tile, port.stream}, {.kind = ActorKind::port, .tile = port.tile, .stage = stage, .name = port.name},

@@ -52,6 +52,13 @@ class FigureCollector {
   }
 
  private:
+  /// Words are counted at 32 bits, so that arrays with streams of different widths compare.
+  [[nodiscard]] double words_per_cycle() const {
+    const profile::ProfileReport* profile = side_.evidence.profile;
+    if (profile != nullptr && !profile->tiles.empty()) return profile->tiles.front().word_bytes / 4.0;
+    return side_.context.geometry ? side_.context.geometry->traits().words_per_cycle() : 1;
+  }
+
   void lose(std::string_view reason) {
     const std::string loss = fmt::format("{} is lossy: {}", side_.label, reason);
     if (std::ranges::count(result_.losses, loss) == 0) result_.losses.push_back(loss);
@@ -127,12 +134,15 @@ class FigureCollector {
     add_total(Subject::event, port.name, port_metric(PortState::stalled), port.stalled);
     if (!port.running) return;
     Amount& words = result_.amounts.words[port.name];
-    words.counted += real(*port.running);
+    words.counted += words_per_cycle() * real(*port.running);
     words.most = words.counted * (estimated ? estimate_tolerance : 1);
     add_total(Subject::event, port.name, port_metric(PortState::running), port.running);
     if (run.value > 0) {
       add(Subject::port, port.name, "words_per_cycle",
-          {.value = real(*port.running) / run.value, .rise = Sense::better, .scope = Scope::word, .doubt = run.doubt});
+          {.value = words_per_cycle() * real(*port.running) / run.value,
+           .rise = Sense::better,
+           .scope = Scope::word,
+           .doubt = run.doubt});
     }
     if (port.direction == Direction::output && port.stalled) {
       add_total(Subject::port, port.name, "busy_cycles", *port.running + *port.stalled, Sense::worse);
@@ -244,8 +254,10 @@ class FigureCollector {
       if (meaning_of(event.name).port != PortState::running || !stream.cycles || !event.label) continue;
       const bool is_named_port = std::ranges::count(design_.ports, *event.label, &DesignPort::name) != 0;
       if (is_named_port && side_.evidence.profile != nullptr) continue;
-      keep_larger(amounts.words, is_named_port ? *event.label : fmt::format("{}\n{}", name, event.name),
-                  words_in(event, stream, trace));
+      Amount words = words_in(event, stream, trace);
+      words.counted *= words_per_cycle();
+      words.most *= words_per_cycle();
+      keep_larger(amounts.words, is_named_port ? *event.label : fmt::format("{}\n{}", name, event.name), words);
     }
   }
 

@@ -26,6 +26,8 @@ const EventInfo* find_kernel_name(const EventTable& events, std::string_view ker
     if (at != std::string::npos) name.replace(at, change.kernel.size(), change.ours);
   }
   if (const EventInfo* event = events.find(name)) return event;
+  // It keeps AIE-ML's name for this event on AIE2PS.
+  if (name == "DECOMPRESSION_UNDERFLOW") return events.find("SPARSITY_OVERFLOW");
   // The kernel has one name where the tiles' manuals have two.
   if (name == "STREAM_SWITCH_PORT_PARITY_ERROR") return events.find("STREAM_SWITCH_PARITY_ERROR");
   return name == "STREAM_PKT_PARITY_ERROR" ? events.find("STREAM_PKT_ERROR") : nullptr;

@@ -41,8 +41,6 @@ Amount megahertz_of(const std::optional<Clock>& clock) {
   return {clock ? std::optional(clock->rate.value) : std::nullopt, false};
 }
 
-constexpr auto bytes_in_word = static_cast<double>(word_bytes);
-
 class Derivation {
  public:
   Derivation(ProfileEntry& entry, const std::optional<Clock>& clock)
@@ -63,6 +61,7 @@ class Derivation {
     add_time(time, cycles);
   }
   void add_throughput(const Amount& words, const Amount& cycles) {
+    const double bytes_in_word = entry_.word_bytes;
     add(Metric::bytes, bytes_in_word * words);
     add(Metric::throughput_mb_s, bytes_in_word * words * megahertz_ / cycles);
     add(Metric::peak_mb_s, bytes_in_word * megahertz_);
@@ -141,6 +140,7 @@ void derive_from_run(ProfileEntry& entry, const std::optional<GraphRun>& run, co
   const EventCount* running = port_counts_of(entry).at(static_cast<std::size_t>(PortState::running));
   if (running == nullptr) return;
   const Amount cycles = run ? amount_of(run->cycles, run->estimated) : amount_of(std::nullopt, false);
+  const double bytes_in_word = entry.word_bytes;
   Derivation(entry, clock)
       .add(Metric::run_throughput_mb_s, bytes_in_word * amount_of(*running) * megahertz_of(clock) / cycles);
 }
@@ -152,7 +152,7 @@ void derive_from_transfer(ProfileEntry& entry, std::optional<std::uint64_t> byte
   derivation.add_time(Metric::transfer_time_ns, amount_of(cycles, false));
   if (!bytes_requested) return;
   derivation.add(Metric::bytes_requested, static_cast<double>(*bytes_requested));
-  const auto words = static_cast<double>(words_for(*bytes_requested));
+  const auto words = static_cast<double>(words_for(*bytes_requested, entry.word_bytes));
   derivation.add_throughput({cycles ? std::optional(words) : std::nullopt, false}, amount_of(cycles, false));
 }
 

@@ -113,6 +113,7 @@ class PollAnalysis {
     const PlanEntry& plan = placed.plan;
     ProfileEntry entry{
         .unit = plan.unit, .name = plan.name, .direction = plan.direction, .metric_set = plan.metric_set};
+    entry.word_bytes = setup_.geometry.traits().stream_word_bytes;
     if (entry.name.empty()) entry.name = context.name_at(plan.unit.tile);
     if (!plan.channels.empty()) entry.channel = plan.channels.front();
     for (const Placement& placement : placed.placements) {

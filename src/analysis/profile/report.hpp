@@ -65,6 +65,8 @@ struct ProfileEntry {
   std::string peer;
   /// Why a latency or a byte count has no result.
   std::string detail;
+  /// What a port moves in a cycle in which it runs.
+  unsigned word_bytes = 4;
 
   /// Nothing if it does not apply or was not measured.
   [[nodiscard]] std::optional<double> metric(Metric wanted) const;

@@ -17,7 +17,8 @@ struct Timing {
 
 Timing timing_of(const ProfileSetup& setup, const StopwatchesByEntry& index, std::size_t entry) {
   const auto found = index.find(entry);
-  if (found != index.end()) return {.tally = found->second, .problem = found->second->problem()};
+  if (found != index.end())
+    return {.tally = found->second, .problem = found->second->problem(setup.geometry.traits().stream_word_bytes)};
   const std::optional<Obstacle>& obstacle = setup.entries[entry].obstacle;
   return {.problem = obstacle ? obstacle->reason : "it has no counter"};
 }
@@ -85,7 +86,7 @@ void StopwatchTally::add(std::uint32_t cycles, std::uint32_t words, bool hides_w
   stopped_ = words >= stopwatch_.words && (!delayed_ || cycles_.value != 0);
 }
 
-std::string StopwatchTally::problem() const {
+std::string StopwatchTally::problem(std::uint64_t word_bytes) const {
   if (disturbed_) return std::string(disturbed_detail);
   if (stopped_) return "";
   if (delayed_ && cycles_.value == 0) return "no word has passed since the graph reached start_iteration, if it has";

@@ -19,7 +19,7 @@ class StopwatchTally {
 
   [[nodiscard]] const Stopwatch& stopwatch() const { return stopwatch_; }
   /// Why it has no result; empty if it has stopped.
-  [[nodiscard]] std::string problem() const;
+  [[nodiscard]] std::string problem(std::uint64_t word_bytes) const;
   [[nodiscard]] Cycles cycles() const { return cycles_; }
   [[nodiscard]] bool possibly_wrapped() const { return possibly_wrapped_; }
 

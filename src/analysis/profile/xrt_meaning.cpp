@@ -23,7 +23,7 @@ constexpr std::array event_bases{
     EventBase{.first = 256, .count = 128, .module = Module::interface},
     EventBase{.first = 384, .count = 256, .module = Module::memory_tile},
     EventBase{.first = 1000, .count = 128, .module = Module::memory},
-    EventBase{.first = 2000, .count = 128, .module = Module::interface},
+    EventBase{.first = 2000, .count = 256, .module = Module::interface},
     EventBase{.first = 3000, .count = 256, .module = Module::memory_tile},
     EventBase{.first = transfer_number, .count = 2, .module = Module::interface},
 };
@@ -81,7 +81,7 @@ XrtMeaning::XrtMeaning(const XrtCsvReader& reader, const Context& context, bool 
     memory_rows_ = context.geometry->memory_rows;
   } else if (has_memory_tiles) {
     rows_assumed_ = !rows_are_absolute_ && !reader.header().is_npu;
-    memory_rows_ = rows_assumed_ ? 2 : 1;
+    memory_rows_ = reader.header().is_npu ? 1 : 2;
   }
 }
 
@@ -92,7 +92,8 @@ std::uint8_t XrtMeaning::rows_below(Module module) const {
 
 XrtCounter XrtMeaning::counter_of(const XrtRow& row) {
   const EventBase* base = base_of(row.start);
-  if (base == nullptr || events_of(generation_, base->module).all().empty()) {
+  if (base == nullptr || events_of(generation_, base->module).all().empty() ||
+      without_base(row.start).value >> registers_of(generation_, base->module).event_bits != 0) {
     reader_.fail(fmt::format("{} is the number of no event of generation {}", row.start, name_of(generation_)));
   }
   const Module module = base->module;
@@ -100,7 +101,7 @@ XrtCounter XrtMeaning::counter_of(const XrtRow& row) {
   const Tile tile = tile_at(row.column.value, rows_are_absolute_ ? row.row : row.row + below);
   has_core_tiles_ |= tile_kind_of(module) == TileKind::core;
 
-  XrtCounter counter{.entry = {.unit = {tile, module}}};
+  XrtCounter counter{.entry = {.unit = {tile, module}, .word_bytes = traits_of(generation_).stream_word_bytes}};
   const RelativeRow relative{static_cast<std::uint8_t>(tile.row.value - below)};
   const auto set = reader_.header().sets.find({.module = module, .column = row.column, .row = relative});
   if (set != reader_.header().sets.end()) {
@@ -140,7 +141,8 @@ void XrtMeaning::name_interface_port(std::uint64_t payload, XrtCounter& counter)
   const PortPayload port = port_payload(payload);
   SwitchPort stream = (port.is_master ? master_port : slave_port)(PortKind::south, port.number);
   if (port.is_channel && port.number < dma_of(generation_, TileKind::interface).channels) {
-    stream = port_of(TileKind::interface, {port.is_master ? DmaDirection::s2mm : DmaDirection::mm2s, port.number});
+    stream = port_of(generation_, TileKind::interface,
+                     {port.is_master ? DmaDirection::s2mm : DmaDirection::mm2s, port.number});
   }
   counter.entry.direction = port.is_master ? Direction::output : Direction::input;
   counter.entry.channel = port.number;
@@ -173,6 +175,9 @@ std::vector<std::string> XrtMeaning::assumptions() const {
   if (context_ignored_) {
     notes.push_back(fmt::format("The file is from generation {}, and the board or design is not, so that was ignored.",
                                 name_of(generation_)));
+  }
+  if (reader_.has_microcontroller_rows()) {
+    notes.emplace_back("The file also has readings of the microcontrollers' own counters, which are left out.");
   }
   if (rows_assumed_ && has_core_tiles_) {
     notes.emplace_back(

@@ -19,20 +19,20 @@ struct MacType {
   std::array<Fact<unsigned>, all_generations.size()> peaks;
 };
 
-constexpr auto mac_types = std::to_array<MacType>({{"int8xint4", "i8xi4", {0, 512, 0}},
-                                                   {"int8", "i8", {128, 256, 512}},
-                                                   {"int16xint8", "i16xi8", {64, 128, 0}},
-                                                   {"int16", "i16", {32, 64, 0}},
-                                                   {"int32xint16", "i32xi16", {16, 32, 0}},
-                                                   {"int32", "i32", {8, 0, 0}},
-                                                   {"cint16", "ci16", {8, 16, 0}},
-                                                   {"cint32", "ci32", {2, 0, 0}},
-                                                   {"bf16", "bfloat16", {0, 128, 0}},
-                                                   {"bfp16", "bfp16ebs8", {0, 0, 512}},
-                                                   {"float", "f32", {8, 0, 0}}});
+constexpr auto mac_types = std::to_array<MacType>({{"int8xint4", "i8xi4", {0, 512, 0, 0}},
+                                                   {"int8", "i8", {128, 256, 512, 0}},
+                                                   {"int16xint8", "i16xi8", {64, 128, 0, 0}},
+                                                   {"int16", "i16", {32, 64, 0, 0}},
+                                                   {"int32xint16", "i32xi16", {16, 32, 0, 0}},
+                                                   {"int32", "i32", {8, 0, 0, 0}},
+                                                   {"cint16", "ci16", {8, 16, 0, 0}},
+                                                   {"cint32", "ci32", {2, 0, 0, 0}},
+                                                   {"bf16", "bfloat16", {0, 128, 0, 0}},
+                                                   {"bfp16", "bfp16ebs8", {0, 0, 512, 0}},
+                                                   {"float", "f32", {8, 0, 0, 0}}});
 constexpr auto peak_sources = std::to_array<std::string_view>(
     {"AMD's UG1079, Vector Processing Unit", "AMD's AM020, Supported Precision Width of the Vector Data Path",
-     "worked out from AMD's 50 TOPS for Strix's 32 cores, not from a manual"});
+     "worked out from AMD's 50 TOPS for Strix's 32 cores, not from a manual", ""});
 static_assert(peak_sources.size() == all_generations.size());
 
 const MacType* find_mac_type(std::string_view name) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "arch/module_registers.hpp"
+
 namespace aieutil::compiled {
 namespace {
 
@@ -30,6 +32,8 @@ struct Reach {
   bool is_versal = false;
   /// The switch of the first generation's row 1, which every route to a core passes, reads as a gap in a tile.
   bool is_first_generation = false;
+  /// A core is started where only AIE2PS has a register.
+  bool is_aie2ps = false;
   unsigned columns = 0;
   unsigned rows = 0;
   unsigned memory_rows = 0;
@@ -48,6 +52,7 @@ Reach reach_of(std::span<const AddressedWrites> parts) {
       reach.columns = std::max(reach.columns, static_cast<unsigned>(column) + 1);
       reach.rows = std::max(reach.rows, row + 1);
       reach.is_first_generation = reach.is_first_generation || (row % 8 == 0 && offset >> 12 == 0x7F);
+      reach.is_aie2ps |= row > later.memory_rows && offset == core_registers_of(Generation::aie2ps).control.value;
       // Only a memory tile has its DMA, switch and locks this high.
       if (offset >= 0xA0000 && offset < 0xD0000) reach.memory_rows = std::max(reach.memory_rows, row);
     }
@@ -82,6 +87,7 @@ InferredArray infer_array(std::span<const AddressedWrites> parts, unsigned least
     if (std::max(reach.columns, least_columns) > smaller.columns) return {.geometry = find_board("npu2")->geometry};
     return {.geometry = smaller, .generation_is_known = false};
   }
+  if (reach.is_aie2ps) return {.geometry = find_board("vek385")->geometry};
   if (reach.is_first_generation) return {.geometry = find_board("vck190")->geometry};
   Geometry geometry = find_board("vek280")->geometry;
   if (reach.memory_rows == 1) {

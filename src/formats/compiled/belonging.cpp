@@ -18,7 +18,8 @@ std::optional<std::string> foreign_instruction(const CompiledDesign& design, con
   RegisterImage image(*configuration);
   SwitchMap switches(image, design.geometry, [](Tile /*tile*/) { return true; });
   const auto is_routed = [&](Tile tile, DmaChannel channel) {
-    return tile.row.value != 0 || switches.is_enabled({tile, port_of(TileKind::interface, channel)});
+    return tile.row.value != 0 ||
+           switches.is_enabled({tile, port_of(design.geometry.generation, TileKind::interface, channel)});
   };
   const auto unrouted = [](const Instruction& instruction, std::string_view verb, Tile tile, DmaChannel channel) {
     return fmt::format("{} {} of {} in instruction {}, and the design has no route there", verb, to_string(channel),

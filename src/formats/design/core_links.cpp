@@ -61,7 +61,7 @@ CoreLink LinkFinder::link_of_channel(Tile core, Tile owner, const Channel& chann
     [[nodiscard]] std::uint32_t read(Tile tile, Offset offset) const { return image.value(tile, offset); }
   } registers{image_};
   SwitchMap switches(registers, geometry_, [](Tile /*tile*/) { return true; });
-  const TilePort port{owner, port_of(TileKind::core, channel.channel)};
+  const TilePort port{owner, dma_port(channel.channel)};
   std::set<Tile> peers;
   for (const RouteEnd& end : fills ? switches.upstream(port) : switches.downstream(port)) {
     if (end.kind == RouteEnd::Kind::endpoint) peers.insert(end.at.tile);

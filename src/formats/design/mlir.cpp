@@ -20,9 +20,8 @@ struct Spelling {
 };
 
 /// By the start of the device's name: its board. VE2302 is on none.
-constexpr auto mlir_devices = std::to_array<Spelling<std::string_view>>(
-    {{"npu2", "npu2"}, {"npu", "npu1"}, {"ipu", "npu1"}, {"xcvc1902", "vck190"}, {"xcve2802", "vek280"}});
-constexpr Geometry ve2302{.generation = Generation::aie_ml, .columns = 17, .rows = 4, .memory_rows = 1};
+constexpr auto mlir_devices =
+    std::to_array<Spelling<std::string_view>>({{"npu2", "npu2"}, {"npu", "npu1"}, {"ipu", "npu1"}});
 constexpr auto mlir_modules = std::to_array<Spelling<Module>>({{"core", Module::core},
                                                                {"mem", Module::memory},
                                                                {"shimtile", Module::interface},
@@ -203,10 +202,8 @@ class MlirReader {
     const std::string_view device = operation.token(1);
     const auto* known =
         std::ranges::find_if(mlir_devices, [&](const auto& row) { return device.starts_with(row.name); });
-    if (known != mlir_devices.end()) {
-      geometry_ = find_board(known->value)->geometry;
-    } else if (device == "xcve2302") {
-      geometry_ = ve2302;
+    if (const Board* board = find_board(known != mlir_devices.end() ? known->value : device)) {
+      geometry_ = board->geometry;
     } else if (!site_.board) {
       fail(operation, fmt::format("unknown device {}; say which tables to use with --board", quote(device)));
     }

@@ -121,9 +121,10 @@ class LayoutCheck {
     for (const DeclaredFlow& flow : layout.flows) {
       const DmaChannel sender{.direction = DmaDirection::mm2s, .number = flow.source_channel};
       const DmaChannel receiver{.direction = DmaDirection::s2mm, .number = flow.destination_channel};
-      const TilePort end{flow.destination, port_of(geometry_.kind_of(flow.destination), receiver)};
+      const TilePort end{flow.destination,
+                         port_of(geometry_.generation, geometry_.kind_of(flow.destination), receiver)};
       const std::vector<RouteEnd> ends =
-          switches.downstream({flow.source, port_of(geometry_.kind_of(flow.source), sender)});
+          switches.downstream({flow.source, port_of(geometry_.generation, geometry_.kind_of(flow.source), sender)});
       // A route that is broken is the design's fault, and is shown as that.
       const auto may_be_it = [&](const RouteEnd& each) {
         return each.at == end || each.kind != RouteEnd::Kind::endpoint;

@@ -34,9 +34,4 @@ std::string describe_array(const Geometry& geometry) {
                      name_of(geometry.generation), geometry.columns, geometry.rows);
 }
 
-std::string port_label(SwitchPort port) {
-  if (port.kind != PortKind::dma) return to_string(port);
-  return fmt::format("{} {}", port.role == PortRole::master ? "S2MM" : "MM2S", port.number);
-}
-
 }  // namespace aieutil::design

@@ -34,9 +34,6 @@ struct UnknownArray : Error {
 /// "npu1 (aie-ml, 5 columns by 6 rows)".
 [[nodiscard]] std::string describe_array(const Geometry& geometry);
 
-/// What reports call a watched port: "S2MM 0", "slave SOUTH 3".
-[[nodiscard]] std::string port_label(SwitchPort port);
-
 /// Nothing for numbers that a packet header could not hold.
 [[nodiscard]] std::optional<Tile> design_tile(std::uint64_t column, std::uint64_t row);
 

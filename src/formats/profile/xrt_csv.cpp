@@ -152,6 +152,13 @@ std::optional<XrtRow> XrtCsvReader::next() {
     const bool ends_in_comma = is_separator(trim(*line).back());
     cut_short_ = !lines_.line_ended() && (!whole || (rows_end_in_comma_ && !ends_in_comma));
     if (cut_short_) break;
+    // XRT writes a microcontroller's counters in the interface row, and stops before the timer.
+    const auto cell = [&](Column column) { return cells.at(static_cast<std::size_t>(column)); };
+    if (!whole && header_.generation && traits_of(*header_.generation).has_microcontrollers &&
+        cell(Column::row) == "0" && !cell(Column::value).empty() && cell(Column::timer).empty()) {
+      has_microcontroller_rows_ = true;
+      continue;
+    }
     if (!whole || !bare(rest).empty())
       fail(fmt::format("expected {} numbers, found {}", columns_.size(), quote(*line)));
     rows_end_in_comma_ = ends_in_comma;

@@ -63,6 +63,8 @@ class XrtCsvReader {
   [[nodiscard]] std::optional<XrtRow> next();
   /// The last row was left out, because the file ends in the middle of it.
   [[nodiscard]] bool cut_short() const { return cut_short_; }
+  /// `next` has passed some by.
+  [[nodiscard]] bool has_microcontroller_rows() const { return has_microcontroller_rows_; }
   /// Throws an `Error` that names the present line.
   [[noreturn]] void fail(std::string_view problem) const;
 
@@ -91,6 +93,7 @@ class XrtCsvReader {
   char separator_ = ',';
   bool rows_end_in_comma_ = false;
   bool cut_short_ = false;
+  bool has_microcontroller_rows_ = false;
 };
 
 }  // namespace aieutil::profile

@@ -20,9 +20,10 @@ class StopwatchSetup {
     for (std::size_t entry = 0; entry < plan_.entries.size(); ++entry) {
       const std::optional<std::uint64_t> bytes = plan_.entries[entry].bytes;
       if (!bytes) continue;
-      const std::uint64_t words = words_for(*bytes);
+      const unsigned word_bytes = driver_.geometry().traits().stream_word_bytes;
+      const std::uint64_t words = words_for(*bytes, word_bytes);
       if (words > UINT32_MAX) {
-        obstruct(entry, "a counter cannot hold 16 GiB or more");
+        obstruct(entry, fmt::format("a counter cannot hold {} GiB or more", 4 * word_bytes));
       } else if (reserve({.entry = entry, .words = static_cast<std::uint32_t>(words)}, true) &&
                  words * word_bytes != *bytes) {
         diagnostics.note(plan_.entries[entry].origin,

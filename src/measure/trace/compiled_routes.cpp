@@ -7,7 +7,8 @@ constexpr std::string_view recompile = "compile with --event-trace-port=gmio";
 
 /// The channel behind an interface tile's SOUTH port, unless the port is wired past the DMA.
 std::optional<Sink> sink_behind(TilePort port, const Sinks& sinks, Staging& staging) {
-  const std::optional<DmaChannel> channel = channel_behind(TileKind::interface, port.port);
+  const std::optional<DmaChannel> channel =
+      channel_behind(staging.geometry().generation, TileKind::interface, port.port);
   if (!channel || !staging.geometry().has_interface_dma(port.tile.column)) return std::nullopt;
   const Sink sink{port.tile, *channel};
   // XRT's flow turns the multiplexer only when it starts a trace.
@@ -54,7 +55,7 @@ CompiledRoute follow_compiled_route(Unit unit, SwitchMap& switches, Sinks& sinks
 
 std::vector<Unit> units_feeding(Sink sink, SwitchMap& switches, const Geometry& geometry) {
   std::vector<Unit> units;
-  for (const RouteEnd& source : switches.upstream(port_of(sink))) {
+  for (const RouteEnd& source : switches.upstream(port_of(geometry.generation, sink))) {
     for (const Module module : modules_of(geometry.kind_of(source.at.tile))) {
       const Unit unit{source.at.tile, module};
       if (source.at == trace_port_of(unit)) units.push_back(unit);

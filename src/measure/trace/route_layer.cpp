@@ -27,7 +27,7 @@ RouteLayer::RouteLayer(Partition partition, SwitchMap& switches, Sinks& sinks, S
     Sink sink{.tile = {.column = partition.place(column)}};
     if (!staging.geometry().reaches_memory(sink.tile.column)) continue;
     for (; sink.channel.number < driver_.dma(sink.tile).channels; ++sink.channel.number) {
-      if (switches.is_unused(port_of(sink)) && sinks.obstacle(sink).empty() &&
+      if (switches.is_unused(port_of(staging.geometry().generation, sink)) && sinks.obstacle(sink).empty() &&
           staging.read_field(sink.tile, interface_multiplexer(staging.geometry().generation, sink.channel)) !=
               multiplexer_to_noc) {
         loads_[sink] = 0;
@@ -75,7 +75,8 @@ std::optional<Sink> RouteLayer::sink_through(const Hop& hop) {
     return has_room(branch->second.sink) ? std::optional(branch->second.sink) : std::nullopt;
   }
   if (hop.slave.tile.row.value != 0) return std::nullopt;
-  const std::optional<DmaChannel> channel = channel_behind(TileKind::interface, hop.master);
+  const std::optional<DmaChannel> channel =
+      channel_behind(staging_.geometry().generation, TileKind::interface, hop.master);
   if (!channel || !has_room({hop.slave.tile, *channel}) || !has_arbiter_for(hop)) return std::nullopt;
   return Sink{hop.slave.tile, *channel};
 }

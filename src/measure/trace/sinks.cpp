@@ -26,7 +26,9 @@ bool holds(const std::vector<std::uint8_t>& descriptors, std::uint8_t index) {
 
 std::string to_string(Sink sink) { return fmt::format("{} of {}", to_string(sink.channel), to_string(sink.tile)); }
 
-TilePort port_of(Sink sink) { return {sink.tile, port_of(TileKind::interface, sink.channel)}; }
+TilePort port_of(Generation generation, Sink sink) {
+  return {sink.tile, port_of(generation, TileKind::interface, sink.channel)};
+}
 
 unsigned unfinished_tasks(RegisterAccess& registers, Generation generation, Sink sink) {
   const ChannelStatusFields fields = dma_of(generation, TileKind::interface).status(sink.channel);
@@ -68,7 +70,8 @@ std::string Sinks::obstacle(Sink sink) {
     return "the array has no such channel";
   }
   for (const DesignPort& port : design_.ports) {
-    if (TilePort{port.tile, port.stream} == port_of(sink)) return "it carries the design's port " + quote(port.name);
+    if (TilePort{port.tile, port.stream} == port_of(geometry.generation, sink))
+      return "it carries the design's port " + quote(port.name);
   }
   if (!was_ours(sink) && unfinished_tasks(staging_, geometry.generation, sink) != 0) {
     return "another program has a transfer running on it; if that is XRT, set aie_trace = false for the application";

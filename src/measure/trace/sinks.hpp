@@ -10,7 +10,7 @@ namespace aieutil::trace_setup {
 
 /// "S2MM 0 of (2,0)".
 [[nodiscard]] std::string to_string(Sink sink);
-[[nodiscard]] TilePort port_of(Sink sink);
+[[nodiscard]] TilePort port_of(Generation generation, Sink sink);
 /// The task that is running and those that wait.
 [[nodiscard]] unsigned unfinished_tasks(RegisterAccess& registers, Generation generation, Sink sink);
 /// When it is not 0, a packet's last word ends the transfer. The first generation has no such field.

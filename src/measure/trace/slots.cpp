@@ -15,11 +15,6 @@ std::span<const std::uint32_t> periods_of(KeepAlive scheme) {
   return scheme == KeepAlive::es2 ? all.first(1) : all.subspan(1);
 }
 
-std::string port_label(TileKind kind, SwitchPort port) {
-  const std::optional<DmaChannel> channel = kind == TileKind::interface ? std::nullopt : channel_behind(kind, port);
-  return channel ? to_string(*channel) : to_string(port);
-}
-
 std::optional<std::string> name_in_design(TilePort watched, std::span<const DesignPort> ports) {
   for (const DesignPort& port : ports) {
     if (TilePort{port.tile, port.stream} == watched && !port.name.empty()) return port.name;
@@ -30,7 +25,7 @@ std::optional<std::string> name_in_design(TilePort watched, std::span<const Desi
 std::optional<std::string> label_of(const PlannedEvent& event, Generation generation) {
   std::optional<std::string> label = event.label;
   if (!label && event.channel) label = to_string(*event.channel);
-  if (!label && event.port) label = port_label(tile_kind_of(event.source), *event.port);
+  if (!label && event.port) label = port_label(*event.port);
   if (!event.edge) return label;
   const std::string edge = fmt::format("{} {}", events_of(generation, event.source).name_of(event.edge->event),
                                        event.edge->rising ? "begins" : "ends");
@@ -125,7 +120,7 @@ std::optional<std::string> watched_port(Tile tile, const TraceSlot& slot, Regist
   const std::optional<SwitchPort> port =
       ports.port_at(is_master ? PortRole::master : PortRole::slave,
                     registers.read_field(tile, ports.selected_index(event->selector)));
-  return port ? std::optional(port_label(kind, *port)) : std::nullopt;
+  return port ? std::optional(port_label(*port)) : std::nullopt;
 }
 
 bool is_keep_alive(Tile tile, const TraceSlot& slot, RegisterAccess& registers, Generation generation) {

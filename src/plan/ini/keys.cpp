@@ -43,7 +43,7 @@ constexpr auto key_table = [] {
       {.section = profile,
        .name = "tile_based_microcontroller_metrics",
        .kind = text,
-       .unsupported = "only AIE2PS and later have microcontrollers"},
+       .unsupported = "a microcontroller's own counters are not read; the interface tiles' uc_ sets count its events"},
 
       list_key(trace, "tile_based_aie_tile_metrics", tile_selectors, Module::core),
       list_key(trace, "graph_based_aie_tile_metrics", graph_selectors, Module::core),

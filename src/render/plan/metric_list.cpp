@@ -12,6 +12,9 @@
 namespace aieutil::plan {
 namespace {
 
+/// By `Generations`.
+constexpr std::array only_labels{"", "AIE", "ML", "2PS"};
+
 bool is_listed(const MetricSet& set, const MetricList& list) {
   return !list.generation || set.exists_on(*list.generation);
 }
@@ -39,7 +42,7 @@ void print_sets_of(const settings::Key& key, const MetricList& list, Page& page)
     if (set.purpose != purpose || set.module != key.module || !is_listed(set, list)) continue;
     const bool says_generation =
         !list.generation && set.generations != Generations::all && key.module != Module::memory_tile;
-    const std::string only = !says_generation ? "" : set.generations == Generations::first ? "AIE" : "ML";
+    const std::string only = says_generation ? only_labels.at(static_cast<std::size_t>(set.generations)) : "";
     if (page.style().verbose) {
       print_in_full(set, only.empty() ? "" : fmt::format(" ({} only)", only), page);
     } else if (!table.rows.empty() && table.rows.back().front().text == set.name &&
@@ -59,8 +62,10 @@ Json set_json(const MetricSet& set, const MetricList& list) {
   for (const Generation generation : all_generations) {
     if (set.exists_on(generation)) generations.push_back(name_of(generation));
   }
-  const Generation sample =
-      list.generation.value_or(set.exists_on(Generation::aie_ml) ? Generation::aie_ml : Generation::aie);
+  // Without a board, events are named as on the first generation with memory tiles that has the set, if one has.
+  const auto* later = std::ranges::find_if(
+      all_generations, [&](Generation each) { return set.exists_on(each) && traits_of(each).has_memory_tiles; });
+  const Generation sample = list.generation.value_or(later != all_generations.end() ? *later : all_generations.front());
   const Recipe recipe = recipe_of(set, sample);
   Json events = Json::array();
   for (const auto* part : {&recipe.events, &recipe.memory_events, &recipe.dma_events}) {

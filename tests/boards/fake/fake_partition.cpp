@@ -41,10 +41,24 @@ constexpr auto aie_ml_protected = std::to_array<ProtectedRange>({{TileKind::inte
                                                                  {TileKind::memory, 0x96030, 0x96048},
                                                                  {TileKind::memory, 0xFFF00, 0xFFF10}});
 
+constexpr auto aie2ps_protected = std::to_array<ProtectedRange>({{TileKind::interface, 0x9000, 0x92EC},
+                                                                 {TileKind::interface, 0x35000, 0x35050},
+                                                                 {TileKind::interface, 0x36000, 0x36000},
+                                                                 {TileKind::interface, 0x7FF10, 0x7FF40},
+                                                                 {TileKind::core, 0x34510, 0x34510},
+                                                                 {TileKind::core, 0x14514, 0x14514},
+                                                                 {TileKind::core, 0x36070, 0x36070},
+                                                                 {TileKind::core, 0x16010, 0x16010},
+                                                                 {TileKind::core, 0x60010, 0x60020},
+                                                                 {TileKind::memory, 0x94518, 0x94518},
+                                                                 {TileKind::memory, 0x96048, 0x96048},
+                                                                 {TileKind::memory, 0xFFF20, 0xFFF20}});
+
 bool is_protected(const Geometry& geometry, Tile tile, Offset offset) {
   const auto covers = [&](const ProtectedRange& range) {
     return range.kind == geometry.kind_of(tile) && offset.value >= range.first && offset.value <= range.last;
   };
+  if (geometry.generation == Generation::aie2ps) return std::ranges::any_of(aie2ps_protected, covers);
   return geometry.generation == Generation::aie ? std::ranges::any_of(aie_protected, covers)
                                                 : std::ranges::any_of(aie_ml_protected, covers);
 }
@@ -187,11 +201,16 @@ SystemResult FakePartition::set_descriptor(UserMemory argument) {
   const auto found = attached_.find(kernel_.file_of(argument.get<int>(16)));
   const unsigned column = argument.get(8);
   const unsigned index = argument.get(20);
-  if (found == attached_.end() || column % 4 < 2 || argument.get(12) != 0 || index >= 16) return failure(EINVAL);
+  const bool is_gen2 = geometry_.generation == Generation::aie2ps;
+  if (found == attached_.end() || (column % 4 < 2 && !is_gen2) || argument.get(12) != 0 || index >= 16)
+    return failure(EINVAL);
   const bool first_generation = geometry_.generation == Generation::aie;
   DescriptorWords words{};
   for (std::size_t word = 0; word < (first_generation ? 5U : 8U); ++word)
     words.at(word) = argument.pointer(0).get(4 * word);
+  for (std::size_t word = 8; is_gen2 && word < 12; ++word) {
+    if (argument.pointer(0).get(4 * word) != 0) kernel_.violations.emplace_back("a descriptor ends in stray bytes");
+  }
   const std::uint64_t offset = words[first_generation ? 0 : 1];
   const std::uint64_t length = words[first_generation ? 1 : 0];
   // The driver compares words with bytes, so it lets most overruns through.

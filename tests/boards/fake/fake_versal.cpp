@@ -45,11 +45,12 @@ FakeVersal::FakeVersal(VersalRelease release, std::string_view board)
   const std::string aperture = fmt::format("/sys/class/aie/aieaperture_0_{}", geometry_.columns);
   kernel.add_folder(aperture);
   if (release.has_hardware_info) {
-    kernel.add_text(aperture + "/hardware_info",
-                    fmt::format("generation: {}\ntotal_cols: {}\ntotal_rows: {}\nshim_tile: start row: 0, num_rows: 1\n"
-                                "memory_tile: start row: 1, num_rows: {}\naie_tile: start row: {}, num_rows: 8\n",
-                                geometry_.generation == Generation::aie ? "aie" : "aieml", geometry_.columns,
-                                geometry_.rows, geometry_.memory_rows, geometry_.memory_rows + 1));
+    kernel.add_text(
+        aperture + "/hardware_info",
+        fmt::format("generation: {}\ntotal_cols: {}\ntotal_rows: {}\nshim_tile: start row: 0, num_rows: 1\n"
+                    "memory_tile: start row: 1, num_rows: {}\naie_tile: start row: {}, num_rows: 8\n",
+                    std::array{"aie", "aieml", "invalid", "invalid"}.at(static_cast<std::size_t>(geometry_.generation)),
+                    geometry_.columns, geometry_.rows, geometry_.memory_rows, geometry_.memory_rows + 1));
   }
   kernel.on_time = [this](Nanoseconds duration) {
     if (!graph_runs) clock_lead_ -= duration;
