@@ -1,5 +1,7 @@
 #include "reports/html_export.hpp"
 
+#include <algorithm>
+
 #include "analysis/timeline/trace_timeline.hpp"
 #include "base/text.hpp"
 #include "render/html/cards.hpp"

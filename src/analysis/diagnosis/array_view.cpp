@@ -1,5 +1,9 @@
 #include "analysis/diagnosis/array_view.hpp"
 
+#include <algorithm>
+#include <map>
+#include <set>
+
 #include "analysis/profile/report.hpp"
 #include "analysis/trace/trace_report.hpp"
 

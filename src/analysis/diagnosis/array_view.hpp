@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "analysis/diagnosis/bottleneck.hpp"
 #include "analysis/errors/error_report.hpp"
 

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
+#include <set>
+
 namespace aieutil::diagnosis {
 namespace {
 

@@ -1,9 +1,14 @@
 #include "analysis/timeline/lane_digester.hpp"
 
+#include <algorithm>
+#include <utility>
+
+#include "formats/trace/word_splitter.hpp"
+
 namespace aieutil::trace {
 
-LaneDigester::LaneDigester(const Lane& lane, CycleRange range, timeline::Digest& digest)
-    : LaneListener(lane, range), digest_(digest) {
+LaneDigester::LaneDigester(const Lane& lane, CycleRange range, timeline::Digest& digest, WordLoads& words)
+    : LaneListener(lane, range), digest_(digest), words_(words) {
   for (SlotMask slots = drawn_; slots != 0; slots &= slots - 1) {
     timeline::Load& load = digest.load(lane.slot_tracks[lowest_slot(slots)]);
     load.expect(static_cast<std::uint64_t>(lane_ticks(*lane.stream->cycles + lane.stream->lost_in_range).value));
@@ -31,6 +36,55 @@ void LaneDigester::timed(const TimedFrames& frames) {
     }
   });
   last_high_ = frames.cycle();
+}
+
+std::size_t LaneDigester::take_words(std::span<const std::uint32_t> words, FrameState& state) {
+  std::size_t taken = 0;
+  while (taken < words.size() && words_.is_worth_asking()) {
+    const std::span<const std::uint32_t> some = words.subspan(taken, std::min(words.size() - taken, WordLoads::most_added));
+    const std::size_t counted = count_words(some, state);
+    taken += counted;
+    if (counted == some.size()) continue;
+    const std::uint32_t word = words[taken];
+    const std::uint64_t key = WordLoads::key_of(word, WordLoads::last_frame_of(state));
+    if (WordLoads::Entry& entry = words_.place_of(word, previous_word_); entry.key != key) {
+      if (!words_.learn(entry, key)) break;
+      continue;
+    }
+    timed(TimedFrames(SplitWord(word).frames(), state));
+    previous_word_ = word;
+    ++taken;
+  }
+  words_.count_taken(taken);
+  return taken;
+}
+
+std::size_t LaneDigester::count_words(std::span<const std::uint32_t> words, FrameState& state) {
+  const std::uint32_t watched = drawn_ | paired_slots() << 8;
+  const std::uint64_t end = step_end_;
+  std::uint64_t cycle = state.cycle;
+  std::uint32_t last_frame = WordLoads::last_frame_of(state);
+  std::uint32_t previous_word = previous_word_;
+  std::uint64_t low_slots = 0;
+  std::uint64_t high_slots = 0;
+  std::size_t count = 0;
+  for (; count < words.size(); previous_word = words[count++]) {
+    const WordLoads::Entry& entry = words_.place_of(words[count], previous_word);
+    if (entry.key != WordLoads::key_of(words[count], last_frame) || (entry.touched & watched) != 0 || cycle + entry.cycles >= end) break;
+    cycle += entry.cycles;
+    low_slots += entry.high[0];
+    high_slots += entry.high[1];
+    last_frame = entry.last_frame_after;
+  }
+  if (count == 0) return 0;
+  for (std::size_t slot = 0; slot < 4; ++slot, low_slots >>= 16, high_slots >>= 16) {
+    counts_[std::size_t{1} << slot] += low_slots & 0xFFFF;
+    counts_[std::size_t{16} << slot] += high_slots & 0xFFFF;
+  }
+  state = WordLoads::state_of(cycle, last_frame);
+  previous_word_ = previous_word;
+  last_high_ = cycle;
+  return count;
 }
 
 [[gnu::noinline]] void LaneDigester::look(std::uint64_t after, std::uint64_t idle, std::uint64_t count, SlotMask mask,

@@ -1,5 +1,9 @@
 #include "analysis/timeline/lane_listener.hpp"
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 namespace aieutil::trace {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "analysis/timeline/lane_writer.hpp"
 
+#include <utility>
+
 namespace aieutil::trace {
 
 static_assert(timeline::IntervalBatch::spare >= trace_slots, "one frame may end an interval in every slot");

@@ -2,8 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
+#include <map>
+
 #include "analysis/timeline/lane_digester.hpp"
 #include "analysis/timeline/lane_writer.hpp"
+#include "arch/event_meaning.hpp"
 
 namespace aieutil::trace {
 namespace {
@@ -28,7 +33,8 @@ class TraceSource final : public timeline::TimelineSource {
   }
 
   void fill(timeline::Digest& digest) override {
-    play([&](const Lane& lane, CycleRange range) { return std::make_unique<LaneDigester>(lane, range, digest); }, [] {});
+    WordLoads words;
+    play([&](const Lane& lane, CycleRange range) { return std::make_unique<LaneDigester>(lane, range, digest, words); }, [] {});
   }
 
  private:

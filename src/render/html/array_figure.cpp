@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <array>
 #include <climits>
 #include <cmath>
+#include <set>
+#include <utility>
 
 #include "base/text.hpp"
 #include "render/html/figures.hpp"

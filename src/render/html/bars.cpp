@@ -1,6 +1,8 @@
 // Budgets, changes and histograms.
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "render/html/figures.hpp"

@@ -11,6 +11,8 @@ namespace {
 
 // The files of this folder that the build turns into `page_html`, `page_css`, `page_js` and `timeline_js`.
 #include "page_files.inc"
+#include <map>
+#include <functional>
 
 constexpr std::size_t kib = 1024;
 /// Below 5 MiB by what the parts may pass their room.

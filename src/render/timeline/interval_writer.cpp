@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "render/timeline/writer.hpp"
 #include "render/writers/csv_writer.hpp"
 

@@ -1,6 +1,7 @@
 #include "render/timeline/one_timeline.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "analysis/timeline/sources/sources.hpp"
 #include "analysis/timestamps/report.hpp"
