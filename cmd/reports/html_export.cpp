@@ -55,7 +55,7 @@ html::Side side_of(const html::RunReports& reports, Parts shown, Analysis& analy
 void export_page(const Document& document, Analysis& analysis, std::span<const std::string> inputs, Output& output) {
   html::Overview overview{.subject = inputs.empty() ? "This machine" : join(inputs, ", ")};
   if (document.device) {
-    if (inputs.empty()) overview.subject = fmt::format("[{}] {}", document.device->id, document.device->name);
+    if (inputs.empty()) overview.subject = document.device->name;
     Parts shown = timed_parts(document);
     html::RunReports reports = reports_of(analysis, shown, has_report(document, "bottleneck"));
     for (const DocumentSection& each : document.sections) {
@@ -63,6 +63,8 @@ void export_page(const Document& document, Analysis& analysis, std::span<const s
     }
     html::describe_run(overview, reports, analysis.options());
     overview.sides.push_back(side_of(reports, shown, analysis, 1));
+    if (has_report(document, "design") && overview.sides[0].array->shadings.empty() && reports.errors == nullptr && reports.verdict == nullptr)
+      overview.sides[0].array = diagnosis::view_design(*analysis.capture().context.design);
   }
   // The verdict's evidence comes first, and the errors last.
   std::vector<DocumentSection> sections = document.sections;

@@ -40,6 +40,22 @@ TEST_CASE("in a browser, the pages ask for nothing, equal the JSON, and answer t
   CHECK(outcome.status == 0);
 }
 
+TEST_CASE("a trace of every unit of the largest array stays below 5 MiB, and keeps its verdict and timeline") {
+  const Shell shell;
+  FrameWriter frames;
+  const TraceWords payload = frames.start(0).event(1, 0).event(4, 1, 3).event(2, 0).event(240, 9).stop().words();
+  TraceWords words;
+  for (unsigned unit = 0; unit < 800; ++unit) {
+    const TraceWords packets = in_packets(trace_header(unit / 16, 1 + unit / 2 % 8, unit % 2), payload);
+    words.insert(words.end(), packets.begin(), packets.end());
+  }
+  shell.write("all.bin", as_bytes(words));
+  const std::string page = shell.ok(fmt::format("aieutil examine -i all.bin {},{} -f html", page_slots, std::string(1500, 'x')));
+  CHECK(page.size() < 5 << 20);
+  for (const char* part : {"<h2>Bottleneck</h2>", "<template id=tracks>", "data-tile=\"49,8\"", "does not fit in the page"})
+    CHECK(page.find(part) != std::string::npos);
+}
+
 TEST_CASE("reports that would not fit a page are cut, say so, and leave room for the next") {
   const auto print_reports = [](Page& page) {
     page.heading("Long");
@@ -75,12 +91,14 @@ TEST_CASE("-f intervals has a row for each region, wait and interval, with the f
 TEST_CASE("the example plots the intervals with pandas" * doctest::skip(!IS_PLAIN_BUILD)) {
   const Shell shell;
   // Debian's packages are for its own Python, which need not be the first on the PATH.
-  shell.ok("for each in python3 /usr/bin/python3; do $each -c 'import importlib.util as u, sys; "
-           "sys.exit(not (u.find_spec(\"pandas\") and u.find_spec(\"matplotlib\")))' && ln -s $(command -v $each) python-with-pandas && break; done; true");
-  if (!shell.has_tools("./python-with-pandas")) return;
+  const auto has_modules = [&](std::string_view python) {
+    return shell.run(fmt::format("{} -c 'from importlib.util import find_spec as has; assert has(\"pandas\") and has(\"matplotlib\")'", python)).status == 0;
+  };
+  const std::string_view python = has_modules("/usr/bin/python3") ? "/usr/bin/python3" : "python3";
+  if (!has_modules(python)) return skip_test("it needs Python with pandas and matplotlib");
   shell.write("trace.bin", as_bytes(calls_of(20, 100)));
   shell.ok(fmt::format("aieutil examine -i trace.bin {} -f intervals > intervals.csv", page_slots));
-  const std::string table = shell.ok(fmt::format("$(readlink python-with-pandas) {} intervals.csv picture.png | tr -s ' '",
+  const std::string table = shell.ok(fmt::format("{} {} intervals.csv picture.png | tr -s ' '", python,
                                                  shell_word(source_path("examples/plot_intervals.py"))));
   CHECK(table == Containing{"LOCK_STALL 20 30.0 30 600"});
   CHECK(table == Containing{"region 20 100.0 100 2000"});

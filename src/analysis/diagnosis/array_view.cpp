@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/design/report.hpp"
 #include "analysis/profile/report.hpp"
 #include "analysis/trace/trace_report.hpp"
 
@@ -38,6 +39,13 @@ void add_measured_shadings(ArrayView& view, const Evidence& evidence, const Cont
   }
 }
 
+void add_links(ArrayView& view, Tile tile, const CoreDesign& core) {
+  for (const CoreLink& link : core.links) {
+    if (!link.peer || !link.direction) continue;
+    link.direction == Direction::input ? view.add_route(*link.peer, tile, link.name) : view.add_route(tile, *link.peer, link.name);
+  }
+}
+
 void add_traced_tiles(ArrayView& view, const trace::TraceReport& report) {
   std::map<std::string, ArrayMap> by_event;
   for (const trace::StreamReport& stream : report.streams) {
@@ -47,12 +55,7 @@ void add_traced_tiles(ArrayView& view, const trace::TraceReport& report) {
       std::optional<double>& shown = by_event[event.name].percents[tile];
       shown = std::max(shown, stream.percent_high(event));
     }
-    if (!stream.setup.core) continue;
-    for (const auto& link : stream.setup.core->links) {
-      if (!link.peer || !link.direction) continue;
-      link.direction == Direction::input ? view.add_route(*link.peer, tile, link.name)
-                                         : view.add_route(tile, *link.peer, link.name);
-    }
+    if (stream.setup.core) add_links(view, tile, *stream.setup.core);
   }
   for (auto& [event, map] : by_event) {
     map.title = event + ", in percent of the traced cycles";
@@ -99,6 +102,32 @@ void ArrayView::add_verdict(const BottleneckReport& report) {
   if (!report.cause || report.verdict == Verdict::deadlock || report.chain_is_cycle) add_chain(report.chain, report.cause);
 }
 
+ArrayView view_design(const Design& design) {
+  const overview::DesignReport report = overview::describe(design);
+  ArrayView view{.geometry = report.array_is_known ? std::optional(report.geometry) : std::nullopt};
+  for (const overview::Core& core : report.named_cores) view.tiles[core.tile] = core.name;
+  for (const CoreDesign& core : design.cores) add_links(view, core.tile, core);
+  if (report.setups.empty()) return view;
+  const overview::Setup& setup = report.setups.front();
+  for (const overview::Core& core : setup.cores) view.tiles[core.tile] = core.name;
+  for (const overview::Flow& flow : setup.flows) {
+    if (flow.carries_data()) view.add_route(flow.source.tile, flow.destination.tile, flow.name);
+  }
+  for (const overview::SharedFifo& fifo : setup.shared_fifos) view.add_route(fifo.producer, fifo.consumer, fifo.name);
+  using overview::TileUse;
+  for (const auto& [title, share] : {std::pair("data memory", &TileUse::memory_bytes), std::pair("program memory", &TileUse::program_bytes),
+                                     std::pair("locks", &TileUse::locks), std::pair("buffer descriptors", &TileUse::descriptors)}) {
+    ArrayMap map{.title = std::string(title) + ", in percent of what the tile has"};
+    if (share == &TileUse::memory_bytes && !setup.has_declared_buffers) map.title += " (only what descriptors cover)";
+    for (const TileUse& use : setup.tiles) {
+      if (view.tiles.contains(use.tile) && (use.*share).capacity != 0)
+        map.percents[use.tile] = 100.0 * (use.*share).used / (use.*share).capacity;
+    }
+    add_shading(view, std::move(map));
+  }
+  return view;
+}
+
 ArrayView view_array(const Evidence& evidence, const Context& context, const ReportOptions& options) {
   ArrayView view{.geometry = context.geometry};
   add_measured_shadings(view, evidence, context, options);
@@ -108,6 +137,14 @@ ArrayView view_array(const Evidence& evidence, const Context& context, const Rep
       view.add_route(stream.from.tile, stream.to.tile);
   }
   if (!context.design) return view;
+  // Where no switch was read, the design's files tell the routes.
+  for (const auto& [ends, names] : evidence.routes.connections.empty() ? view_design(*context.design).routes : decltype(view.routes){}) {
+    const Tile from = context.design->in_array(ends.first);
+    const Tile to = context.design->in_array(ends.second);
+    if (!options.tiles.admits(from) && !options.tiles.admits(to)) continue;
+    view.add_route(from, to);
+    view.routes[{from, to}].insert(names.begin(), names.end());
+  }
   for (auto& [tile, name] : view.tiles) {
     if (name.empty()) name = context.name_at(tile);
     if (!name.empty()) continue;

@@ -41,6 +41,9 @@ struct ArrayView {
   void add_verdict(const BottleneckReport& report);
 };
 
+/// The tiles and routes of a design, in its own columns, shaded by how full each tile is.
+[[nodiscard]] ArrayView view_design(const Design& design);
+
 /// The tiles, routes and figures of a run.
 [[nodiscard]] ArrayView view_array(const Evidence& evidence, const Context& context, const ReportOptions& options);
 

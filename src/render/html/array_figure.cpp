@@ -67,13 +67,13 @@ std::string arrow_path(const Grid& grid, Tile from, Tile to) {
   const Point half{grid.cell.x / 2, grid.cell.y / 2};
   if (across == 0 && std::abs(down) == 1)
     return fmt::format("M{} {}v{}", start.x - way.y * half.x / 4, start.y + way.y * half.y, way.y * grid.gap.y);
-  const Point leave{start.x + way.x * half.x, start.y + way.x * half.y / 4};
+  const Point leave{start.x + way.x * half.x, start.y + way.x * half.y * 0.4};
   if (down == 0 && std::abs(across) == 1) return fmt::format("M{} {}h{}", leave.x, leave.y, way.x * grid.gap.x);
   const double lane = ((from.column.value + 2 * from.row.value) % 5 - 2) / 9.0;
   const std::string to_gap = fmt::format("M{} {}h{:.1f}", leave.x, leave.y, (way.x / 2 + lane) * grid.gap.x);
   if (std::abs(across) <= 1) {
     const double side = across == 0 ? way.x : -way.x;
-    return to_gap + fmt::format("V{}H{}", end.y - side * half.y * 0.6, end.x + side * half.x);
+    return to_gap + fmt::format("V{}H{}", end.y - side * half.y * 0.15, end.x + side * half.x);
   }
   const double edge = end.y - way.y * half.y;
   return to_gap + fmt::format("V{:.1f}H{}V{}", edge + (lane - way.y / 2) * grid.gap.y, end.x - way.x * half.x * 0.6, edge);

@@ -30,8 +30,8 @@ function describeChosenTile() {
   if (tiles.length === 0) {
     return about.replaceChildren(element('p', {className: 'quiet'}, 'Choose a tile to mark it everywhere on the page.'));
   }
-  const facts = element('dl');
-  const add = (label, value) => facts.append(element('dt', {}, label), element('dd', {}, value));
+  const facts = element('div', {className: 'facts'});
+  const add = (label, value) => facts.append(element('p', {}, element('span', {className: 'quiet'}, label), element('span', {}, value)));
   [...metricChoice?.options ?? []].forEach((option, metric) => {
     const figures = tiles.map(tile => figureOf(tile, metric));
     if (figures.every(isNaN)) return;

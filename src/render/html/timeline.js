@@ -67,7 +67,7 @@ class Track {
     }
     const levels = atob(this.levels);
     this.loaded = new Float64Array(levels.length + 1);
-    for (let index = 0; index < levels.length; ++index) this.loaded[index + 1] = this.loaded[index] + levels.charCodeAt(index) / 255 * this.step;
+    for (let index = 0; index < levels.length; ++index) this.loaded[index + 1] = this.loaded[index] + (levels.charCodeAt(index) / 255) ** 2 * this.step;
     return this;
   }
 
@@ -113,6 +113,8 @@ class Group {
     Object.assign(this, {timeline, tile: source.dataset.at, isHost: 'host' in source.dataset, zero: Number(source.dataset.zero)});
     this.tracks = [...source.children].map(track => new Track(track));
     this.unseen = new Track(source);
+    // A log or a list of spans does not end with its last entry, as a trace and readings do.
+    if (!('traced' in source.dataset) && !this.tracks[0].isCounter) this.end = Infinity;
     this.fold = element('button', {className: 'fold', ariaLabel: 'Rows of ' + source.title, onclick: () => this.open(!this.isOpen)});
     const choose = () => this.tile ? toggleTile(this.box) : this.open(!this.isOpen);
     const side = source.dataset.side ? [element('b', {className: 'side'}, source.dataset.side)] : [];
@@ -158,7 +160,7 @@ class Group {
       const whole = track.role === 'lost' ? view.to - view.from : this.recorded(track, view);
       track.row.dataset.covered = covered;
       track.row.lastChild.textContent =
-          whole <= 0 ? '-' : (view.to > track.exactUntil ? '~' : '') + percentText(Math.min(100 * covered / whole, 100));
+          track.role === 'mark' ? '' : whole <= 0 ? '-' : (view.to > track.exactUntil ? '~' : '') + percentText(Math.min(100 * covered / whole, 100));
     });
   }
 
@@ -375,7 +377,7 @@ class Timeline {
 
   takeColours() {
     const style = getComputedStyle(this.root);
-    const names = {region: 'work', call: 'memory', wait: 'wait', lost: 'lost', event: 'event', back: 'back', line: 'line', quiet: 'quiet'};
+    const names = {region: 'work', call: 'memory', wait: 'wait', lost: 'lost', event: 'event', mark: 'ink', back: 'back', line: 'line', quiet: 'quiet'};
     this.colours = Object.fromEntries(Object.entries(names).map(([use, name]) => [use, style.getPropertyValue('--' + name)]));
     const pen = element('canvas', {width: 6, height: 6}).getContext('2d');
     pen.fillStyle = this.colours.line;
@@ -415,7 +417,7 @@ class Timeline {
       const {group, track} = coarse.find(each => each.group.tile === chosenTile) ?? coarse[0];
       const cycle = time => Math.max(Math.round(group.tickAt(time) - group.zero), 0);
       const isPart = this.to - this.from < this.end / 2 && !isNaN(group.zero);
-      const others = coarse.length > 1 ? `; so for ${coarse.length - 1} more, marked ~` : '';
+      const others = coarse.length > 1 ? `, and likewise ${coarse.length - 1} more (marked ~)` : '';
       text = `The page has no room for every interval: from ${this.placeText(track.exactUntil * group.scale + group.offset)} on, ` +
           `${track.name} is a mean over each ${group.lengthText(track.step)}${others}. ` + (group.isHost ? '-f perfetto has them all.' :
           `For more, make a page with ${group.tile ? `--tile ${group.tile} ` : ''}--cycles ${isPart ? cycle(this.from) + ':' + cycle(this.to) : 'FROM:TO'}.`);

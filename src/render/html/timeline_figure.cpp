@@ -53,9 +53,14 @@ std::vector<Shown> groups_of(std::span<const Side> sides) {
   return groups;
 }
 
-/// 0 for nothing and 255 for all. No other share is rounded to either.
+/// 255 times the root of a share, so that small ones stay apart. Only nothing gives 0, and only all gives 255.
 char level_of(double share) {
-  return static_cast<char>(share <= 0 ? 0 : share >= 1 ? 255 : std::clamp(std::lround(255 * share), 1L, 254L));
+  return static_cast<char>(share <= 0 ? 0 : share >= 1 ? 255 : std::clamp(std::lround(255 * std::sqrt(share)), 1L, 254L));
+}
+
+std::string_view class_of(const timeline::Track& track) {
+  const bool is_mark = track.kind == timeline::TrackKind::instants && track.role == timeline::TrackRole::other;
+  return is_mark ? "mark" : name_of(track.role);
 }
 
 void add_row_data(Markup& html, const DigestRow& row) {
@@ -75,12 +80,13 @@ Markup data_of(const Shown& shown) {
            shown.scale.units_per_tick, shown.scale.offset, digest.end(shown.id));
   if (group.tile) html.add(" data-at=\"{}\"", *group.tile);
   if (group.domain == timeline::Domain::host) html.add(" data-host");
+  if (group.module) html.add(" data-traced");
   if (group.cycle_zero) html.add(" data-zero={}", digest.since_first(shown.id, *group.cycle_zero));
   add_row_data(html, digest.unseen(shown.id));
   html.add(">");
   for (const TrackId id : shown.tracks) {
     const timeline::Track& track = shown.picture().outline.tracks()[id.value];
-    html.add("<p class={} title=\"{}\"", name_of(track.role), track.title());
+    html.add("<p class={} title=\"{}\"", class_of(track), track.title());
     add_row_data(html, digest.row(id));
     html.add(">");
     for (const std::string& label : digest.row(id).labels) html.add("<i>{}</i>", label);
@@ -96,10 +102,12 @@ Markup still_row(const Shown& shown, TrackId id, double end) {
   };
   Markup html;
   html.add(R"(<p><span>{}</span><svg class={} viewBox="0 0 {} 16" preserveAspectRatio=none><path d="M0 16)", track.title(),
-           name_of(track.role), still_columns);
+           class_of(track), still_columns);
+  // An instant covers next to nothing, and is drawn at full height.
+  const double full = track.kind == timeline::TrackKind::instants ? 1e-30 : row.full;
   double last_top = 16;
   for (unsigned column = 0; column < still_columns; ++column) {
-    const double top = 16 - std::ceil(16 * std::min(row.load.mean(tick_at(column), tick_at(column + 1)) / row.full, 1.0));
+    const double top = 16 - std::ceil(16 * std::min(row.load.mean(tick_at(column), tick_at(column + 1)) / full, 1.0));
     if (top != std::exchange(last_top, top)) html.add("H{}V{}", column, top);
   }
   return html.add("H{}V16z\"/></svg></p>\n", still_columns);

@@ -141,7 +141,7 @@ void print_budgets(std::span<const CoreBudget> cores, Page& page) {
 }
 
 void print_in_brief(const BottleneckReport& report, Page& page) {
-  constexpr std::size_t fewest_rows = 2;
+  constexpr std::size_t fewest_rows = 3;
   if (!report.remedies.empty()) page.paragraph("Best remedy: " + report.remedies.front().text);
   if (page.room_for(fewest_rows) == fewest_rows) {
     print_kernels(report, page);

@@ -14,6 +14,7 @@ namespace aieutil {
 namespace {
 
 constexpr std::size_t body_indent = 2;
+constexpr std::size_t fewest_rows = 2;
 constexpr auto tone_codes = std::to_array<std::string_view>({"", "\x1b[1m", "\x1b[32m", "\x1b[33m", "\x1b[31m"});
 
 }  // namespace
@@ -109,7 +110,7 @@ std::string one_screen(const std::function<void(Page&)>& print, TextStyle style)
     const std::vector<std::string_view> lines = split(output.text(), '\n');
     const std::size_t count = lines.size() - 1;
     if (count <= room || style.verbose) return output.text();
-    if (style.row_limit == 1) {
+    if (style.row_limit && *style.row_limit <= fewest_rows) {
       return output.text().substr(0, static_cast<std::size_t>(lines[room - 1].data() - output.text().data())) +
              fmt::format("... and {}; choose with -r or --tile\n", count_of(count - room + 1, "more line"));
     }
