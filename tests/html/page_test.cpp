@@ -1,3 +1,4 @@
+#include "compiled/sample_build.hpp"
 #include "render/html/overview.hpp"
 #include "support/checks.hpp"
 #include "support/shell.hpp"
@@ -54,6 +55,14 @@ TEST_CASE("a trace of every unit of the largest array stays below 5 MiB, and kee
   CHECK(page.size() < 5 << 20);
   for (const char* part : {"<h2>Bottleneck</h2>", "<template id=tracks>", "data-tile=\"49,8\"", "does not fit in the page"})
     CHECK(page.find(part) != std::string::npos);
+}
+
+TEST_CASE("the page of a design needs no device, and draws its routes by name") {
+  const Shell shell;
+  write_build(shell, "build");
+  const std::string page = shell.ok("aieutil examine --design build -f html");
+  CHECK(page == Containing{R"(data-from="0,1" data-to="0,2" data-name="in")"});
+  CHECK(page == Containing{"<option>program memory"});
 }
 
 TEST_CASE("reports that would not fit a page are cut, say so, and leave room for the next") {
