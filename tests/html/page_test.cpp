@@ -65,6 +65,18 @@ TEST_CASE("the page of a design needs no device, and draws its routes by name") 
   CHECK(page == Containing{"<option>program memory"});
 }
 
+TEST_CASE("the page of a check opens with its verdict, and has a hang on the array") {
+  const Shell shell;
+  compiled::CompiledDesign design = one_core_design("npu1", {1, 2, 3, 4});
+  design.sequences[0].operations.erase(design.sequences[0].operations.begin(), design.sequences[0].operations.end() - 1);
+  shell.write("final.xclbin", xclbin_bytes(design));
+  shell.write("insts.bin", instruction_bytes(design.geometry, design.sequences[0]));
+  const Outcome outcome = shell.run("aieutil check final.xclbin insts.bin -f html");
+  CHECK(outcome.status == 3);
+  CHECK(outcome.out == Containing{"<h1 class=bad>"});
+  CHECK(outcome.out == Containing{R"(<g class="tile error" data-tile="0,0")"});
+}
+
 TEST_CASE("reports that would not fit a page are cut, say so, and leave room for the next") {
   const auto print_reports = [](Page& page) {
     page.heading("Long");

@@ -88,7 +88,7 @@ void ArrayView::add_chain(std::span<const WaitStep> steps, const std::optional<S
     if (const auto next = std::ranges::find(steps, step.waits_for, &WaitStep::name); next != steps.end())
       wait.awaited = next->tile;
     if (wait.awaited == step.tile) wait.awaited.reset();
-    if (std::string& name = tiles[step.tile]; name.empty()) name = step.name;
+    tiles.try_emplace(step.tile, step.name);
     if (wait.awaited) tiles.try_emplace(*wait.awaited);
     chain.push_back(std::move(wait));
   }
@@ -100,6 +100,15 @@ void ArrayView::add_verdict(const BottleneckReport& report) {
     tiles.try_emplace(*cause, report.cause->name);
   }
   if (!report.cause || report.verdict == Verdict::deadlock || report.chain_is_cycle) add_chain(report.chain, report.cause);
+}
+
+void ArrayView::add_check(const check::CheckReport& report) {
+  add_chain(report.chain, std::nullopt);
+  for (const check::Finding& finding : report.findings) {
+    if (finding.severity != Severity::error || !finding.tile) continue;
+    tiles.try_emplace(*finding.tile);
+    errors[*finding.tile].emplace(name_of(finding.rule));
+  }
 }
 
 ArrayView view_design(const Design& design) {

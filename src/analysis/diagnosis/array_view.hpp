@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/check/report.hpp"
 #include "analysis/diagnosis/bottleneck.hpp"
 #include "analysis/errors/error_report.hpp"
 
@@ -39,6 +40,8 @@ struct ArrayView {
   void add_chain(std::span<const WaitStep> steps, const std::optional<Stage>& end);
   /// Its cause, and its chain unless that only leads to a stage that is slow.
   void add_verdict(const BottleneckReport& report);
+  /// Its chain, and as errors the findings that make the design hang.
+  void add_check(const check::CheckReport& report);
 };
 
 /// The tiles and routes of a design, in its own columns, shaded by how full each tile is.

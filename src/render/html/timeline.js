@@ -256,7 +256,7 @@ class Timeline {
     root.replaceChildren(document.getElementById('timeline-frame').content);
     this.lanes = root.querySelector('.lanes');
     this.ruler = root.querySelector('.ruler canvas');
-    root.querySelector('.ruler .labels').textContent = `share of what is shown and recorded \u2502 ${unit}`;
+    root.querySelector('.ruler .labels').textContent = `share of the view \u2502 ${unit}`;
     this.groups = [...document.getElementById('tracks').content.children].map(source => new Group(source, this));
     this.lanes.append(...this.groups.map(group => group.box));
     const hasFewRows = this.groups.reduce((rows, group) => rows + group.tracks.length, 0) <= 40;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/json.hpp"
 #include "base/text.hpp"
 #include "render/reports/bottleneck.hpp"
 
@@ -37,21 +36,6 @@ void print(const CheckReport& report, Page& page) {
   }
   if (shown < others.size())
     page.line(fmt::format("... and {}; --verbose shows all.", count_of(others.size() - shown, "more finding")));
-}
-
-Json report_json(const CheckReport& report) {
-  const auto finding_json = [&](const Finding& finding) {
-    return Json::object({{"rule", finding.rule},
-                         {"severity", finding.severity},
-                         {"message", finding.message},
-                         {"column", finding.tile ? Json(finding.tile->column) : Json()},
-                         {"row", finding.tile ? Json(finding.tile->row) : Json()},
-                         {"instruction", report.counts_lines ? std::nullopt : finding.instruction}});
-  };
-  return Json::object({{"verdict", report.verdict},
-                       {"summary", report.summary},
-                       {"findings", json_list(report.findings, finding_json)},
-                       {"chain", steps_json(report.chain, {})}});
 }
 
 }  // namespace aieutil::check
