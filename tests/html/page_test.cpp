@@ -68,7 +68,7 @@ TEST_CASE("the page of a design needs no device, and draws its routes by name") 
 TEST_CASE("the page of a check opens with its verdict, and has a hang on the array") {
   const Shell shell;
   compiled::CompiledDesign design = one_core_design("npu1", {1, 2, 3, 4});
-  design.sequences[0].operations.erase(design.sequences[0].operations.begin(), design.sequences[0].operations.end() - 1);
+  design.sequences[0].instructions.erase(design.sequences[0].instructions.begin(), design.sequences[0].instructions.end() - 1);
   shell.write("final.xclbin", xclbin_bytes(design));
   shell.write("insts.bin", instruction_bytes(design.geometry, design.sequences[0]));
   const Outcome outcome = shell.run("aieutil check final.xclbin insts.bin -f html");
