@@ -84,6 +84,8 @@ void ArrayView::add_errors(const errors::ErrorReport& report) {
 void ArrayView::add_chain(std::span<const WaitStep> steps, const std::optional<Stage>& end) {
   for (const WaitStep& step : steps) {
     Wait wait{.tile = step.tile, .text = step.name + " waits for " + step.waits_for};
+    for (const std::string& other : step.alternatives) wait.text += " or " + other;
+    if (step.is_inferred) wait.text += " (inferred)";
     if (end && end->name == step.waits_for) wait.awaited = end->tile;
     if (const auto next = std::ranges::find(steps, step.waits_for, &WaitStep::name); next != steps.end())
       wait.awaited = next->tile;
