@@ -144,27 +144,21 @@ void run_configure(Invocation& invocation) {
 
   Configuration configuration(invocation, transaction || (arguments.has("dry-run") && arguments.has("verbose")));
   configure::Summary& summary = configuration.summary();
+  std::string bytes;
   try {
     configuration.run();
+    if (transaction && summary.changes) bytes = configure::transaction_of(summary);
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {
     // So that JSON carries it too.
     summary.diagnostics.error({}, error.what());
-  }
-  if (transaction && summary.trace && !summary.trace->streams.empty()) {
-    summary.diagnostics.note(
-        {},
-        fmt::format("run the transaction as a call of its own, with {} of {}, zeroed, as its buffer arguments; within "
-                    "the application's call, trace would overwrite the application's buffers",
-                    count_of(summary.trace->streams.size(), "trace buffer"),
-                    format_bytes(summary.trace->streams.front().bytes)));
+    summary.outcome = Outcome::failed;
   }
   invocation.tell(summary.diagnostics);
   if (summary.outcome == Outcome::failed) invocation.status = exit_failed;
   if (summary.outcome == Outcome::failed && destination.format() != Format::json) return;
 
-  const std::string bytes = transaction ? configure::transaction_of(*summary.changes, *summary.design) : "";
   if (!arguments.has("verbose")) summary.changes.reset();
   destination.deliver(Rendering{
       .text = [&](Page& page) { print(summary, page); },

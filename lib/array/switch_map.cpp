@@ -107,6 +107,16 @@ std::vector<SwitchLink> SwitchMap::links_of(TilePort port) {
   return links;
 }
 
+std::optional<std::uint32_t> SwitchMap::slot_for(TilePort slave, unsigned packet_id) {
+  const unsigned index = *switch_at(slave.tile).index_of(slave.port);
+  if (!routes_packets(configuration(slave.tile, PortRole::slave, index))) return std::nullopt;
+  for (unsigned number = 0; number < SwitchRegisters::slots_per_slave; ++number) {
+    const std::uint32_t slot = read_(slave.tile, switch_at(slave.tile).slot(index, number));
+    if (bit(packet_id).is_set(ids_matching(slot))) return slot;
+  }
+  return std::nullopt;
+}
+
 SwitchPath SwitchMap::follow(TilePort first, PacketIds ids, bool as_packets) {
   if (!is_readable(first.tile)) return {{first}, {{.kind = RouteEnd::Kind::unreadable, .at = first}}, true};
   SwitchPath path;

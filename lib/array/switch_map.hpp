@@ -75,6 +75,9 @@ class SwitchMap {
   /// The ports of the same switch that a slave feeds, or that feed a master.
   [[nodiscard]] std::vector<SwitchLink> links_of(TilePort port);
 
+  /// The first slot of a slave that matches a packet. Nothing unless the slave is one that routes packets.
+  [[nodiscard]] std::optional<std::uint32_t> slot_for(TilePort slave, unsigned packet_id);
+
   /// Where the words that enter by a slave port go. A loop is walked once and has no end.
   [[nodiscard]] std::vector<RouteEnd> downstream(TilePort slave) { return follow(slave, all_packet_ids, true).ends; }
   /// Where the words that leave by a master port come from: one source for a circuit, any number for packets.

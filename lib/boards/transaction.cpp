@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 
-#include "arch/dma.hpp"
 #include "base/error.hpp"
 
 namespace aieutil::boards {
@@ -24,6 +23,7 @@ struct WriteOperation {
 };
 static_assert(sizeof(WriteOperation) == WriteOperation{}.bytes);
 
+/// With the code 4 it polls.
 struct MaskWriteOperation {
   std::uint64_t code = 3;
   std::uint64_t address;
@@ -31,13 +31,20 @@ struct MaskWriteOperation {
 };
 static_assert(sizeof(MaskWriteOperation) == MaskWriteOperation{}.bytes && offsetof(MaskWriteOperation, bytes) == 24);
 
-/// A block write of one interface descriptor.
-struct DescriptorOperation {
+/// Its words follow, and count among its bytes.
+struct BlockOperation {
   std::uint64_t code = 1;
-  std::uint32_t address, bytes = 48;
-  DescriptorWords words;
+  std::uint32_t address, bytes;
 };
-static_assert(sizeof(DescriptorOperation) == DescriptorOperation{}.bytes && offsetof(DescriptorOperation, words) == 16);
+static_assert(sizeof(BlockOperation) == 16);
+
+struct WaitOperation {
+  std::uint32_t code = 128, bytes = 16;
+  std::uint8_t is_mm2s, row, column;
+  std::array<std::uint8_t, 2> unused{};
+  std::uint8_t rows, columns, channel;
+};
+static_assert(sizeof(WaitOperation) == WaitOperation{}.bytes);
 
 /// Puts the address of a kernel argument, plus `addend`, into a descriptor.
 struct PatchOperation {
@@ -53,53 +60,80 @@ std::string_view record_bytes(const Record& record) {
   return {reinterpret_cast<const char*>(&record), sizeof record};
 }
 
+struct OperationEncoder {
+  const Geometry& geometry;
+  std::string bytes;
+  std::uint32_t count = 0;
+
+  void operator()(const compiled::RegisterWrite& write) {
+    if (write.mask == UINT32_MAX && write.words.size() > 1) {
+      append(BlockOperation{.address = static_cast<std::uint32_t>(address_of(write.tile, write.offset)),
+                            .bytes = static_cast<std::uint32_t>(sizeof(BlockOperation) + 4 * write.words.size())});
+      for (const std::uint32_t& word : write.words) bytes += record_bytes(word);
+      return;
+    }
+    for (std::size_t word = 0; word < write.words.size(); ++word) {
+      const std::uint64_t address = address_of(write.tile, write.offset_of(word));
+      if (write.mask == UINT32_MAX) {
+        append(WriteOperation{.address = address, .value = write.words[word]});
+      } else {
+        append(MaskWriteOperation{.address = address, .value = write.words[word], .mask = write.mask});
+      }
+    }
+  }
+  void operator()(const compiled::RegisterPoll& poll) {
+    append(MaskWriteOperation{
+        .code = 4, .address = address_of(poll.tile, poll.offset), .value = poll.value, .mask = poll.mask});
+  }
+  void operator()(const compiled::TokenWait& wait) {
+    append(WaitOperation{.is_mm2s = wait.channel.direction == DmaDirection::mm2s,
+                         .row = wait.tile.row.value,
+                         .column = wait.tile.column.value,
+                         .rows = wait.rows,
+                         .columns = wait.columns,
+                         .channel = wait.channel.number});
+  }
+  void operator()(const compiled::AddressPatch& patch) {
+    append(PatchOperation{
+        .address = address_of(patch.tile, patch.offset), .argument = patch.argument, .addend = patch.addend});
+  }
+  [[noreturn]] void operator()(const compiled::ConfigurationLoad& /*load*/) const {
+    throw Error(
+        "the design's instructions load a configuration, which would wipe the trace; give the xclbin and the "
+        "instruction file of a build that is not a full ELF");
+  }
+  [[noreturn]] void operator()(const compiled::OtherOperation& other) const {
+    throw Error(
+        "the design's instructions have an operation {:#x}, which cannot be copied; give the xclbin alone, and "
+        "run the transaction as a call of its own",
+        other.code);
+  }
+
+  [[nodiscard]] std::uint64_t address_of(Tile tile, Offset offset) const {
+    return geometry.tile_address(PartitionColumn{tile.column.value}, tile.row) + offset.value;
+  }
+  void append(const auto& operation) {
+    bytes += record_bytes(operation);
+    ++count;
+  }
+};
+
 }  // namespace
 
-TransactionWriter::TransactionWriter(Geometry geometry, Partition partition)
-    : geometry_(geometry), partition_(partition) {
+std::string transaction_bytes(const Geometry& geometry, std::uint8_t columns,
+                              std::span<const compiled::Operation> operations) {
   if (geometry.platform != Platform::ryzen_ai) {
     throw Error("only Ryzen AI runs transaction files; choose --board npu1 or npu2");
   }
-}
-
-template <typename Operation>
-void TransactionWriter::append(const Operation& operation) {
-  operations_ += record_bytes(operation);
-  ++count_;
-}
-
-std::uint64_t TransactionWriter::address_of(Tile tile, Offset offset) const {
-  const std::optional<PartitionColumn> column = partition_.locate(tile.column);
-  if (!column || !geometry_.contains(tile)) throw Error("tile {} is not in the design's columns", to_string(tile));
-  return geometry_.tile_address(*column, tile.row) + offset.value;
-}
-
-void TransactionWriter::write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) {
-  if (mask == UINT32_MAX) return append(WriteOperation{.address = address_of(tile, offset), .value = value});
-  if (mask != 0) append(MaskWriteOperation{.address = address_of(tile, offset), .value = value & mask, .mask = mask});
-}
-
-void TransactionWriter::write_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor,
-                                         std::uint32_t argument) {
-  const DmaRegisters& dma = dma_of(geometry_.generation, TileKind::interface);
-  Descriptor unplaced = descriptor;
-  unplaced.byte_address = 0;
-  append(DescriptorOperation{.address = static_cast<std::uint32_t>(address_of(tile, dma.descriptor(index, 0))),
-                             .words = encode_descriptor(geometry_.generation, TileKind::interface, unplaced)});
-  constexpr unsigned address_word = 1;
-  append(PatchOperation{.address = address_of(tile, dma.descriptor(index, address_word)),
-                        .argument = argument,
-                        .addend = descriptor.byte_address});
-}
-
-std::string TransactionWriter::bytes() const {
-  const TransactionHeader header{.generation = static_cast<std::uint8_t>(geometry_.family().hw_gen),
-                                 .rows = geometry_.rows,
-                                 .columns = partition_.width,
-                                 .memory_rows = geometry_.memory_rows,
-                                 .operations = count_,
-                                 .bytes = static_cast<std::uint32_t>(sizeof(TransactionHeader) + operations_.size())};
-  return std::string(record_bytes(header)) + operations_;
+  OperationEncoder encoder{geometry};
+  for (const compiled::Operation& operation : operations) std::visit(encoder, operation);
+  const TransactionHeader header{.generation = static_cast<std::uint8_t>(geometry.family().hw_gen),
+                                 .rows = geometry.rows,
+                                 .columns = columns,
+                                 .memory_rows = geometry.memory_rows,
+                                 .operations = encoder.count,
+                                 .bytes = static_cast<std::uint32_t>(sizeof(TransactionHeader) + encoder.bytes.size())};
+  return std::string(record_bytes(header)) + encoder.bytes;
 }
 
 }  // namespace aieutil::boards

@@ -42,19 +42,21 @@ void run_transaction(const std::string& bytes, sim::Simulator& silicon, std::vec
 
 }  // namespace
 
-TEST_CASE("a transaction has the layout of format 0.1, with columns counted from the partition") {
-  boards::TransactionWriter writer(find_board("npu1")->geometry, {ArrayColumn{1}, 4});
-  writer.write(tile_at(2, 3), Offset{0x340D0}, UINT32_MAX, 0x7A0000);
-  writer.write(tile_at(1, 0), Offset{0x1F004}, 0xC0, 0x7F);
-  writer.write(tile_at(1, 0), Offset{0x1F004}, 0, 0x7F);
-  writer.write_descriptor(tile_at(1, 0), 15, {.byte_address = 0x1000, .words = 2048}, 4);
+TEST_CASE("a transaction has the layout of format 0.1") {
+  const std::vector<compiled::Operation> operations{
+      compiled::RegisterWrite{tile_at(1, 3), Offset{0x340D0}, {0x7A0000}},
+      compiled::RegisterWrite{tile_at(0, 0), Offset{0x1F004}, {0x40}, 0xC0},
+      compiled::RegisterWrite{tile_at(0, 0), Offset{0x1D1E0}, {2048, 0, 0, 0, 0, 0, 0, 0x02000000}},
+      compiled::AddressPatch{tile_at(0, 0), Offset{0x1D1E4}, 4, 0x1000},
+      compiled::TokenWait{tile_at(2, 0), {DmaDirection::mm2s, 1}}};
   // clang-format off
-  CHECK(words_of(writer.bytes()) == std::vector<std::uint32_t>{
-      0x06030100, 0x0104, 4, 168,
+  CHECK(words_of(boards::transaction_bytes(find_board("npu1")->geometry, 4, operations)) == std::vector<std::uint32_t>{
+      0x06030100, 0x0104, 5, 184,
       0, 0, 0x023340D0, 0, 0x7A0000, 24,
       3, 0, 0x1F004, 0, 0x40, 0xC0, 32, 0,
       1, 0, 0x1D1E0, 48, 2048, 0, 0, 0, 0, 0, 0, 0x02000000,
-      129, 48, 0, 0, 0, 0, 0x1D1E4, 0, 4, 0, 0x1000, 0});
+      129, 48, 0, 0, 0, 0, 0x1D1E4, 0, 4, 0, 0x1000, 0,
+      128, 16, 0x020001, 0x01010100});
   // clang-format on
 }
 
@@ -78,12 +80,13 @@ TEST_CASE("on Ryzen AI a transaction sets up a trace, and -i decodes the buffer 
   }
 }
 
-TEST_CASE("a transaction is refused for Versal, and for a tile outside the design's columns") {
-  const Geometry versal = find_board("vek280")->geometry;
-  CHECK(error_from([&] { boards::TransactionWriter(versal, versal.whole_array()); }) == Containing{"only Ryzen AI"});
-  boards::TransactionWriter writer(find_board("npu2")->geometry, {ArrayColumn{0}, 4});
-  CHECK(words_of(writer.bytes()).front() == 0x06040100);
-  CHECK(error_from([&] { writer.write(tile_at(4, 2), Offset{0}, 1, 1); }) == Containing{"(4,2)"});
+TEST_CASE("a transaction is refused for Versal, and for an operation that it cannot carry") {
+  const auto refusal = [](const char* board, const compiled::Operation& operation) {
+    return error_from([&] { (void)boards::transaction_bytes(find_board(board)->geometry, 1, {&operation, 1}); });
+  };
+  CHECK(refusal("vek280", compiled::TokenWait{}) == Containing{"only Ryzen AI"});
+  CHECK(refusal("npu2", compiled::ConfigurationLoad{}) == Containing{"would wipe the trace"});
+  CHECK(refusal("npu2", compiled::OtherOperation{.code = 6}) == Containing{"operation 0x6, which cannot be copied"});
 }
 
 }  // namespace aieutil::testing

@@ -149,7 +149,8 @@ TEST_CASE("without a device the units and the design's trace channels are still 
     const trace_setup::TraceSetup setup = trace_setup::set_up(
         *plan_of(Purpose::trace, trace_functions, rig.design).trace, rig.design, {}, staging, diagnostics);
     CHECK_FALSE(diagnostics.has_errors());
-    CHECK(lines_of(diagnostics) == Containing{"note: without a device, trace routes cannot be checked"});
+    CHECK(lines_of(diagnostics) ==
+          Containing{"note: without a device or the design's binary, trace routes cannot be checked"});
     CHECK(setup.units.size() == 4);
     CHECK(staging.finish().descriptors.size() == rig.design.trace_channels.size());
     CHECK(setup.streams.empty() != compiled);

@@ -12,12 +12,6 @@ bool opens_with_start(const Packet& packet) {
   return !packet.payload.empty() && packet.payload.front() >> 26 == 0b111100;
 }
 
-/// What our own instructions push the end of a trace out with: a run that stops as soon as it has started.
-bool is_flush(const Packet& packet) {
-  return PacketHeader::type_field.get(packet.header) == padding_packet_type && opens_with_start(packet) &&
-         packet.payload.size() > 3 && packet.payload[2] >> 26 == 0b110111 && packet.payload[3] == 0xFEFEFEFE;
-}
-
 /// Sends each packet to its unit's decoder.
 class Demultiplexer {
  public:
@@ -26,7 +20,6 @@ class Demultiplexer {
 
   /// `damaged_places` is how many the recording has shown so far.
   void deliver(const Packet& packet, std::size_t buffer, std::uint64_t damaged_places) {
-    if (is_flush(packet)) return;
     const Tile tile = packet.unit.tile;
     std::uint16_t& number = numbers_[(tile.column.value * Geometry::most_rows + tile.row.value) * all_modules.size() +
                                      static_cast<std::size_t>(packet.unit.module)];

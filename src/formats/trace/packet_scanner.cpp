@@ -21,6 +21,12 @@ inline std::optional<Module> module_in_header(std::uint32_t word) {
 
 bool is_padding(std::uint32_t word) { return word == 0 || word == host_padding_word; }
 
+/// What our own instructions push the end of a trace out with: a Start frame and a Stop, under a type of their own.
+bool is_flush(std::span<const std::uint32_t> packet) {
+  const std::optional<PacketHeader> header = PacketHeader::decode(packet[0]);
+  return header && header->label.type == padding_packet_type && packet[1] >> 26 == 0b111100;
+}
+
 }  // namespace
 
 PacketScanner::PacketScanner(const TraceBuffer& buffer)
@@ -122,6 +128,8 @@ bool PacketScanner::next(Packet& packet) {
     if (at_unwritten_packet()) {
       position_ += std::min<std::size_t>(trace_packet_words, words_ahead());
       ++health_.unwritten_packets;
+    } else if (words_ahead() >= trace_packet_words && is_flush({&words_[position_], trace_packet_words})) {
+      position_ += trace_packet_words;
     } else {
       resynchronise(module ? Damage::Kind::short_packet : Damage::Kind::no_header, 1);
     }

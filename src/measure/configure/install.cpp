@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/stop_signals.hpp"
+#include "measure/configure/compiled_run.hpp"
 #include "measure/configure/removal.hpp"
 #include "measure/profile/set_up.hpp"
 #include "measure/staging/staging.hpp"
@@ -183,6 +184,7 @@ Staged rehearse(const Plan& plan, const Design& design, const Options& options, 
   Staged staged;
   if (device == nullptr) {
     Staging staging(design.geometry);
+    if (design.compiled && plan.trace) assume_design(*design.compiled, design.partition, staging);
     stage(plan, design, options, {}, staging, staged, diagnostics);
     return staged;
   }

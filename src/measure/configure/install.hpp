@@ -13,7 +13,8 @@ namespace aieutil::configure {
                                             const Options& options, Device& device, LedgerStore& store,
                                             Diagnostics& diagnostics);
 
-/// What `install` would write. Nothing changes. With no device, the array is taken to be freshly loaded.
+/// What `install` would write. Nothing changes. With no device, the array is taken to be freshly loaded: for a trace,
+/// with the design's binary if that is known.
 [[nodiscard]] Staged rehearse(const Plan& plan, const Design& design, const Options& options, Device* device,
                               const Ledger& ledger, Diagnostics& diagnostics);
 

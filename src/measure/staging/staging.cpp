@@ -27,7 +27,7 @@ Staging::~Staging() {
 }
 
 bool Staging::is_gated(Tile tile) {
-  if (device_ == nullptr) return false;
+  if (device_ == nullptr) return knows_design() && tile.row > top_rows_[tile.column];
   const auto known = gated_.find(tile);
   return known != gated_.end() ? known->second : gated_.emplace(tile, device_->is_gated(tile)).first->second;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
@@ -32,8 +33,9 @@ class Staging final : public RegisterAccess {
   ~Staging() override;
 
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }
-  /// False if registers say nothing about the design, such as its routes.
   [[nodiscard]] bool has_device() const { return device_ != nullptr; }
+  /// False if registers say nothing about the design, such as its routes.
+  [[nodiscard]] bool knows_design() const { return has_device() || !top_rows_.empty(); }
   [[nodiscard]] bool is_gated(Tile tile);
 
   [[nodiscard]] std::uint32_t read(Tile tile, Offset offset) override;
@@ -55,6 +57,10 @@ class Staging final : public RegisterAccess {
   [[nodiscard]] MoverAccess* movers() { return device_ != nullptr ? device_->movers() : nullptr; }
   void write_descriptor(Tile tile, std::uint8_t index, const Descriptor& descriptor, BufferId buffer);
 
+  /// Without a device: a write that the design makes, and a tile that it uses. Once one is known, those above the
+  /// highest of each column count as gated.
+  void assume(const RegisterWrite& write) { overlay(write); }
+  void assume_clock(Tile tile) { top_rows_[tile.column] = std::max(top_rows_[tile.column], tile.row); }
   /// Makes the array look as it will once `previous` is off it, and its resources available to `take`.
   void replace(const Holdings& previous);
   /// Keeps off what another configuration of ours holds. It matters in a dry run, which asks no resource manager.
@@ -77,6 +83,7 @@ class Staging final : public RegisterAccess {
   Mode mode_ = Mode::dry_run;
   std::map<Address, std::uint32_t> registers_;
   std::map<Tile, bool> gated_;
+  std::map<ArrayColumn, AbsoluteRow> top_rows_;
   Changes changes_;
   std::set<Resource> taken_;
   /// Still reserved for the configuration being replaced.

@@ -5,18 +5,6 @@ namespace {
 
 constexpr std::string_view recompile = "compile with --event-trace-port=gmio";
 
-/// The channel behind an interface tile's SOUTH port, unless the port is wired past the DMA.
-std::optional<Sink> sink_behind(TilePort port, const Sinks& sinks, Staging& staging) {
-  const std::optional<DmaChannel> channel =
-      channel_behind(staging.geometry().generation, TileKind::interface, port.port);
-  if (!channel || !staging.geometry().has_interface_dma(port.tile.column)) return std::nullopt;
-  const Sink sink{port.tile, *channel};
-  // XRT's flow turns the multiplexer only when it starts a trace.
-  const bool turned = staging.read_field(port.tile, interface_multiplexer(staging.geometry().generation, *channel)) ==
-                      multiplexer_to_dma;
-  return turned || sinks.declared(sink) != nullptr ? std::optional(sink) : std::nullopt;
-}
-
 CompiledRoute judge_end(const RouteEnd& end, Sinks& sinks, Staging& staging) {
   const std::string place = fmt::format("{} of {}", to_string(end.at.port), to_string(end.at.tile));
   if (end.kind != RouteEnd::Kind::endpoint) {
@@ -40,12 +28,29 @@ CompiledRoute judge_end(const RouteEnd& end, Sinks& sinks, Staging& staging) {
 
 }  // namespace
 
+std::optional<Sink> sink_behind(TilePort port, const Sinks& sinks, Staging& staging) {
+  const std::optional<DmaChannel> channel =
+      channel_behind(staging.geometry().generation, TileKind::interface, port.port);
+  if (!channel || !staging.geometry().has_interface_dma(port.tile.column)) return std::nullopt;
+  const Sink sink{port.tile, *channel};
+  // XRT's flow turns the multiplexer only when it starts a trace.
+  const bool turned = staging.read_field(port.tile, interface_multiplexer(staging.geometry().generation, *channel)) ==
+                      multiplexer_to_dma;
+  return turned || sinks.declared(sink) != nullptr ? std::optional(sink) : std::nullopt;
+}
+
 CompiledRoute follow_compiled_route(Unit unit, SwitchMap& switches, Sinks& sinks, Staging& staging) {
   CompiledRoute route{.problem = "the compiled trace route runs in a circle"};
   bool has_endpoint = false;
-  for (const RouteEnd& end : switches.downstream(trace_port_of(unit))) {
+  const std::vector<RouteEnd> ends = switches.downstream(trace_port_of(unit));
+  for (const RouteEnd& end : ends) {
     CompiledRoute judged = judge_end(end, sinks, staging);
-    if (judged.problem.empty()) return judged;
+    if (judged.problem.empty()) {
+      PacketIds own = judged.ids;
+      for (const RouteEnd& other : ends) own &= other.at == end.at ? all_packet_ids : ~other.ids;
+      if (own != 0) judged.ids = own;
+      return judged;
+    }
     // A branch that leads somewhere says more than one that breaks off.
     if (!has_endpoint) route = std::move(judged);
     has_endpoint = has_endpoint || end.kind == RouteEnd::Kind::endpoint;

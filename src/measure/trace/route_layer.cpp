@@ -36,17 +36,50 @@ RouteLayer::RouteLayer(Partition partition, SwitchMap& switches, Sinks& sinks, S
   }
 }
 
-std::optional<Sink> RouteLayer::lay(Unit unit) {
+std::optional<RouteLayer::Destination> RouteLayer::lay(Unit unit) {
   const auto is_crowded = [this](const auto& load) { return load.second >= most_load_; };
   std::vector<Hop> hops = search(trace_port_of(unit));
-  while (hops.empty() && std::ranges::any_of(loads_, is_crowded)) {
-    most_load_ += most_load_ / 2;
+  while (hops.empty()) {
+    if (std::ranges::any_of(loads_, is_crowded)) {
+      most_load_ += most_load_ / 2;
+    } else if (!std::exchange(has_adopted_, true)) {
+      adopt_compiled_routes();
+    } else {
+      return std::nullopt;
+    }
     dead_ends_.clear();
     hops = search(trace_port_of(unit));
   }
-  const std::optional<Sink> sink = hops.empty() ? std::nullopt : sink_through(hops.back());
-  if (sink) build(hops, *sink);
-  return sink;
+  const Destination destination = *destination_through(hops.back());
+  build(hops, destination);
+  return destination;
+}
+
+void RouteLayer::adopt_compiled_routes() {
+  for (const auto& [source, end] : switches_.flows()) {
+    if (source.port.kind != PortKind::trace || end.drops_header || end.at.tile.row.value != 0) continue;
+    const std::optional<DmaChannel> channel =
+        channel_behind(staging_.geometry().generation, TileKind::interface, end.at.port);
+    if (!channel || loads_.contains({end.at.tile, *channel})) continue;
+    const Destination destination{{end.at.tile, *channel}, static_cast<std::uint8_t>(std::countr_zero(end.ids))};
+    const SwitchPath path = switches_.path_of(source, destination.packet_id);
+    if (path.is_broken || path.ends.size() != 1 || !sink_behind(end.at, sinks_, staging_) ||
+        !sinks_.obstacle(destination.sink).empty()) {
+      continue;
+    }
+    loads_[destination.sink] = 1;
+    for (std::size_t at = 0; at < path.ports.size(); at += 2)
+      adopt_hop(path.ports[at], path.ports[at + 1], destination);
+  }
+}
+
+/// A circuit has no slot, and cannot be joined.
+void RouteLayer::adopt_hop(TilePort slave, TilePort master, Destination destination) {
+  if (const std::optional<std::uint32_t> slot = switches_.slot_for(slave, destination.packet_id)) {
+    branches_[master] = {destination,
+                         {.select = static_cast<std::uint8_t>(SwitchRegisters::slot_select.get(*slot)),
+                          .arbiter = static_cast<std::uint8_t>(SwitchRegisters::slot_arbiter.get(*slot))}};
+  }
 }
 
 /// The other channel of a tile may have taken its last descriptor since the channels were listed.
@@ -70,15 +103,17 @@ std::vector<unsigned> RouteLayer::columns_to_go() {
 }
 
 /// Where packets end up that take this hop, if its master belongs to a tree with room or could be the root of one.
-std::optional<Sink> RouteLayer::sink_through(const Hop& hop) {
+std::optional<RouteLayer::Destination> RouteLayer::destination_through(const Hop& hop) {
   if (const auto branch = branches_.find(hop.exit()); branch != branches_.end()) {
-    return has_room(branch->second.sink) ? std::optional(branch->second.sink) : std::nullopt;
+    const Destination destination = branch->second.destination;
+    return has_room(destination.sink) ? std::optional(destination) : std::nullopt;
   }
   if (hop.slave.tile.row.value != 0) return std::nullopt;
   const std::optional<DmaChannel> channel =
       channel_behind(staging_.geometry().generation, TileKind::interface, hop.master);
   if (!channel || !has_room({hop.slave.tile, *channel}) || !has_arbiter_for(hop)) return std::nullopt;
-  return Sink{hop.slave.tile, *channel};
+  if (!switches_.is_unused(hop.exit())) return std::nullopt;
+  return Destination{.sink = {hop.slave.tile, *channel}};
 }
 
 /// Each passage through a switch takes an arbiter.
@@ -100,7 +135,7 @@ std::vector<Hop> RouteLayer::search(TilePort start) {
   };
   std::vector<Hop> hops =
       find_route(staging_.geometry(), {&start, 1},
-                 {.is_goal = [&](const Hop& hop) { return sink_through(hop).has_value(); },
+                 {.is_goal = [&](const Hop& hop) { return destination_through(hop).has_value(); },
                   .cost = cost,
                   .least_cost_from = [&](Tile tile) { return tile.row.value + sideways[tile.column.value]; }});
   if (hops.empty()) dead_ends_.merge(reached);
@@ -108,20 +143,20 @@ std::vector<Hop> RouteLayer::search(TilePort start) {
 }
 
 /// From the sink's end, so that no port is opened before the way beyond it is.
-void RouteLayer::build(const std::vector<Hop>& hops, Sink sink) {
+void RouteLayer::build(const std::vector<Hop>& hops, Destination destination) {
   for (auto hop = hops.rbegin(); hop != hops.rend(); ++hop) {
     const Tile tile = hop->slave.tile;
-    const auto [branch, is_new] = branches_.try_emplace(hop->exit(), Branch{.sink = sink});
-    std::uint8_t& arbiter = branch->second.arbiter;
+    const auto [branch, is_new] = branches_.try_emplace(hop->exit(), Branch{.destination = destination});
+    std::uint8_t& arbiter = branch->second.slot.arbiter;
     if (is_new) {
       arbiter = static_cast<std::uint8_t>(std::countr_zero(free_arbiters(switches_, tile)));
       driver_.enable_packet_master(tile, hop->master, {.arbiter = arbiter, .selects = 1});
     }
-    driver_.enable_slave_slot(tile, hop->slave.port, {.arbiter = arbiter});
+    driver_.enable_slave_slot(tile, hop->slave.port, branch->second.slot);
     driver_.enable_packet_slave(tile, hop->slave.port);
   }
-  ++loads_[sink];
-  sinks_.take(sink);
+  ++loads_[destination.sink];
+  sinks_.take(destination.sink);
 }
 
 }  // namespace aieutil::trace_setup

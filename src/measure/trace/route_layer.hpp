@@ -12,29 +12,39 @@
 namespace aieutil::trace_setup {
 
 /// Lays packet routes from trace units to free interface channels. The routes form a tree for each channel, of ports
-/// and arbiters that nothing else uses, so that trace can never hold up the design's own streams.
+/// and arbiters that nothing else uses, so that trace can never hold up the design's own streams. Only
+/// where there is no such way does a route join one that the design has for trace.
 class RouteLayer {
  public:
   RouteLayer(Partition partition, SwitchMap& switches, Sinks& sinks, Staging& staging);
 
-  /// Stages a route from the unit's trace port, which must be unused, and takes the sink. Any packet id will pass.
-  [[nodiscard]] std::optional<Sink> lay(Unit unit);
+  struct Destination {
+    Sink sink;
+    /// One that gets there.
+    std::uint8_t packet_id = 0;
+  };
+
+  /// Stages a route from the unit's trace port, which must be unused, and takes the sink.
+  [[nodiscard]] std::optional<Destination> lay(Unit unit);
   /// Whether the partition has a channel that routes could end at.
   [[nodiscard]] bool has_sinks() const { return !loads_.empty(); }
 
  private:
   /// A master port that belongs to one of the trees.
   struct Branch {
-    Sink sink;
-    std::uint8_t arbiter = 0;
+    Destination destination;
+    /// What leads to it.
+    SlaveSlot slot;
   };
 
   [[nodiscard]] std::vector<Hop> search(TilePort start);
-  [[nodiscard]] std::optional<Sink> sink_through(const Hop& hop);
+  [[nodiscard]] std::optional<Destination> destination_through(const Hop& hop);
+  void adopt_compiled_routes();
+  void adopt_hop(TilePort slave, TilePort master, Destination destination);
   [[nodiscard]] bool has_arbiter_for(const Hop& hop);
   [[nodiscard]] bool has_room(Sink sink);
   [[nodiscard]] std::vector<unsigned> columns_to_go();
-  void build(const std::vector<Hop>& hops, Sink sink);
+  void build(const std::vector<Hop>& hops, Destination destination);
 
   SwitchMap& switches_;
   Sinks& sinks_;
@@ -47,6 +57,7 @@ class RouteLayer {
   unsigned most_load_ = 16;
   /// Slave ports from which a search has found no way.
   std::set<TilePort> dead_ends_;
+  bool has_adopted_ = false;
 };
 
 }  // namespace aieutil::trace_setup

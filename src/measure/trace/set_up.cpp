@@ -1,6 +1,7 @@
 // From a plan to staged writes: which units, by which routes, into which buffers, and what starts them.
 #include <algorithm>
 #include <bit>
+#include <deque>
 #include <set>
 
 #include "base/text.hpp"
@@ -27,6 +28,8 @@ struct Candidate {
   std::optional<Sink> sink;
   bool to_mover = false;
   std::uint8_t packet_id = 0;
+
+  [[nodiscard]] bool is_routed() const { return sink || to_mover; }
 };
 
 bool reuses_buffers(const TracePlan& plan, const TraceOptions& options, Diagnostics& diagnostics) {
@@ -69,7 +72,7 @@ class Builder {
 
   TraceSetup build() {
     for (const PlanEntry& entry : plan_.entries) admit(entry);
-    if (staging_.has_device()) {
+    if (staging_.knows_design()) {
       route();
     } else {
       assume_routes();
@@ -115,12 +118,37 @@ class Builder {
         use_compiled_route(candidate);
       }
     }
-    if (options_.may_route) return lay_routes(unrouted);
+    const std::string lack = options_.may_route && !unrouted.empty()
+                                 ? lay_routes(unrouted)
+                                 : "the design has no trace route from here; add --route to lay one through unused "
+                                   "ports, or compile it with trace";
     for (const Candidate* candidate : unrouted) {
-      remarks_.add(Severity::error, *candidate->entry,
-                   "the design has no trace route from here; add --route to lay one through unused ports, or compile "
-                   "with --event-trace=runtime");
+      if (!candidate->is_routed()) do_without_route(*candidate, lack);
     }
+    // After an error they stay, so that it is the only one.
+    if (std::ranges::any_of(candidates_, &Candidate::is_routed))
+      std::erase_if(candidates_, std::not_fn(&Candidate::is_routed));
+  }
+
+  /// mlir-aie routes only the tiles that it is asked to, and mostly only their cores.
+  void do_without_route(const Candidate& candidate, const std::string& lack) {
+    const PlanEntry& entry = *candidate.entry;
+    const auto partner = std::ranges::find_if(candidates_, [&](const Candidate& other) {
+      return other.entry->unit.tile == entry.unit.tile && other.is_routed();
+    });
+    if (partner == candidates_.end()) {
+      const bool is_swept_up =
+          !entry.named && !options_.may_route && std::ranges::any_of(candidates_, &Candidate::is_routed);
+      return is_swept_up ? remarks_.skip(entry, lack) : remarks_.add(Severity::error, entry, lack);
+    }
+    if (partner->entry->mode != TraceMode::event_pc || partner->left_alone) {
+      return remarks_.add(Severity::warning, entry, "not traced: " + lack);
+    }
+    PlanEntry& moved = moved_entries_.emplace_back(entry);
+    moved.unit = partner->entry->unit;
+    partner->entry = &moved;
+    remarks_.add(Severity::note, entry,
+                 "only the core has a trace route, so its unit records these events, in place of program counters");
   }
 
   void use_compiled_route(Candidate& candidate) {
@@ -131,6 +159,12 @@ class Builder {
     if (route.sink) sinks_.take(*route.sink);
     candidate.sink = route.sink;
     candidate.to_mover = route.into_logic.has_value();
+    if (candidate.to_mover && !staging_.has_device()) {
+      remarks_.add(
+          Severity::note, *candidate.entry,
+          fmt::format("the trace route ends in the PL, below column {}; a board will use the xclbin's trace movers",
+                      route.into_logic->column.value));
+    }
     // The compiler's choice is kept if it passes: on a shared route another id might also reach other ends.
     const auto present = staging_.read_field(unit.tile, driver_.layout(unit).trace_packet_id());
     candidate.packet_id = static_cast<std::uint8_t>(
@@ -138,32 +172,31 @@ class Builder {
   }
 
   std::string problem_in_logic(Tile above) {
+    if (!staging_.has_device() && staging_.geometry().platform == Platform::versal) return "";
     if (!movers_) movers_ = find_movers(staging_, options_.replaces);
     if (movers_->obstacle.empty()) return "";
     return fmt::format("the compiled trace route ends in the PL, below column {}, but {}", above.column.value,
                        movers_->obstacle);
   }
 
-  void lay_routes(std::vector<Candidate*>& unrouted) {
-    if (unrouted.empty()) return;
+  /// Gives what to say of those that get none.
+  std::string lay_routes(std::vector<Candidate*>& unrouted) {
     // An interface tile's trace port has the fewest ways out, so it chooses first.
     std::ranges::stable_sort(unrouted, {}, [](const Candidate* candidate) {
       return std::pair(candidate->entry->unit.module != Module::interface, candidate->entry->unit);
     });
     RouteLayer layer(design_.partition, switches_, sinks_, staging_);
     for (Candidate* candidate : unrouted) {
-      candidate->sink = layer.lay(candidate->entry->unit);
-      if (candidate->sink) {
-        laid_.insert(*candidate->sink);
-        continue;
-      }
-      remarks_.add(
-          Severity::error, *candidate->entry,
-          fmt::format("no trace route can be laid: the design leaves no {}; {}",
-                      layer.has_sinks() ? "way through unused ports of clocked tiles to a free interface DMA channel"
-                                        : "S2MM channel of an interface DMA free",
-                      counters_instead));
+      const std::optional<RouteLayer::Destination> destination = layer.lay(candidate->entry->unit);
+      if (!destination) continue;
+      candidate->sink = destination->sink;
+      candidate->packet_id = destination->packet_id;
+      laid_.insert(destination->sink);
     }
+    return fmt::format("no trace route can be laid: the design leaves no {}; {}",
+                       layer.has_sinks() ? "way through unused ports of clocked tiles to a free interface DMA channel"
+                                         : "S2MM channel of an interface DMA free",
+                       counters_instead);
   }
 
   void assume_routes() {
@@ -177,7 +210,8 @@ class Builder {
                              fmt::format("the design's trace channel {} is left out: {}", to_string(sink), obstacle));
       }
     }
-    diagnostics_.note({}, "without a device, trace routes cannot be checked; " + outlook_for_routes(design_));
+    diagnostics_.note(
+        {}, "without a device or the design's binary, trace routes cannot be checked; " + outlook_for_routes(design_));
   }
 
   TraceSetup program() {
@@ -263,7 +297,7 @@ class Builder {
 
   /// Units that were set up at compile time send to the same buffer, whether or not the plan mentions them.
   void adopt_other_senders(Sink sink, std::vector<StreamUnit>& units) {
-    if (!staging_.has_device()) return;
+    if (!staging_.knows_design()) return;
     for (const Unit unit : units_feeding(sink, switches_, staging_.geometry())) {
       const auto is_known = [&](const StreamUnit& known) { return known.traced.unit == unit; };
       if (std::ranges::none_of(units, is_known) && is_set_up(unit)) units.push_back(adopt(unit, sink));
@@ -322,6 +356,7 @@ class Builder {
   std::optional<FreeMovers> movers_;
   Remarks remarks_;
   std::vector<Candidate> candidates_;
+  std::deque<PlanEntry> moved_entries_;
   std::set<Sink> laid_;
 };
 

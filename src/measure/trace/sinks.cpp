@@ -74,6 +74,7 @@ std::string Sinks::obstacle(Sink sink) {
       return "it carries the design's port " + quote(port.name);
   }
   if (!was_ours(sink) && unfinished_tasks(staging_, geometry.generation, sink) != 0) {
+    if (!staging_.has_device()) return "the design has a transfer of its own on it";
     return "another program has a transfer running on it; if that is XRT, set aie_trace = false for the application";
   }
   if (free_descriptors(sink).size() < descriptors_each_) return "its tile has no free buffer descriptor";

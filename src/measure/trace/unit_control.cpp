@@ -2,15 +2,10 @@
 
 #include <algorithm>
 
-#include "driver/driver.hpp"
+#include "measure/trace/sinks.hpp"
 
 namespace aieutil::trace_setup {
 namespace {
-
-std::array<Offset, 4> unit_offsets(const ModuleRegisters& layout) {
-  return {layout.trace_start().offset, layout.trace_packet_id().offset, layout.trace_slot(0).offset,
-          layout.trace_slot(4).offset};
-}
 
 void start_by_host(Driver& driver, const StreamUnit& unit, TraceMode mode) {
   driver.set_trace_control(unit.traced.unit, *unit.host_event, event_none, mode);
@@ -43,7 +38,18 @@ StreamUnit* find_sender(TraceSetup& setup, Sink sink, bool left_alone) {
   return found == setup.units.end() ? nullptr : &*found;
 }
 
+void restore_unit(const StreamUnit& unit, RegisterAccess& registers, const Geometry& geometry) {
+  const std::array<Offset, 4> offsets = unit_offsets(registers_of(geometry.generation, unit.traced.unit.module));
+  for (std::size_t at = offsets.size(); at-- > 0;)
+    registers.write(unit.traced.unit.tile, offsets[at], unit.registers[at]);
+}
+
 }  // namespace
+
+std::array<Offset, 4> unit_offsets(const ModuleRegisters& layout) {
+  return {layout.trace_start().offset, layout.trace_packet_id().offset, layout.trace_slot(0).offset,
+          layout.trace_slot(4).offset};
+}
 
 UnitRegisters read_unit_registers(Unit unit, RegisterAccess& registers, const Geometry& geometry) {
   UnitRegisters values{};
@@ -81,7 +87,6 @@ void force_padding(TraceSetup& setup, Sink sink, RegisterAccess& registers) {
   if (borrowed == nullptr || find_sender(setup, sink, false) != nullptr) return send_padding(setup, sink, registers);
   Driver driver(registers, setup.geometry);
   const Unit unit = borrowed->traced.unit;
-  const std::array<Offset, 4> offsets = unit_offsets(driver.layout(unit));
   // A unit that runs need only be stopped for a moment: that sends a packet too.
   if (driver.trace_state(unit) == TraceState::idle) {
     run_empty(*borrowed, registers, setup.geometry);
@@ -89,7 +94,32 @@ void force_padding(TraceSetup& setup, Sink sink, RegisterAccess& registers) {
     stop_by_host(driver, *borrowed, borrowed->traced.mode);
     start_by_host(driver, *borrowed, borrowed->traced.mode);
   }
-  for (std::size_t at = 0; at < offsets.size(); ++at) registers.write(unit.tile, offsets[at], borrowed->registers[at]);
+  restore_unit(*borrowed, registers, setup.geometry);
+}
+
+void prepare_blindly(const TraceSetup& setup, RegisterAccess& registers) {
+  for (const TraceStream& stream : setup.streams) {
+    registers.write_field(stream.sink.tile, finish_on_last_word(setup.geometry.generation, stream.sink), 0);
+  }
+}
+
+void end_blindly(TraceSetup setup, RegisterAccess& registers) {
+  Driver driver(registers, setup.geometry);
+  std::erase_if(setup.units, [](const StreamUnit& unit) { return unit.left_alone; });
+  for (const StreamUnit& unit : setup.units) {
+    driver.set_trace_control(unit.traced.unit, event_none, *unit.host_event, unit.traced.mode);
+  }
+  for (const StreamUnit& unit : setup.units) driver.generate(unit.traced.unit, *unit.host_event);
+  for (const TraceStream& stream : setup.streams) {
+    const StreamUnit* sender = find_sender(setup, stream.sink, false);
+    if (sender == nullptr) continue;
+    // The first pushes the last packets through, and the second ends the transfer.
+    run_empty(*sender, registers, setup.geometry);
+    registers.write_field(stream.sink.tile, finish_on_last_word(setup.geometry.generation, stream.sink), 1);
+    run_empty(*sender, registers, setup.geometry);
+  }
+  // Whoever decodes the trace learns the slots from what these instructions leave in the registers.
+  for (const StreamUnit& unit : setup.units) restore_unit(unit, registers, setup.geometry);
 }
 
 }  // namespace aieutil::trace_setup

@@ -7,6 +7,8 @@
 
 namespace aieutil::trace_setup {
 
+/// Those of `UnitRegisters`.
+[[nodiscard]] std::array<Offset, 4> unit_offsets(const ModuleRegisters& layout);
 [[nodiscard]] UnitRegisters read_unit_registers(Unit unit, RegisterAccess& registers, const Geometry& geometry);
 
 /// Notes each unit's state and stops those that run, which makes them send their last packet. One that has not started
@@ -18,5 +20,10 @@ void send_padding(TraceSetup& setup, Sink sink, RegisterAccess& registers);
 
 /// The same, but a unit that is left alone will do if there is no other; it is put back as it was.
 void force_padding(TraceSetup& setup, Sink sink, RegisterAccess& registers);
+
+// For firmware, which only writes. The first goes before the set-up's writes, and the second after the run.
+void prepare_blindly(const TraceSetup& setup, RegisterAccess& registers);
+/// Stops and flushes the units and ends the transfers, so that the whole can be run again.
+void end_blindly(TraceSetup setup, RegisterAccess& registers);
 
 }  // namespace aieutil::trace_setup

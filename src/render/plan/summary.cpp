@@ -2,6 +2,7 @@
 
 #include "base/json.hpp"
 #include "boards/transaction.hpp"
+#include "measure/configure/compiled_run.hpp"
 #include "render/plan/plan.hpp"
 #include "render/plan/register_names.hpp"
 #include "render/plan/trace_outline.hpp"
@@ -94,16 +95,38 @@ Json report_json(const Summary& summary) {
   return json;
 }
 
-std::string transaction_of(const std::vector<Changes>& changes, const Design& design) {
-  boards::TransactionWriter writer(design.geometry, design.partition);
-  for (const Changes& part : changes) {
-    for (const DescriptorWrite& write : part.descriptors) {
-      writer.write_descriptor(write.tile, write.index, write.descriptor,
-                              static_cast<std::uint32_t>(write.buffer.value));
+std::string transaction_of(Summary& summary) {
+  const Design& design = *summary.design;
+  const trace_setup::TraceSetup* trace = summary.trace && !summary.trace->streams.empty() ? &*summary.trace : nullptr;
+  const std::optional<UntracedRun> run =
+      trace != nullptr && design.compiled ? untraced_run(*design.compiled) : std::nullopt;
+  std::string bytes = boards::transaction_bytes(design.geometry, design.partition.width,
+                                                operations_for(*summary.changes, trace, run, design));
+  if (run) {
+    summary.diagnostics.note(
+        {}, fmt::format("run the transaction in place of the design's instructions, which it contains{}. Pass a zeroed "
+                        "trace buffer of {} bytes as buffer argument {}, counting the buffers from 0",
+                        run->had_trace ? " without their own trace" : "",
+                        trace->streams.size() * trace->streams.front().bytes, run->trace_argument));
+    constexpr std::uint32_t usual_arguments = 5;
+    if (run->trace_argument >= usual_arguments) {
+      summary.diagnostics.warning({},
+                                  "the kernel of an xclbin from mlir-aie usually has only the buffer arguments 0 to 4");
     }
-    for (const RegisterWrite& write : part.writes) writer.write(write.tile, write.offset, write.mask, write.value);
+  } else if (trace != nullptr) {
+    summary.diagnostics.note(
+        {},
+        fmt::format("run the transaction as a call of its own, with {} of {}, zeroed, as its buffer arguments; within "
+                    "the application's call, trace would overwrite the application's buffers",
+                    count_of(trace->streams.size(), "trace buffer"), format_bytes(trace->streams.front().bytes)));
+    if (design.compiled) {
+      summary.diagnostics.warning(
+          {},
+          "the design's instructions may use the trace's descriptors, or set a trace of their own "
+          "up; give them with another --design");
+    }
   }
-  return writer.bytes();
+  return bytes;
 }
 
 }  // namespace aieutil::configure

@@ -38,8 +38,7 @@ struct Summary {
 void print(const Summary& summary, Page& page);
 [[nodiscard]] Json report_json(const Summary& summary);
 
-/// The changes as a transaction for a Ryzen AI application to run. Its trace buffers are the kernel's first buffer
-/// arguments, in order.
-[[nodiscard]] std::string transaction_of(const std::vector<Changes>& changes, const Design& design);
+/// A dry run's changes as a transaction for a Ryzen AI application. It adds a note that says how to run it.
+[[nodiscard]] std::string transaction_of(Summary& summary);
 
 }  // namespace aieutil::configure
