@@ -37,13 +37,23 @@ Section error_section(Analysis& analysis) {
   return section;
 }
 
-template <auto make_report>
-Section from_snapshot(Analysis& analysis) {
+const status::ArraySnapshot& shown_snapshot(const Analysis& analysis) {
   analysis.require(Part::state);
   // A device's second snapshot only shows its progress. Of two files, the later is the news.
   const std::vector<status::ArraySnapshot>& all = analysis.capture().snapshots;
-  const status::ArraySnapshot& shown = all.front().origin == status::SnapshotOrigin::device ? all.front() : all.back();
-  return section_owning(make_report(shown, analysis.capture().context, analysis.options()));
+  return all.front().origin == status::SnapshotOrigin::device ? all.front() : all.back();
+}
+
+template <auto make_report>
+Section from_snapshot(Analysis& analysis) {
+  return section_owning(make_report(shown_snapshot(analysis), analysis.capture().context, analysis.options()));
+}
+
+Section core_tiles_section(Analysis& analysis) {
+  const Capture& capture = analysis.capture();
+  status::CoreTilesReport report = aie_report(shown_snapshot(analysis), capture.context, analysis.options());
+  if (capture.routes) add_routes(report, *capture.routes, capture.context);
+  return section_owning(std::move(report));
 }
 
 Section platform_section(Analysis& analysis) {
@@ -90,7 +100,7 @@ std::vector<ReportInfo> report_table() {
        .json_key = "bottleneck", .made_from = {Part::progress, Part::profile, Part::trace},
        .also_uses = {Part::timestamps, Part::errors}, .shown_unasked = true, .make = analysed<&Analysis::bottleneck>},
       {.name = "aie", .summary = "Core, DMA and lock state of the core tiles", .json_key = "aie_metadata",
-       .made_from = {Part::state}, .make = from_snapshot<status::aie_report>},
+       .made_from = {Part::state}, .make = core_tiles_section},
       {.name = "aiemem", .summary = "DMA and lock state of the memory tiles", .json_key = "aie_mem_status",
        .made_from = {Part::state}, .make = from_snapshot<status::aiemem_report>},
       {.name = "aieshim", .summary = "DMA and lock state of the interface tiles", .json_key = "aie_shim_status",

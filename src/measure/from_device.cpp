@@ -204,14 +204,15 @@ class DeviceReader {
   void read_progress() {
     const Design* design = design_for(Part::progress);
     if (design == nullptr) return;
-    capture_.routes = status::read_routes(device_, *design);
+    if (!capture_.routes) capture_.routes = status::read_routes(device_, *design);
     if (capture_.snapshots.empty()) capture_.snapshots = diagnosis::observe(device_, *design);
   }
 
   void read_state() {
     const Design* design = design_for(Part::state);
-    if (design != nullptr && capture_.snapshots.empty())
-      capture_.snapshots.push_back(status::take_snapshot(device_, *design));
+    if (design == nullptr) return;
+    if (capture_.snapshots.empty()) capture_.snapshots.push_back(status::take_snapshot(device_, *design));
+    if (!capture_.routes) capture_.routes = status::read_routes(device_, *design);
   }
 
   Device& device_;

@@ -57,6 +57,30 @@ struct Routes {
   void validate(const JsonField& field) const;
 };
 
+/// What a report of the array's state tells of its streams, so that a saved one gives the chain that the device gave.
+struct ReportedRoutes {
+  struct Port {
+    std::string name;
+    PortType type = PortType::plio;
+    Direction direction = Direction::input;
+    TilePort at;
+
+    static void fields(auto& self, auto& field) {
+      field("name", self.name);
+      field("type", self.type);
+      field("direction", self.direction);
+      field("at", self.at);
+    }
+  };
+  std::vector<Connection> streams;
+  std::vector<Port> ports;
+
+  static void fields(auto& self, auto& field) {
+    field("streams", self.streams);
+    field("ports", self.ports);
+  }
+};
+
 /// The ports by which data enters or leaves the array: those that the design names, then those that only routes show.
 [[nodiscard]] std::vector<TilePort> interface_ports(const Design& design, const Routes& routes);
 

@@ -90,6 +90,22 @@ TEST_CASE("our own report, as JSON or as text, reads back as the state that the 
   }
 }
 
+TEST_CASE("our JSON has the routes, so two of it give the device's own verdict on a hang through streams") {
+  const CaseShell shell;
+  for (const char* workload : {"deadlock", "cases/dead-output-behind-buffer.json"}) {
+    CAPTURE(workload);
+    shell.ok(
+        fmt::format("aieutil sim load {}; aieutil sim run; for f in 1 2; do aieutil examine -d sim -r aie aiemem "
+                    "aieshim -f json > $f; done",
+                    workload));
+    constexpr std::string_view way = "[.bottleneck.chain[] | .name, .through]";
+    CHECK(shell.pick("aieutil examine -i 1 2", way) == shell.pick("aieutil examine -d sim -r bottleneck", way));
+    // No file tells a port to the programmable logic that has stopped from one that is slow.
+    CHECK(shell.pick("aieutil examine -i 1 2", ".bottleneck.verdict") ==
+          (workload == std::string_view("deadlock") ? "\"deadlock\"" : "\"unknown\""));
+  }
+}
+
 TEST_CASE("the Linux driver's descriptors are decoded, and its 'running' is not taken for progress") {
   const PipelineShell shell;
   const std::string command = "aieutil examine -i " + shell_word(source_path("tests/fuzz/seeds/status/report.txt"));
@@ -125,7 +141,7 @@ TEST_CASE("both releases' reports of the hang in AMD's tutorial give its two cor
     const std::string command = fmt::format("aieutil examine -i {}/aie-vck190-{}.txt", shell_word(*samples), release);
     // XRT's own warnings for this design name (24,1) and (25,1).
     CHECK(shell.pick(command, each_step) ==
-          R"x(["core(24,1) > core(25,1)","core(25,1) > a stream whose route is not in the file"])x");
+          R"x(["core(24,1) > core(25,1)","core(25,1) > a stream whose other end is not in the file"])x");
   }
   CHECK(shell.pick(fmt::format("aieutil examine -r aie -i {}/aie-vek280-2023.1-head.txt", shell_word(*samples)),
                    each_core) == R"(["18,3 enabled, reset"])");

@@ -120,7 +120,7 @@ Liveness assess_liveness(std::span<const status::ArraySnapshot> snapshots, const
   if ((snapshots.size() < 2 && !is_saved) || before.geometry != after.geometry) return liveness;
   if (snapshots.size() > 1) liveness.watched = cycles_between(before, after);
   WaitGraph graph = build_wait_graph(before, after, routes, design, flow);
-  if (is_saved) allow_for_saved_state(graph, before, after, routes);
+  if (is_saved) allow_for_saved_state(graph, before, after);
   const auto moves = [](const Actor& actor) { return actor.condition == Condition::moving; };
   const bool drains = liveness.state == GraphState::finished && !has_ended(after);
   if ((liveness.state == GraphState::unknown || drains) && std::ranges::any_of(graph, moves))

@@ -39,12 +39,11 @@ std::size_t enable_stalled_cores(std::vector<status::ArraySnapshot>& snapshots) 
   return count;
 }
 
-void allow_for_saved_state(WaitGraph& graph, const status::ArraySnapshot& before, const status::ArraySnapshot& after,
-                           const status::Routes& routes) {
+void allow_for_saved_state(WaitGraph& graph, const status::ArraySnapshot& before, const status::ArraySnapshot& after) {
+  const bool is_report = after.origin == SnapshotOrigin::xrt_report || after.origin == SnapshotOrigin::our_report;
   const bool hides_stalls = after.origin == SnapshotOrigin::xrt_report && after.geometry.traits().has_dma_tasks;
   for (Actor& actor : graph) {
-    if (actor.reason == unrouted_stream && routes.connections.empty())
-      actor.reason = "a stream whose route is not in the file";
+    if (actor.reason == unrouted_stream && is_report) actor.reason = "a stream whose other end is not in the file";
     if (!hides_stalls || actor.kind != ActorKind::channel || actor.condition != Condition::moving) continue;
     if (!stood_still(before, *after.find(actor.tile))) continue;
     actor.condition = Condition::waits_outside;

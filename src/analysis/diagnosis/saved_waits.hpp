@@ -15,8 +15,7 @@ namespace aieutil::diagnosis {
 std::size_t enable_stalled_cores(std::vector<status::ArraySnapshot>& snapshots);
 
 /// Ends the waits where the files end: at a channel that may or may not be stalled, and at a stream without a route.
-void allow_for_saved_state(WaitGraph& graph, const status::ArraySnapshot& before, const status::ArraySnapshot& after,
-                           const status::Routes& routes);
+void allow_for_saved_state(WaitGraph& graph, const status::ArraySnapshot& before, const status::ArraySnapshot& after);
 
 /// The verdict in one sentence, where no deadlock is proven.
 [[nodiscard]] std::string saved_sentence(const Liveness& liveness, std::span<const status::ArraySnapshot> snapshots);

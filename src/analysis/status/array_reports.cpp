@@ -103,6 +103,16 @@ TileRowsReport aieshim_report(const ArraySnapshot& snapshot, const Context& cont
   return rows_report(TileKind::interface, snapshot, context, options);
 }
 
+void add_routes(CoreTilesReport& report, const Routes& routes, const Context& context) {
+  if (routes.refusal) return;
+  report.routes = {.streams = routes.connections};
+  if (!context.design) return;
+  for (const DesignPort& port : context.design->ports) {
+    report.routes->ports.push_back(
+        {.name = port.name, .type = port.type, .direction = port.direction, .at = {port.tile, port.stream}});
+  }
+}
+
 bool has_findings(const CoreTilesReport& report) {
   return std::ranges::any_of(
       report.graphs, [](const GraphStatus& graph) { return std::ranges::any_of(graph.tiles, has_raised_error); });

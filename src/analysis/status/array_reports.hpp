@@ -9,6 +9,7 @@
 #include "analysis/status/tile_status.hpp"
 #include "model/context.hpp"
 #include "model/report_options.hpp"
+#include "model/routes.hpp"
 
 namespace aieutil::status {
 
@@ -29,6 +30,7 @@ struct CoreTilesReport {
   std::vector<GraphStatus> graphs;
   std::vector<DesignPort> gmios;
   std::vector<RuntimeParameter> runtime_parameters;
+  std::optional<ReportedRoutes> routes;
   std::optional<std::string> refusal;
 };
 
@@ -45,6 +47,9 @@ struct TileRowsReport {
                                            const ReportOptions& options);
 [[nodiscard]] TileRowsReport aieshim_report(const ArraySnapshot& snapshot, const Context& context,
                                             const ReportOptions& options);
+
+/// Adds the routes, if they could be read.
+void add_routes(CoreTilesReport& report, const Routes& routes, const Context& context);
 
 /// A tile has raised an error.
 [[nodiscard]] bool has_findings(const CoreTilesReport& report);

@@ -159,7 +159,7 @@ class FolderReader {
         if (!manifest_.trace) break;
         capture.trace = read_trace(*manifest_.trace);
         // The snapshots were taken just after the trace was stopped.
-        read_part(Part::state, capture);
+        read_snapshots(capture);
         capture.trace->stopped_early = diagnosis::shows_progress(capture.snapshots);
         break;
       case Part::clocks:
@@ -171,16 +171,23 @@ class FolderReader {
         check_lengths(false, capture);
         for (const std::string& file : host_spans::host_trace_files(path_)) capture.host_traces.push_back(open(file));
         break;
-      case Part::progress: capture.routes = load<status::Routes>(wiring_file); [[fallthrough]];
+      case Part::progress:
+        if (!capture.routes) capture.routes = load<status::Routes>(wiring_file);
+        return read_snapshots(capture);
       case Part::state:
-        if (!capture.snapshots.empty()) break;
-        // What was read afterwards is of an array that had been reset.
-        if (lists(timeout_dump_file))
-          return status::add_core_dump(open(timeout_dump_file), status::SnapshotOrigin::timeout_dump, capture);
-        if (auto snapshots = load<std::vector<status::ArraySnapshot>>(snapshots_file))
-          capture.snapshots = std::move(*snapshots);
+        read_snapshots(capture);
+        if (!capture.routes) capture.routes = load<status::Routes>(wiring_file);
         break;
     }
+  }
+
+  void read_snapshots(Capture& capture) const {
+    if (!capture.snapshots.empty()) return;
+    // What was read after a time-out is of an array that had been reset.
+    if (lists(timeout_dump_file))
+      return status::add_core_dump(open(timeout_dump_file), status::SnapshotOrigin::timeout_dump, capture);
+    if (auto snapshots = load<std::vector<status::ArraySnapshot>>(snapshots_file))
+      capture.snapshots = std::move(*snapshots);
   }
 
   std::string path_;

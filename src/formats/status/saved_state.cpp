@@ -38,6 +38,7 @@ struct Outlook {
   std::optional<Geometry> named_array, likely_array;
   std::set<TileKind> kinds;
   bool has_core_in_row_0 = false;
+  std::optional<ReportedRoutes> routes;
   std::vector<DesignGraph> graphs;
   std::vector<IterationWord> iteration_words;
 
@@ -70,6 +71,9 @@ struct Outlook {
   void take_of_file(std::string_view name, std::string_view value) {
     if (name == "writer") is_ours = true;
     if (name == "date") date = seconds_of(std::string(value));
+    if (name == "routes") routes = from_json<ReportedRoutes>(parse_json(value, "the routes"));
+    if (routes && routes->streams.size() + routes->ports.size() > Routes::most_connections)
+      throw Error("there are more routes than any array has");
     if (name == "geometry") named_array = from_json<Geometry>(parse_json(value, "the geometry"));
     for (const Board& board : all_boards()) {
       const bool is_named = name == "device" && to_lower(value).find(board.name) != std::string::npos;
@@ -176,8 +180,7 @@ std::optional<Settled> settled_by(const std::optional<Design>& design) {
 }
 
 /// Without the streams that have an end which the snapshot does not show, since nothing can be said of those.
-Routes routes_within(const ArraySnapshot& snapshot, RegisterImage& configuration, const Design& design) {
-  Routes routes = read_routes(configuration, design, [](Tile /*tile*/) { return false; });
+Routes routes_within(const ArraySnapshot& snapshot, Routes routes) {
   const auto is_shown = [&](Tile tile) {
     const TileState* state = snapshot.find(tile);
     return state == nullptr ? tile.row.value == 0 && snapshot.geometry.platform == Platform::versal
@@ -202,6 +205,24 @@ void add_own_design(const Outlook& outlook, unsigned row_offset, const StatusReg
     std::erase_if(graph.cores, is_missing);
     if (!graph.name.empty()) design.graphs.push_back(std::move(graph));
   }
+  if (!outlook.routes) return;
+  for (const ReportedRoutes::Port& port : outlook.routes->ports) {
+    if (!design.geometry.contains(port.at.tile) || port.at.tile.row.value != 0)
+      throw Error("{}: the port {} is not in an interface tile of the array", outlook.file->name(), quote(port.name));
+    design.ports.push_back({.name = port.name,
+                            .type = port.type,
+                            .direction = port.direction,
+                            .tile = port.at.tile,
+                            .stream = port.at.port});
+  }
+}
+
+DesignBuffer buffer_on(Tile tile, const std::string& name, const Geometry& geometry) {
+  DesignBuffer buffer{.name = name, .tile = tile};
+  for (std::uint8_t number = 0; number < dma_of(geometry.generation, TileKind::memory).channels; ++number) {
+    for (const DmaDirection direction : dma_directions) buffer.channels.push_back({direction, number});
+  }
+  return buffer;
 }
 
 /// One moment, from files that each hold other kinds of tile.
@@ -221,7 +242,7 @@ void add_moment(std::span<const Outlook> files, const Geometry& geometry, Captur
     const TileKind kind = geometry.kind_of(tile);
     listed.kernels.push_back({.tile = tile});
     if (!name.empty() && kind == TileKind::core) own.kernels.push_back({.name = name, .tile = tile});
-    if (!name.empty() && kind == TileKind::memory) own.buffers.push_back({.name = name, .tile = tile});
+    if (!name.empty() && kind == TileKind::memory) own.buffers.push_back(buffer_on(tile, name, geometry));
     if (settled && kind != TileKind::interface && !settled->rewritten.contains(tile))
       registers.add_descriptors(tile, settled->registers);
   }
@@ -233,7 +254,13 @@ void add_moment(std::span<const Outlook> files, const Geometry& geometry, Captur
   snapshot.refusal.reset();
   snapshot.origin =
       std::ranges::all_of(files, &Outlook::is_ours) ? SnapshotOrigin::our_report : SnapshotOrigin::xrt_report;
-  if (settled) capture.routes = routes_within(snapshot, settled->registers, *capture.context.design);
+  const auto reported = std::ranges::find_if(files, [](const Outlook& each) { return each.routes.has_value(); });
+  if (reported != files.end()) {
+    capture.routes = routes_within(snapshot, {.connections = reported->routes->streams});
+  } else if (settled) {
+    capture.routes = routes_within(
+        snapshot, read_routes(settled->registers, *capture.context.design, [](Tile /*tile*/) { return false; }));
+  }
   capture.snapshots.push_back(std::move(snapshot));
 }
 

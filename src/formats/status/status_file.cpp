@@ -75,6 +75,7 @@ class JsonScanner {
     say_member(Topic::file, device, "name", "device");
     for (const JsonField& platform : items(device, "platforms")) say_member(Topic::file, platform, "geometry");
     if (const auto cores = member(device, "aie_metadata")) {
+      say_member(Topic::file, *cores, "routes");
       for (const JsonField& graph : items(*cores, "graphs"))
         scan_graph(graph, device.find("failed_reports").has_value());
     }

@@ -16,7 +16,8 @@ namespace aieutil::status {
 constexpr std::uint64_t status_file_limit = std::uint64_t{64} << 20;
 
 enum class Topic : std::uint8_t {
-  /// "device", "date", "hw_gen", "geometry" as JSON, and "writer" if that is aieutil, whose rows are absolute.
+  /// "device", "date", "hw_gen", "geometry" and "routes" as JSON, and "writer" if that is aieutil, whose rows are
+  /// absolute.
   file,
   /// "name" begins a graph, and is empty for tiles outside any. Each "core" is "C:R", and its "memory" may follow.
   graph,

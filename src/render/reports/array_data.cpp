@@ -81,6 +81,7 @@ Json core_tiles_json(const CoreTilesReport& report, Keys keys) {
   json["graphs"] = std::move(graphs);
   if (keys == Keys::xbutil) json["rtps"] = parameters_json(report.runtime_parameters);
   json["gmios"] = std::move(gmios);
+  if (keys == Keys::all) json["routes"] = report.routes;
   if (keys == Keys::all) json["refusal"] = report.refusal;
   return json;
 }
