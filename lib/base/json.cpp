@@ -61,6 +61,12 @@ void stream(const Json& json, Output& output, JsonLayout layout, void (*restyle)
 
 }  // namespace
 
+Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+void assign_text(Json& json, std::string_view text) { json = text; }
+
+void add_member(Json& object, std::string_view key, Json value) { object[std::string(key)] = std::move(value); }
+
 void write_json(const Json& json, Output& output, JsonLayout layout, void (*restyle)(Json&)) {
   stream(json, output, layout, restyle);
   output.write("\n");

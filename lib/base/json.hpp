@@ -13,7 +13,11 @@
 
 namespace aieutil {
 
-[[nodiscard]] inline Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+[[nodiscard]] Json text_or_null(std::string_view text);
+
+// Out of line, because the library's own ways are compiled anew in each file, and for each length of a literal.
+void assign_text(Json& json, std::string_view text);
+void add_member(Json& object, std::string_view key, Json value);
 
 /// An array of what `to_element` makes of each item.
 template <typename Items, typename ToElement>
@@ -68,7 +72,7 @@ template <typename T>
     return value;
   } else {
     Json object = Json::object();
-    auto write = [&object](const std::string& key, const auto& member) { object[key] = to_json(member); };
+    auto write = [&object](std::string_view key, const auto& member) { add_member(object, key, to_json(member)); };
     T::fields(value, write);
     return object;
   }
@@ -76,8 +80,13 @@ template <typename T>
 
 }  // namespace aieutil
 
+template <std::size_t length>
+struct nlohmann::adl_serializer<char[length], void> {  // NOLINT(modernize-avoid-c-arrays)
+  static void to_json(aieutil::Json& json, const char* text) { aieutil::assign_text(json, text); }
+};
+
 template <typename T>
-requires aieutil::json_mapping::is_optional<T> || aieutil::json_mapping::StrongNumber<T>
-struct nlohmann::adl_serializer<T, void> {
+struct nlohmann::adl_serializer<
+    T, std::enable_if_t<aieutil::json_mapping::is_optional<T> || aieutil::json_mapping::StrongNumber<T>>> {
   static void to_json(aieutil::Json& json, const T& value) { json = aieutil::to_json(value); }
 };

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
+#include <type_traits>
 
 #include "base/enum_names.hpp"
 #include "base/output.hpp"
@@ -27,7 +28,8 @@ void write_json(const Json& json, Output& output, JsonLayout layout = JsonLayout
 }  // namespace aieutil
 
 /// Here, so that no file can see the type and write an enum as its number.
-template <aieutil::NamedEnum Enum>
-struct nlohmann::adl_serializer<Enum, void> {
+/// GCC 11 ignores a constraint on such a specialisation, hence `enable_if`.
+template <typename Enum>
+struct nlohmann::adl_serializer<Enum, std::enable_if_t<aieutil::NamedEnum<Enum>>> {
   static void to_json(auto& json, Enum value) { json = aieutil::name_of(value); }
 };

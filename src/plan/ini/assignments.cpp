@@ -4,7 +4,6 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
-#include "base/json.hpp"
 #include "base/text.hpp"
 #include "plan/ini/values.hpp"
 
