@@ -126,6 +126,8 @@ TEST_CASE("a mistake in a status file is located, and one that is cut short says
         Containing{"f:10: 'east_lock_stal' is no status of a core; did you mean"});
   CHECK(refusal(good + "Core [ 2]\n Column : 50\n Row : 0\n") ==
         Containing{"f:19: an aie array of 50 x 9 has no core tile at (50,1)"});
+  CHECK(refusal(good + "DMA:\nS2MM:\nId : 0\nQueue Size : 0\n") == Containing{"f:20: expected the channel's status"});
+  CHECK(refusal(xbutil_text({"\x1b[31menabled\x1b[0m,\u00A0reset"})) == "");
   CHECK(refusal(good + good) == Containing{"a second report begins"});
   CHECK(refusal(shell.ok("aieutil examine -d sim -r error -f json")) == Containing{"holds no tile's state"});
   shell.write("cut", good.substr(0, good.rfind("Core [")));

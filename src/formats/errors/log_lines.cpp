@@ -63,32 +63,32 @@ std::optional<std::string_view> LogLines::next() {
       end_fields();
       release_held();
       if (ready_.empty()) return std::nullopt;
-    } else if (const std::string_view line = plain(*raw); !take_field(line) && !take_json(line)) {
+    } else if (const std::string_view line = plain_line(*raw, plain_); !take_field(line) && !take_json(line)) {
       if (ready_.empty()) return line;
       ready_.emplace_back(line);
     }
   }
   given_ = std::move(ready_.front());
   ready_.pop_front();
-  return plain(given_);
+  return plain_line(given_, plain_);
 }
 
-std::string_view LogLines::plain(std::string_view line) {
+std::string_view plain_line(std::string_view line, std::string& room) {
   constexpr std::string_view no_break_space = "\xC2\xA0";
   if (line.find('\x1b') == std::string_view::npos && line.find('\xA0') == std::string_view::npos) return line;
-  plain_.clear();
+  room.clear();
   while (!line.empty()) {
     if (line.starts_with("\x1b[")) {
       line.remove_prefix(std::min(line.find_first_not_of("0123456789;?", 2), line.size() - 1) + 1);
     } else if (line.starts_with(no_break_space)) {
-      plain_ += ' ';
+      room += ' ';
       line.remove_prefix(no_break_space.size());
     } else {
-      plain_ += line.front();
+      room += line.front();
       line.remove_prefix(1);
     }
   }
-  return plain_;
+  return room;
 }
 
 /// `export` begins an entry with its cursor, and `verbose` with its date and cursor. Lines of "KEY=value" follow.

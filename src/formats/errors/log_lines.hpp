@@ -12,6 +12,9 @@
 
 namespace aieutil::errors {
 
+/// The line without a terminal's colours, and with blanks for a web page's no-break spaces. It may be kept in `room`.
+[[nodiscard]] std::string_view plain_line(std::string_view line, std::string& room);
+
 /// Takes out the colours of dmesg and journalctl and a web page's no-break spaces. An entry that is given field by
 /// field
 /// (`journalctl -o json`, `json-pretty`, `export` or `verbose`; `dmesg --json`) becomes the line that syslog would
@@ -41,7 +44,6 @@ class LogLines {
     void set(std::string_view key, std::string_view value);
   };
 
-  [[nodiscard]] std::string_view plain(std::string_view line);
   /// These return false for a line that is none of theirs.
   bool take_field(std::string_view line);
   bool take_json(std::string_view line);

@@ -9,6 +9,7 @@
 #include "base/text_source.hpp"
 #include "base/units.hpp"
 #include "formats/design/packed_json.hpp"
+#include "formats/errors/log_lines.hpp"
 
 namespace aieutil::status {
 namespace {
@@ -239,13 +240,16 @@ class TextScanner {
 bool looks_like_status_json(const Source& source) {
   const std::string head = text_head(source, 64 << 10);
   const auto has = [&](std::string_view key) { return head.find(key) != std::string::npos; };
-  return trim(head).starts_with('{') && has("\"creation_date\"") && has("\"schema\"") && has("\"devices\"");
+  // After a stray first line too, so that the parser names that.
+  return head.find("\"schema_version\"") < 256 && has("\"creation_date\"") && has("\"schema\"") && has("\"devices\"");
 }
 
 bool looks_like_status_text(const Source& source) {
   LineReader lines(memory_source(source.name(), source.head(1 << 20)));
+  std::string room;
   while (const std::optional<std::string_view> line = lines.next()) {
-    if (trim(*line).size() < 32 && std::ranges::count(report_headings, key_from(*line), &Heading::key) != 0)
+    if (line->size() < 80 &&
+        std::ranges::count(report_headings, key_from(errors::plain_line(*line, room)), &Heading::key) != 0)
       return true;
   }
   return false;
@@ -259,9 +263,10 @@ void scan_status(const SharedSource& source, const Take& take) {
   }
   TextScanner scanner(take);
   LineReader lines(source);
+  std::string room;
   while (const std::optional<std::string_view> line = lines.next()) {
     try {
-      scanner.add(*line);
+      scanner.add(errors::plain_line(*line, room));
     } catch (const Error& error) {
       throw Error("{}:{}: {}", source->name(), lines.line_number(), error.what());
     }

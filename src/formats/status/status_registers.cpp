@@ -162,6 +162,9 @@ void StatusRegisters::take_channel(const Statement& statement) {
   const DmaDirection direction = topic == Topic::mm2s ? DmaDirection::mm2s : DmaDirection::s2mm;
   if (name == "id") channel_ = {direction, static_cast<std::uint8_t>(number_up_to(dma().channels - 1U, value))};
   if (!channel_ || channel_->direction != direction) throw Error("the channel's Id is missing before this");
+  // Else the rest of its register would make it seem idle.
+  channel_has_status_ = name == "channel_status" || (channel_has_status_ && name != "id");
+  if (name != "id" && !channel_has_status_) throw Error("expected the channel's status, found {}", quote(name));
   const ChannelStatusFields fields = dma().status(*channel_);
   const auto set = [&](Field field, std::uint32_t number) {
     image_.write_field(tile(), {fields.offset, field}, number);

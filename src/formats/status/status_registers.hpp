@@ -53,6 +53,7 @@ class StatusRegisters {
   std::optional<unsigned> column_;
   std::optional<Tile> tile_;
   std::optional<DmaChannel> channel_;
+  bool channel_has_status_ = false;
   std::optional<std::uint8_t> descriptor_;
   std::map<std::string, std::uint64_t, std::less<>> descriptor_fields_;
 };
