@@ -152,6 +152,10 @@ class RecordCommand {
     Capture capture = capture::read_inputs(std::array{folder.path}, {Part::progress, Part::errors});
     if (&folder == &writer_.folders().front()) capture::apply_hints(hints_from(arguments_), capture);
     examine::Analysis analysis(capture, {}, {});
+    if (const check::TimeoutReport* timeouts = capture.errors ? analysis.timeouts() : nullptr) {
+      for (const check::StoppedAt& stop : timeouts->stops) invocation_.tell(Severity::note, stop.sentence);
+      invocation_.tell(Severity::note, "'aieutil check' says of the design: " + timeouts->check.summary);
+    }
     invocation_.tell(Severity::warning,
                      fmt::format("a job timed out. {} 'aieutil examine -i {} -r bottleneck' shows more",
                                  analysis.bottleneck().summary, folder.path));

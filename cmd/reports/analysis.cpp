@@ -4,6 +4,7 @@
 
 #include "analysis/diagnosis/saved_waits.hpp"
 #include "analysis/timeline/trace_timeline.hpp"
+#include "check/timeouts.hpp"
 
 namespace aieutil::examine {
 namespace {
@@ -27,6 +28,11 @@ const errors::ErrorReport& Analysis::errors() {
   require(Part::errors);
   if (!errors_) errors_ = errors::analyse(*capture_.errors, capture_.context, options_);
   return *errors_;
+}
+
+const check::TimeoutReport* Analysis::timeouts() {
+  if (!timeouts_ && capture_.context.design) timeouts_ = check::explain_timeouts(errors(), *capture_.context.design);
+  return timeouts_ ? &*timeouts_ : nullptr;
 }
 
 const trace::TraceReport& Analysis::trace() {

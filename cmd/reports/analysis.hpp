@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "analysis/check/timeout_report.hpp"
 #include "analysis/diagnosis/bottleneck.hpp"
 #include "analysis/errors/error_report.hpp"
 #include "analysis/profile/report.hpp"
@@ -26,6 +27,8 @@ class Analysis {
   void require(Part part) const;
 
   [[nodiscard]] const errors::ErrorReport& errors();
+  /// What the design tells of the time-outs among the errors; null if nothing.
+  [[nodiscard]] const check::TimeoutReport* timeouts();
   [[nodiscard]] const trace::TraceReport& trace();
   [[nodiscard]] const profile::ProfileReport& profile();
   [[nodiscard]] const timestamps::TimestampReport& timestamps();
@@ -41,6 +44,7 @@ class Analysis {
   ReportOptions options_;
   trace::Progress progress_;
   std::optional<errors::ErrorReport> errors_;
+  std::optional<check::TimeoutReport> timeouts_;
   std::optional<trace::TraceReport> trace_;
   std::optional<profile::ProfileReport> profile_;
   std::optional<timestamps::TimestampReport> timestamps_;

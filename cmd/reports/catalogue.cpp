@@ -13,6 +13,7 @@
 #include "render/reports/platform.hpp"
 #include "render/reports/profile.hpp"
 #include "render/reports/spans.hpp"
+#include "render/reports/timeouts.hpp"
 #include "render/reports/timestamps.hpp"
 #include "render/reports/trace.hpp"
 #include "reports/analysis.hpp"
@@ -31,8 +32,15 @@ Section analysed(Analysis& analysis) {
 
 Section error_section(Analysis& analysis) {
   Section section = section_of(analysis.errors());
-  section.json_beside = [&errors = analysis.errors()] {
-    return Json::object({{"error_sources", sources_json(errors)}});
+  const check::TimeoutReport* timeouts = analysis.timeouts();
+  section.json_beside = [&errors = analysis.errors(), timeouts] {
+    Json json = Json::object({{"error_sources", sources_json(errors)}});
+    if (timeouts != nullptr) json["timeouts"] = report_json(*timeouts);
+    return json;
+  };
+  section.text = [text = section.text, timeouts](Page& page) {
+    text(page);
+    if (timeouts != nullptr) print(*timeouts, page);
   };
   return section;
 }

@@ -90,7 +90,7 @@ CoreTilesReport aie_report(const ArraySnapshot& snapshot, const Context& context
   report.runtime_parameters = design.runtime_parameters;
   if (!rest.empty()) add_graph(std::nullopt, "(tiles outside any graph)", rest);
   for (const DesignPort& port : design.ports) {
-    if (port.type == PortType::gmio && options.tiles.admits(port.tile)) report.gmios.push_back(port);
+    if (port.type == PortType::gmio && port.channel && options.tiles.admits(port.tile)) report.gmios.push_back(port);
   }
   return report;
 }
