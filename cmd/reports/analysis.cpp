@@ -26,7 +26,9 @@ void Analysis::require(Part part) const {
 
 const errors::ErrorReport& Analysis::errors() {
   require(Part::errors);
-  if (!errors_) errors_ = errors::analyse(*capture_.errors, capture_.context, options_);
+  if (errors_) return *errors_;
+  errors_ = errors::analyse(*capture_.errors, capture_.context, options_);
+  if (!capture_.snapshots.empty()) errors::add_halted_cores(*errors_, capture_.snapshots.back(), capture_.context);
   return *errors_;
 }
 

@@ -36,6 +36,7 @@ Section error_section(Analysis& analysis) {
   section.json_beside = [&errors = analysis.errors(), timeouts] {
     Json json = Json::object({{"error_sources", sources_json(errors)}});
     if (timeouts != nullptr) json["timeouts"] = report_json(*timeouts);
+    if (!errors.halted.empty()) json["halted_cores"] = halted_json(errors);
     return json;
   };
   section.text = [text = section.text, timeouts](Page& page) {

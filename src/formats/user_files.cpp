@@ -178,6 +178,12 @@ void add_design(const std::vector<SharedSource>& files, Capture& capture) {
                                                          : read_design(files, std::nullopt, context.geometry));
   if (!design.array_is_guessed) context.geometry = design.geometry;
   if (capture.trace) design::place_by_trace(design, *capture.trace);
+  const auto is_unproven = [](const CoreDesign& core) { return core.program && !core.program->is_proven; };
+  if (std::ranges::any_of(design.cores, is_unproven)) {
+    capture.notes.emplace_back(
+        "the ELF files could not be compared with the design's code, so the names of PCs may be wrong; add its xclbin "
+        "or its build folder");
+  }
   const bool could_move = design.geometry.platform == Platform::ryzen_ai && !design.is_placed;
   if (could_move && !design.cores.empty() && (capture.errors || capture.profile || capture.timestamps)) {
     capture.notes.push_back(fmt::format("nothing says where {} ran; tiles are named as if it began at column {}",

@@ -47,7 +47,7 @@ struct CoreDesign {
   std::vector<CoreLink> links;
   /// Of the longest loop that neither calls a kernel nor takes a lock; 0 if there is none.
   std::uint64_t own_loop_rounds = 0;
-  /// False where only the machine code is known, so that a call is named by its address: "kernel at 0x7c0".
+  /// False where only the machine code is known, so that a call is named by its address: "0x07c0".
   bool calls_have_names = true;
   /// Its program memory, from the compiled design or its ELF file; empty without both.
   std::vector<std::uint32_t> code;

@@ -72,13 +72,13 @@ TEST_CASE("diff says where a traced core lost its time, and a leftover packet ch
   CHECK(shell.compared("old late" + events, R"([.changes[] | select(.kind != "event")])") == "0 []");
 }
 
-TEST_CASE("each side has its own design, and one that does not fit is reported") {
+TEST_CASE("each side has its own design, and one that does not fit is refused") {
   const DiffShell shell;
   shell.ok("cp cases/core-stall-group.txt t");
   CHECK(shell
             .run("aieutil diff t t --old-design cases/core-stall-group.mlir --new-design "
                  "cases/memory-tile-lock-stall.mlir")
-            .out == Containing{"t: (0,2) core: not set up by cases/memory-tile-lock-stall.mlir"});
+            .err == Containing{"packets from (0,2) core, and cases/memory-tile-lock-stall.mlir traces (0,1)"});
   CHECK(shell.run("aieutil diff t t --design cases/core-stall-group.mlir --new-design t").status == 2);
 }
 

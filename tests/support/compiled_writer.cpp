@@ -320,14 +320,47 @@ std::string control_elf_bytes(const compiled::CompiledDesign& design) {
 }
 
 std::string core_elf_bytes(std::uint32_t flags, std::span<const std::uint32_t> program,
-                           const std::vector<CoreSymbol>& symbols) {
+                           const std::vector<CoreSymbol>& symbols, std::string line_table) {
   SymbolTable table;
   for (const CoreSymbol& symbol : symbols) {
     table.add(symbol.name, symbol.address, symbol.size, symbol.size == 0 ? 0 : 2, symbol.size == 0 ? 0xFFF1 : 3);
   }
   std::vector<WrittenSection> sections = table.sections();
   sections.push_back({.name = ".text", .bytes = bytes_of_words(program)});
+  if (!line_table.empty()) sections.push_back({.name = ".debug_line", .bytes = std::move(line_table)});
   return elf_around(sections, false, flags);
+}
+
+std::string line_table_bytes(unsigned version, const std::vector<std::pair<std::string, std::string>>& files,
+                             const std::vector<CoreLine>& lines) {
+  // Special codes begin at 13 and move the line by -5 to 8. Version 5 counts both lists from 0, and the others from 1.
+  const unsigned first = version == 5 ? 0 : 1;
+  std::string header = packed(1, {1}) + (version >= 4 ? packed(1, {1}) : "") +
+                       packed(1, {0, 0xFB, 14, 13, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1});
+  if (version == 5) header += packed(1, {1, 1, 8, files.size()});
+  for (const auto& [folder, name] : files) header += folder + '\0';
+  header += version == 5 ? packed(1, {2, 1, 8, 2, 15, files.size()}) : packed(1, {0});
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    header += files[index].second + '\0' + packed(1, {first + index}) + (version == 5 ? "" : packed(1, {0, 0}));
+  }
+  if (version != 5) header += '\0';
+  std::string steps = packed(1, {0, 5, 2}) + packed(4, {lines.front().address});
+  CoreLine last{.address = lines.front().address, .line = 1};
+  for (const CoreLine& row : lines) {
+    const std::uint32_t bytes = row.address - last.address;
+    const std::uint32_t down = row.line - last.line;
+    steps += packed(1, {4, first + row.file});
+    if (down + 5 < 14 && bytes <= 16) {
+      steps += packed(1, {13 + down + 5 + 14 * bytes});
+    } else {
+      steps += packed(1, {2, bytes | 0x80, bytes >> 7, 3, down | 0x80, down >> 7 & 0x7F, 1});
+    }
+    last = row;
+  }
+  steps += packed(1, {2, 1, 0, 1, 1});
+  const std::string unit =
+      packed(2, {version}) + (version == 5 ? packed(1, {4, 0}) : "") + packed(4, {header.size()}) + header + steps;
+  return packed(4, {unit.size()}) + unit;
 }
 
 }  // namespace aieutil::testing

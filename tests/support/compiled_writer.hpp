@@ -45,8 +45,19 @@ struct CoreSymbol {
   /// A function has one, and a buffer none.
   std::uint32_t size = 0;
 };
-/// `flags` is 2 for AIE-ML and 3 for AIE2P.
+/// `flags` is 2 for AIE-ML and 3 for AIE2P. `line_table` is the content of .debug_line.
 [[nodiscard]] std::string core_elf_bytes(std::uint32_t flags, std::span<const std::uint32_t> program,
-                                         const std::vector<CoreSymbol>& symbols);
+                                         const std::vector<CoreSymbol>& symbols, std::string line_table = {});
+
+struct CoreLine {
+  std::uint32_t address = 0;
+  /// Counts `files` from 0.
+  unsigned file = 0;
+  unsigned line = 0;
+};
+/// A unit of DWARF `version` with one sequence. A file is a folder and a name.
+[[nodiscard]] std::string line_table_bytes(unsigned version,
+                                           const std::vector<std::pair<std::string, std::string>>& files,
+                                           const std::vector<CoreLine>& lines);
 
 }  // namespace aieutil::testing

@@ -44,7 +44,9 @@ bool can_interpret(Generation generation) { return instruction_set(generation) !
 Interpreter::Interpreter(Generation generation, std::span<const std::uint32_t> code, DataMemory memory)
     : program_(std::make_shared<Program>(*instruction_set(generation), code, std::move(memory))) {}
 
-Step Interpreter::next(State& state) const { return Machine(*program_, state).next(); }
+Step Interpreter::next(State& state, std::uint32_t most_bundles) const {
+  return Machine(*program_, state).next(most_bundles);
+}
 
 void Interpreter::write(State& state, std::uint32_t offset, std::uint32_t word) {
   offset &= ~3U;

@@ -102,6 +102,8 @@ struct DataMemory {
 /// Whether the generation's instructions are known.
 [[nodiscard]] bool can_interpret(Generation generation);
 
+inline constexpr std::uint32_t most_bundles_in_a_step = 1U << 24;
+
 class Program;
 
 /// One core's program. It holds no state of a run, only what it has decoded so far; so it is not for two threads.
@@ -112,7 +114,8 @@ class Interpreter {
 
   /// Runs to the next step and past it: after an acquire, call again once the lock is granted. After `done` and
   /// `gave_up` the state stays where it is.
-  [[nodiscard]] Step next(State& state) const;
+  /// It gives up if the step takes `most_bundles`.
+  [[nodiscard]] Step next(State& state, std::uint32_t most_bundles = most_bundles_in_a_step) const;
 
   /// A write to the core's data memory from outside, such as a run-time parameter.
   static void write(State& state, std::uint32_t offset, std::uint32_t word);

@@ -7,7 +7,6 @@ namespace aieutil::scalar {
 namespace {
 
 constexpr unsigned address_bits = 20;
-constexpr std::uint32_t most_bundles_in_a_step = 1U << 24;
 constexpr std::uint32_t most_bundles_in_a_routine = 400;
 constexpr std::uint8_t late_store_bundles = 7;
 
@@ -15,7 +14,7 @@ Value inverted(Value a) { return a.known ? known(~a.bits, 0 - a.slope) : Value{}
 
 }  // namespace
 
-Step Machine::next() {
+Step Machine::next(std::uint32_t most_bundles) {
   step_ = {};
   while (!state_.done) {
     if (state_.calling && state_.delay_slots == 0) {
@@ -27,7 +26,7 @@ Step Machine::next() {
       }
     }
     if (run_bundle()) return step_;
-    if (step_.bundles < most_bundles_in_a_step) continue;
+    if (step_.bundles < most_bundles) continue;
     step_.kind = StepKind::gave_up;
     step_.obstacle = Obstacle::endless;
     return step_;

@@ -15,7 +15,7 @@ class Machine {
   Machine(Program& program, State& state)
       : program_(program), state_(state), memory_(program.memory(), state.memory, arithmetic_) {}
 
-  [[nodiscard]] Step next();
+  [[nodiscard]] Step next(std::uint32_t most_bundles = most_bundles_in_a_step);
   /// For how many periods all that has been executed would go the same way.
   [[nodiscard]] std::uint64_t horizon() const { return arithmetic_.horizon(); }
 

@@ -158,6 +158,18 @@ void take_waiting(BottleneckReport& report, const Liveness& liveness) {
   report.blocked = liveness.blocked;
 }
 
+void add_positions(std::vector<WaitStep>& steps, const status::ArraySnapshot& snapshot, const Dataflow& flow,
+                   const Context& context) {
+  for (WaitStep& step : steps) {
+    const CoreProgram* program = context.program_at(step.tile);
+    const status::TileState* state = snapshot.find(step.tile);
+    // A step may also be a DMA channel of the core's tile.
+    const std::optional<StageIndex> kernel = flow.kernel_at(step.tile);
+    if (program == nullptr || state == nullptr || !state->core || !kernel || flow[*kernel].name != step.name) continue;
+    step.position = program->position_of(state->core->program_counter, state->core->link_register);
+  }
+}
+
 }  // namespace
 
 BottleneckReport analyse(const Evidence& evidence, const Context& context, const ReportOptions& options) {
@@ -193,6 +205,10 @@ BottleneckReport analyse(const Evidence& evidence, const Context& context, const
     const bool did_nothing =
         std::ranges::none_of(demands.stages, [](const Demand& demand) { return demand.likely > 0; });
     if (did_nothing && !run.liveness.chain.empty()) take_waiting(report, run.liveness);
+  }
+  if (!run.liveness.chain.empty()) {
+    add_positions(report.chain, evidence.snapshots.back(), run.flow, context);
+    add_positions(report.blocked, evidence.snapshots.back(), run.flow, context);
   }
   if (options.map_metric || (was_measured && report.state != GraphState::stuck)) {
     report.map = map_array(evidence, context, options);

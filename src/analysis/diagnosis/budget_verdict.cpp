@@ -181,7 +181,8 @@ class BudgetJudge {
 
   /// What can run outside the regions.
   [[nodiscard]] std::string suspects() const {
-    if (!core_.program) return "the core's own code, or a kernel that marks no region";
+    const bool is_known = core_.program && !(core_.program->calls.empty() && core_.program->links.empty());
+    if (!is_known) return "the core's own code, or a kernel that marks no region";
     std::vector<std::string> kernels = core_.program->kernels();
     std::erase_if(kernels, [&](const std::string& kernel) {
       return std::ranges::count(core_.groups, kernel, &trace::RegionGroup::name) != 0;

@@ -37,6 +37,8 @@ struct WaitStep {
   bool held_back = false;
   /// The two are neighbours with no stream between them, so no register shows that they are joined.
   bool is_inferred = false;
+  /// Of a core that is stuck, if its ELF file is known.
+  std::optional<CorePosition> position;
 };
 
 /// What an NPU's application had running between two snapshots. Its driver ends a job that hangs, and makes the

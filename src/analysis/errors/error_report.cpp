@@ -1,10 +1,12 @@
 #include "analysis/errors/error_report.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/errors/since.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "model/activity.hpp"
 
 namespace aieutil::errors {
 namespace {
@@ -92,6 +94,22 @@ ErrorReport analyse(const ErrorLog& log, const Context& context, const ReportOpt
   require_a_source(log);
   add_notes(report, apply_filters(report, context, options.tiles, since), boot_time.has_value());
   return report;
+}
+
+void add_halted_cores(ErrorReport& report, const status::ArraySnapshot& snapshot, const Context& context) {
+  std::set<Tile> tiles;
+  for (const ErrorRow& row : report.rows) {
+    if (row.record.tile && row.record.module == Module::core) tiles.insert(*row.record.tile);
+  }
+  for (const Tile tile : tiles) {
+    const CoreProgram* program = context.program_at(tile);
+    const status::TileState* state = snapshot.find(tile);
+    if (program == nullptr || state == nullptr || !state->core) continue;
+    auto position = program->position_of(state->core->program_counter, state->core->link_register);
+    if (!position || activity_of(*state->core) != status::CoreActivity::halted) continue;
+    report.notes.push_back(fmt::format("Core {} has halted at {}.", to_string(tile), to_string(*position)));
+    report.halted.push_back({.tile = tile, .position = std::move(*position)});
+  }
 }
 
 bool has_findings(const ErrorReport& report) {

@@ -41,6 +41,8 @@ std::vector<TileStatus> describe_tiles(const ArraySnapshot& snapshot, const std:
   for (const TileState* state : states) {
     if (!options.tiles.admits(state->tile)) continue;
     tiles.push_back(describe_tile(snapshot.geometry, *state, names_on(context, state->tile)));
+    if (const CoreProgram* program = state->core ? context.program_at(state->tile) : nullptr)
+      tiles.back().position = program->position_of(state->core->program_counter, state->core->link_register);
   }
   return tiles;
 }

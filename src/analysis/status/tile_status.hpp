@@ -6,6 +6,7 @@
 
 #include "base/json_fwd.hpp"
 #include "model/activity.hpp"
+#include "model/core_program.hpp"
 
 namespace aieutil::status {
 
@@ -34,6 +35,8 @@ struct TileStatus {
   bool gated = false;
   bool in_use = false;
   std::optional<CoreState> core;
+  /// The name of the core's PC, if its ELF file is known.
+  std::optional<CorePosition> position;
   std::vector<ChannelStatus> channels;
   std::vector<std::uint32_t> fifo_words;
   std::vector<NamedText> locks;

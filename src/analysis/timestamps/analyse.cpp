@@ -215,9 +215,14 @@ TimestampReport analyse(const StampLog& log, const Context& context, const Repor
   const std::vector<std::vector<const StampBuffer*>> cores = buffers_by_core(log, options.tiles);
   report.records.reserve(stamps_in(report));
   for (std::size_t core = 0; core < cores.size(); ++core) {
+    CoreSummary& summary = report.cores[core];
+    const CoreProgram* program = summary.tile ? context.program_at(*summary.tile) : nullptr;
     for (const StampBuffer* buffer : cores[core]) {
       for (const Stamp& stamp : buffer->stamps) {
-        if (range_holds(range, stamp.cycle)) report.records.push_back({.core = core, .stamp = stamp});
+        if (!range_holds(range, stamp.cycle)) continue;
+        report.records.push_back({.core = core, .stamp = stamp});
+        if (program == nullptr || !stamp.pc || summary.place_of(stamp) != nullptr) continue;
+        if (auto place = program->place_of_sample(*stamp.pc)) summary.places.emplace(*stamp.pc, std::move(*place));
       }
     }
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "analysis/timestamps/pairing.hpp"
 #include "base/spread.hpp"
 #include "formats/timestamps/id_names.hpp"
@@ -19,6 +21,14 @@ struct CoreSummary {
   bool overflowed = false;
   /// Empty if any of its buffers did not count.
   std::optional<std::uint64_t> dropped = 0;
+  /// The names of its records' PCs, if its ELF file is known.
+  std::map<std::uint64_t, CodePlace> places;
+
+  /// Null if it has none.
+  [[nodiscard]] const CodePlace* place_of(const Stamp& stamp) const {
+    const auto found = stamp.pc ? places.find(*stamp.pc) : places.end();
+    return found == places.end() ? nullptr : &found->second;
+  }
 };
 
 struct StampRecord {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "analysis/trace/code_names.hpp"
 #include "analysis/trace/macs.hpp"
 #include "analysis/trace/slices.hpp"
 #include "analysis/trace/summary/findings.hpp"
@@ -62,7 +63,9 @@ class Analysis {
   }
 
   [[nodiscard]] bool traces_calls(Unit unit) const { return Pairer::of_calls(units_.setup_of(unit)).slots() != 0; }
-  CallMatcher& matcher_of(Unit unit) { return matchers_.try_emplace(unit, memory_.figures).first->second; }
+  CallMatcher& matcher_of(Unit unit) {
+    return matchers_.try_emplace(unit, memory_.figures, context_.program_at(unit.tile)).first->second;
+  }
 
   void add_stream(TraceReport& report, const StreamHealth& health) {
     StreamReport& stream = report.streams.emplace_back(StreamReport{.unit = health.unit,
@@ -72,8 +75,14 @@ class Analysis {
                                                                     .setup = units_.setup_of(health.unit)});
     const std::unique_ptr<StreamSummary> summary = std::move(summaries_.at(health.unit));
     summary->fill(stream);
+    if (context_.design) require_own_code(stream, *context_.design);
+    const auto matcher = matchers_.find(health.unit);
+    name_code(stream, matcher == matchers_.end() ? std::vector<FunctionCalls>{} : matcher->second.by_function());
+    stream.hottest_pcs.resize(std::min(stream.hottest_pcs.size(), StreamReport::hottest_pcs_kept));
+    stream.hottest_pcs.shrink_to_fit();
     // Metadata names a tile's kernel, where MLIR names each function that it calls.
-    if (!stream.setup.core && stream.region_groups.size() == 1) stream.region_groups.front().name = stream.name;
+    const bool knows_calls = stream.setup.core && !stream.setup.core->calls.empty();
+    if (!knows_calls && stream.region_groups.size() == 1) stream.region_groups.front().name = stream.name;
     if (summary->counted_every_pc()) return;
     report.notes.push_back(fmt::format("{}: too many different PCs to keep; the hottest are of those that came first",
                                        to_string(health.unit)));

@@ -102,6 +102,34 @@ struct FunctionTimes {
   Durations durations;
 };
 
+/// All the calls of one function, from wherever they came.
+struct FunctionCalls {
+  std::string function;
+  Durations durations;
+};
+
+struct FunctionSamples {
+  /// Empty for the PCs that are in none.
+  std::string function;
+  std::uint64_t samples = 0;
+};
+
+/// What the core's ELF file adds to a stream.
+struct StreamCode {
+  std::string source;
+  /// Of the PCs that the stream's report shows, but for those in no function.
+  std::map<ProgramCounter, CodePlace> places;
+  /// Every sampled PC or target of a jump, added up by function. The most first.
+  std::vector<FunctionSamples> profile;
+  /// Of all of those.
+  std::uint64_t samples = 0;
+  /// Longest total first.
+  std::vector<FunctionCalls> calls;
+
+  [[nodiscard]] std::optional<CodePlace> place_of(std::optional<ProgramCounter> pc) const;
+  [[nodiscard]] double percent(const FunctionSamples& part) const;
+};
+
 struct HotPc {
   ProgramCounter pc;
   std::uint64_t samples = 0;
@@ -127,6 +155,8 @@ struct ExecutionSummary {
 [[nodiscard]] std::string to_string(ExecutionStep step);
 
 struct StreamReport {
+  static constexpr std::size_t hottest_pcs_kept = 32;
+
   Unit unit;
   TraceMode mode = TraceMode::event_time;
   /// The kernel or buffer on the tile; empty if unknown.
@@ -154,6 +184,8 @@ struct StreamReport {
   /// How many different ones there were.
   std::size_t distinct_pcs = 0;
   std::optional<ExecutionSummary> execution;
+  /// Nothing unless the stream has PCs and the core's ELF file is known.
+  std::optional<StreamCode> code;
   StreamHealth health;
   UnitSetup setup;
 

@@ -89,6 +89,7 @@ class LineUnit {
   void read() {
     const std::uint16_t version = code_.u16();
     if (version < 2 || version > 5) code_.fail(fmt::format("line tables of DWARF version {} are not known", version));
+    may_hold_discarded_ = version > 2;
     if (version == 5) std::ignore = code_.u16();  // The sizes of an address and a segment.
     DwarfCursor header = code_.take(code_.u32(), "the header of a line table");
     address_unit_ = header.u8();
@@ -220,8 +221,9 @@ class LineUnit {
   }
 
   void emit() {
-    // A linker leaves the rows of a function that it has discarded at address 0, where the start-up code is.
-    if (!is_discarded_) is_discarded_ = row_.address == 0;
+    // LLVM's linker leaves the rows of a function that it has discarded at address 0, where the start-up code is.
+    // Chess, which writes version 2, has real rows there.
+    if (!is_discarded_) is_discarded_ = may_hold_discarded_ && row_.address == 0;
     if (*is_discarded_ || row_.address >= program_memory_bytes) return;
     if (row_.file >= files_.size()) code_.fail(fmt::format("a line is in file {}, which the unit lacks", row_.file));
     const SourceFile& file = files_[row_.file];
@@ -236,6 +238,7 @@ class LineUnit {
   ChosenLines& chosen_;
   std::uint8_t address_unit_ = 1;
   bool starts_as_statement_ = false;
+  bool may_hold_discarded_ = false;
   std::int8_t line_base_ = 0;
   std::uint8_t line_range_ = 1;
   std::uint8_t first_special_ = 1;

@@ -11,7 +11,7 @@ using scalar::Step;
 using scalar::StepKind;
 
 constexpr std::size_t most_steps_surveyed = 4096;
-constexpr std::uint64_t most_bundles_surveyed = 1 << 20;
+constexpr std::uint32_t most_bundles_surveyed = 1 << 20;
 /// A loop of so many rounds stands for "forever".
 constexpr std::uint64_t endless_rounds = 1 << 24;
 
@@ -19,13 +19,14 @@ class Surveyor {
  public:
   explicit Surveyor(const scalar::Interpreter& core) : core_(core) {}
 
-  std::optional<CoreSurvey> run(const std::set<std::uint8_t>& expected) {
-    while (steps_.size() < most_steps_surveyed && bundles_ < most_bundles_surveyed) {
-      const Step step = core_.next(state_);
+  std::optional<CoreSurvey> run(const std::set<std::uint8_t>& expected, std::uint32_t& bundles_left) {
+    while (steps_.size() < most_steps_surveyed && bundles_left != 0) {
+      const Step step = core_.next(state_, bundles_left);
+      bundles_left -= std::min(bundles_left, step.bundles);
+      if (step.obstacle == scalar::Obstacle::endless) break;
       if (step.kind == StepKind::gave_up) return std::nullopt;
       if (step.kind == StepKind::done) return result(0);
       steps_.emplace_back(step, 1);
-      bundles_ += step.bundles;
       // With Chess every lock is taken at one address, and the link register tells from where.
       const Place place{state_.pc, state_.registers[scalar::reg::lr].bits};
       if (places_.insert(place).second) last_new_ = steps_.size();
@@ -89,7 +90,6 @@ class Surveyor {
   CoreSurvey survey_;
   /// Each with how often it ran, the skipped rounds included.
   std::vector<std::pair<Step, double>> steps_;
-  std::uint64_t bundles_ = 0;
   std::set<Place> places_;
   std::size_t last_new_ = 0;
   std::map<Place, Visit> visits_;
@@ -118,7 +118,13 @@ scalar::Interpreter interpreter_of(const RegisterImage& image, const Geometry& g
 }
 
 std::optional<CoreSurvey> survey_core(const scalar::Interpreter& core, const std::set<std::uint8_t>& expected) {
-  return Surveyor(core).run(expected);
+  std::uint32_t bundles_left = most_bundles_surveyed;
+  return survey_core(core, expected, bundles_left);
+}
+
+std::optional<CoreSurvey> survey_core(const scalar::Interpreter& core, const std::set<std::uint8_t>& expected,
+                                      std::uint32_t& bundles_left) {
+  return Surveyor(core).run(expected, bundles_left);
 }
 
 }  // namespace aieutil::design

@@ -38,5 +38,9 @@ struct CoreSurvey {
 /// lists might then lack something. `expected` are locks that it probably takes, and is given more time to reach.
 [[nodiscard]] std::optional<CoreSurvey> survey_core(const scalar::Interpreter& core,
                                                     const std::set<std::uint8_t>& expected);
+/// The same within `bundles_left`, from which it takes those that it runs. Nothing too if they are not enough.
+[[nodiscard]] std::optional<CoreSurvey> survey_core(const scalar::Interpreter& core,
+                                                    const std::set<std::uint8_t>& expected,
+                                                    std::uint32_t& bundles_left);
 
 }  // namespace aieutil::design

@@ -7,6 +7,7 @@
 #include "base/text_source.hpp"
 #include "formats/compiled/build_folder.hpp"
 #include "formats/compiled/elf.hpp"
+#include "formats/design/core_facts.hpp"
 #include "formats/design/merge.hpp"
 #include "formats/design/metadata.hpp"
 #include "formats/design/readers.hpp"
@@ -67,7 +68,7 @@ constexpr auto design_formats = std::to_array<DesignFormat>({
     {.name = "aie_control_config.json, aie_trace_config.json",
      .recognises = [](const Glance& glance) { return glance.has("\"aie_metadata\""); },
      .read = read_metadata_text},
-    {.name = "a PDI, CDO files, insts.bin",
+    {.name = "a PDI, CDO files, insts.bin, ELF files",
      .recognises =
          [](const Glance& glance) { return design::is_binary(glance.file) && !has_xclbin_metadata(glance.file); },
      .read = design::read_binaries},
@@ -107,10 +108,21 @@ const DesignFormat& require_format(const SharedSource& file) {
   return *format;
 }
 
+bool is_core_file(const Source& file) { return compiled::elf_kind(file) == compiled::ElfKind::core; }
+
+Design design_of_programs(const std::vector<SharedSource>& programs, const Site& site) {
+  const std::string name = programs.at(0)->name();
+  if (!site.board) throw Error("{} is one core's program; add the design's xclbin or MLIR, or --board", name);
+  Design design = design::empty_design(*programs.front(), *site.board, site.board->columns - 1U, site);
+  if (programs.size() > 1) design.source += fmt::format(" and {} more", programs.size() - 1);
+  return design;
+}
+
 }  // namespace
 
 bool looks_like_design(const Source& source) {
-  return design::is_xclbin(source) || format_of(Glance(SharedSource(SharedSource(), &source))) != nullptr;
+  return design::is_xclbin(source) || is_core_file(source) ||
+         format_of(Glance(SharedSource(SharedSource(), &source))) != nullptr;
 }
 
 std::vector<SharedSource> design_files(const std::vector<std::string>& paths) {
@@ -127,9 +139,13 @@ Design read_design(const std::vector<SharedSource>& files, std::optional<Partiti
   const auto first_binary = std::ranges::find_if(files, design::is_binary);
   const bool has_binary = first_binary != files.end();
   const DesignFormat* binaries = std::ranges::find(design_formats, &design::read_binaries, &DesignFormat::read);
+  std::vector<SharedSource> programs;
   for (const SharedSource& file : files) {
-    if (has_binary && compiled::elf_kind(*file) == compiled::ElfKind::core) continue;
-    if (const DesignFormat& format = require_format(file); &format != binaries) queue.emplace_back(&format, file);
+    if (is_core_file(*file)) {
+      programs.push_back(file);
+    } else if (const DesignFormat& format = require_format(file); &format != binaries) {
+      queue.emplace_back(&format, file);
+    }
   }
   if (has_binary) queue.emplace_back(binaries, *first_binary);
   const std::size_t first_tries = queue.size();
@@ -150,12 +166,19 @@ Design read_design(const std::vector<SharedSource>& files, std::optional<Partiti
     if (!whole->array_is_guessed) site.board = whole->geometry;
     if (whole->is_placed && !site.placed) site.placed = whole->partition;
   }
-  return std::move(whole).value();
+  if (!whole) whole = design_of_programs(programs, site);
+  design::add_core_facts(*whole, programs);
+  return std::move(*whole);
 }
 
 Design read_design(const std::vector<SharedSource>& files, Design known) {
   Design told = read_design(files, known.partition, known.geometry);
-  if (told.cores.empty()) told.cores = std::move(known.cores);
+  if (told.cores.empty()) told.cores.swap(known.cores);
+  // An ELF file by itself does not say which of its functions are called.
+  for (CoreDesign& core : told.cores) {
+    const auto stored = std::ranges::find(known.cores, core.tile, &CoreDesign::tile);
+    if (core.calls.empty() && stored != known.cores.end() && stored->calls_have_names) core.calls = stored->calls;
+  }
   known.cores.clear();
   if (known.has_metadata && !told.has_metadata) design::merge(told, std::move(known));
   return told;

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/error.hpp"
 #include "formats/trace/packet_scanner.hpp"
 
 namespace aieutil::design {
@@ -52,6 +53,11 @@ void place_by_trace(Design& design, const TraceRecording& recording) {
       for (trace::Packet packet; scanner.next(packet);) seen.try_emplace(packet.unit, packet.id);
     }
     if (move_to_best_fit(design, lowest, designed, seen)) return;
+    if (words != UINT64_MAX || design.is_placed || seen.empty()) continue;
+    throw Error(
+        "the trace is not of this design: it has packets from {}, and {} traces {}, in no column a unit that sent any. "
+        "Give the files of the build that was run",
+        to_string(seen.begin()->first), design.trace_source, to_string(designed.begin()->first));
   }
 }
 

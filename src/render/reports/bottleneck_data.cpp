@@ -62,6 +62,7 @@ Json steps_json(const std::vector<WaitStep>& steps, const std::vector<timestamps
                                  {"through", to_json(step.through)},
                                  {"alternatives", to_json(step.alternatives)},
                                  {"last_timestamp", last}}));
+    if (step.position) list.back()["position"] = to_json(*step.position);
   }
   return list;
 }

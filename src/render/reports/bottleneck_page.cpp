@@ -114,8 +114,9 @@ void print_waiting(const BottleneckReport& report, Page& page) {
   for (const WaitStep& step : report.blocked) {
     const auto stamp = std::ranges::find(report.last_stamps, step.tile, &timestamps::LastStamp::tile);
     const std::string others = step.alternatives.empty() ? "" : " or " + join(step.alternatives, " or ");
-    table.rows.push_back(
-        {step.name, step.tile, step.waits_for + others, stamp == report.last_stamps.end() ? "" : stamp_text(*stamp)});
+    table.rows.push_back({step.name, step.tile,
+                          step.waits_for + others + (step.position ? ", in " + to_string(*step.position) : ""),
+                          stamp == report.last_stamps.end() ? "" : stamp_text(*stamp)});
   }
   page.blank();
   page.table(table);
@@ -158,6 +159,7 @@ void print_step(const WaitStep& step, const std::vector<timestamps::LastStamp>& 
   const std::string others = step.alternatives.empty() ? "" : " (or for " + join(step.alternatives, " or ") + ")";
   page.paragraph(fmt::format("{} waits for {}{}", who, step.waits_for, others), Tone::strong);
   const auto stamp = std::ranges::find(stamps, step.tile, &timestamps::LastStamp::tile);
+  if (step.position) page.line("    in " + to_string(*step.position));
   if (stamp != stamps.end()) page.line("    " + stamp_text(*stamp));
   for (const std::string& part : step.through) page.line("    -> " + part);
 }

@@ -64,6 +64,12 @@ Json full_entry(const ErrorRow& row) {
 
 Json report_json(const ErrorReport& report) { return long_list(report.rows, full_entry); }
 
+Json halted_json(const ErrorReport& report) {
+  return json_list(report.halted, [](const HaltedCore& core) {
+    return Json::object({{"column", core.tile.column}, {"row", core.tile.row}, {"position", to_json(core.position)}});
+  });
+}
+
 Json sources_json(const ErrorReport& report) { return to_json(report.sources); }
 
 Json xbutil_json(const ErrorReport& report) {

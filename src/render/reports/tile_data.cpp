@@ -69,6 +69,7 @@ Json tile_json(const TileStatus& tile, Keys keys) {
   }
   // xbutil leaves out what a tile lacks or what could not be read.
   if (tile.core) json["core"] = core_json(*tile.core);
+  if (tile.position && keys == Keys::all) json["core"]["position"] = to_json(*tile.position);
   if (!tile.channels.empty()) json["dma"] = dma_json(tile, keys);
   if (!tile.locks.empty()) json["locks"] = named_texts_json(tile.locks);
   if (tile.errors) json["errors"] = named_groups_json(*tile.errors, "module", "error");

@@ -36,17 +36,16 @@ class Outline {
   void blank() { page_.blank(); }
 
  private:
-  void write(std::size_t level, std::string_view text) {
-    page_.line(fmt::format("{:{}}{}", "", 4 * level - 2, text));
-  }
+  void write(std::size_t level, std::string_view text) { page_.line(fmt::format("{:{}}{}", "", 4 * level - 2, text)); }
 
   Page& page_;
 };
 
-void print_core(const CoreState& core, Outline& outline) {
+void print_core(const CoreState& core, const std::optional<CorePosition>& position, Outline& outline) {
   outline.title(1, "Core");
   outline.field(2, "Status", core_status_text(core.status));
   outline.field(2, "Program Counter", register_text(core.program_counter).value_or("not readable"));
+  if (position) outline.field(2, "Function", to_string(*position));
   outline.field(2, "Link Register", register_text(core.link_register).value_or("not readable"));
   outline.field(2, "Stack Pointer", register_text(core.stack_pointer).value_or("not readable"));
 }
@@ -82,7 +81,7 @@ void print_tile(const TileStatus& tile, Page& page) {
     outline.blank();
     return;
   }
-  if (tile.core) print_core(*tile.core, outline);
+  if (tile.core) print_core(*tile.core, tile.position, outline);
   if (!tile.channels.empty()) print_channels(tile.channels, outline);
   outline.list("Locks", tile.locks);
   if (tile.errors) outline.groups("Errors", "", *tile.errors);

@@ -58,11 +58,13 @@ Json unpaired_json(const TimestampReport& report, const UnpairedStamps& row) {
 
 Json record_json(const TimestampReport& report, const StampRecord& record) {
   const Stamp& stamp = record.stamp;
-  return object_by_id(report, record.core, stamp.id,
-                      {{"cycle", stamp.cycle.value},
-                       {"pc", stamp.pc},
-                       {"entry", stamp.entry},
-                       {"time_ns", time_since_first(report, stamp)}});
+  Json json = object_by_id(report, record.core, stamp.id,
+                           {{"cycle", stamp.cycle.value},
+                            {"pc", stamp.pc},
+                            {"entry", stamp.entry},
+                            {"time_ns", time_since_first(report, stamp)}});
+  if (const CodePlace* place = report.cores[record.core].place_of(stamp)) json["place"] = to_json(*place);
+  return json;
 }
 
 template <typename Row>

@@ -86,10 +86,11 @@ void print_first_records(const TimestampReport& report, Page& page) {
   TextTable table = table_by_id({{"Cycle", Align::right}, {"Since first", Align::right}, {"PC", Align::right}});
   for (const StampRecord& record : std::span(report.records).first(std::min(records_shown, report.records.size()))) {
     const Stamp& stamp = record.stamp;
+    const CodePlace* place = report.cores[record.core].place_of(stamp);
     table.rows.push_back(row_by_id(
         report, record.core, {stamp.id, stamp.id},
         {std::to_string(stamp.cycle.value), time_cell(report, (stamp.cycle - report.records.front().stamp.cycle).value),
-         stamp.pc ? fmt::format("{:#x}", *stamp.pc) : ""}));
+         stamp.pc ? fmt::format("{}{:#x}", place != nullptr ? to_string(*place) + " at " : "", *stamp.pc) : ""}));
   }
   page.table(table);
   if (report.records.size() <= records_shown) return;

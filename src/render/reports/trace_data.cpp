@@ -88,6 +88,25 @@ Json execution_json(const ExecutionSummary& execution) {
                        {"sequence_is_whole", execution.steps.size() == execution.step_count()}});
 }
 
+Json code_json(const StreamCode& code) {
+  const auto place_json = [](const auto& named) {
+    Json json = Json::object({{"pc", named.first}});
+    json.update(to_json(named.second));
+    return json;
+  };
+  const auto samples_json = [&](const FunctionSamples& part) {
+    return Json::object(
+        {{"function", text_or_null(part.function)}, {"samples", part.samples}, {"percent", code.percent(part)}});
+  };
+  const auto calls_json = [](const FunctionCalls& calls) {
+    return with_durations({{"function", calls.function}}, calls.durations);
+  };
+  return Json::object({{"source", code.source},
+                       {"places", json_list(code.places, place_json)},
+                       {"profile", json_list(code.profile, samples_json)},
+                       {"calls", json_list(code.calls, calls_json)}});
+}
+
 Json stream_json(const StreamReport& stream) {
   const StreamHealth& health = stream.health;
   const auto hot_json = [](const HotPc& hot) { return Json::object({{"pc", hot.pc.value}, {"samples", hot.samples}}); };
@@ -114,6 +133,7 @@ Json stream_json(const StreamReport& stream) {
   json["hottest_pcs"] = json_list(stream.hottest_pcs, hot_json);
   json["distinct_pcs"] = stream.mode == TraceMode::event_time ? Json() : Json(stream.distinct_pcs);
   json["execution"] = stream.execution ? execution_json(*stream.execution) : Json();
+  if (stream.code) json["code"] = code_json(*stream.code);
   return json;
 }
 

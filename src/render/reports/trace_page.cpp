@@ -16,6 +16,12 @@ TableColumn figure(std::string title) { return {.title = std::move(title), .alig
 std::string cycle_text(std::optional<Cycles> cycle) { return cycle ? format_count(cycle->value) : "-"; }
 std::string pc_text(std::optional<ProgramCounter> pc) { return pc ? fmt::format("{:#06x}", pc->value) : "-"; }
 
+/// By its name, if it has one.
+std::string place_text(const StreamReport& stream, std::optional<ProgramCounter> pc) {
+  const std::optional<CodePlace> place = stream.code ? stream.code->place_of(pc) : std::nullopt;
+  return place ? to_string(*place) : pc_text(pc);
+}
+
 std::string event_title(const EventFigures& event) {
   return event.label ? fmt::format("{} ({})", event.name, *event.label) : event.name;
 }
@@ -98,8 +104,14 @@ void print_durations(const StreamReport& stream, Page& page) {
                           cycle_text(lengths.total)});
   };
   if (stream.regions) add("Region, event0 to event1", stream.regions->durations);
+  for (const FunctionCalls& calls : stream.code ? std::span(stream.code->calls) : std::span<const FunctionCalls>()) {
+    add(calls.function, calls.durations);
+  }
   for (const FunctionTimes& function : stream.functions) {
-    add(function.site ? fmt::format("Call {}, return {}", pc_text(function.site->call), pc_text(function.site->exit))
+    const bool is_in_those = function.site && stream.code && stream.code->place_of(function.site->exit);
+    if (is_in_those && !page.style().verbose) continue;
+    add(function.site ? fmt::format("Call {}, return {}", place_text(stream, function.site->call),
+                                    place_text(stream, function.site->exit))
                       : "Calls, PC unknown",
         function.durations);
   }
@@ -116,10 +128,28 @@ void print_durations(const StreamReport& stream, Page& page) {
 void print_samples(const StreamReport& stream, Page& page) {
   TextTable table{.columns = {{"Event"}, figure("Samples"), figure("First PC"), figure("Last PC")}};
   for (const EventFigures& event : stream.events) {
-    table.rows.push_back(
-        {event_title(event), format_count(event.samples), pc_text(event.first_pc), pc_text(event.last_pc)});
+    table.rows.push_back({event_title(event), format_count(event.samples), place_text(stream, event.first_pc),
+                          place_text(stream, event.last_pc)});
   }
   if (!table.rows.empty()) page.table(table);
+}
+
+void print_profile(const StreamReport& stream, Page& page) {
+  if (!stream.code || stream.code->profile.empty()) return;
+  TextTable table{.columns = {{"Function", Align::left, Squeeze::names},
+                              figure(stream.execution ? "Jumps into it" : "Samples"),
+                              figure("Share"),
+                              {""}},
+                  .most_rows = most_pcs_printed};
+  for (const FunctionSamples& part : stream.code->profile) {
+    const double share = stream.code->percent(part);
+    table.rows.push_back({part.function.empty() ? "(in none)" : part.function, format_count(part.samples),
+                          format_percent(share), Cell::bar(share)});
+  }
+  page.blank();
+  page.table(table);
+  if (!stream.execution)
+    page.paragraph("A sampled PC is a few instructions ahead, so offsets and lines are approximate.");
 }
 
 void print_hottest_pcs(const StreamReport& stream, Page& page) {
@@ -127,13 +157,16 @@ void print_hottest_pcs(const StreamReport& stream, Page& page) {
   TextTable table{.columns = {{stream.execution ? "Jump target" : "Hottest PC"},
                               figure(stream.execution ? "Jumps" : "Samples"),
                               {"Events"}},
-                  .most_rows = most_pcs_printed, .wraps_last_column = true};
+                  .most_rows = most_pcs_printed,
+                  .wraps_last_column = true};
   for (const HotPc& hot : stream.hottest_pcs) {
     std::vector<std::string> names;
     for (const EventFigures& event : stream.events) {
       if ((hot.slots >> event.slot & 1) != 0) names.push_back(event.name);
     }
-    table.rows.push_back({pc_text(hot.pc), format_count(hot.samples), join(names, ", ")});
+    const bool has_name = stream.code && stream.code->place_of(hot.pc);
+    table.rows.push_back({pc_text(hot.pc) + (has_name ? " " + place_text(stream, hot.pc) : ""),
+                          format_count(hot.samples), join(names, ", ")});
   }
   page.blank();
   if (stream.distinct_pcs > stream.hottest_pcs.size()) {
@@ -142,8 +175,9 @@ void print_hottest_pcs(const StreamReport& stream, Page& page) {
   page.table(table);
 }
 
-void print_execution(const ExecutionSummary& execution, Page& page) {
-  page.field("Start PC", pc_text(execution.start_pc));
+void print_execution(const StreamReport& stream, Page& page) {
+  const ExecutionSummary& execution = *stream.execution;
+  page.field("Start PC", place_text(stream, execution.start_pc));
   page.field("Jumps and returns", format_count(execution.jumps));
   page.field("Conditional branches",
              fmt::format("{} taken (E), {} not taken (N)", format_count(execution.branches_taken),
@@ -151,7 +185,10 @@ void print_execution(const ExecutionSummary& execution, Page& page) {
   page.field("Hardware loops", format_count(execution.loops));
   std::vector<std::string> steps;
   for (const ExecutionStep& step : execution.steps) {
-    if (steps.size() < most_steps_printed || page.style().verbose) steps.push_back(to_string(step));
+    if (steps.size() == most_steps_printed && !page.style().verbose) break;
+    const bool has_name = stream.code && step.kind == ExecutionStep::Kind::jump;
+    steps.push_back(has_name ? place_text(stream, ProgramCounter{static_cast<std::uint16_t>(step.value)})
+                             : to_string(step));
   }
   if (steps.size() < execution.step_count()) steps.emplace_back("...");
   if (!steps.empty()) page.paragraph("Path: " + join(steps, " "));
@@ -167,9 +204,10 @@ void print_stream(const StreamReport& stream, const std::optional<Clock>& clock,
   page.subheading(fmt::format("{}: {}", stream.title(), join(facts, ", ")), stream.unit.tile);
   if (stream.mode == TraceMode::event_time) print_intervals(stream, page);
   if (stream.mode == TraceMode::event_pc) print_samples(stream, page);
-  if (stream.execution) print_execution(*stream.execution, page);
+  if (stream.execution) print_execution(stream, page);
   print_durations(stream, page);
   print_region_groups(stream.region_groups, page);
+  print_profile(stream, page);
   print_hottest_pcs(stream, page);
 }
 

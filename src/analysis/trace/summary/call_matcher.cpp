@@ -31,11 +31,21 @@ void CallMatcher::add_times(Cycles length, std::uint64_t count, bool counted) {
   match();
 }
 
-Distribution& CallMatcher::distribution_of(CallSite site) {
+void CallMatcher::add_call(CallSite site, Cycles length, std::uint32_t count) {
   constexpr std::size_t bytes_per_function = 2304;
-  const auto found = functions_.find(site);
-  if (found != functions_.end()) return found->second;
-  return allowance_.take(bytes_per_function) ? functions_.try_emplace(site, allowance_).first->second : unmatched_;
+  if (!functions_.contains(site) && !allowance_.take(bytes_per_function)) return unmatched_.add(length, count);
+  functions_.try_emplace(site, allowance_).first->second.add(length, count);
+  const ProgramFunction* callee = program_ == nullptr ? nullptr : program_->function_of_sample(site.exit.value);
+  if (callee != nullptr) callees_.try_emplace(callee, allowance_).first->second.add(length, count);
+}
+
+std::vector<FunctionCalls> CallMatcher::by_function() const {
+  std::vector<FunctionCalls> calls;
+  if (streams_differ()) return calls;
+  for (const auto& [callee, lengths] : callees_)
+    calls.push_back({.function = callee->name, .durations = lengths.durations()});
+  std::ranges::stable_sort(calls, std::greater{}, [](const FunctionCalls& each) { return each.durations.total; });
+  return calls;
 }
 
 void CallMatcher::match() {
@@ -43,7 +53,7 @@ void CallMatcher::match() {
     Sites& sites = sites_.front();
     Times& times = times_.front();
     const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(sites.count, times.count));
-    if (times.counted) distribution_of(sites.site).add(times.length, count);
+    if (times.counted) add_call(sites.site, times.length, count);
     sites.count -= count;
     times.count -= count;
     allowance_.give_back(sizeof(Times) * ((sites.count == 0 ? 1U : 0U) + (times.count == 0 ? 1U : 0U)));
@@ -54,8 +64,7 @@ void CallMatcher::match() {
 
 std::vector<FunctionTimes> CallMatcher::finish() {
   if (all_.durations().count == 0) return {};
-  // A stream that lost nothing and still has fewer calls did not watch the same ones.
-  if ((!times_.empty() && !sites_lost_) || (!sites_.empty() && !times_lost_)) return {{.durations = all_.durations()}};
+  if (streams_differ()) return {{.durations = all_.durations()}};
   for (const Times& times : times_) {
     if (times.counted) unmatched_.add(times.length, times.count);
   }

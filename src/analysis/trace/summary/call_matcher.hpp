@@ -12,7 +12,9 @@ namespace aieutil::trace {
 /// and time the same events in the memory module, so the k-th call to end in one stream is the k-th in the other.
 class CallMatcher {
  public:
-  explicit CallMatcher(Allowance& allowance) : allowance_(allowance), all_(allowance), unmatched_(allowance) {}
+  /// `program` may be null, and must outlive the matcher.
+  CallMatcher(Allowance& allowance, const CoreProgram* program)
+      : allowance_(allowance), program_(program), all_(allowance), unmatched_(allowance) {}
 
   void add_sites(CallSite site, std::uint64_t count);
   /// Calls that are not `counted` only keep the streams in step.
@@ -23,6 +25,8 @@ class CallMatcher {
 
   /// Longest total first.
   [[nodiscard]] std::vector<FunctionTimes> finish();
+  /// The matched calls by the function that they return from. Longest total first.
+  [[nodiscard]] std::vector<FunctionCalls> by_function() const;
 
  private:
   struct Sites {
@@ -38,15 +42,21 @@ class CallMatcher {
 
   [[nodiscard]] bool find_room();
   void match();
-  [[nodiscard]] Distribution& distribution_of(CallSite site);
+  void add_call(CallSite site, Cycles length, std::uint32_t count);
+  /// A stream that lost nothing and still has fewer calls did not watch the same ones.
+  [[nodiscard]] bool streams_differ() const {
+    return (!times_.empty() && !sites_lost_) || (!sites_.empty() && !times_lost_);
+  }
 
   Allowance& allowance_;
+  const CoreProgram* program_;
   /// Whichever stream is ahead waits here for the other.
   std::deque<Sites> sites_;
   std::deque<Times> times_;
   bool sites_lost_ = false;
   bool times_lost_ = false;
   std::map<CallSite, Distribution> functions_;
+  std::map<const ProgramFunction*, Distribution> callees_;
   Distribution all_;
   Distribution unmatched_;
 };

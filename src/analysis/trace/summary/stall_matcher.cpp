@@ -35,6 +35,14 @@ void judge_pace(Wait& wait, const LockWaits::Sum& sum, Cycles running, Cycles ru
   wait.transfer_cycles = Cycles{static_cast<std::uint64_t>(std::min(transfers, 1e19))};
 }
 
+/// Without the ELF file or MLIR, a link has no name.
+std::string title_of_link(const CoreLink& link) {
+  if (!link.name.empty()) return link.name;
+  if (link.channel) return fmt::format("{} {}", link.direction == Direction::input ? "S2MM" : "MM2S", *link.channel);
+  if (!link.peer) return "a lock of unknown purpose";
+  return fmt::format("the buffer {} {}", link.direction == Direction::output ? "to" : "from", to_string(*link.peer));
+}
+
 /// From a label such as "S2MM 0".
 CoreLink link_of_port(const SlotName& slot) {
   const std::string label = to_upper(slot.label.value_or(""));
@@ -196,7 +204,7 @@ Wait StallMatcher::by_elimination() const {
     const std::optional<Direction> direction = unwatched_.front().direction;
     const auto agrees = [&](const CoreLink& link) { return link.direction == direction; };
     if (std::ranges::all_of(unwatched_, agrees)) wait.direction = direction;
-    wait.candidates = names_of(unwatched_);
+    std::ranges::transform(unwatched_, std::back_inserter(wait.candidates), title_of_link);
   }
   return wait;
 }
@@ -212,7 +220,7 @@ std::vector<Wait> StallMatcher::named(const LockWaits& waits, std::span<const Ev
     Wait wait{port.link};
     for (const CoreLink& link : unwatched_) {
       const bool may_be_it = wait.name.empty() && !link.channel && link.direction == wait.direction;
-      if (may_be_it) wait.candidates.push_back(link.name);
+      if (may_be_it) wait.candidates.push_back(title_of_link(link));
     }
     // Only an input has that lag.
     wait.direction = wait.direction.value_or(Direction::input);

@@ -3,11 +3,7 @@
 #include <bit>
 
 namespace aieutil::trace {
-namespace {
-
-constexpr std::size_t hottest_pcs_kept = 32;
-
-}  // namespace
+namespace {}  // namespace
 
 StreamSummary::StreamSummary(const UnitSetup& setup, Module module, std::optional<CycleRange> range,
                              CallMatchers matchers, SummaryMemory& memory)
@@ -227,9 +223,8 @@ std::vector<HotPc> StreamSummary::pcs_by_samples() const {
 void StreamSummary::fill(StreamReport& report) {
   cache_.settle();
   if (report.mode != TraceMode::event_time) {
-    const std::vector<HotPc> pcs = pcs_by_samples();
-    report.distinct_pcs = pcs.size();
-    std::copy_n(pcs.begin(), std::min(pcs.size(), hottest_pcs_kept), std::back_inserter(report.hottest_pcs));
+    report.hottest_pcs = pcs_by_samples();
+    report.distinct_pcs = report.hottest_pcs.size();
   }
   if (report.mode == TraceMode::execution) {
     report.execution = execution_;

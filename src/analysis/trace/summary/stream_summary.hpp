@@ -39,7 +39,7 @@ class StreamSummary final : public StreamListener {
   void gap(const Gap& gap) override;
   void run_ends(Cycles last, bool stopped) override;
 
-  /// Adds the figures to a report that has its mode and set-up.
+  /// Adds the figures to a report that has its mode and set-up. `hottest_pcs` gets every PC.
   void fill(StreamReport& report);
   /// False if the allowance ran out, so that some PCs went uncounted.
   [[nodiscard]] bool counted_every_pc() const { return counted_every_pc_; }
