@@ -9,36 +9,36 @@
 
 namespace aieutil::plan {
 
-/// What every step of planning a profile or a trace needs.
+/// The design and the diagnostics that every step of planning needs, and whether it plans a profile or a trace.
 struct Job {
   Purpose purpose;
   const Design& design;
   Diagnostics& diagnostics;
 };
 
-/// A selector whose set is known. Without a recipe it says `off`.
+/// One selector of xrt.ini with the events of its metric set. `recipe` is empty for the set `off`.
 struct Request {
   const Selector* selector = nullptr;
   std::optional<Recipe> recipe;
 };
 
-/// One request's claim on a unit, or on one port or channel of it.
+/// One module, port or DMA channel that a selector asks to measure. Several selectors may ask for the same one.
 struct Claim {
   const Request* request = nullptr;
   /// In a trace, the core stands for both modules of its tile.
   Unit unit;
-  /// Of an interface tile, if the request watches ports.
+  /// In an interface tile: the port to watch, if the metric set has port events.
   const DesignPort* port = nullptr;
-  /// The other ports that could have been watched in its place.
+  /// The tile's other ports that match the selector but are not watched.
   std::vector<const DesignPort*> passed_over;
   /// The buffer that the request named, or else the one that uses the first channel.
   const DesignBuffer* buffer = nullptr;
-  /// Of other tiles, one for each of the recipe's positions.
+  /// In core and memory tiles: the DMA channels to watch, as many as `Recipe::positions`.
   std::vector<std::uint8_t> channels;
   bool core_runs = true;
 };
 
-/// The claims that a request makes on what its place holds. Warns if there are none.
+/// One claim for each tile, port or channel of `found` that the request applies to. Warns if it applies to none.
 [[nodiscard]] std::vector<Claim> claims_of(const Request& request, const Found& found, const Job& job);
 
 }  // namespace aieutil::plan

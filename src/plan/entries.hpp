@@ -8,9 +8,9 @@
 
 namespace aieutil::plan {
 
-/// The profile entry of one claim.
+/// The events to count for one claim, with its ports and channels filled in.
 [[nodiscard]] PlanEntry profile_entry(const Claim& claim, const Job& job);
-/// The entries of the claims that hold, in order of unit, with inputs before outputs.
+/// The profile entries for the claims that won, in order of unit, with inputs before outputs.
 [[nodiscard]] std::vector<PlanEntry> entries_of(const std::map<Unit, std::vector<Claim>>& held, const Job& job);
 
 }  // namespace aieutil::plan

@@ -7,7 +7,7 @@
 
 namespace aieutil::plan {
 
-/// Adds an entry for each end of each latency, after the others. As in XRT, they displace all else on their tiles.
+/// Adds an entry for each end of each latency, after the others. As in XRT, they replace other entries on their tiles.
 void add_latencies(ProfilePlan& profile, std::span<const LatencyRequest> requests, Locator& locator, const Job& job);
 
 }  // namespace aieutil::plan

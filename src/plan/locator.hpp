@@ -11,7 +11,7 @@
 
 namespace aieutil::plan {
 
-/// What a place holds of one kind of tile.
+/// The tiles, buffers and ports of one tile kind that a selector's graph, kernel or coordinates refer to.
 struct Found {
   /// In order, each once. Of core tiles, these are the ones whose core runs.
   std::vector<Tile> tiles;
@@ -20,7 +20,7 @@ struct Found {
   /// In the compiler's order.
   std::vector<const DesignBuffer*> buffers;
   std::vector<const DesignPort*> ports;
-  /// The design does not tell what is there, so every tile is taken, with the ports that it could have.
+  /// The design does not list its tiles, so all tiles in the range were taken, with every port that they could have.
   bool assumed = false;
 };
 

@@ -9,14 +9,14 @@
 
 namespace aieutil::plan {
 
-/// Settles the claims of a list of selectors by XRT's precedence, and says which entry won wherever two met.
+/// Where several selectors name the same tile, picks one by XRT's precedence and reports which were overridden.
 class Settlement {
  public:
   Settlement(std::span<const Selector> selectors, Locator& locator, const Job& job);
   Settlement(const Settlement&) = delete;
   Settlement& operator=(const Settlement&) = delete;
 
-  /// The claims that hold, by unit. None is `off`, and no list is empty.
+  /// The claims that won, by unit. Units that ended up `off` are left out.
   [[nodiscard]] const std::map<Unit, std::vector<Claim>>& held() const { return held_; }
 
  private:

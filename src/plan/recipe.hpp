@@ -10,7 +10,7 @@
 
 namespace aieutil::plan {
 
-/// What a selector's set or event list asks of each tile, on one generation.
+/// The events that a metric set, or a user's own event list, stands for on one generation.
 struct Recipe {
   /// Today's name of the set, or the list as written.
   std::string name;
@@ -23,9 +23,9 @@ struct Recipe {
   std::vector<ListedEvent> memory_events;
   std::vector<ListedEvent> dma_events;
 
-  /// How many ports or channels the selector and the design are to supply.
+  /// How many different ports or DMA channels its events refer to. The selector or the design says which.
   [[nodiscard]] unsigned positions() const;
-  /// Whether it tells of the DMA, and so is of use on a tile whose core does not run.
+  /// Whether it has DMA events, which make it useful on a tile whose core does not run.
   [[nodiscard]] bool watches_dma() const;
 };
 

@@ -7,7 +7,7 @@
 
 namespace aieutil::plan {
 
-/// Which XRT releases take the name that a user wrote for `set`, and which its other name, as a sentence. Nothing if
+/// For a set that XRT has renamed: a sentence on which releases take the old name and which the new. Nothing if
 /// it is today's name. `written` is in lower case.
 [[nodiscard]] std::optional<std::string> advice_on_releases(const MetricSet& set, std::string_view written);
 

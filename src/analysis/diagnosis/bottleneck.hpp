@@ -48,7 +48,7 @@ struct BottleneckReport {
   std::vector<timestamps::LastStamp> last_stamps;
   /// If it rests on a trace. The busiest core first.
   std::vector<CoreBudget> budgets;
-  /// What would decide an `unknown`; with a verdict from a budget, the next step.
+  /// What to measure next: to decide an `unknown`, or to narrow down a verdict that came from a budget.
   std::vector<std::string> advice;
   std::vector<std::string> notes;
   std::optional<ArrayMap> map;

@@ -31,12 +31,12 @@ struct TileLock {
   friend bool operator==(const TileLock&, const TileLock&) = default;
 };
 
-/// What a channel's current descriptor takes before its transfer, and what it gives after.
+/// The lock that a channel's current descriptor acquires before its transfer, and the one that it releases after.
 [[nodiscard]] std::optional<TileLock> lock_taken(const Geometry& geometry, Tile tile,
                                                  const status::ChannelState& channel);
 [[nodiscard]] std::optional<TileLock> lock_given(const Geometry& geometry, Tile tile,
                                                  const status::ChannelState& channel);
-/// Whether any of its descriptors gives `lock`; true too if they were not read.
+/// Whether any of its descriptors releases `lock`; true too if they were not read.
 [[nodiscard]] bool may_give(const Geometry& geometry, Tile tile, const status::ChannelState& channel, TileLock lock);
 
 }  // namespace aieutil::diagnosis

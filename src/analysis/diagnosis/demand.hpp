@@ -21,10 +21,10 @@ constexpr double clear_margin = 1.12;
 /// Unlike a share of the window, it does not depend on idle time, nor on how long the pipeline took to fill.
 struct Demand {
   StageIndex stage = 0;
-  /// What the counts support, and the most that they allow.
+  /// The best estimate from the counters, and an upper bound.
   double likely = 0;
   double most = 0;
-  /// Otherwise `likely` is only a part of it, such as an output's stalls without its words.
+  /// False if `likely` covers only a part of the stage's time, such as an output's stalls without its running cycles.
   bool is_whole = false;
   /// Null for a stage that was not measured.
   const KernelTime* kernel = nullptr;
@@ -36,11 +36,11 @@ struct Demands {
   std::vector<Demand> stages;
   /// When each kernel ended, if they all have: one that feeds another ends first.
   std::optional<StageOrder> ends;
-  /// The most that passed any port; 0 if they cannot be counted.
+  /// The largest number of buffers that passed any port; 0 if they cannot be counted.
   double iterations = 0;
   /// The cycles of the run that may lie before or after the data.
   double idle = 0;
-  /// The most that a stage may need of which nothing is known, where the design does not rule one out.
+  /// If the design may have a stage that we cannot see: an upper bound on that stage's demand.
   std::optional<double> unseen;
   /// The graph was still filling, so later stages have not shown what they need.
   bool too_early = false;

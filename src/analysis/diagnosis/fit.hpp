@@ -6,7 +6,7 @@
 
 namespace aieutil::diagnosis {
 
-/// Settles what a sketch leaves open, so that its replay gives the readings. The closest model comes first, then those
+/// Solves for a sketch's unknowns, so that its replay gives the readings. The closest model comes first, then those
 /// that the readings cannot tell from it. Empty if none is within the sketch's tolerance.
 [[nodiscard]] std::vector<GraphModel> fit_models(const Sketch& sketch);
 

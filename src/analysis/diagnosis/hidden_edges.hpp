@@ -14,7 +14,7 @@ struct KernelPair {
   StageIndex to = 0;
 };
 
-/// Neighbours along a cascade's way, of which the first has written to its cascade and the second has read.
+/// Pairs of neighbouring cores where the first has written to the cascade and the second has read from it.
 [[nodiscard]] std::vector<KernelPair> cascades(const Dataflow& flow, const status::ArraySnapshot& snapshot);
 
 struct SharedBuffer {
@@ -22,7 +22,7 @@ struct SharedBuffer {
   unsigned depth = 0;
 };
 using SharedBuffers = std::vector<SharedBuffer>;
-/// All that one tile's memory may hold. One of them is right.
+/// The alternative sets of shared buffers that would explain one tile's locks. The registers do not tell which.
 using SharedMemory = std::vector<SharedBuffers>;
 
 /// Only when the run has ended do the locks tell how deep the buffers are.

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the registers show of the buffers at the ends of a stream, and the order of the stages along the data's way.
+// The buffers at the ends of a stream, as the registers show them, and the order of the stages from input to output.
 
 #include <optional>
 #include <vector>
@@ -30,7 +30,7 @@ struct Buffering {
 /// By its sticky bit. False if that was not read, or if the module has no such event.
 [[nodiscard]] bool has_raised(const status::ArraySnapshot& snapshot, Unit unit, std::string_view event);
 
-/// By stage: a number that grows along the data's way, if it is known.
+/// For each stage, a number that is larger further downstream; nothing where that is not known.
 using StageOrder = std::vector<std::optional<double>>;
 
 /// The steps from an input to each stage, where a kernel that no stream feeds is one step from its neighbours.

@@ -5,7 +5,7 @@
 
 namespace aieutil::diagnosis {
 
-/// What the evidence says about one run, before any verdict on it.
+/// The measured times, the dataflow and the state of one run, from which its verdict is made.
 struct Run {
   Measures measures;
   Dataflow flow;

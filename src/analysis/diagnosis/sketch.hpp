@@ -1,6 +1,6 @@
 #pragma once
 
-// A model of the graph as far as registers and counters tell, with a list of what they leave open.
+// A first model of the graph from registers and counters, with a list of the unknowns that `fit_models` solves for.
 
 #include <functional>
 #include <limits>
@@ -17,13 +17,13 @@ struct OpenFigure {
   std::function<double&(GraphModel&)> in;
   double least = 0;
   double most = std::numeric_limits<double>::infinity();
-  /// The cycles that one more adds to the whole run of a stage; nothing if that is one in each iteration.
+  /// How many cycles a stage's total grows when the number grows by 1; nothing if by one cycle in each iteration.
   std::optional<double> weight;
   /// Of two models that fit alike, the one in which it is smaller is taken.
   bool is_likely_small = false;
 };
 
-/// One of these holds, such as who shares a buffer. Each undoes the others.
+/// Alternatives of which exactly one is true, such as which cores share a buffer. Each sets the model to its case.
 using OpenChoice = std::vector<std::function<void(GraphModel&)>>;
 
 /// A counter's reading, which the model has to give too.
@@ -34,7 +34,7 @@ struct Reading {
 };
 
 struct Sketch {
-  /// With the likeliest value for all that is open.
+  /// With the likeliest value for each unknown.
   GraphModel model;
   std::vector<OpenFigure> figures;
   std::vector<OpenChoice> choices;

@@ -47,7 +47,7 @@ struct Actor {
   /// "S2MM 0 of (10,3)", or the stage's name.
   std::string name;
   Condition condition = Condition::moving;
-  /// What holds an actor that waits for no other: "data from the programmable logic".
+  /// For an actor that waits for no core or channel, what it waits for instead: "data from the programmable logic".
   std::string reason;
   /// The lock that it waits for, given an `Insight`.
   std::optional<TileLock> lock;

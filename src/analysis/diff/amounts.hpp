@@ -11,7 +11,7 @@
 
 namespace aieutil::diff {
 
-/// What is the same on both sides, when their counts differ.
+/// `--per`: the unit of work by which to compare two runs that did different amounts.
 enum class Per : std::uint8_t { run, call, word };
 constexpr auto enum_names(Per /*tag*/) { return std::to_array<std::string_view>({"run", "call", "word"}); }
 inline constexpr std::array all_pers{Per::run, Per::call, Per::word};
@@ -19,7 +19,7 @@ inline constexpr std::array all_pers{Per::run, Per::call, Per::word};
 /// A count of calls or words. What a trace has lost makes the true one higher.
 struct Amount {
   double counted = 0;
-  /// The most that the measured stretch can hold.
+  /// An upper bound on the true count, given how long the trace was lost.
   double most = 0;
 };
 

@@ -12,7 +12,7 @@
 
 namespace aieutil::configure {
 
-/// One part of a configuration: what was asked for, what became of it, and what it holds.
+/// A profile or a trace on a device: its plan, how it was set up, and the registers and resources to give back.
 template <typename PartPlan, typename Setup>
 struct Installed {
   PartPlan plan;
@@ -28,7 +28,7 @@ struct Installed {
 using InstalledProfile = Installed<ProfilePlan, profile::ProfileSetup>;
 using InstalledTrace = Installed<TracePlan, trace_setup::TraceSetup>;
 
-/// Something that is no longer in force but has yet to be taken off the device.
+/// A profile or a trace that has been replaced or switched off, but whose registers are not yet restored.
 struct Leftover {
   Holdings holdings;
   /// Its transfers must be ended first.

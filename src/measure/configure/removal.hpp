@@ -14,9 +14,9 @@ void clear_leftovers(Ledger& ledger, Device& device, LedgerStore& store);
 /// Takes off one part, or both, and restores what was there. Returns what was in force. The caller holds the lock.
 Plan take_off(std::optional<Purpose> part, Device& device, LedgerStore& store);
 
-/// Turns the named parts of a ledger into leftovers. No register changes.
+/// Marks the ledger's profile, trace or both as leftovers, for `clear_leftovers`. No register changes.
 void abandon(Ledger& ledger, bool profile, bool trace);
-/// Before one part goes and the other stays: settings that both rely on pass to the one that stays.
+/// For removing the profile but not the trace, or the reverse: the one that stays takes over the shared settings.
 void hand_over(Ledger& ledger, Purpose leaving, Device& device);
 
 }  // namespace aieutil::configure
