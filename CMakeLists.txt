@@ -6,6 +6,7 @@ option(AIEUTIL_WERROR "Treat compiler warnings as errors" OFF)
 option(AIEUTIL_UNITY "Compile several files as one unit: quicker from scratch, slower after a small edit" ON)
 set(AIEUTIL_UNITY_FILES 8 CACHE STRING "The most files in one unit")
 set(AIEUTIL_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+set(AIEUTIL_SANITIZE_NOT "" CACHE STRING "Value for -fno-sanitize=, such as vptr")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

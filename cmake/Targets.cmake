@@ -12,6 +12,9 @@ endif()
 if(AIEUTIL_SANITIZE)
   add_compile_options(-fsanitize=${AIEUTIL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${AIEUTIL_SANITIZE})
+  if(AIEUTIL_SANITIZE_NOT)
+    add_compile_options(-fno-sanitize=${AIEUTIL_SANITIZE_NOT})
+  endif()
 endif()
 
 # Adds the C++ files of each named folder, and of the folders below it, to `target`. Neighbours in a folder are

@@ -48,7 +48,7 @@ std::optional<std::string> Environment::preload_library() const {
   const std::filesystem::path folder = std::filesystem::canonical(program, missing).parent_path();
   if (missing) return std::nullopt;
   for (const char* place : {".", AIEUTIL_LIBRARY_FOLDER}) {
-    const std::filesystem::path library = std::filesystem::canonical(folder / place / "libaieutil-preload.so", missing);
+    std::filesystem::path library = std::filesystem::canonical(folder / place / "libaieutil-preload.so", missing);
     if (!missing) return library;
   }
   return std::nullopt;

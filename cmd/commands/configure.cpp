@@ -7,6 +7,7 @@
 #include "formats/design/design_file.hpp"
 #include "measure/configure/install.hpp"
 #include "measure/configure/removal.hpp"
+#include "measure/profile/set_up.hpp"
 #include "render/plan/summary.hpp"
 
 namespace aieutil::cmd {

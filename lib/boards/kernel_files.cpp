@@ -49,7 +49,7 @@ std::string boot_id(Kernel& kernel) {
 std::optional<std::string> first_line_of(Kernel& kernel, const std::string& path) {
   const std::string text = read_node(kernel, path).text;
   // The device tree ends its strings with a zero.
-  const std::string_view line = trim(std::string_view(text.c_str()).substr(0, text.find('\n')));
+  const std::string_view line = trim(std::string_view(text).substr(0, std::min(text.find('\0'), text.find('\n'))));
   return line.empty() ? std::nullopt : std::optional<std::string>(line);
 }
 

@@ -347,7 +347,7 @@ void RyzenDevice::write(Tile tile, Offset offset, std::uint32_t value) {
 
 std::optional<Resource> RyzenDevice::reserve(Unit unit, ResourceKind kind) {
   require_tile_writes();
-  const unsigned count = resource_count(known_geometry().generation, unit.module, kind);
+  const std::uint8_t count = resource_count(known_geometry().generation, unit.module, kind);
   for (Resource resource{.unit = unit, .kind = kind}; resource.index < count; ++resource.index) {
     if (reserved_.insert(resource).second) return resource;
   }

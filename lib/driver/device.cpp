@@ -10,7 +10,7 @@ std::vector<std::string> LoadedDesign::all_notes(bool has_file) const {
   return all;
 }
 
-unsigned resource_count(Generation generation, Module module, ResourceKind kind) {
+std::uint8_t resource_count(Generation generation, Module module, ResourceKind kind) {
   const ModuleRegisters& registers = registers_of(generation, module);
   switch (kind) {
     case ResourceKind::counter: return registers.counters;
@@ -20,7 +20,7 @@ unsigned resource_count(Generation generation, Module module, ResourceKind kind)
     case ResourceKind::port_selector: return registers.port_selectors;
     case ResourceKind::broadcast: return broadcast_channels;
     case ResourceKind::combo: return 4;
-    case ResourceKind::group: return static_cast<unsigned>(events_of(generation, module).groups().size());
+    case ResourceKind::group: return static_cast<std::uint8_t>(events_of(generation, module).groups().size());
   }
   return 0;
 }

@@ -93,7 +93,7 @@ struct Resource {
 };
 
 /// How many of `kind` a module has.
-[[nodiscard]] unsigned resource_count(Generation generation, Module module, ResourceKind kind);
+[[nodiscard]] std::uint8_t resource_count(Generation generation, Module module, ResourceKind kind);
 
 /// Names a trace buffer from one command to the next.
 using BufferId = Strong<struct BufferIdTag, std::uint64_t>;

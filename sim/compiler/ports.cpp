@@ -48,7 +48,8 @@ PortBinding binding_for(Generation generation, const Port& port, bool is_input, 
 PortBinding bind_port(Layout& layout, const Port& port, bool is_input) {
   const bool is_plio = port.type == PortType::plio;
   const SwitchRegisters& ports = switch_of(layout.geometry().generation, TileKind::interface);
-  const unsigned count = is_plio ? ports.count(is_input ? PortRole::slave : PortRole::master, PortKind::south) : 2;
+  const auto count = static_cast<std::uint8_t>(
+      is_plio ? ports.count(is_input ? PortRole::slave : PortRole::master, PortKind::south) : 2);
   for (std::uint8_t number = 0; number < count; ++number) {
     const PortBinding binding = binding_for(layout.geometry().generation, port, is_input, number);
     if (port.number.value_or(number) == number && layout.take_interface_port(binding.port)) return binding;

@@ -124,7 +124,7 @@ void CompiledCore::note_effects() {
   state_.met_unseen_code |= effects.unseen_code;
 }
 
-void CompiledCore::give_up(std::string reason) {
+void CompiledCore::give_up(const std::string& reason) {
   around_.array.remarks.doubt(Doubt::Kind::core_program, tile_, reason);
   enter(Phase::lost, 0);
 }

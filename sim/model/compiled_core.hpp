@@ -97,7 +97,7 @@ class CompiledCore {
   void stall(CycleNumber cycles);
   void enter_kernel();
   void note_effects();
-  void give_up(std::string reason);
+  void give_up(const std::string& reason);
   void enter(Phase phase, CycleNumber cycles);
   void show();
   void raise(const EventSet& events);

@@ -197,7 +197,8 @@ void Dataflow::run_cycle() {
   for (std::size_t turn = 0; turn < std::min(locks_.woken.size(), most_turns); ++turn) advance(locks_.woken[turn]);
   locks_.woken.clear();
 
-  // A packet that ends has further circuits look.
+  // A packet that ends wakes further circuits.
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (std::size_t next = 0; next < touched_.size(); ++next) {
     const CircuitIndex index = touched_[next];
     agenda_.set(core_count() + index, decide(circuits_[index]));

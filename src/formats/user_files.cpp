@@ -29,7 +29,7 @@ std::optional<std::string> capture_folder(const std::string& path) {
   if (is_capture(path)) return path;
   const std::filesystem::path file(path);
   if (file.filename() == manifest_file) {
-    const std::string folder = file.has_parent_path() ? file.parent_path().string() : ".";
+    std::string folder = file.has_parent_path() ? file.parent_path().string() : ".";
     if (is_capture(folder)) return folder;
   }
   std::error_code ignored;

@@ -41,6 +41,9 @@ class BuildShell : public PipelineShell {
 
     write("build/final.xclbin", xclbin_bytes(design));
     write("build/insts.bin", instruction_bytes(design.geometry, run.sequence()));
+    const std::uint32_t scale = code.labels.at("scale");
+    const auto end = static_cast<std::uint32_t>(4 * code.words.size());
+    write("core_0_2.elf", core_elf_bytes(2, code.words, {{"core_0_2", 0, scale}, {"scale", scale, end - scale}}));
   }
 
   [[nodiscard]] std::string regions(std::string_view options = "") const {
@@ -128,6 +131,13 @@ TEST_CASE("a compiled design that hangs on the simulator is explained like any o
   shell.ok("aieutil sim load build");
   CHECK(shell.ok("aieutil sim run") == Containing{"The design hangs at instruction 12:"});
   CHECK(shell.run("aieutil examine -r bottleneck --check").status == 3);
+}
+
+TEST_CASE("a core's ELF file names the kernel that a time is for") {
+  const BuildShell shell;
+  CHECK(shell.ok("cp core_0_2.elf build && aieutil sim load build --kernel-cycles scale=700 --kernel-cycles all=9") ==
+        Containing{"Cycles of a call: scale 700."});
+  CHECK(shell.run("aieutil sim load build --kernel-cycles scal=5").err == Containing{"did you mean 'scale'"});
 }
 
 TEST_CASE("a kernel time that cannot be used is refused") {

@@ -23,6 +23,13 @@ class VerdictShell : public CaseShell {
   }
 };
 
+TEST_CASE("a verdict's share is of the run that the report gives, also where the counts are estimates") {
+  const VerdictShell shell;
+  shell.ok(fmt::format("aieutil sim load stalled-sink && aieutil record -o c --ini {}",
+                       shell_word(source_path("examples/xrt.ini"))));
+  CHECK(shell.judged(R"jq(.summary | capture("takes (?<n>[0-9,]+) cycles, (?<p>[0-9.]+)%") | .p)jq") == "100.0");
+}
+
 TEST_CASE("a feedback loop is named, and not the busiest kernel behind it") {
   const VerdictShell shell;
   shell.record("feedback-loop");

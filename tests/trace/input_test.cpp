@@ -45,6 +45,7 @@ TEST_CASE("both packet-type conventions are read, in every row and column") {
                         in_packets(trace_header(37, 10, 1), payload), in_packets(trace_header(127, 31, 0), payload),
                         in_packets(trace_header(5, 1, 3), payload)}));
   std::vector<std::string> units;
+  units.reserve(report.streams.size());
   for (const trace::StreamReport& stream : report.streams) units.push_back(stream.title());
   CHECK(join(units, ", ") == "(0,0) interface, (5,1) memory_tile, (37,10) memory, (49,0) interface, (127,31) core");
   CHECK(report.complete);

@@ -38,6 +38,7 @@ inline trace::TraceReport report_with(const TraceRecording& recording, std::vect
 /// "overrun no_stop".
 inline std::string kinds_in(const trace::TraceReport& report) {
   std::vector<std::string> kinds;
+  kinds.reserve(report.findings.size());
   for (const trace::Finding& finding : report.findings) kinds.emplace_back(name_of(finding.kind));
   return join(kinds, " ");
 }
@@ -45,6 +46,7 @@ inline std::string kinds_in(const trace::TraceReport& report) {
 /// "slot0 2x 5 [1,9); ...": intervals, cycles high, first begin and last end.
 inline std::string figures_in(const trace::StreamReport& stream) {
   std::vector<std::string> events;
+  events.reserve(stream.events.size());
   for (const trace::EventFigures& event : stream.events) {
     events.push_back(fmt::format("{} {}x {} [{},{})", event.name, event.intervals, event.cycles_high.value,
                                  event.first_begin.value_or(Cycles{}).value, event.last_end.value_or(Cycles{}).value));

@@ -23,6 +23,7 @@ struct Recorder {
 
   std::vector<Output*> outputs() {
     std::vector<Output*> pointers;
+    pointers.reserve(files.size());
     for (StringOutput& file : files) pointers.push_back(&file);
     return pointers;
   }

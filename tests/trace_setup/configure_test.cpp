@@ -55,7 +55,7 @@ struct ArrayState {
 struct Killed {};
 
 template <typename Failure>
-void fail_at_write(Rig& rig, std::uint64_t number, Failure failure) {
+void fail_at_write(Rig& rig, std::uint64_t number, const Failure& failure) {
   rig.watched.before_write = [&rig, failure, at = rig.watched.writes + number](Tile /*tile*/, Offset /*offset*/) {
     if (rig.watched.writes == at) throw Failure(failure);
   };

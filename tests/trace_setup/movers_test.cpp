@@ -16,6 +16,7 @@ WorkloadBuilder through_logic(const Chain& chain) { return chain.workload(true).
 std::pair<unsigned, unsigned> offload_run(Rig& rig, Cycles between_polls) {
   std::deque<StringOutput> files(rig.setup.buffer_count());
   std::vector<Output*> outputs;
+  outputs.reserve(files.size());
   for (StringOutput& file : files) outputs.push_back(&file);
   trace_setup::Offloader offloader(rig.setup, *rig.device, outputs);
   while (rig.device->run(between_polls).state == sim::RunState::running) offloader.poll();

@@ -182,7 +182,9 @@ Cycles idle_doubt(const Measures& measures, Extent extent) {
 
 Demands demands_of(const Measures& measures, Extent extent, const Dataflow& flow,
                    const std::vector<status::ArraySnapshot>& snapshots) {
-  return DemandModel(measures, extent, flow, snapshots.empty() ? nullptr : &snapshots.front()).solve();
+  Demands demands = DemandModel(measures, extent, flow, snapshots.empty() ? nullptr : &snapshots.front()).solve();
+  demands.run = real(measures.run);
+  return demands;
 }
 
 }  // namespace aieutil::diagnosis

@@ -32,6 +32,8 @@ struct Demand {
 };
 
 struct Demands {
+  /// The measured length of the run, of which reports give each demand's share.
+  double run = 0;
   /// Of every kernel and port, in the order of the stages.
   std::vector<Demand> stages;
   /// When each kernel ended, if they all have: one that feeds another ends first.

@@ -61,6 +61,7 @@ GraphModel changed(GraphModel model, const Target& target) {
 /// What lies on the critical path, largest share first.
 std::vector<Target> targets_on(const GraphModel& model, const CriticalPath& path) {
   std::vector<std::pair<double, Target>> shares;
+  shares.reserve(model.stages.size() + model.edges.size());
   for (StageIndex stage = 0; stage < model.stages.size(); ++stage)
     shares.push_back({path.in_stage[stage], {.stage = stage}});
   for (std::size_t index = 0; index < model.edges.size(); ++index) {
@@ -232,7 +233,7 @@ class ModelJudge {
     }
     if (std::optional<Judgement> loop = loop_verdict(best)) return *loop;
     if (target.to) return verdict_on(best, Verdict::transfer, subject_of(target) + transfer_time(target));
-    return judge_stage(target.stage, demands_, flow_, runs_.front());
+    return judge_stage(target.stage, demands_, flow_);
   }
 
   [[nodiscard]] std::optional<Judgement> loop_verdict(const Trial& best) const {

@@ -77,7 +77,7 @@ class Judge {
     if (is_unhindered_port()) {
       return open(busiest + ", but nothing there holds its words back, and the kernels may set its pace.", ranked_);
     }
-    return is_tied() ? balanced() : judge_stage(top().stage, demands_, flow_, real(measures_.run));
+    return is_tied() ? balanced() : judge_stage(top().stage, demands_, flow_);
   }
 
  private:
@@ -188,12 +188,12 @@ std::string list_of(std::vector<std::string> names) {
   return names.empty() ? last : join(names, ", ") + " and " + last;
 }
 
-Judgement judge_stage(StageIndex limit, const Demands& demands, const Dataflow& flow, double run) {
+Judgement judge_stage(StageIndex limit, const Demands& demands, const Dataflow& flow) {
   const Demand& demand = *std::ranges::find(demands.stages, limit, &Demand::stage);
   const Stage& stage = flow[limit];
   const std::string name = to_string(stage);
   const std::string need =
-      fmt::format("{} cycles, {} of the run", cycles_text(demand.likely), share_text(demand.likely, run));
+      fmt::format("{} cycles, {} of the run", cycles_text(demand.likely), share_text(demand.likely, demands.run));
   const auto verdict = [&](Verdict kind, const std::string& reason) {
     return Judgement{.verdict = kind,
                      .cause = stage,

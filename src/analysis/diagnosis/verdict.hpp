@@ -64,8 +64,8 @@ constexpr std::string_view longer_run_advice =
 /// other, and no other can need clearly more than it.
 [[nodiscard]] Judgement judge(const Demands& demands, const Measures& measures, const Dataflow& flow);
 
-/// The verdict on a kernel or port that is known to limit a run of so many cycles.
-[[nodiscard]] Judgement judge_stage(StageIndex limit, const Demands& demands, const Dataflow& flow, double run);
+/// The verdict on a kernel or port that is known to limit the run.
+[[nodiscard]] Judgement judge_stage(StageIndex limit, const Demands& demands, const Dataflow& flow);
 
 /// "a, b and c", or the first few and how many more.
 [[nodiscard]] std::string list_of(std::vector<std::string> names);

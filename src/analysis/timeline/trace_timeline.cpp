@@ -34,7 +34,8 @@ class TraceSource final : public timeline::TimelineSource {
 
   void fill(timeline::Digest& digest) override {
     WordLoads words;
-    play([&](const Lane& lane, CycleRange range) { return std::make_unique<LaneDigester>(lane, range, digest, words); }, [] {});
+    play([&](const Lane& lane, CycleRange range) { return std::make_unique<LaneDigester>(lane, range, digest, words); },
+         [] {});
   }
 
  private:
@@ -42,6 +43,7 @@ class TraceSource final : public timeline::TimelineSource {
             const std::function<void()>& after_decoding) {
     std::map<const Lane*, std::unique_ptr<LaneListener>> listeners;
     std::vector<TraceBuffer> buffers;
+    buffers.reserve(report_.buffers.size());
     for (const BufferReport& buffer : report_.buffers) buffers.push_back(buffer.source);
     // Designs that share a file have a buffer each, and may trace the same units.
     const bool is_sliced = !lanes_.empty() && !lanes_.front().stream->design.empty();
@@ -55,8 +57,7 @@ class TraceSource final : public timeline::TimelineSource {
         const UnitSetup& setup = lane->stream->setup;
         std::unique_ptr<LaneListener>& listener = listeners[&*lane];
         listener = listener_for(*lane, report_.range.value_or(CycleRange{}));
-        return {
-            .listener = listener.get(), .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
+        return {.listener = listener.get(), .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
       };
       decode(std::span(buffers).subspan(buffer, together), set_up, progress_);
     }
@@ -87,7 +88,8 @@ class TraceSource final : public timeline::TimelineSource {
 
   static void declare_lane(Lane& lane, timeline::Outline& outline) {
     const StreamReport& stream = *lane.stream;
-    timeline::Group group{.name = stream.title(), .tile = stream.unit.tile, .module = stream.unit.module, .kernel = stream.name};
+    timeline::Group group{
+        .name = stream.title(), .tile = stream.unit.tile, .module = stream.unit.module, .kernel = stream.name};
     if (stream.health.runs == 1) group.cycle_zero = lane.first;
     lane.group = outline.add_group(std::move(group), lane.first);
     const auto add_track = [&](std::string name, TrackRole role) {

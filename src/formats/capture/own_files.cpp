@@ -141,7 +141,7 @@ void move_own_files(const std::string& folder, const std::string& destination) {
   for (auto file = files.begin(); file != files.end(); ++file) {
     const std::error_code failure = move_file(*file, folder, destination);
     if (!failure) continue;
-    for (auto moved = files.begin(); moved != file; ++moved) move_file(*moved, destination, folder);
+    for (auto moved = files.begin(); moved != file; ++moved) std::ignore = move_file(*moved, destination, folder);
     std::error_code not_empty;
     fs::remove(destination, not_empty);
     throw system_error(fmt::format("cannot move {}/{}", folder, *file), failure.value());

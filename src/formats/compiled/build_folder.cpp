@@ -170,6 +170,9 @@ class BuildChooser {
     if (home == homes.end()) home = home_by(have_same_bytes);
     holds_build_ = home != homes.end();
     home_ = holds_build_ ? *home : homes.size() == 1 ? homes.front() : list_folder(folder_);
+    // Loose CDO files may be what the named file lacks. If it has its own, their reader compares the two.
+    const bool has_only_cdos = !holds_build_ && home_.binaries.empty() && home_.pdis.empty();
+    if (is_named && named_.cdos.empty() && has_only_cdos) append(files_, home_.cdos);
     if (is_named || std::ranges::count(home_.metadata, build_) != 0 || build_.empty()) return;
     append(files_, std::ranges::count(home_.cdos, build_) != 0 ? home_.cdos : Paths{build_});
   }

@@ -39,12 +39,14 @@ Armed arm(const MemoryWatch& watch, CounterStager& stager, Diagnostics& diagnost
   const ModuleRegisters& layout = stager.driver.layout(watch.unit);
   const DmaRegisters& dma = stager.driver.dma(tile);
   std::vector<RegisterWrite> watchpoints;
+  watchpoints.reserve(watch.watchpoints.size());
   for (unsigned index = 0; index < watch.watchpoints.size(); ++index) {
     watchpoints.push_back({.tile = tile,
                            .offset = layout.watchpoint(index),
                            .value = watchpoint_setting(layout.watchpoint_fields, watch.watchpoints[index])});
   }
   std::vector<RegisterWrite> locks;
+  locks.reserve(watch.locks.size());
   for (unsigned index = 0; index < watch.locks.size(); ++index) {
     // The register's other field, the value for an EQUAL_TO_VALUE event, is not 0 after a reset.
     locks.push_back({.tile = tile,

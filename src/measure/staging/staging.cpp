@@ -87,7 +87,7 @@ void Staging::hold(Resource resource) {
 }
 
 std::optional<std::uint8_t> Staging::take(Unit unit, ResourceKind kind) {
-  const unsigned count = resource_count(geometry_.generation, unit.module, kind);
+  const std::uint8_t count = resource_count(geometry_.generation, unit.module, kind);
   const auto take_at_hand = [&](bool last_resort) -> std::optional<std::uint8_t> {
     for (Resource resource{.unit = unit, .kind = kind}; resource.index < count; ++resource.index) {
       if (is_last_resort(resource) != last_resort || !is_available(resource)) continue;

@@ -161,7 +161,7 @@ bool add_locks(std::string_view text, std::vector<std::uint8_t>& locks) {
   const std::optional<std::uint64_t> first = parse_unsigned(ends.front());
   const std::optional<std::uint64_t> last = parse_unsigned(ends.back());
   if (ends.size() > 2 || !first || !last || *first > *last || *last > highest_lock) return false;
-  for (auto lock = static_cast<std::uint8_t>(*first); lock <= *last; ++lock) {
+  for (auto lock = static_cast<std::uint8_t>(*first); lock <= static_cast<std::uint8_t>(*last); ++lock) {
     if (std::ranges::find(locks, lock) == locks.end()) locks.push_back(lock);
   }
   return true;

@@ -154,7 +154,7 @@ class Switches {
     }
     if (is_on) return written->at;
     if (overridden != nullptr && (written == nullptr || !from_command_line(*written))) return overridden->at;
-    const Location at = written != nullptr ? written->at : Location{.file = file_.value_or("")};
+    Location at = written != nullptr ? written->at : Location{.file = file_.value_or("")};
     if (word_) {
       if (file_) diagnostics_.warning(at, fmt::format("XRT would do no {}, as {}", name_of(purpose), off_text(key)));
       return at;

@@ -76,7 +76,8 @@ std::string arrow_path(const Grid& grid, Tile from, Tile to) {
     return to_gap + fmt::format("V{}H{}", end.y - side * half.y * 0.15, end.x + side * half.x);
   }
   const double edge = end.y - way.y * half.y;
-  return to_gap + fmt::format("V{:.1f}H{}V{}", edge + (lane - way.y / 2) * grid.gap.y, end.x - way.x * half.x * 0.6, edge);
+  return to_gap +
+         fmt::format("V{:.1f}H{}V{}", edge + (lane - way.y / 2) * grid.gap.y, end.x - way.x * half.x * 0.6, edge);
 }
 
 std::string joined(const std::set<std::string>& names) { return join(std::vector(names.begin(), names.end()), ", "); }
@@ -92,7 +93,8 @@ std::string fitting_a_tile(const std::string& name) {
 
 class ArrayPainter {
  public:
-  ArrayPainter(const ArrayView& view, const Grid& grid, std::span<const std::string> metrics) : view_(view), grid_(grid) {
+  ArrayPainter(const ArrayView& view, const Grid& grid, std::span<const std::string> metrics)
+      : view_(view), grid_(grid) {
     for (const std::string& title : metrics) {
       const auto found = std::ranges::find(view.shadings, title, &diagnosis::ArrayMap::title);
       shadings_.push_back(found == view.shadings.end() ? nullptr : &*found);
@@ -101,8 +103,9 @@ class ArrayPainter {
 
   [[nodiscard]] Markup paint(std::size_t room) {
     const Point size = grid_.size();
-    html_.add(R"(<svg class="array{0}" viewBox="0 0 {1} {2}" style="max-width:{1}px" role=group aria-label="The array">)",
-              grid_.has_names() ? "" : " dense", size.x, size.y);
+    html_.add(
+        R"(<svg class="array{0}" viewBox="0 0 {1} {2}" style="max-width:{1}px" role=group aria-label="The array">)",
+        grid_.has_names() ? "" : " dense", size.x, size.y);
     add_background();
     std::size_t left_out = 0;
     for (const auto& [tile, name] : view_.tiles) html_.size() < room ? add_tile(tile, name) : void(++left_out);
@@ -122,17 +125,20 @@ class ArrayPainter {
   void add_background() {
     std::string unused;
     for (unsigned column = grid_.first_column; column <= grid_.last_column; ++column) {
-      html_.add("<text class=number x={:.0f} y={:.0f}>{}</text>", grid_.centre(tile_at(column, 0)).x, grid_.size().y - 8, column);
+      html_.add("<text class=number x={:.0f} y={:.0f}>{}</text>", grid_.centre(tile_at(column, 0)).x,
+                grid_.size().y - 8, column);
       for (unsigned row = 0; row <= grid_.top_row; ++row) {
         const Point centre = grid_.centre(tile_at(column, row));
         if (view_.tiles.contains(tile_at(column, row))) continue;
-        unused += fmt::format("M{0} {1}h{2}v{3}h-{2}z", centre.x - grid_.cell.x / 2, centre.y - grid_.cell.y / 2, grid_.cell.x, grid_.cell.y);
+        unused += fmt::format("M{0} {1}h{2}v{3}h-{2}z", centre.x - grid_.cell.x / 2, centre.y - grid_.cell.y / 2,
+                              grid_.cell.x, grid_.cell.y);
         if (unused.size() > 1000) html_.add(R"(<path class=unused d="{}"/>)", std::exchange(unused, {}));
       }
     }
     if (!unused.empty()) html_.add(R"(<path class=unused d="{}"/>)", unused);
     for (unsigned row = 0; row <= grid_.top_row; ++row)
-      html_.add("<text class=number x=11 y={:.0f}>{}</text>", grid_.centre(tile_at(grid_.first_column, row)).y + 4, row);
+      html_.add("<text class=number x=11 y={:.0f}>{}</text>", grid_.centre(tile_at(grid_.first_column, row)).y + 4,
+                row);
   }
 
   [[nodiscard]] std::optional<double> figure(std::size_t metric, Tile tile) const {
@@ -144,11 +150,14 @@ class ArrayPainter {
   void add_tile(Tile tile, const std::string& name) {
     const std::optional<double> percent = figure(0, tile);
     std::vector<std::string> figures;
+    figures.reserve(shadings_.size());
     for (std::size_t metric = 0; metric < shadings_.size(); ++metric)
       figures.push_back(figure(metric, tile) ? fmt::format("{:.4g}", *figure(metric, tile)) : "");
     const auto errors = view_.errors.find(tile);
     const bool has_error = errors != view_.errors.end();
-    const std::string kind = view_.geometry && view_.geometry->contains(tile) ? fmt::format(" {} tile", name_of(view_.geometry->kind_of(tile))) : "";
+    const std::string kind = view_.geometry && view_.geometry->contains(tile)
+                                 ? fmt::format(" {} tile", name_of(view_.geometry->kind_of(tile)))
+                                 : "";
     const Point centre = grid_.centre(tile);
     const Point half{grid_.cell.x / 2, grid_.cell.y / 2};
     html_.add(R"_(<g class="tile{}{}" data-tile="{}" data-shade="{}" data-figures="{}" transform="translate({} {})">)_",
@@ -156,11 +165,16 @@ class ArrayPainter {
               percent ? std::to_string(std::ranges::lower_bound(shade_limits, *percent) - shade_limits.begin()) : "",
               join(figures, " "), centre.x, centre.y);
     html_.add("<title>{}{}{}{}{}</title>", to_string(tile), kind, name.empty() ? "" : ": ", name,
-              !has_error ? "" : errors->second.empty() ? ". It has an error" : ". Errors: " + joined(errors->second));
+              !has_error               ? ""
+              : errors->second.empty() ? ". It has an error"
+                                       : ". Errors: " + joined(errors->second));
     html_.add("<rect x=-{} y=-{} width={} height={} rx=3 />", half.x, half.y, grid_.cell.x, grid_.cell.y);
     const bool is_named = grid_.has_names() && !(name + kind).empty();
-    const std::string text = !percent ? "" : *percent > 0 && *percent < 1 ? "<1" : std::to_string(std::lround(*percent));
-    if (is_named) html_.add("<text y={}>{}</text>", shadings_.empty() ? 4 : -3, name.empty() ? kind : fitting_a_tile(name));
+    const std::string text = !percent                       ? ""
+                             : *percent > 0 && *percent < 1 ? "<1"
+                                                            : std::to_string(std::lround(*percent));
+    if (is_named)
+      html_.add("<text y={}>{}</text>", shadings_.empty() ? 4 : -3, name.empty() ? kind : fitting_a_tile(name));
     html_.add("<text class=figure y={}>{}{}</text>", is_named ? 14 : 4, text, percent && grid_.has_names() ? "%" : "");
     if (has_error) html_.add("<use href=\"#error\" x={} y=-{} />", half.x - 2, half.y - 2);
     html_.add("</g>\n");
@@ -190,11 +204,13 @@ Markup legend_of(std::span<const ArrayView* const> views, bool is_shaded) {
   Markup html;
   html.add("<ul class=legend>");
   for (std::size_t shade = 0; is_shaded && shade <= shade_limits.size(); ++shade)
-    html.add("<li data-shade={}>{}{}%", shade, shade == 0 ? "" : "to ", shade < shade_limits.size() ? shade_limits.at(shade) : 100);
+    html.add("<li data-shade={}>{}{}%", shade, shade == 0 ? "" : "to ",
+             shade < shade_limits.size() ? shade_limits.at(shade) : 100);
   if (is_shaded) html.add("<li data-shade=\"\">not measured");
   if (any([](const ArrayView* view) { return !view->routes.empty(); })) html.add("<li class=key-route>stream");
   if (any([](const ArrayView* view) { return !view->chain.empty(); })) html.add("<li class=key-waits>waits for");
-  if (any([](const ArrayView* view) { return view->cause.has_value(); })) html.add("<li class=key-cause>named by the verdict");
+  if (any([](const ArrayView* view) { return view->cause.has_value(); }))
+    html.add("<li class=key-cause>named by the verdict");
   if (any([](const ArrayView* view) { return !view->errors.empty(); })) html.add("<li class=key-error>error");
   return html.add("</ul>");
 }
@@ -238,7 +254,8 @@ Markup draw_arrays(std::span<const Side> sides, std::size_t room) {
     if (!side.label.empty()) html.add("<figcaption><b class=side>{}</b></figcaption>", side.label);
     html.add("{}</figure>", ArrayPainter(*side.array, grid, metrics).paint(room / views.size()));
   }
-  html.add("<div class=beside>{}<div id=about aria-live=polite></div></div></div>{}", chain_of(*views.back()), legend_of(views, !metrics.empty()));
+  html.add("<div class=beside>{}<div id=about aria-live=polite></div></div></div>{}", chain_of(*views.back()),
+           legend_of(views, !metrics.empty()));
   const std::optional<Geometry>& geometry = views.back()->geometry;
   html.add("<p class=quiet>Columns across, rows up");
   if (geometry) html.add(": the part in use of {} columns and {} rows", +geometry->columns, +geometry->rows);

@@ -23,6 +23,7 @@ std::vector<EntryGroup> group_entries(std::span<const PlanEntry> entries, Genera
   std::map<std::tuple<Module, std::uint32_t, std::uint32_t, std::string, std::string>, EntryGroup> by_kind;
   for (const PlanEntry& entry : entries) {
     std::vector<std::string> names;
+    names.reserve(entry.events.size());
     for (const PlannedEvent& event : entry.events) names.push_back(written_name(event, generation));
     const std::string events = join(names, ", ");
     EntryGroup& group = by_kind[{entry.unit.module, entry.origin.line, entry.origin.column,
@@ -40,6 +41,7 @@ std::vector<EntryGroup> group_entries(std::span<const PlanEntry> entries, Genera
 std::string channel_text(const PlanEntry& entry) {
   if (entry.channels.empty()) return "";
   std::vector<std::string> numbers;
+  numbers.reserve(entry.channels.size());
   for (const std::uint8_t channel : entry.channels) numbers.push_back(std::to_string(channel));
   return fmt::format("{}{}channel{} {}", entry.direction ? name_of(*entry.direction) : "", entry.direction ? " " : "",
                      numbers.size() == 1 ? "" : "s", join(numbers, "+"));
@@ -128,6 +130,7 @@ void print_entries(std::span<const PlanEntry> entries, Purpose purpose, Generati
 
 std::string watch_text(const MemoryWatch& watch) {
   std::vector<std::string> parts;
+  parts.reserve(watch.watchpoints.size());
   for (const Watchpoint& point : watch.watchpoints) {
     parts.push_back(fmt::format("{} {:#x}",
                                 !point.writes  ? "reads of"
@@ -136,6 +139,7 @@ std::string watch_text(const MemoryWatch& watch) {
                                 point.byte_address));
   }
   std::vector<std::string> locks;
+  locks.reserve(watch.locks.size());
   for (const std::uint8_t lock : watch.locks) locks.push_back(std::to_string(lock));
   if (!locks.empty()) parts.push_back("locks " + join(locks, ", "));
   return join(parts, "; ");

@@ -284,7 +284,7 @@ std::string FakeRyzen::tile_status(Tile tile) {
     for (unsigned word = 0; word < shape.event_words; ++word)
       add(registers_of(geometry_.generation, module).event_status(word));
   };
-  for (std::uint8_t channel = 0; channel < shape.channels; ++channel) {
+  for (std::uint8_t channel = 0; channel < static_cast<std::uint8_t>(shape.channels); ++channel) {
     add(dma.status({DmaDirection::s2mm, channel}).offset);
     add(dma.status({DmaDirection::mm2s, channel}).offset);
   }

@@ -69,6 +69,7 @@ std::vector<FunctionTimes> CallMatcher::finish() {
     if (times.counted) unmatched_.add(times.length, times.count);
   }
   std::vector<FunctionTimes> functions;
+  functions.reserve(functions_.size());
   for (const auto& [site, lengths] : functions_) functions.push_back({.site = site, .durations = lengths.durations()});
   if (const Durations rest = unmatched_.durations(); rest.count != 0) functions.push_back({.durations = rest});
   std::stable_sort(functions.begin(), functions.end(), [](const FunctionTimes& left, const FunctionTimes& right) {
