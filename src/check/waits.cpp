@@ -12,7 +12,8 @@ namespace {
 diagnosis::CoreLocks locks_of(const sim::CoreTotals& core, const Geometry& geometry, const RegisterImage& registers) {
   const std::optional<design::CoreSurvey> survey =
       design::survey_core(design::interpreter_of(registers, geometry, core.tile), {});
-  diagnosis::CoreLocks locks{.may_release_others = !survey};
+  // Locks come in pairs, so the survey has ended early if it met fewer releases.
+  diagnosis::CoreLocks locks{.may_release_others = !survey || survey->released.size() < survey->acquired.size()};
   if (core.awaits) locks.awaited = {.tile = core.awaits->tile, .number = core.awaits->step.lock};
   for (const std::uint8_t id : survey ? survey->released : std::set<std::uint8_t>{}) {
     const std::optional<scalar::TileLock> lock = scalar::lock_of(core.tile, id);

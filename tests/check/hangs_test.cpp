@@ -1,6 +1,8 @@
 // Each kind of hang that users have reported in public, rebuilt small. Instruction numbers follow from the builder:
 // a host transfer is three instructions, and a wait one.
 
+#include <algorithm>
+
 #include "check/rig.hpp"
 #include "support/design_faults.hpp"
 

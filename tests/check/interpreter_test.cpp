@@ -4,6 +4,7 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "array/core/assembler.hpp"
@@ -166,6 +167,18 @@ TEST_CASE("a kernel is skipped with what it may do, and a function that takes a 
   }
   CHECK(steps_of("call take; mark 0; done; take:; acquire 50 -1; ret; nops 5") == "a50:-1 m0 done");
   CHECK(steps_of("movx.imm d=r1 a=1; call k;" + watch(1) + "kernel k") == "kernel [uses a lock that depends on data]");
+}
+
+TEST_CASE("the cases of a kernel's switch are found in its table") {
+  // The call and `done` take 30 bytes and the jump 18, with their nops, so the case begins at 48.
+  const std::string text = "call k; done; nops 5; k:; j.reg t=p3; nops 7; case:; mark 1; ret; nops 5";
+  const auto effects_with = [&](DataMemory memory) {
+    Run run(Generation::aie_ml, text, std::move(memory));
+    REQUIRE(run.code.labels.at("case") == 48);
+    return run.interpreter.next(run.state).effects;
+  };
+  CHECK(effects_with({.words = {{0, 48}, {4, 48}, {8, 48}}}) == Effects{.event1 = true});
+  CHECK(effects_with({.words = {{0, 48}}}) == Effects{.unseen_code = true});
 }
 
 TEST_CASE("the result of a scalar routine is known") {

@@ -157,6 +157,41 @@ const Callee& Program::callee_at(std::uint32_t start) {
   return known != callees_.end() ? known->second : callees_.emplace(start, scan(start)).first->second;
 }
 
+/// A `switch` jumps through a table in data memory: several words in a row that are aligned addresses after the jump.
+std::vector<std::uint32_t> Program::cases_after(std::uint32_t jump) {
+  constexpr std::uint32_t target_alignment = 16;
+  constexpr std::size_t fewest_cases = 3;
+  std::vector<std::uint32_t> cases;
+  std::size_t in_tables = 0;
+  std::uint32_t next_offset = 0;
+  const auto end_table = [&] {
+    if (cases.size() - in_tables >= fewest_cases) in_tables = cases.size();
+    cases.resize(in_tables);
+  };
+  for (const auto& [offset, word] : memory_.words) {
+    const bool is_target = word > jump && word / 4 < code_.size() && word % target_alignment == 0;
+    if (!is_target || offset != next_offset) end_table();
+    if (is_target) cases.push_back(word);
+    next_offset = offset + 4;
+  }
+  end_table();
+  // Other functions' tables and addresses may lie next to it. Two returns with no case between them end this function.
+  std::ranges::sort(cases);
+  std::uint32_t pc = jump;
+  for (std::size_t n = 0; n < cases.size(); pc = cases[n++]) {
+    std::ptrdiff_t returns = 0;
+    while (pc < cases[n]) {
+      const Bundle bundle = bundle_at(pc);
+      returns += std::ranges::count(operations(bundle), Action::leave, &Operation::action);
+      pc += bundle.bytes != 0 ? bundle.bytes : target_alignment - pc % target_alignment;
+    }
+    if (returns < 2) continue;
+    cases.resize(n);
+    break;
+  }
+  return cases;
+}
+
 Callee Program::scan(std::uint32_t start) {
   Callee callee;
   std::vector<bool> seen(bundles_.size());
@@ -172,14 +207,20 @@ Callee Program::scan(std::uint32_t start) {
       if (left < 0) seen[pc / 2] = true;
       callee.only_scalar &= bundle.only_scalar;
       const std::uint8_t written_before = written;
-      for (const Operation& operation : operations(bundle)) {
+      for (std::size_t n = 0; n < bundle.count; ++n) {
+        const Operation operation = operations(bundle)[n];
         note_operation(operation, written_before, callee);
         written |= argument_bit(operation.d);
         const Action action = operation.action;
         if (action < Action::jump || action > Action::leave) continue;
         if (operation.b.is_constant()) starts.emplace_back(operation.b.constant, written);
         // A counted jump through a pointer closes a loop, whose start has been seen.
-        callee.effects.unseen_code |= !operation.b.is_constant() && (action == Action::jump || action == Action::call);
+        if (!operation.b.is_constant() && (action == Action::jump || action == Action::call)) {
+          const std::vector<std::uint32_t> cases =
+              action == Action::jump ? cases_after(pc) : std::vector<std::uint32_t>{};
+          for (const std::uint32_t target : cases) starts.emplace_back(target, written);
+          callee.effects.unseen_code |= cases.empty();
+        }
         if (left < 0 && (action == Action::jump || action == Action::leave)) left = delay_slots + 1;
       }
       pc += bundle.bytes;

@@ -75,6 +75,7 @@ class Program {
  private:
   Bundle decode(std::uint32_t pc);
   [[nodiscard]] bool append(const Encoding& encoding, std::uint64_t bits);
+  [[nodiscard]] std::vector<std::uint32_t> cases_after(std::uint32_t jump);
   [[nodiscard]] Callee scan(std::uint32_t start);
 
   const InstructionSet& set_;
