@@ -94,6 +94,11 @@ TEST_CASE_FIXTURE(Builds, "Vitis's Work folder gives its metadata, three CDO fil
   CHECK(files_of({"Work"}) ==
         "Work/ps/cdo/aie_cdo_elfs.bin Work/ps/cdo/aie_cdo_enable.bin Work/ps/cdo/aie_cdo_init.bin "
         "Work/ps/c_rts/aie_control_config.json Work/aie/6_0/Release/6_0");
+
+  // An xclbin that is named beside the folder does not push its CDO files out.
+  write("a.xclbin", xclbin_bytes(compiled::CompiledDesign{.geometry = builder.geometry(),
+                                                          .configurations = {builder.configuration()}}));
+  CHECK(files_of({"a.xclbin", "Work"}) == Containing{"Work/ps/cdo/aie_cdo_init.bin"});
 }
 
 TEST_CASE_FIXTURE(Builds, "a folder without a binary gives its MLIR, or is refused") {
