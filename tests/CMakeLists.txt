@@ -13,10 +13,8 @@ endif()
 aieutil_find_header(doctest_headers doctest/doctest.h doctest-dev)
 
 # A test needs no speed of its own, and optimising doctest's macros takes longer than running them.
-aieutil_precompiled_headers(aieutil_test_precompiled <doctest/doctest.h> <random>)
-target_link_libraries(aieutil_test_precompiled PRIVATE doctest_headers)
+aieutil_precompiled_headers(aieutil_test_precompiled <random>)
 target_compile_options(aieutil_test_precompiled PRIVATE -O0)
-target_compile_definitions(aieutil_test_precompiled PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 function(aieutil_compile_as_test target)
   target_compile_options(${target} PRIVATE -O0)
   target_precompile_headers(${target} REUSE_FROM aieutil_test_precompiled)

@@ -138,7 +138,7 @@ TEST_CASE("a long trace of loops, which is counted from a cache, gives the figur
     const auto summed_with = [&](std::size_t cache_bytes) {
       trace::StreamReport& stream = report.streams.at(0);
       trace::SummaryMemory memory{.caches = trace::Allowance(cache_bytes)};
-      trace::CallMatcher calls(memory.figures);
+      trace::CallMatcher calls(memory.figures, nullptr);
       calls.lose_sites();
       trace::StreamSummary summary(stream.setup, Module::core, options.cycles, {.times = &calls}, memory);
       trace::decode(recording_of(words).buffers, [&](const trace::Packet&) { return trace::StreamSetup{&summary}; });

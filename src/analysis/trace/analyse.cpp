@@ -130,4 +130,8 @@ TraceReport analyse_whole(const TraceRecording& recording, const Context& contex
   return Analysis(recording, context, options).run(progress);
 }
 
+std::string StreamReport::title() const {
+  return to_string(unit) + (name.empty() ? "" : " " + name) + (design.empty() ? "" : " in " + design);
+}
+
 }  // namespace aieutil::trace

@@ -220,10 +220,6 @@ std::string to_string(ExecutionStep step) {
   return fmt::format("loop({}{})", step.value, step.kind == Kind::long_loop ? "+n*2^28" : "");
 }
 
-std::string StreamReport::title() const {
-  return to_string(unit) + (name.empty() ? "" : " " + name) + (design.empty() ? "" : " in " + design);
-}
-
 void print(const TraceReport& report, Page& page) {
   page.heading("Trace");
   print_health(report, page);
