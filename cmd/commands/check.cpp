@@ -18,7 +18,8 @@ void run_check(Invocation& invocation) {
   destination.deliver(section_of(report), [&](html::Overview& overview) {
     overview.sides.push_back({.array = diagnosis::view_design(design)});
     overview.sides.back().array->add_check(report);
-    overview.basis = {{"Design", design.source}, {"Method", "Read from its files and played on a model; not run on a board"}};
+    overview.basis = {{"Design", design.source},
+                      {"Method", "Read from its files and played on a model; not run on a board"}};
   });
 }
 

@@ -33,7 +33,8 @@ examine::Selection select_reports(const Arguments& arguments, Format format) {
   if (!selection.is_empty()) return selection;
   if (as_timeline(format)) {
     selection.add_those_with(&examine::ReportInfo::on_timeline);
-  } else if (arguments.has("input") || (format == Format::html && (!arguments.has("design") || arguments.has("device")))) {
+  } else if (arguments.has("input") ||
+             (format == Format::html && (!arguments.has("design") || arguments.has("device")))) {
     selection.add_those_with(&examine::ReportInfo::shown_unasked);
   } else if (!arguments.has("map") && (format == Format::dot || arguments.has("design"))) {
     selection.add(examine::find_report("design"), true);

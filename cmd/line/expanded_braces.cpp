@@ -34,9 +34,11 @@ std::optional<std::string> selector_behind(std::span<const std::string> words) {
 void refuse_expanded_braces(std::span<const std::string> words) {
   for (; words.size() > 1 && words.front() != "--"; words = words.subspan(1)) {
     if (const std::optional<std::string> selector = selector_behind(words)) {
-      throw UsageError("the shell has expanded the braces of a selector; put it in quotes: --set '{}'", printable(*selector));
+      throw UsageError("the shell has expanded the braces of a selector; put it in quotes: --set '{}'",
+                       printable(*selector));
     }
-    if ((words[0] == "--tile" || words[0] == "inject") && words.size() > 2 && is_number(words[1]) && is_number(words[2])) {
+    if ((words[0] == "--tile" || words[0] == "inject") && words.size() > 2 && is_number(words[1]) &&
+        is_number(words[2])) {
       throw UsageError("a tile is one word, and a shell makes two of {{{0},{1}}}; write {0},{1}", words[1], words[2]);
     }
   }

@@ -59,11 +59,13 @@ void export_page(const Document& document, Analysis& analysis, std::span<const s
     Parts shown = timed_parts(document);
     html::RunReports reports = reports_of(analysis, shown, has_report(document, "bottleneck"));
     for (const DocumentSection& each : document.sections) {
-      if (!each.section) reports.failures.push_back(fmt::format("The {} report could not be made: {}", each.info->name, each.failure));
+      if (!each.section)
+        reports.failures.push_back(fmt::format("The {} report could not be made: {}", each.info->name, each.failure));
     }
     html::describe_run(overview, reports, analysis.options());
     overview.sides.push_back(side_of(reports, shown, analysis, 1));
-    if (has_report(document, "design") && overview.sides[0].array->shadings.empty() && reports.errors == nullptr && reports.verdict == nullptr)
+    if (has_report(document, "design") && overview.sides[0].array->shadings.empty() && reports.errors == nullptr &&
+        reports.verdict == nullptr)
       overview.sides[0].array = diagnosis::view_design(*analysis.capture().context.design);
   }
   // The verdict's evidence comes first, and the errors last.

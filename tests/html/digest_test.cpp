@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "render/timeline/one_timeline.hpp"
 #include "analysis/timeline/trace_timeline.hpp"
+#include "render/timeline/one_timeline.hpp"
 #include "trace/traces.hpp"
 
 namespace aieutil::testing {
@@ -77,7 +77,8 @@ TEST_CASE("a digest keeps the first intervals exactly, all of a rare event, and 
     const trace::TraceReport report = report_of(runs.words, options);
     const auto source = trace::timeline_source(report);
     constexpr std::size_t bytes = 400;
-    const auto picture = host_spans::picture_one_timeline({.trace = source.get()}, {}, {}, {.item_bytes = bytes, .steps = 200});
+    const auto picture =
+        host_spans::picture_one_timeline({.trace = source.get()}, {}, {}, {.item_bytes = bytes, .steps = 200});
     std::size_t kept = 0;
     for (unsigned slot = 0; slot < 3; ++slot) {
       const timeline::DigestRow& row = picture->digest.row(timeline::TrackId{slot});
@@ -106,7 +107,8 @@ TEST_CASE("spans that nest count once in a load, and a counter by its value") {
   digest.span(calls, {Tick{1010}, Tick{1020}}, "f", {});
   digest.span(calls, {Tick{1005}, Tick{1030}}, "outer", {});
   digest.span(calls, {Tick{1100}, Tick{1128}}, "f", {});
-  for (const auto& [time, value] : {std::pair{1000, 50}, {1064, 25}, {1128, 25}}) digest.counter(counter, Tick{time}, value);
+  for (const auto& [time, value] : {std::pair{1000, 50}, {1064, 25}, {1128, 25}})
+    digest.counter(counter, Tick{time}, value);
   digest.finish();
   CHECK(spans_in(digest.row(calls)) == Spans{{10, 20}, {5, 30}, {100, 128}});
   CHECK(digest.row(calls).labels == std::vector<std::string>{"outer"});
@@ -119,7 +121,8 @@ TEST_CASE("a histogram's bins hold every region") {
   FrameWriter frames;
   frames.start(0);
   for (const unsigned length : {100U, 101U, 102U, 100U, 196U}) frames.event(1, 4).event(2, length - 1);
-  const trace::TraceReport report = report_of(core_packets(frames.stop()), {.slot_names = {"INSTR_EVENT_0", "INSTR_EVENT_1"}});
+  const trace::TraceReport report =
+      report_of(core_packets(frames.stop()), {.slot_names = {"INSTR_EVENT_0", "INSTR_EVENT_1"}});
   std::string bins;
   for (const trace::LengthBin& bin : report.streams.at(0).regions->durations.bins)
     bins += fmt::format("{}-{}:{} ", bin.first.value, bin.last.value, bin.count);

@@ -18,7 +18,8 @@ TraceWords calls_of(unsigned calls, unsigned length) {
   return core_packets(frames.stop());
 }
 
-TEST_CASE("in a browser, the pages ask for nothing, equal the JSON, and answer to mouse and keys" * doctest::skip(!IS_PLAIN_BUILD)) {
+TEST_CASE("in a browser, the pages ask for nothing, equal the JSON, and answer to mouse and keys" *
+          doctest::skip(!IS_PLAIN_BUILD)) {
   const Shell shell;
   if (!shell.has_tools("chromium python3")) return;
   shell.write("short.bin", as_bytes(calls_of(20, 100)));
@@ -32,9 +33,14 @@ TEST_CASE("in a browser, the pages ask for nothing, equal the JSON, and answer t
   shell.ok("aieutil sim load deadlock && aieutil record -d sim -o deadlock.capture");
   shell.ok("aieutil sim load faults && aieutil record -d sim -o faults.capture");
   for (const std::string format : {"html", "json"}) {
-    shell.ok(fmt::format("for name in short long; do aieutil examine -i $name.bin {0} -r trace bottleneck -f {1} > $name.{1}; done", page_slots, format));
-    shell.ok(fmt::format("for name in odd deadlock faults; do aieutil examine -i $name.capture -f {0} > $name.{0}; done", format));
-    CHECK(shell.run(fmt::format("aieutil diff short.bin slower.bin {0} -f {1} > diff.{1}", page_slots, format)).status == 3);
+    shell.ok(fmt::format(
+        "for name in short long; do aieutil examine -i $name.bin {0} -r trace bottleneck -f {1} > $name.{1}; done",
+        page_slots, format));
+    shell.ok(fmt::format(
+        "for name in odd deadlock faults; do aieutil examine -i $name.capture -f {0} > $name.{0}; done", format));
+    CHECK(
+        shell.run(fmt::format("aieutil diff short.bin slower.bin {0} -f {1} > diff.{1}", page_slots, format)).status ==
+        3);
   }
   const Outcome outcome = shell.run("python3 -B " + shell_word(source_path("tests/html/check_pages.py")));
   INFO(outcome.err);
@@ -51,9 +57,11 @@ TEST_CASE("a trace of every unit of the largest array stays below 5 MiB, and kee
     words.insert(words.end(), packets.begin(), packets.end());
   }
   shell.write("all.bin", as_bytes(words));
-  const std::string page = shell.ok(fmt::format("aieutil examine -i all.bin {},{} -f html", page_slots, std::string(1500, 'x')));
+  const std::string page =
+      shell.ok(fmt::format("aieutil examine -i all.bin {},{} -f html", page_slots, std::string(1500, 'x')));
   CHECK(page.size() < 5 << 20);
-  for (const char* part : {"<h2>Bottleneck</h2>", "<template id=tracks>", "data-tile=\"49,8\"", "does not fit in the page"})
+  for (const char* part :
+       {"<h2>Bottleneck</h2>", "<template id=tracks>", "data-tile=\"49,8\"", "does not fit in the page"})
     CHECK(page.find(part) != std::string::npos);
 }
 
@@ -68,7 +76,8 @@ TEST_CASE("the page of a design needs no device, and draws its routes by name") 
 TEST_CASE("the page of a check opens with its verdict, and has a hang on the array") {
   const Shell shell;
   compiled::CompiledDesign design = one_core_design("npu1", {1, 2, 3, 4});
-  design.sequences[0].instructions.erase(design.sequences[0].instructions.begin(), design.sequences[0].instructions.end() - 1);
+  design.sequences[0].instructions.erase(design.sequences[0].instructions.begin(),
+                                         design.sequences[0].instructions.end() - 1);
   shell.write("final.xclbin", xclbin_bytes(design));
   shell.write("insts.bin", instruction_bytes(design.geometry, design.sequences[0]));
   const Outcome outcome = shell.run("aieutil check final.xclbin insts.bin -f html");
@@ -80,7 +89,9 @@ TEST_CASE("the page of a check opens with its verdict, and has a hang on the arr
 TEST_CASE("reports that would not fit a page are cut, say so, and leave room for the next") {
   const auto print_reports = [](Page& page) {
     page.heading("Long");
-    const TextTable table{.columns = {{"Name"}}, .row_count = 5000, .row_at = [](std::size_t) { return TableRow{std::string(900, '<')}; }};
+    const TextTable table{.columns = {{"Name"}}, .row_count = 5000, .row_at = [](std::size_t) {
+                            return TableRow{std::string(900, '<')};
+                          }};
     page.table(table);
     page.paragraph("past the end");
     page.heading("Short");
@@ -106,14 +117,19 @@ TEST_CASE("-f intervals has a row for each region, wait and interval, with the f
         "1,2,core,,event,INSTR_VECTOR,,44,1,44,88,2\n"
         "1,2,core,,region,region,,40,6,40,80,12\n"
         "1,2,core,,event,INSTR_EVENT_1,,46,1,46,92,2\n");
-  CHECK(shell.ok("aieutil examine -i trace.bin --events '=a;b' -f intervals") == Containing{",event,\"'=a;b\",,40,1,40,,\n"});
+  CHECK(shell.ok("aieutil examine -i trace.bin --events '=a;b' -f intervals") ==
+        Containing{",event,\"'=a;b\",,40,1,40,,\n"});
 }
 
 TEST_CASE("the example plots the intervals with pandas" * doctest::skip(!IS_PLAIN_BUILD)) {
   const Shell shell;
   // Debian's packages are for its own Python, which need not be the first on the PATH.
   const auto has_modules = [&](std::string_view python) {
-    return shell.run(fmt::format("{} -c 'from importlib.util import find_spec as has; assert has(\"pandas\") and has(\"matplotlib\")'", python)).status == 0;
+    return shell
+               .run(fmt::format("{} -c 'from importlib.util import find_spec as has; assert has(\"pandas\") and "
+                                "has(\"matplotlib\")'",
+                                python))
+               .status == 0;
   };
   const std::string_view python = has_modules("/usr/bin/python3") ? "/usr/bin/python3" : "python3";
   if (!has_modules(python)) return skip_test("it needs Python with pandas and matplotlib");

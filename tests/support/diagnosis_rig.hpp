@@ -6,8 +6,8 @@
 
 #include "render/reports/bottleneck.hpp"
 #include "render/reports/diff.hpp"
-#include "support/profile_rig.hpp"
 #include "render/writers/terminal_page.hpp"
+#include "support/profile_rig.hpp"
 
 namespace aieutil::testing {
 

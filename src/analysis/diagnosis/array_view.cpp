@@ -42,7 +42,8 @@ void add_measured_shadings(ArrayView& view, const Evidence& evidence, const Cont
 void add_links(ArrayView& view, Tile tile, const CoreDesign& core) {
   for (const CoreLink& link : core.links) {
     if (!link.peer || !link.direction) continue;
-    link.direction == Direction::input ? view.add_route(*link.peer, tile, link.name) : view.add_route(tile, *link.peer, link.name);
+    link.direction == Direction::input ? view.add_route(*link.peer, tile, link.name)
+                                       : view.add_route(tile, *link.peer, link.name);
   }
 }
 
@@ -101,7 +102,8 @@ void ArrayView::add_verdict(const BottleneckReport& report) {
     cause = report.cause->tile;
     tiles.try_emplace(*cause, report.cause->name);
   }
-  if (!report.cause || report.verdict == Verdict::deadlock || report.chain_is_cycle) add_chain(report.chain, report.cause);
+  if (!report.cause || report.verdict == Verdict::deadlock || report.chain_is_cycle)
+    add_chain(report.chain, report.cause);
 }
 
 void ArrayView::add_check(const check::CheckReport& report) {
@@ -126,8 +128,9 @@ ArrayView view_design(const Design& design) {
   }
   for (const overview::SharedFifo& fifo : setup.shared_fifos) view.add_route(fifo.producer, fifo.consumer, fifo.name);
   using overview::TileUse;
-  for (const auto& [title, share] : {std::pair("data memory", &TileUse::memory_bytes), std::pair("program memory", &TileUse::program_bytes),
-                                     std::pair("locks", &TileUse::locks), std::pair("buffer descriptors", &TileUse::descriptors)}) {
+  for (const auto& [title, share] :
+       {std::pair("data memory", &TileUse::memory_bytes), std::pair("program memory", &TileUse::program_bytes),
+        std::pair("locks", &TileUse::locks), std::pair("buffer descriptors", &TileUse::descriptors)}) {
     ArrayMap map{.title = std::string(title) + ", in percent of what the tile has"};
     if (share == &TileUse::memory_bytes && !setup.has_declared_buffers) map.title += " (only what descriptors cover)";
     for (const TileUse& use : setup.tiles) {
@@ -149,7 +152,8 @@ ArrayView view_array(const Evidence& evidence, const Context& context, const Rep
   }
   if (!context.design) return view;
   // Where no switch was read, the design's files tell the routes.
-  for (const auto& [ends, names] : evidence.routes.connections.empty() ? view_design(*context.design).routes : decltype(view.routes){}) {
+  for (const auto& [ends, names] :
+       evidence.routes.connections.empty() ? view_design(*context.design).routes : decltype(view.routes){}) {
     const Tile from = context.design->in_array(ends.first);
     const Tile to = context.design->in_array(ends.second);
     if (!options.tiles.admits(from) && !options.tiles.admits(to)) continue;

@@ -24,7 +24,8 @@ TimeSplit split_budget(const trace::StreamReport& stream) {
   add_part(split, TimeUse::work, "Regions", budget.region_cycles);
   add_part(split, is_marked ? TimeUse::outside : TimeUse::work, is_marked ? "Outside all regions" : "Work",
            budget.outside_cycles);
-  for (const trace::Wait& wait : budget.waits) add_part(split, TimeUse::wait, "Waiting for " + wait.title(), wait.cycles);
+  for (const trace::Wait& wait : budget.waits)
+    add_part(split, TimeUse::wait, "Waiting for " + wait.title(), wait.cycles);
   add_part(split, TimeUse::lost, "Lost", budget.lost_cycles);
   if (!budget.traces_locks) split.caveat = "LOCK_STALL is not traced, so its waits count as work";
   return split;
@@ -37,7 +38,8 @@ TimeSplit split_counts(const StageEvidence& row, Cycles run) {
   Cycles told_apart;
   for (const Stall stall : {Stall::memory, Stall::lock, Stall::stream, Stall::cascade}) {
     const Cycles cycles = kernel.stall(stall).value_or(Cycles{});
-    add_part(split, stall == Stall::memory ? TimeUse::memory : TimeUse::wait, fmt::format("Stalled on {}", name_of(stall)), cycles);
+    add_part(split, stall == Stall::memory ? TimeUse::memory : TimeUse::wait,
+             fmt::format("Stalled on {}", name_of(stall)), cycles);
     told_apart += cycles;
   }
   add_part(split, TimeUse::wait, "Stalled, reason not counted", minus(kernel.stalled().value_or(Cycles{}), told_apart));
@@ -54,7 +56,8 @@ std::vector<TimeSplit> split_time(const trace::TraceReport* trace, const Bottlen
   // The bars show what the verdict rests on.
   if (verdict != nullptr && verdict->budgets.empty() && verdict->run) {
     for (const StageEvidence& row : verdict->evidence) {
-      if (row.kernel && !splits.emplace_back(split_counts(row, *verdict->run)).parts.empty()) counted.insert(row.stage.tile);
+      if (row.kernel && !splits.emplace_back(split_counts(row, *verdict->run)).parts.empty())
+        counted.insert(row.stage.tile);
     }
   }
   for (std::size_t index = 0; trace != nullptr && index < trace->streams.size(); ++index) {

@@ -87,7 +87,9 @@ void Load::add(std::uint64_t begin, std::uint64_t end, double weight) {
 }
 
 double Load::mean(double begin, double end) const {
-  const auto in_steps = [&](double time) { return time / static_cast<double>(step()) - static_cast<double>(first_step_); };
+  const auto in_steps = [&](double time) {
+    return time / static_cast<double>(step()) - static_cast<double>(first_step_);
+  };
   const auto count = static_cast<double>(sums_.size());
   const double from = std::clamp(in_steps(begin), 0.0, count);
   const double to = std::clamp(in_steps(end), 0.0, count);
@@ -109,7 +111,8 @@ Digest::Digest(const Outline& outline, Limits limits)
   const Load empty(std::clamp(limits.steps / std::max<std::size_t>(count, 1), fewest_steps, most_steps_of_a_track));
   lanes_.reserve(count);
   for (const Track& track : outline.tracks())
-    lanes_.push_back({.row = {.load = empty, .full = track.kind == TrackKind::counter ? 100.0 : 1}, .group = track.group});
+    lanes_.push_back(
+        {.row = {.load = empty, .full = track.kind == TrackKind::counter ? 100.0 : 1}, .group = track.group});
   for (std::uint32_t group = 0; group < ends_.size(); ++group)
     lanes_.push_back({.row = {.load = empty}, .group = GroupId{group}});
 }

@@ -24,24 +24,26 @@ void LaneDigester::run_begins(const RunStart& start) {
 void LaneDigester::timed(const TimedFrames& frames) {
   // A Sync moves time on without a frame.
   if (frames.cycle() != last_high_) end_intervals(std::exchange(open_, 0));
-  frames.for_each([this, paired = paired_slots(), end = step_end_, drawn = drawn_, open = open_](const Burst& burst) mutable {
-    const SlotMask begin_or_end = (burst.mask | open) & ~burst.continued & drawn;
-    if ((begin_or_end | (burst.mask & paired)) != 0 || burst.last_high() >= end) [[unlikely]] {
-      look(burst.after, burst.idle, burst.count, burst.mask, burst.continued);
-      end = step_end_;
-      drawn = drawn_;
-      open = open_;
-    } else {
-      counts_[burst.mask] += burst.count;
-    }
-  });
+  frames.for_each(
+      [this, paired = paired_slots(), end = step_end_, drawn = drawn_, open = open_](const Burst& burst) mutable {
+        const SlotMask begin_or_end = (burst.mask | open) & ~burst.continued & drawn;
+        if ((begin_or_end | (burst.mask & paired)) != 0 || burst.last_high() >= end) [[unlikely]] {
+          look(burst.after, burst.idle, burst.count, burst.mask, burst.continued);
+          end = step_end_;
+          drawn = drawn_;
+          open = open_;
+        } else {
+          counts_[burst.mask] += burst.count;
+        }
+      });
   last_high_ = frames.cycle();
 }
 
 std::size_t LaneDigester::take_words(std::span<const std::uint32_t> words, FrameState& state) {
   std::size_t taken = 0;
   while (taken < words.size() && words_.is_worth_asking()) {
-    const std::span<const std::uint32_t> some = words.subspan(taken, std::min(words.size() - taken, WordLoads::most_added));
+    const std::span<const std::uint32_t> some =
+        words.subspan(taken, std::min(words.size() - taken, WordLoads::most_added));
     const std::size_t counted = count_words(some, state);
     taken += counted;
     if (counted == some.size()) continue;
@@ -70,7 +72,9 @@ std::size_t LaneDigester::count_words(std::span<const std::uint32_t> words, Fram
   std::size_t count = 0;
   for (; count < words.size(); previous_word = words[count++]) {
     const WordLoads::Entry& entry = words_.place_of(words[count], previous_word);
-    if (entry.key != WordLoads::key_of(words[count], last_frame) || (entry.touched & watched) != 0 || cycle + entry.cycles >= end) break;
+    if (entry.key != WordLoads::key_of(words[count], last_frame) || (entry.touched & watched) != 0 ||
+        cycle + entry.cycles >= end)
+      break;
     cycle += entry.cycles;
     low_slots += entry.high[0];
     high_slots += entry.high[1];

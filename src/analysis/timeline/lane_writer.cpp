@@ -19,45 +19,45 @@ void LaneWriter::draw(const timeline::Interval& interval, SlotMask /*slot*/) {
   batch_.keep(out + 1);
 }
 
-  /// What `add_burst` does, for frames that no range cuts. Whether a frame ends an interval or begins one cannot be
-  /// foreseen, so the first of each is written anyway, to a place where it does no harm.
+/// What `add_burst` does, for frames that no range cuts. Whether a frame ends an interval or begins one cannot be
+/// foreseen, so the first of each is written anyway, to a place where it does no harm.
 void LaneWriter::add_whole_frames(const TimedFrames& frames) {
-using timeline::Tick;
-    const SlotMask paired = paired_slots();
-    const SlotMask drawn_slots = drawn_;
-    const auto origin = static_cast<std::uint64_t>(origin_.value);
-    SlotMask open = open_;
-    timeline::Interval* out = batch_.room();
-    const timeline::Interval* limit = batch_.limit();
-    frames.for_each([&](const Burst& burst) {
-      const bool pulses = (burst.count - 1) * burst.idle != 0 || burst.count == 0;
-      if (pulses || (burst.mask & paired) != 0 || out >= limit) [[unlikely]] {
-        batch_.keep(out);
-        open_ = open;
-        add_burst(Burst(burst));
-        open = open_;
-        out = batch_.room();
-        limit = batch_.limit();
-        return;
-      }
-      SlotMask ended = open & ~burst.continued;
-      const Tick end{static_cast<std::int64_t>(origin + last_high_ + 1)};
-      do {
-        const std::size_t slot = lowest_slot(ended);
-        const Tick begin{static_cast<std::int64_t>(origin + begins_[slot])};
-        *out = {
-            .track = lane_.slot_tracks[slot], .stretch = {.begin = begin, .end = end}, .cycle = Cycles{begins_[slot]}};
-        out += 1 - slot / trace_slots;
-      } while ((ended &= ended - 1) != 0);
-      const SlotMask high = burst.mask & drawn_slots;
-      SlotMask begun = high & ~(std::exchange(open, high) & burst.continued);
-      do {
-        begins_[lowest_slot(begun)] = burst.first_high();
-      } while ((begun &= begun - 1) != 0);
-      last_high_ = burst.last_high();
-    });
-    open_ = open;
-    batch_.keep(out);
-  }
+  using timeline::Tick;
+  const SlotMask paired = paired_slots();
+  const SlotMask drawn_slots = drawn_;
+  const auto origin = static_cast<std::uint64_t>(origin_.value);
+  SlotMask open = open_;
+  timeline::Interval* out = batch_.room();
+  const timeline::Interval* limit = batch_.limit();
+  frames.for_each([&](const Burst& burst) {
+    const bool pulses = (burst.count - 1) * burst.idle != 0 || burst.count == 0;
+    if (pulses || (burst.mask & paired) != 0 || out >= limit) [[unlikely]] {
+      batch_.keep(out);
+      open_ = open;
+      add_burst(Burst(burst));
+      open = open_;
+      out = batch_.room();
+      limit = batch_.limit();
+      return;
+    }
+    SlotMask ended = open & ~burst.continued;
+    const Tick end{static_cast<std::int64_t>(origin + last_high_ + 1)};
+    do {
+      const std::size_t slot = lowest_slot(ended);
+      const Tick begin{static_cast<std::int64_t>(origin + begins_[slot])};
+      *out = {
+          .track = lane_.slot_tracks[slot], .stretch = {.begin = begin, .end = end}, .cycle = Cycles{begins_[slot]}};
+      out += 1 - slot / trace_slots;
+    } while ((ended &= ended - 1) != 0);
+    const SlotMask high = burst.mask & drawn_slots;
+    SlotMask begun = high & ~(std::exchange(open, high) & burst.continued);
+    do {
+      begins_[lowest_slot(begun)] = burst.first_high();
+    } while ((begun &= begun - 1) != 0);
+    last_high_ = burst.last_high();
+  });
+  open_ = open;
+  batch_.keep(out);
+}
 
 }  // namespace aieutil::trace

@@ -62,8 +62,10 @@ std::vector<std::vector<Lengths>> lengths_to_draw(std::span<const Side> sides) {
       for (const trace::RegionGroup& group : stream.region_groups)
         add(group.name.empty() ? fmt::format("group {}", rank + 1) : group.name, "region", group.durations);
       if (stream.region_groups.empty() && stream.regions) add(stream.name, "region", stream.regions->durations);
-      for (const trace::FunctionTimes& function : std::span(stream.functions).first(std::min(stream.functions.size(), most_functions)))
-        add(stream.name + (function.site ? fmt::format(" at {:#06x}", function.site->call.value) : ""), "call", function.durations);
+      for (const trace::FunctionTimes& function :
+           std::span(stream.functions).first(std::min(stream.functions.size(), most_functions)))
+        add(stream.name + (function.site ? fmt::format(" at {:#06x}", function.site->call.value) : ""), "call",
+            function.durations);
     }
   }
   std::vector<std::vector<Lengths>> list;
@@ -135,7 +137,8 @@ Markup draw_budgets(std::span<const Side> sides, std::size_t room) {
   if (bars.size() > 1) html.add("<p class=quiet>All bars are on one scale. The busiest core comes first.</p>");
   html.add("<div class=\"box budgets{}\">", bars.size() > most_large_bars ? " many" : "");
   std::size_t shown = 0;
-  for (; shown < bars.size() && html.size() < room; ++shown) add_budget(html, *bars[shown].first, *bars[shown].second, scale);
+  for (; shown < bars.size() && html.size() < room; ++shown)
+    add_budget(html, *bars[shown].first, *bars[shown].second, scale);
   html.add("</div>");
   note_left_out(html, bars.size() - shown, "bar");
   return html;
@@ -151,15 +154,17 @@ Markup draw_changes(const diff::DiffReport& report) {
   }
   Markup html;
   if (judged.empty()) return html;
-  html.add("<p class=quiet>The largest changes of a time or a throughput. Bars of the same metric are on one scale.</p><div class=changes>");
+  html.add(
+      "<p class=quiet>The largest changes of a time or a throughput. Bars of the same metric are on one scale.</p><div "
+      "class=changes>");
   for (const diff::Change* change : judged) {
     const bool stands_out = change->effect != diff::Effect::within_threshold;
     const std::string_view tone = !stands_out ? "quiet" : change->effect == diff::Effect::worse ? "bad" : "good";
     html.add("<div><p><span class=name>{}</span> {} <b class={}>{} {}</b></p>", change->name, change->metric, tone,
              diff::percent_text(change->percent), stands_out ? name_of(change->effect) : "");
     for (const auto& [label, value] : {std::pair("Old", change->old_value), std::pair("New", change->new_value)}) {
-      html.add(R"(<p class=pair><b class=side>{0}</b><span><i class={0} style="width:{1:.3g}%"></i></span>{2}</p>)", label,
-               percent_of_scale(value, scales[change->metric]), diff::value_text(value));
+      html.add(R"(<p class=pair><b class=side>{0}</b><span><i class={0} style="width:{1:.3g}%"></i></span>{2}</p>)",
+               label, percent_of_scale(value, scales[change->metric]), diff::value_text(value));
     }
     html.add("</div>\n");
   }
@@ -170,8 +175,10 @@ Markup draw_histograms(std::span<const Side> sides, std::size_t room) {
   const std::vector<std::vector<Lengths>> figures = lengths_to_draw(sides);
   Markup html;
   if (figures.empty()) return html;
-  html.add("<p class=quiet>A region lasts from an event0 to its event1, a call until it returns. The higher a bar, the more have that length.</p>"
-           "<div class=\"box histograms\">");
+  html.add(
+      "<p class=quiet>A region lasts from an event0 to its event1, a call until it returns. The higher a bar, the more "
+      "have that length.</p>"
+      "<div class=\"box histograms\">");
   std::size_t shown = 0;
   for (; shown < figures.size() && html.size() < room; ++shown) {
     HistogramScale scale;
@@ -184,7 +191,8 @@ Markup draw_histograms(std::span<const Side> sides, std::size_t room) {
     html.add(R"(<figure data-tile="{}">)", figures[shown].front().stream->unit.tile);
     for (const Lengths& lengths : figures[shown]) add_histogram(html, lengths, scale);
     if (scale.shortest != scale.longest)
-      html.add("<p class=ends><span>{}</span><span>{}</span></p>", format_count(scale.shortest.value), count_of(scale.longest.value, "cycle"));
+      html.add("<p class=ends><span>{}</span><span>{}</span></p>", format_count(scale.shortest.value),
+               count_of(scale.longest.value, "cycle"));
     html.add("</figure>\n");
   }
   html.add("</div>");

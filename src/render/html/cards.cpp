@@ -12,14 +12,17 @@ namespace {
 using Lines = std::vector<std::string>;
 
 std::string as_sentence(std::string_view text) {
-  return to_upper(text.substr(0, 1)) + std::string(text.substr(std::min<std::size_t>(text.size(), 1))) + (text.ends_with('.') ? "" : ".");
+  return to_upper(text.substr(0, 1)) + std::string(text.substr(std::min<std::size_t>(text.size(), 1))) +
+         (text.ends_with('.') ? "" : ".");
 }
 
 Card gain_card(const diagnosis::BottleneckReport& report) {
   Card card{.title = "What a fix would gain"};
   for (const diagnosis::Remedy& remedy : report.remedies) card.lines.push_back(remedy.text);
-  if (report.verdict == diagnosis::Verdict::deadlock) card.lines = {"The graph is stuck, so there is no run to shorten."};
-  if (card.lines.empty() && report.verdict == diagnosis::Verdict::balanced) card.lines = {"Little, from any one change."};
+  if (report.verdict == diagnosis::Verdict::deadlock)
+    card.lines = {"The graph is stuck, so there is no run to shorten."};
+  if (card.lines.empty() && report.verdict == diagnosis::Verdict::balanced)
+    card.lines = {"Little, from any one change."};
   if (card.lines.empty()) card.lines = {"Not known from these measurements."};
   const std::string_view purpose = report.verdict == diagnosis::Verdict::unknown ? "To decide it" : "Next step";
   for (const std::string& advice : report.advice) card.lines.push_back(fmt::format("{}: {}", purpose, advice));
@@ -43,7 +46,8 @@ struct Losses {
     if (run.spans != nullptr) check("host spans", has_findings(*run.spans), "Host events are missing.");
     if (run.timestamps != nullptr) {
       check("timestamps", has_findings(*run.timestamps), "Timestamps were dropped or damaged.");
-      if (!run.timestamps->dropped) unknown.push_back(std::string(prefix) + "This input would not show dropped timestamps.");
+      if (!run.timestamps->dropped)
+        unknown.push_back(std::string(prefix) + "This input would not show dropped timestamps.");
     }
     if (run.errors != nullptr) {
       const auto is_short = [](const ErrorSource& source) { return source.loss || source.problem; };
@@ -59,9 +63,12 @@ struct Losses {
 
   void add_card_to(Overview& overview) const {
     if (checked.empty() && found.empty()) return;
-    Card card{.title = "Was anything lost?", .tone = Tone::good, .lines = {"Nothing was lost.", "Checked: " + join(checked, ", ") + "."}};
+    Card card{.title = "Was anything lost?",
+              .tone = Tone::good,
+              .lines = {"Nothing was lost.", "Checked: " + join(checked, ", ") + "."}};
     if (!unknown.empty()) card = {.title = card.title, .lines = {"No loss was seen."}};
-    if (!found.empty()) card = {.title = card.title, .tone = Tone::warning, .lines = {"Yes: the figures miss part of what ran."}};
+    if (!found.empty())
+      card = {.title = card.title, .tone = Tone::warning, .lines = {"Yes: the figures miss part of what ran."}};
     card.lines.insert(card.lines.end(), found.begin(), found.end());
     card.lines.insert(card.lines.end(), unknown.begin(), unknown.end());
     overview.cards.push_back(std::move(card));
@@ -72,7 +79,8 @@ Card error_card(const errors::ErrorReport& report) {
   Card card{.title = "Errors", .tone = Tone::good, .lines = {report.filtered != 0 ? "None selected." : "None logged."}};
   if (report.rows.empty()) return card;
   const errors::ErrorRow first = report.rows[0];
-  const std::string place = first.record.tile ? " on " + to_string(*first.record.tile) + (first.name.empty() ? "" : " " + first.name) : "";
+  const std::string place =
+      first.record.tile ? " on " + to_string(*first.record.tile) + (first.name.empty() ? "" : " " + first.name) : "";
   card.tone = Tone::bad;
   card.lines = {count_of(report.rows.size(), "error"),
                 fmt::format("{}{}{}", report.rows.size() > 1 ? "The first: " : "",
@@ -87,21 +95,26 @@ void add_basis(Overview& overview, const RunReports& run, std::string_view side)
   const Capture& capture = run.capture;
   const Context& context = capture.context;
   overview.is_simulated = overview.is_simulated || capture.device.simulated;
-  add("Source", capture.device.name + (capture.device.simulated && capture.device.name.find("simulated") == std::string::npos ? " (simulated)" : ""));
+  add("Source",
+      capture.device.name + (capture.device.simulated && capture.device.name.find("simulated") == std::string::npos
+                                 ? " (simulated)"
+                                 : ""));
   if (context.geometry) {
     add("Array", fmt::format("{}, {} columns and {} rows", to_upper(name_of(context.geometry->generation)),
                              context.geometry->columns, context.geometry->rows));
   }
   add("Design", context.design ? context.design->source : "not given");
-  add("Clock", context.clock ? fmt::format("{:g} MHz ({})", context.clock->rate.value, context.clock->source) : "unknown, so times are in cycles");
+  add("Clock", context.clock ? fmt::format("{:g} MHz ({})", context.clock->rate.value, context.clock->source)
+                             : "unknown, so times are in cycles");
   if (run.trace != nullptr) {
     std::uint64_t packets = 0;
     for (const trace::BufferReport& buffer : run.trace->buffers) packets += buffer.packets;
-    add("Trace", fmt::format("{} from {}; slot names: {}", count_of(packets, "packet"), count_of(run.trace->streams.size(), "unit"),
-                             run.trace->slot_source.value_or("unknown")));
+    add("Trace", fmt::format("{} from {}; slot names: {}", count_of(packets, "packet"),
+                             count_of(run.trace->streams.size(), "unit"), run.trace->slot_source.value_or("unknown")));
   }
   if (run.profile != nullptr) {
-    add("Counters", fmt::format("{} of {}", count_of(run.profile->window.polls, "reading"), count_of(run.profile->tiles.size(), "unit")));
+    add("Counters", fmt::format("{} of {}", count_of(run.profile->window.polls, "reading"),
+                                count_of(run.profile->tiles.size(), "unit")));
   }
   for (const std::string& note : capture.notes) add("Note", as_sentence(note));
 }
@@ -121,7 +134,9 @@ void describe_run(Overview& overview, const RunReports& run, const ReportOptions
 
   Lines limits;
   for (const TileRange& range : options.tiles.ranges)
-    limits.push_back(range.low == range.high ? "tile " + to_string(range.low) : fmt::format("tiles {} to {}", to_string(range.low), to_string(range.high)));
+    limits.push_back(range.low == range.high
+                         ? "tile " + to_string(range.low)
+                         : fmt::format("tiles {} to {}", to_string(range.low), to_string(range.high)));
   if (const std::optional<CycleRange>& range = options.cycles) {
     limits.push_back(fmt::format("cycles from {} to {}", format_count(range->begin.value),
                                  range->end == CycleRange{}.end ? "the end" : format_count(range->end.value)));
@@ -130,7 +145,8 @@ void describe_run(Overview& overview, const RunReports& run, const ReportOptions
   if (!limits.empty()) overview.subject += "; only " + join(limits, ", ");
 }
 
-void describe_comparison(Overview& overview, const diff::DiffReport& report, const RunReports& old, const RunReports& now) {
+void describe_comparison(Overview& overview, const diff::DiffReport& report, const RunReports& old,
+                         const RunReports& now) {
   overview.subject = fmt::format("Old: {}; new: {}", report.old_label, report.new_label);
   overview.comparison = &report;
   if (!report.reasons.empty()) overview.cards.push_back({.title = "Where the time went", .lines = report.reasons});

@@ -24,6 +24,7 @@ struct RunReports {
 };
 
 void describe_run(Overview& overview, const RunReports& run, const ReportOptions& options);
-void describe_comparison(Overview& overview, const diff::DiffReport& report, const RunReports& old, const RunReports& now);
+void describe_comparison(Overview& overview, const diff::DiffReport& report, const RunReports& old,
+                         const RunReports& now);
 
 }  // namespace aieutil::html

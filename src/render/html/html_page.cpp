@@ -57,7 +57,9 @@ bool HtmlPage::enter(Block block) {
   if (is_full() && !is_cut_) {
     is_cut_ = true;
     end_block();
-    body().add("<p class=warning>The rest of this report does not fit in the page; --tile picks some tiles, and -f json has all.</p>\n");
+    body().add(
+        "<p class=warning>The rest of this report does not fit in the page; --tile picks some tiles, and -f json has "
+        "all.</p>\n");
   }
   if (is_cut_) block = Block::none;
   if (block != block_ && block_ == Block::fields) body().add("</dl>\n");
@@ -88,7 +90,8 @@ void HtmlPage::begin_part(std::string_view title, std::optional<Tile> tile) {
   if (!enter(Block::none)) return;
   in_tile_part_ = tile.has_value();
   if (tile) {
-    body().add(R"(<details data-tile="{}"{}><summary>{}</summary>)", *tile, ++tile_parts_ <= open_tile_parts ? " open" : "", title);
+    body().add(R"(<details data-tile="{}"{}><summary>{}</summary>)", *tile,
+               ++tile_parts_ <= open_tile_parts ? " open" : "", title);
   } else {
     body().add("<h3>{}</h3>\n", title);
   }
@@ -120,7 +123,8 @@ void HtmlPage::table(const TextTable& table) {
   if (columns.empty() || !enter(Block::none)) return;
   body().add("<div class=\"box{}\"><table><thead><tr>", wanted > rows_in_sight ? " long" : "");
   for (const std::size_t column : columns) {
-    body().add("<th{}>{}", table.columns[column].align == Align::left ? " class=text" : "", table.columns[column].title);
+    body().add("<th{}>{}", table.columns[column].align == Align::left ? " class=text" : "",
+               table.columns[column].title);
   }
   body().add("<tbody>");
   std::size_t shown = 0;

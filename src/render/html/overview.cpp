@@ -10,9 +10,9 @@ namespace aieutil::html {
 namespace {
 
 // The files of this folder that the build turns into `page_html`, `page_css`, `page_js` and `timeline_js`.
-#include "page_files.inc"
-#include <map>
 #include <functional>
+#include <map>
+#include "page_files.inc"
 
 constexpr std::size_t kib = 1024;
 /// Below 5 MiB by what the parts may pass their room.
@@ -30,7 +30,8 @@ Markup first_screen(const Overview& overview, std::span<const HtmlPage::Report> 
   if (judged != reports.end()) {
     html.add("</p>\n<h1 class={}>{}</h1>\n", class_of(judged->tone), judged->verdict);
   } else {
-    html.add("</p>\n<h1>{}</h1>\n", overview.headline.empty() && !reports.empty() ? reports[0].title : overview.headline);
+    html.add("</p>\n<h1>{}</h1>\n",
+             overview.headline.empty() && !reports.empty() ? reports[0].title : overview.headline);
   }
   html.add("<div class=cards>");
   for (const Card& card : overview.cards) {
@@ -71,7 +72,8 @@ void fill_template(const std::map<std::string_view, std::string_view>& slots, Ou
 
 void note_left_out(Markup& html, std::size_t count, std::string_view what) {
   if (count != 0)
-    html.add("<p class=warning>The page has no room for {}; --tile picks some tiles.</p>", count_of(count, fmt::format("more {}", what)));
+    html.add("<p class=warning>The page has no room for {}; --tile picks some tiles.</p>",
+             count_of(count, fmt::format("more {}", what)));
 }
 
 timeline::Digest::Limits timeline_limits(std::size_t sides) {

@@ -55,7 +55,9 @@ std::vector<Shown> groups_of(std::span<const Side> sides) {
 
 /// 255 times the root of a share, so that small ones stay apart. Only nothing gives 0, and only all gives 255.
 char level_of(double share) {
-  return static_cast<char>(share <= 0 ? 0 : share >= 1 ? 255 : std::clamp(std::lround(255 * std::sqrt(share)), 1L, 254L));
+  return static_cast<char>(share <= 0   ? 0
+                           : share >= 1 ? 255
+                                        : std::clamp(std::lround(255 * std::sqrt(share)), 1L, 254L));
 }
 
 std::string_view class_of(const timeline::Track& track) {
@@ -101,8 +103,8 @@ Markup still_row(const Shown& shown, TrackId id, double end) {
     return (end * column / still_columns - shown.scale.offset) / shown.scale.units_per_tick;
   };
   Markup html;
-  html.add(R"(<p><span>{}</span><svg class={} viewBox="0 0 {} 16" preserveAspectRatio=none><path d="M0 16)", track.title(),
-           class_of(track), still_columns);
+  html.add(R"(<p><span>{}</span><svg class={} viewBox="0 0 {} 16" preserveAspectRatio=none><path d="M0 16)",
+           track.title(), class_of(track), still_columns);
   // An instant covers next to nothing, and is drawn at full height.
   const double full = track.kind == timeline::TrackKind::instants ? 1e-30 : row.full;
   double last_top = 16;
@@ -125,10 +127,11 @@ Markup still_picture(std::span<const Shown> groups, double end, bool counts_time
     rows += shown.tracks.size();
   }
   const auto length = static_cast<std::int64_t>(std::min(end, 9e18));
-  html.add("<div class=quiet>All {} from left to right. The higher the colour, the more of that time the row was high. With "
-           "scripts the timeline zooms{}.</div>",
-           counts_time ? format_time(Nanoseconds{length}) : count_of(static_cast<std::uint64_t>(length), "cycle"),
-           rows > most_still_rows || shown_groups < groups.size() ? ", and shows the rows that are left out here" : "");
+  html.add(
+      "<div class=quiet>All {} from left to right. The higher the colour, the more of that time the row was high. With "
+      "scripts the timeline zooms{}.</div>",
+      counts_time ? format_time(Nanoseconds{length}) : count_of(static_cast<std::uint64_t>(length), "cycle"),
+      rows > most_still_rows || shown_groups < groups.size() ? ", and shows the rows that are left out here" : "");
   return html;
 }
 
@@ -154,10 +157,12 @@ Markup draw_timeline(std::span<const Side> sides, std::size_t room) {
   if (groups.empty()) return html;
   end = std::max(end, 1.0);
   const timeline::Axis& axis = groups.front().picture().axis;
-  const bool one_rate = std::ranges::all_of(groups, [&](const Shown& shown) { return shown.picture().axis.rate() == axis.rate(); });
+  const bool one_rate =
+      std::ranges::all_of(groups, [&](const Shown& shown) { return shown.picture().axis.rate() == axis.rate(); });
   html.add("<div id=timeline data-unit={} data-end={}", axis.has_host() ? "ns" : "cycles", end);
   if (!axis.has_host() && axis.rate() && one_rate) html.add(" data-mhz={}", axis.rate()->value);
-  html.add("><div class=still>{}</div></div>\n{}<template id=tracks>\n", still_picture(groups, end, axis.has_host()), notes_of(sides));
+  html.add("><div class=still>{}</div></div>\n{}<template id=tracks>\n", still_picture(groups, end, axis.has_host()),
+           notes_of(sides));
   std::size_t left_out = 0;
   for (const Shown& shown : groups) {
     const Markup data = data_of(shown);

@@ -1,6 +1,5 @@
 #include "render/reports/array.hpp"
 
-
 #include "base/text.hpp"
 #include "render/reports/tile.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-
 #include "base/json.hpp"
 
 namespace aieutil::trace {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-
 #include "base/text.hpp"
 
 namespace aieutil::trace {

@@ -1,6 +1,5 @@
 #include "render/reports/check.hpp"
 
-
 #include "base/json.hpp"
 #include "render/reports/bottleneck.hpp"
 

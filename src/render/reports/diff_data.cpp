@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-
 #include "base/json.hpp"
 #include "render/reports/diff.hpp"
 

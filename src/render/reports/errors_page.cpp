@@ -94,10 +94,15 @@ void print_compact_rows(const ErrorReport& report, Page& page) {
       std::ranges::any_of(report.rows, [](const ErrorRow& row) { return row.record.wall_time.has_value(); });
   // Every error in a tile is critical, so the severity is the first thing to give way.
   const bool shows_severity = page.width() >= Page::usual_width;
-  TextTable table{
-      .columns = {{has_dates ? "Time (UTC)" : "Time"}, {"Severity"}, {"Module"}, {"Tile"}, {"Error"}, {"Name", Align::left, Squeeze::names}}};
+  TextTable table{.columns = {{has_dates ? "Time (UTC)" : "Time"},
+                              {"Severity"},
+                              {"Module"},
+                              {"Tile"},
+                              {"Error"},
+                              {"Name", Align::left, Squeeze::names}}};
   // Where a screen has no room for all, the latest matter most.
-  const std::size_t earlier = report.rows.size() - std::min(report.rows.size(), page.style().row_limit.value_or(SIZE_MAX));
+  const std::size_t earlier =
+      report.rows.size() - std::min(report.rows.size(), page.style().row_limit.value_or(SIZE_MAX));
   if (earlier != 0) page.line(fmt::format("The last of {}:", count_of(report.rows.size(), "error")));
   table.row_count = report.rows.size() - earlier;
   table.row_at = [&](std::size_t index) -> TableRow {

@@ -1,6 +1,5 @@
 #include "render/reports/partitions.hpp"
 
-
 #include "base/json.hpp"
 
 namespace aieutil::status {

@@ -1,6 +1,5 @@
 #include "render/reports/partitions.hpp"
 
-
 #include "base/text.hpp"
 
 namespace aieutil::status {

@@ -201,7 +201,7 @@ void print_module(const ProfileReport& report, Module module, Page& page) {
   std::erase_if(sets,
                 [](const std::string& set) { return set.empty() || set.find_first_of(",+") != std::string::npos; });
   page.subheading(fmt::format("{}{}{}", module_titles.at(static_cast<std::size_t>(module)), sets.empty() ? "" : ": ",
-                             join(std::vector(sets.begin(), sets.end()), ", ")));
+                              join(std::vector(sets.begin(), sets.end()), ", ")));
   const std::optional<std::size_t> limit = page.style().row_limit;
   limit ? page.table(brief_table(report, module, *limit)) : print_tables(report, module, page);
 }

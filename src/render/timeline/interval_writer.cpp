@@ -17,11 +17,15 @@ class IntervalWriter final : public Writer {
     for (const Track& track : document.outline.tracks()) {
       const Group& group = document.outline.groups().at(track.group.value);
       const bool on_host = group.domain == Domain::host;
-      const std::string place = group.tile ? fmt::format("{},{}", group.tile->column.value, group.tile->row.value) : ",";
+      const std::string place =
+          group.tile ? fmt::format("{},{}", group.tile->column.value, group.tile->row.value) : ",";
       const bool is_plain_span = !group.module && track.role != TrackRole::lost;
       const std::string_view other_kind = track.kind == TrackKind::instants ? "instant" : "span";
       Row& row = rows_.emplace_back(
-          Row{.owner = fmt::format("{},{},{},{},", place, group.module ? name_of(*group.module) : on_host ? "host" : "",
+          Row{.owner = fmt::format("{},{},{},{},", place,
+                                   group.module ? name_of(*group.module)
+                                   : on_host    ? "host"
+                                                : "",
                                    csv_text(group.kernel), is_plain_span ? other_kind : name_of(track.role)),
               .counts_cycles = !on_host,
               .has_time = on_host || document.axis.rate(),
@@ -48,7 +52,8 @@ class IntervalWriter final : public Writer {
     const Row& row = rows_[track.value];
     const Track& own = document_.track(track);
     // A track that holds spans of many names tells whose they are: a thread's, or a tile's errors.
-    const std::string start = name == own.name ? row.start : row.owner + csv_text(name) + ',' + csv_text(own.title()) + ',';
+    const std::string start =
+        name == own.name ? row.start : row.owner + csv_text(name) + ',' + csv_text(own.title()) + ',';
     char* out = put(document_.bytes.room(start.size() + figures_room), start);
     if (const auto cycle = figure("cycle")) out = put_decimal(out, *cycle);
     document_.bytes.keep(put_figures(out, row, stretch, figure("cycles")));

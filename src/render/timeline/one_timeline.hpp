@@ -3,8 +3,8 @@
 #include "analysis/spans/parts.hpp"
 #include "analysis/timeline/digest.hpp"
 #include "model/context.hpp"
-#include "render/timeline/axis.hpp"
 #include "model/report_options.hpp"
+#include "render/timeline/axis.hpp"
 #include "render/timeline/write.hpp"
 
 namespace aieutil::host_spans {

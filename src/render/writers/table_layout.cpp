@@ -58,7 +58,8 @@ TableLayout::Columns TableLayout::measure(std::size_t rows) const {
 void TableLayout::squeeze(Columns& columns, std::size_t room) const {
   const auto gives = [&](const Column& column) { return table_.columns[column.index].squeeze; };
   if (width_of(columns) > room) std::erase_if(columns, [](const Column& column) { return column.is_bar; });
-  if (width_of(columns) > room) std::erase_if(columns, [&](const Column& one) { return gives(one) == Squeeze::column; });
+  if (width_of(columns) > room)
+    std::erase_if(columns, [&](const Column& one) { return gives(one) == Squeeze::column; });
   const auto names = std::ranges::find(columns, Squeeze::names, gives);
   const std::size_t excess = width_of(columns) - std::min(width_of(columns), room);
   if (names != columns.end() && names->width >= shortest_name + excess) names->width -= excess;

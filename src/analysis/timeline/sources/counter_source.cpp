@@ -32,16 +32,18 @@ class CounterSource final : public timeline::TimelineSource {
       if (is_new) {
         place->second.start = window_start(sample);
         const std::string title = to_string(entry.unit) + (entry.name.empty() ? "" : " " + entry.name);
-        place->second.group = outline.add_group({.name = title + " counters", .tile = entry.unit.tile}, place->second.start);
+        place->second.group =
+            outline.add_group({.name = title + " counters", .tile = entry.unit.tile}, place->second.start);
       }
       const profile::EventCount& counter = entry.counters[sample.counter];
       rotated |= counter.standing == profile::Standing::estimated;
       if (rows_.contains({sample.entry, sample.counter})) continue;
-      rows_[{sample.entry, sample.counter}].track = outline.add_track({.group = place->second.group,
-                                                                       .name = counter.event + " %",
-                                                                       .kind = timeline::TrackKind::counter,
-                                                                       .detail = counter.label.value_or(""),
-   .role = meaning_of(counter.event).is_wait() ? timeline::TrackRole::wait : timeline::TrackRole::other});
+      rows_[{sample.entry, sample.counter}].track = outline.add_track(
+          {.group = place->second.group,
+           .name = counter.event + " %",
+           .kind = timeline::TrackKind::counter,
+           .detail = counter.label.value_or(""),
+           .role = meaning_of(counter.event).is_wait() ? timeline::TrackRole::wait : timeline::TrackRole::other});
     }
     outline.add_note(
         rows_.empty()

@@ -92,7 +92,8 @@ class StampSource final : public timeline::TimelineSource {
     std::ranges::stable_sort(items, {}, [](const Item& item) { return item.stretch.begin; });
     const std::string owner =
         core.name.value_or(std::string(name_of(core.vendor))) + (core.kernel.empty() ? "" : " " + core.kernel);
-    const timeline::GroupId group = outline.add_group({.name = owner + " timestamps", .tile = core.tile, .kernel = core.kernel}, items.front().stretch.begin);
+    const timeline::GroupId group = outline.add_group(
+        {.name = owner + " timestamps", .tile = core.tile, .kernel = core.kernel}, items.front().stretch.begin);
     std::map<timestamps::SpanIds, Lanes> lanes;
     std::map<std::tuple<Item::Kind, timestamps::SpanIds, std::uint32_t>, timeline::TrackId> tracks;
     for (Item& item : items) {
@@ -105,7 +106,9 @@ class StampSource final : public timeline::TimelineSource {
             outline.add_track({.group = group,
                                .name = is_span ? lane_name(label_of(item.vendor, item.ids), lane) : other_name,
                                .kind = is_span ? timeline::TrackKind::spans : timeline::TrackKind::instants,
-                               .role = is_span ? timeline::TrackRole::region : item.kind == Item::Kind::overflow ? timeline::TrackRole::lost : timeline::TrackRole::other});
+                               .role = is_span                             ? timeline::TrackRole::region
+                                       : item.kind == Item::Kind::overflow ? timeline::TrackRole::lost
+                                                                           : timeline::TrackRole::other});
       }
       item.track = track->second;
     }

@@ -84,7 +84,8 @@ Durations Distribution::durations() const {
   if (significant_bits_ < 64) durations.error_percent = std::ldexp(100, 1 - significant_bits_);
   const std::uint64_t width = (exact_.max - exact_.min).value / most_bins + 1;
   for (const Tally::Entry& entry : tally_.entries()) {
-    const Cycles first = exact_.min + Cycles{(std::max(Cycles{entry.key}, exact_.min) - exact_.min).value / width * width};
+    const Cycles first =
+        exact_.min + Cycles{(std::max(Cycles{entry.key}, exact_.min) - exact_.min).value / width * width};
     if (durations.bins.empty() || durations.bins.back().first != first)
       durations.bins.push_back({.first = first, .last = std::min(first + Cycles{width - 1}, exact_.max)});
     durations.bins.back().count += entry.count;
