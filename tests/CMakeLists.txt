@@ -22,7 +22,7 @@ endfunction()
 
 add_library(aieutil_test_support STATIC)
 aieutil_add_folders(aieutil_test_support support)
-aieutil_compile_as_test(aieutil_test_support)
+aieutil_compile_as_layer(aieutil_test_support)
 target_include_directories(aieutil_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(aieutil_test_support PUBLIC aieutil_render aieutil_check aieutil_sim doctest_headers Threads::Threads)
 target_compile_definitions(aieutil_test_support

@@ -1,6 +1,7 @@
 #include "render/plan/summary.hpp"
 
 #include "base/json.hpp"
+#include "base/text.hpp"
 #include "boards/transaction.hpp"
 #include "measure/configure/compiled_run.hpp"
 #include "render/plan/plan.hpp"
