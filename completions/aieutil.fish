@@ -11,6 +11,20 @@ function __aieutil_complete
         case '*'
             string join \n -- $answer[2..]
     end
+    # A completion can only add to a word, so the bare braces of {25,0}:stalls are quoted a moment later, by the "key"
+    # with which the terminal answers a question about its state.
+    if string match -qr -- '^[^\'"]*tile_based_[^\'"]*[=:]\{[^\'"]*$' (commandline -ct); and isatty stdin; and test "$TERM" != dumb
+        bind \e\[0n __aieutil_quote_braces
+        printf '\e[5n' >/dev/tty
+    end
+end
+
+function __aieutil_quote_braces
+    set -l parts (string match -r -- '(?s)^(.*)(tile_based_\S+)(.*)$' (commandline | string collect)); or return
+    set -l quoted (string replace -ra -- '\\\\?([{}])' '\\\\$1' $parts[3])
+    set -l cursor (math (commandline -C) + (string length -- $quoted) - (string length -- $parts[3]))
+    commandline -r -- "$parts[2]$quoted$parts[4]"
+    commandline -C $cursor
 end
 
 complete -c aieutil -f -a '(__aieutil_complete)'

@@ -76,7 +76,10 @@ Candidates carried_on(TypedLine line, boards::Kernel& kernel) {
 
 void answer_tcsh(Environment& environment) {
   const char* line = std::getenv("COMMAND_LINE");
-  for (const std::string& word : carried_on(read_typed_line(line == nullptr ? "" : line), environment.kernel).words) {
+  for (std::string& word : carried_on(read_typed_line(line == nullptr ? "" : line), environment.kernel).words) {
+    // Tcsh completes no word that has a brace, and a tile needs none.
+    if (word.find("tile_based_") != std::string::npos)
+      std::erase_if(word, [](char letter) { return letter == '{' || letter == '}'; });
     environment.out.write(word + '\n');
   }
 }

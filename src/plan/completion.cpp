@@ -52,7 +52,6 @@ Words item_words(Module module, std::string_view graph, const Design* design) {
   return words;
 }
 
-/// A shell quotes the braces that it puts in itself.
 Words tile_words(Module module, const Design* design) {
   Words words;
   if (design == nullptr || module == Module::interface) return words;
@@ -109,9 +108,14 @@ Words value_words(std::string_view typed, std::optional<Purpose> purpose, const 
   const std::string_view settled = typed.substr(0, typed.size() - fields.back().size());
   if (key->kind == ValueKind::tile_selectors && fields.back().starts_with('{') && fields.back().ends_with('}'))
     return {std::string(typed) + ':'};
+  // A tile may also be written without braces, which no shell needs quoted.
+  const bool is_bare = key->kind == ValueKind::tile_selectors && fields.back().find_first_of("0123456789") == 0;
   fields.pop_back();
   Words words = next_field(*key, fields, design);
-  for (std::string& word : words) word.insert(0, settled);
+  for (std::string& word : words) {
+    if (is_bare) std::erase_if(word, [](char letter) { return letter == '{' || letter == '}'; });
+    word.insert(0, settled);
+  }
   return words;
 }
 

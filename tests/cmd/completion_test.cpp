@@ -45,16 +45,20 @@ TEST_CASE("a real Tab completes in each real shell, and an odd name stays text [
     if (!shell.has_tools("tmux " + name)) continue;
     shell.write("design.json", odd_design);
     shell.ok("aieutil sim load pipeline");
-    const std::string words = shell.ok(
-        fmt::format("{} {} {} 'xbutil exa' 'aieutil examine -r error pro' 'aieutil examine --design des' "
-                    "'aieutil configure profile --set graph_based_aie_metrics=demo:fir:hea' "
-                    "'aieutil configure profile --design design.json --set graph_based_aie_metrics=g:k' "
-                    "'aieutil configure profile --set tile_based_aie_metrics=\\{{1'",
-                    shell_word(source_path("tests/cmd/press-tab")), name, shell_word(source_path("completions"))));
+    // Tcsh completes no word that has a brace.
+    const std::string tiles =
+        fmt::format(fmt::runtime(name == "tcsh" ? "{0}1' {0}10,0:sta'" : "{0}\\{{1' {0}{{10,0}}:sta'"),
+                    "'aieutil configure profile --set tile_based_aie_metrics=");
+    const std::string words = shell.ok(fmt::format(
+        "{} {} {} 'xbutil exa' 'aieutil examine -r error pro' 'aieutil examine --design des' "
+        "'aieutil configure profile --set graph_based_aie_metrics=demo:fir:hea' "
+        "'aieutil configure profile --design design.json --set graph_based_aie_metrics=g:k' {}",
+        shell_word(source_path("tests/cmd/press-tab")), name, shell_word(source_path("completions")), tiles));
     const std::vector<std::string_view> lines = split(trim(words), '\n');
-    REQUIRE(lines.size() == 6);
-    // Tcsh completes no word that has an open brace.
-    if (name != "tcsh") CHECK(lines[5] == Containing{"|tile_based_aie_metrics={10,0}:"});
+    REQUIRE(lines.size() == 7);
+    const std::string selector = name == "tcsh" ? "|tile_based_aie_metrics=10,0:" : "|tile_based_aie_metrics={10,0}:";
+    CHECK(lines[5] == Containing{selector});
+    CHECK(lines[6] == Containing{selector + "stalls|"});
     CHECK(lines[0] == "xbutil|examine|^|");
     CHECK(lines[1] == "aieutil|examine|-r|error|profile|^|");
     CHECK(lines[2] == "aieutil|examine|--design|design.json|^|");
