@@ -205,9 +205,12 @@ class Examination {
       invocation_.tell(Severity::note, reason);
     if (selection.is_empty()) throw Error("there is nothing to report: {} holds no readings", capture.device.name);
 
-    // A page opens with a verdict, also where readings from a file are all that it can rest on.
-    if (destination_.format() == Format::html && !arguments_.has("report") && (capture.trace || capture.profile))
-      selection.add(examine::find_report("bottleneck"), false);
+    // A trace that comes with its design gets a verdict, and a page opens with one whatever it rests on.
+    const bool is_judged = destination_.format() == Format::html
+                               ? capture.trace || capture.profile
+                               : capture.trace && arguments_.has("design") && !arguments_.has("tile") &&
+                                     holds_every_figure(destination_.format());
+    if (is_judged && !arguments_.has("report")) selection.add(examine::find_report("bottleneck"), false);
     require_use_of_flags(selection, &capture);
     ProgressBar bar(invocation_);
     examine::Analysis analysis(capture, options_, bar.as_callback());

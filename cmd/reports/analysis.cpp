@@ -69,6 +69,7 @@ const host_spans::HostSpanReport& Analysis::spans() {
 
 diagnosis::Evidence Analysis::evidence() {
   diagnosis::Evidence evidence{.snapshots = capture_.snapshots, .routes = capture_.routes.value_or(status::Routes{})};
+  evidence.is_simulated = capture_.device.simulated;
   evidence.disabled_but_stalled = diagnosis::enable_stalled_cores(evidence.snapshots);
   if (capture_.profile) evidence.profile = &profile();
   if (capture_.trace) evidence.trace = &trace();

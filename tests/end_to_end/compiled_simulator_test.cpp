@@ -98,8 +98,12 @@ TEST_CASE("a compiled design runs on the simulator, with its own trace and the k
   CHECK(shell.ok("mv build old && aieutil sim run --save-trace trace.txt") == Containing{"The design has finished."});
   CHECK(shell.regions() == R"([true,4,1000,1000])");
   CHECK(shell.regions("-i trace.txt --design old") == R"([true,4,1000,1000])");
+  // With its design, a trace gets a verdict unasked.
+  CHECK(shell.ok("aieutil examine -i trace.txt --design old") == Containing{"\nBottleneck\n"});
+  CHECK(shell.pick("aieutil examine -i trace.txt --design old", ".bottleneck.verdict") == R"("compute")");
   CHECK(shell.ok("aieutil sim load old --like trace.txt") == Containing{" 1,000."});
   CHECK(shell.ok("aieutil sim run && aieutil sim run") == Containing{"The design has finished run 2."});
+  CHECK_FALSE(shell.ok("aieutil examine -r bottleneck") == Containing{"time-out"});
 }
 
 TEST_CASE("without a kernel's time every report says that times mean nothing") {
@@ -130,7 +134,9 @@ TEST_CASE("a compiled design that hangs on the simulator is explained like any o
   const BuildShell shell("repeat 3");
   shell.ok("aieutil sim load build");
   CHECK(shell.ok("aieutil sim run") == Containing{"The design hangs at instruction 12:"});
-  CHECK(shell.run("aieutil examine -r bottleneck --check").status == 3);
+  const Outcome outcome = shell.run("aieutil examine -r bottleneck --check");
+  CHECK(outcome.status == 3);
+  CHECK_FALSE(outcome.out == Containing{"time-out"});
 }
 
 TEST_CASE("a core's ELF file names the kernel that a time is for") {

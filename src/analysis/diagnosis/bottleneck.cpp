@@ -69,7 +69,8 @@ std::optional<std::string> note_on_job(const Liveness& liveness, const Evidence&
   constexpr std::string_view after_a_hang =
       "The driver ends a job 2 s after it hangs and makes its context anew, so if one did, this is the array after "
       "that and not the hang; 'examine -r error' shows a time-out.";
-  if (liveness.state == GraphState::busy) return std::nullopt;
+  // The simulator has no driver, and so no time-out.
+  if (liveness.state == GraphState::busy || evidence.is_simulated) return std::nullopt;
   if (liveness.job == JobSeen::none) return fmt::format("No job was running. {}", after_a_hang);
   if (liveness.job == JobSeen::changed) return fmt::format("A job began or ended while we watched. {}", after_a_hang);
   if (liveness.job != JobSeen::same || liveness.state != GraphState::stuck) return std::nullopt;

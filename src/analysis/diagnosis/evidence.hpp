@@ -28,6 +28,7 @@ struct Evidence {
   std::vector<timestamps::LastStamp> last_stamps;
   /// The tiles that the error log names.
   std::vector<Tile> error_tiles;
+  bool is_simulated = false;
 };
 
 }  // namespace aieutil::diagnosis
