@@ -192,6 +192,17 @@ TEST_CASE("the text of a design on every column fits 80 columns") {
   CHECK(output.text() == Containing{"23: start MM2S 0 of (7,0) at descriptor 0: 256 x 1,000,000,000 bytes"});
 }
 
+TEST_CASE("each branch of a broadcast names its source, so that the rows can be sorted") {
+  DesignBuilder design("npu2");
+  design.route(tile_at(0, 0), 0, tile_at(0, 2), 0);
+  design.connect(tile_at(0, 1), slave_port(PortKind::south, 0), master_port(PortKind::dma, 0));
+  StringOutput output;
+  TerminalPage page(output, {});
+  print(overview::describe(from_files(design_of(design, DesignBuilder("npu2"), 1))), page);
+  CHECK(output.text() == Containing{"host (0,0):0  mem (0,1):0"});
+  CHECK(output.text() == Containing{"host (0,0):0  core (0,2):0"});
+}
+
 TEST_CASE("examine describes a build folder without a device, as text, JSON and a graph") {
   const Shell shell;
   write_build(shell, "build");

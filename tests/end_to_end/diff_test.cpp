@@ -69,6 +69,8 @@ TEST_CASE("diff says where a traced core lost its time, and a leftover packet ch
   // Nine waits lie between ten calls.
   CHECK(shell.compared("old new" + events, ".reasons[0]") ==
         Containing{"3 core(0,2) takes 1,800 cycles more in all: 1,800 more waiting for"});
+  CHECK(shell.compared("old new --per call" + events, ".reasons[0]") ==
+        Containing{"more for the same number of calls"});
   CHECK(shell.compared("old late" + events, R"([.changes[] | select(.kind != "event")])") == "0 []");
 }
 

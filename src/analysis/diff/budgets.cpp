@@ -51,7 +51,7 @@ std::string sentence_on(const std::string& core, CoreChange change, std::optiona
   }
   return fmt::format("{} takes {} cycles {}{}{}{}.", core, whole_cycles(change.gained),
                      change.gained > 0 ? "more" : "less",
-                     per ? fmt::format(" for the old side's number of {}s", name_of(*per)) : " in all",
+                     per ? fmt::format(" for the same number of {}s", name_of(*per)) : " in all",
                      named.empty() ? "" : ": ", join(named, ", "));
 }
 

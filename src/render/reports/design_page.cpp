@@ -70,18 +70,13 @@ TextTable flow_table(const Setup& setup, bool with_tokens) {
           {"", "core " + to_string(cascade.source), "cascade", "core " + to_string(cascade.destination)});
     }
   };
-  const Flow* previous = nullptr;
   for (const Flow& flow : setup.flows) {
     if (flow.source.kind == EndKind::control && !with_tokens) continue;
     const bool leaves_cores = flow.source.kind == EndKind::core_memory || flow.source.kind == EndKind::core_stream;
     if (leaves_cores || !flow.carries_data()) add_fifos();
-    const bool is_branch = previous != nullptr && has_same_source(*previous, flow);
-    table.rows.push_back({is_branch && previous->name == flow.name ? "" : flow.name,
-                          is_branch ? "" : end_text(flow.source), is_branch ? "" : ring_text(flow.source),
-                          end_text(flow.destination), ring_text(flow.destination),
-                          flow.packet_id ? std::to_string(*flow.packet_id) : "",
-                          flow.bytes && !is_branch ? format_count(*flow.bytes) : ""});
-    previous = &flow;
+    table.rows.push_back({flow.name, end_text(flow.source), ring_text(flow.source), end_text(flow.destination),
+                          ring_text(flow.destination), flow.packet_id ? std::to_string(*flow.packet_id) : "",
+                          flow.bytes ? format_count(*flow.bytes) : ""});
   }
   add_fifos();
   return table;
