@@ -125,6 +125,16 @@ def both_sides_of_a_diff_are_on_one_scale():
     same(browser.each('.ends span'), ['100', '200 cycles'])
 
 
+def a_full_array_unpacks_the_tables_of_a_chosen_tile():
+    browser.open('full.html')
+    cells = 'details[data-tile="30,5"] td:first-child'
+    same(browser.each(cells), [])
+    browser.click('.tile[data-tile="30,5"]')
+    same(browser.each(cells).count('</noscript><img>'), 2)
+    same(browser.each('img'), [])
+    assert browser.each('details.chosen th button')
+
+
 def it_reads_in_the_dark_on_paper_and_without_scripts():
     def background(**media):
         browser.call('Emulation.setEmulatedMedia', features=[{'name': 'prefers-color-scheme', 'value': 'dark'}], **media)
@@ -142,6 +152,7 @@ def it_reads_in_the_dark_on_paper_and_without_scripts():
 with Browser() as browser:
     for check in (a_short_trace_is_exact_and_zooms, a_long_trace_says_where_it_is_not_exact,
                   a_chosen_tile_shows_everywhere_and_names_stay_text, errors_and_a_deadlock_are_on_the_array,
-                  both_sides_of_a_diff_are_on_one_scale, it_reads_in_the_dark_on_paper_and_without_scripts):
+                  both_sides_of_a_diff_are_on_one_scale, a_full_array_unpacks_the_tables_of_a_chosen_tile,
+                  it_reads_in_the_dark_on_paper_and_without_scripts):
         check()
         same(browser.complaints(), [])

@@ -18,6 +18,18 @@ TraceWords calls_of(unsigned calls, unsigned length) {
   return core_packets(frames.stop());
 }
 
+/// A region and some waits in both units of each of a VCK190's cores.
+TraceWords full_array() {
+  FrameWriter frames;
+  const TraceWords payload = frames.start(0).event(1, 0).event(4, 1, 3).event(2, 0).event(240, 9).stop().words();
+  TraceWords words;
+  for (unsigned unit = 0; unit < 800; ++unit) {
+    const TraceWords packets = in_packets(trace_header(unit / 16, 1 + unit / 2 % 8, unit % 2), payload);
+    words.insert(words.end(), packets.begin(), packets.end());
+  }
+  return words;
+}
+
 TEST_CASE("in a browser, the pages ask for nothing, equal the JSON, and answer to mouse and keys" *
           doctest::skip(!IS_PLAIN_BUILD)) {
   const Shell shell;
@@ -25,6 +37,8 @@ TEST_CASE("in a browser, the pages ask for nothing, equal the JSON, and answer t
   shell.write("short.bin", as_bytes(calls_of(20, 100)));
   shell.write("slower.bin", as_bytes(calls_of(20, 200)));
   shell.write("long.bin", as_bytes(calls_of(2000, 2000)));
+  shell.write("full.bin", as_bytes(full_array()));
+  shell.ok("aieutil examine -i full.bin -r trace --events '</noscript><img>' -f html > full.html");
   std::string workload = read_file(source_path("sim/workloads/stalled-sink.json"));
   for (std::size_t at = 0; (at = workload.find("\"clip\"")) != std::string::npos;)
     workload.replace(at, 6, R"("</script><img src=x onerror=alert(1)>&lt\"{{main}}")");
@@ -49,14 +63,7 @@ TEST_CASE("in a browser, the pages ask for nothing, equal the JSON, and answer t
 
 TEST_CASE("a trace of every unit of the largest array stays below 5 MiB, and keeps its verdict and timeline") {
   const Shell shell;
-  FrameWriter frames;
-  const TraceWords payload = frames.start(0).event(1, 0).event(4, 1, 3).event(2, 0).event(240, 9).stop().words();
-  TraceWords words;
-  for (unsigned unit = 0; unit < 800; ++unit) {
-    const TraceWords packets = in_packets(trace_header(unit / 16, 1 + unit / 2 % 8, unit % 2), payload);
-    words.insert(words.end(), packets.begin(), packets.end());
-  }
-  shell.write("all.bin", as_bytes(words));
+  shell.write("all.bin", as_bytes(full_array()));
   const std::string page =
       shell.ok(fmt::format("aieutil examine -i all.bin {},{} -f html", page_slots, std::string(1500, 'x')));
   CHECK(page.size() < 5 << 20);
@@ -71,6 +78,21 @@ TEST_CASE("the page of a design needs no device, and draws its routes by name") 
   const std::string page = shell.ok("aieutil examine --design build -f html");
   CHECK(page == Containing{R"(data-from="0,1" data-to="0,2" data-name="in")"});
   CHECK(page == Containing{"<option>program memory"});
+}
+
+TEST_CASE("with MLIR alone, the array has the routes that no core is part of") {
+  const Shell shell;
+  shell.write("design.mlir",
+              "aie.device(npu1_1col) {\n%shim = aie.tile(0, 0)\n%mem = aie.tile(0, 1)\n%core = aie.tile(0, 2)\n"
+              "aie.flow(%shim, DMA : 0, %mem, DMA : 0)\naie.core(%core) { aie.end }\n}\n");
+  CHECK(shell.ok("aieutil examine --design design.mlir -f html") == Containing{R"(data-from="0,0" data-to="0,1")"});
+}
+
+TEST_CASE("where a core's busy time is not known, the array starts with its stalls") {
+  const Shell shell;
+  shell.write("trace.bin", as_bytes(calls_of(20, 100)));
+  CHECK(shell.ok(fmt::format("aieutil examine -i trace.bin {} -f html", page_slots)) ==
+        Containing{"disabled><option>lock_stall"});
 }
 
 TEST_CASE("the page of a check opens with its verdict, and has a hang on the array") {

@@ -23,6 +23,8 @@ void add_shading(ArrayView& view, ArrayMap map) {
 void add_measured_shadings(ArrayView& view, const Evidence& evidence, const Context& context, ReportOptions options) {
   std::vector<std::optional<std::string>> names{options.map_metric};
   for (const MapMetric& metric : map_metrics()) names.emplace_back(metric.name);
+  // The first that has a figure is shown at the start, and a traced core is active all the time.
+  std::stable_partition(names.begin() + 1, names.end(), [](const auto& name) { return name != "active"; });
   std::set<std::string> events;
   for (std::size_t index = 0; evidence.profile != nullptr && index < evidence.profile->tiles.size(); ++index) {
     for (const profile::EventCount& count : evidence.profile->tiles[index].counters) events.insert(count.event);
@@ -120,6 +122,12 @@ ArrayView view_design(const Design& design) {
   ArrayView view{.geometry = report.array_is_known ? std::optional(report.geometry) : std::nullopt};
   for (const overview::Core& core : report.named_cores) view.tiles[core.tile] = core.name;
   for (const CoreDesign& core : design.cores) add_links(view, core.tile, core);
+  if (report.setups.empty() && design.layouts.size() == 1) {
+    for (const DeclaredFlow& flow : design.layouts[0].flows) view.add_route(flow.source, flow.destination);
+    for (const DeclaredFifo& fifo : design.layouts[0].fifos) {
+      for (const Tile consumer : fifo.consumers) view.add_route(fifo.producer, consumer, fifo.name);
+    }
+  }
   if (report.setups.empty()) return view;
   const overview::Setup& setup = report.setups.front();
   for (const overview::Core& core : setup.cores) view.tiles[core.tile] = core.name;

@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t most_list_items = 2000;
 constexpr std::size_t open_tile_parts = 4;
+/// Later ones stand in a <noscript>, which a browser with scripts skips over; page.js unpacks one when it is unfolded.
+constexpr std::size_t unpacked_tile_parts = 64;
 /// A browser lays out a longer table only when the reader comes to it.
 constexpr std::size_t rows_in_sight = 40;
 
@@ -70,7 +72,9 @@ bool HtmlPage::enter(Block block) {
 
 void HtmlPage::end_block() {
   if (std::exchange(block_, Block::none) == Block::fields) body().add("</dl>\n");
-  if (std::exchange(in_tile_part_, false)) body().add("</details>\n");
+  if (!std::exchange(in_tile_part_, false)) return;
+  if (tile_parts_ > unpacked_tile_parts) body().add("</noscript>");
+  body().add("</details>\n");
 }
 
 void HtmlPage::heading(std::string_view text) {
@@ -92,6 +96,7 @@ void HtmlPage::begin_part(std::string_view title, std::optional<Tile> tile) {
   if (tile) {
     body().add(R"(<details data-tile="{}"{}><summary>{}</summary>)", *tile,
                ++tile_parts_ <= open_tile_parts ? " open" : "", title);
+    if (tile_parts_ > unpacked_tile_parts) body().add("<noscript>");
   } else {
     body().add("<h3>{}</h3>\n", title);
   }

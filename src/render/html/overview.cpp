@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t kib = 1024;
 /// Below 5 MiB by what the parts may pass their room.
 constexpr std::size_t page_room = 4800 * kib;
-constexpr std::size_t reports_room = 1200 * kib;
+constexpr std::size_t reports_room = 1500 * kib;
 constexpr std::size_t figure_room = 250 * kib;
 constexpr std::size_t most_card_lines = 4;
 constexpr std::size_t most_basis_lines = 60;

@@ -173,19 +173,28 @@ function sortTable(heading) {
   table.tBodies[0].append(...rows.map(({row}) => row));
 }
 
-function setUpSorting() {
-  for (const table of all('table')) {
+function makeSortable(within) {
+  for (const table of all('table', within)) {
     if (table.tBodies[0].rows.length < 2) continue;
     for (const heading of table.rows[0].cells) {
       if (heading.textContent.trim()) heading.replaceChildren(element('button', {title: 'Sort'}, heading.textContent.trim()));
     }
   }
-  document.addEventListener('click', ({target}) => target.matches('th button') && sortTable(target.parentNode));
+}
+
+/** A large array's parts are parsed only when they are unfolded. The text is markup in which all names are escaped. */
+function unpack({target: part}) {
+  const packed = part.querySelector('noscript');
+  if (!packed) return;
+  packed.outerHTML = packed.textContent;
+  makeSortable(part);
 }
 
 document.body.classList.add('scripted');
 setUpChoosing();
-setUpSorting();
+makeSortable(document);
+document.addEventListener('click', ({target}) => target.matches('th button') && sortTable(target.parentNode));
+document.addEventListener('toggle', unpack, {capture: true});
 if (metricChoice) {
   metricChoice.disabled = false;
   metricChoice.autocomplete = 'off';
