@@ -13,16 +13,17 @@ using diagnosis::Condition;
 
 class CauseFinder {
  public:
-  CauseFinder(const Hang& hang, std::vector<Finding>& findings) : hang_(hang), names_(hang.names), findings_(findings) {
+  CauseFinder(const Hang& hang, std::vector<Violation>& findings)
+      : hang_(hang), names_(hang.names), findings_(findings) {
     measure();
   }
 
-  Finding find() {
-    const auto lacks_token = std::ranges::find_if(findings_, [&](const Finding& one) {
+  Violation find() {
+    const auto lacks_token = std::ranges::find_if(findings_, [&](const Violation& one) {
       return one.rule == Rule::wait_without_token && one.instruction == hang_.at.index;
     });
     if (lacks_token != findings_.end()) return take(lacks_token);
-    Finding cause = reason();
+    Violation cause = reason();
     cause.message = fmt::format("{} waits for {}, but {}", names_.instruction(hang_.at.index), wish(), cause.message);
     if (!cause.instruction) cause.instruction = hang_.at.index;
     return cause;
@@ -79,16 +80,16 @@ class CauseFinder {
   [[nodiscard]] std::string so_far() const { return format_count(moved_ / buffer_bytes_.value_or(1)); }
   [[nodiscard]] std::string after() const { return moved_ == 0 ? "" : fmt::format("after {} of them ", so_far()); }
 
-  Finding take(std::vector<Finding>::iterator one) {
-    Finding taken = std::move(*one);
+  Violation take(std::vector<Violation>::iterator one) {
+    Violation taken = std::move(*one);
     findings_.erase(one);
     return taken;
   }
 
   /// The first finding of one of the rules about a channel among the last `steps` of the path.
-  std::optional<Finding> take_on_path(std::initializer_list<Rule> rules, std::size_t steps) {
+  std::optional<Violation> take_on_path(std::initializer_list<Rule> rules, std::size_t steps) {
     for (std::size_t step = path().size(); step-- > path().size() - std::min(steps, path().size());) {
-      const auto found = std::ranges::find_if(findings_, [&](const Finding& one) {
+      const auto found = std::ranges::find_if(findings_, [&](const Violation& one) {
         return std::ranges::count(rules, one.rule) > 0 && one.tile == actor(step).tile &&
                one.channel == actor(step).channel;
       });
@@ -97,15 +98,15 @@ class CauseFinder {
     return std::nullopt;
   }
 
-  Finding reason() {
+  Violation reason() {
     // A task that was dropped, or that ran with the wrong descriptor.
-    auto first = std::ranges::find(findings_, Severity::error, &Finding::severity);
+    auto first = std::ranges::find(findings_, Severity::error, &Violation::severity);
     if (first != findings_.end()) return take(first);
     if (auto found = take_on_path({Rule::bd_invalid, Rule::bd_empty, Rule::lock_never_released}, path().size()))
       return *found;
     if (path().empty() || (!hang_.waits.path.is_cycle && !actor(path().size() - 1).lock &&
                            actor(path().size() - 1).condition == Condition::waits_outside)) {
-      first = std::ranges::find(findings_, Rule::route_dead_end, &Finding::rule);
+      first = std::ranges::find(findings_, Rule::route_dead_end, &Violation::rule);
       if (first != findings_.end()) return take(first);
     }
     if (auto found = take_on_path(
@@ -114,7 +115,7 @@ class CauseFinder {
       return *found;
     if (path().empty()) return {.rule = Rule::deadlock, .message = "nothing moves", .tile = hang_.awaited.tile};
     const Actor& end = actor(path().size() - 1);
-    Finding cause = hang_.waits.path.is_cycle ? cycle() : at_end(end);
+    Violation cause = hang_.waits.path.is_cycle ? cycle() : at_end(end);
     cause.tile = end.tile;
     cause.channel = end.channel;
     return cause;
@@ -124,7 +125,7 @@ class CauseFinder {
     return one.channel ? names_.of({one.tile, *one.channel}) : one.name;
   }
 
-  [[nodiscard]] Finding at_end(const Actor& end) const {
+  [[nodiscard]] Violation at_end(const Actor& end) const {
     const std::string name = name_of_actor(end);
     if (end.condition == Condition::not_started)
       return {.rule = Rule::core_not_enabled, .message = name + " is not enabled"};
@@ -152,7 +153,7 @@ class CauseFinder {
     return {.rule = Rule::input_too_short, .message = fmt::format("{} sends enough for {}{}", name, so_far(), later)};
   }
 
-  [[nodiscard]] Finding cycle() const {
+  [[nodiscard]] Violation cycle() const {
     constexpr std::size_t most_named = 4;
     std::vector<std::string> parts;
     const auto first = static_cast<std::size_t>(std::ranges::find(path(), path().back()) - path().begin());
@@ -170,7 +171,7 @@ class CauseFinder {
 
   const Hang& hang_;
   const Names& names_;
-  std::vector<Finding>& findings_;
+  std::vector<Violation>& findings_;
   std::uint64_t wanted_ = 0;
   std::uint64_t moved_ = 0;
   std::optional<std::uint64_t> buffer_bytes_;
@@ -178,6 +179,6 @@ class CauseFinder {
 
 }  // namespace
 
-Finding cause_of(const Hang& hang, std::vector<Finding>& findings) { return CauseFinder(hang, findings).find(); }
+Violation cause_of(const Hang& hang, std::vector<Violation>& findings) { return CauseFinder(hang, findings).find(); }
 
 }  // namespace aieutil::check

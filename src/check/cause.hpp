@@ -19,6 +19,6 @@ struct Hang {
 
 /// Says why in one clause: "instruction 14 waits for 18 buffers from out, but in sends enough for 9". If one of
 /// `findings` is the reason, that is taken out of them.
-[[nodiscard]] Finding cause_of(const Hang& hang, std::vector<Finding>& findings);
+[[nodiscard]] Violation cause_of(const Hang& hang, std::vector<Violation>& findings);
 
 }  // namespace aieutil::check

@@ -42,7 +42,7 @@ class Checker {
       judge(sim::play(compiled_));
     }
     if (report_.verdict == Verdict::unknown) settle_unknown();
-    std::ranges::stable_sort(report_.findings, std::greater{}, &Finding::severity);
+    std::ranges::stable_sort(report_.findings, std::greater{}, &Violation::severity);
     return std::move(report_);
   }
 
@@ -86,7 +86,7 @@ class Checker {
       report_.summary = "It finishes, and so does a second run.";
     }
     if (play.outcome == sim::Outcome::stuck) explain(play);
-    for (Finding& finding : report_.findings) {
+    for (Violation& finding : report_.findings) {
       if (first_run_ends && only_hangs(finding.rule)) finding.severity = Severity::note;
     }
   }
@@ -111,7 +111,7 @@ class Checker {
     using Kind = sim::Race::Kind;
     const auto shared_locks = std::ranges::count(play.races, Kind::shared_lock, &sim::Race::kind);
     for (const sim::Race& race : play.races) {
-      Finding finding{.tile = race.tile, .channel = race.channel};
+      Violation finding{.tile = race.tile, .channel = race.channel};
       if (race.instruction) finding.instruction = sequence_->instructions[*race.instruction].index;
       const std::string who = finding.instruction ? names_.instruction(*finding.instruction) : "the configuration";
       const std::string channel = race.channel ? names_.of({race.tile, *race.channel}) : to_string(race.tile);
@@ -129,7 +129,7 @@ class Checker {
                                         race.is_certain ? "still needs" : "may still need");
           break;
         case Kind::shared_lock:
-          if (std::ranges::count(report_.findings, Rule::shared_lock, &Finding::rule) > 0) continue;
+          if (std::ranges::count(report_.findings, Rule::shared_lock, &Violation::rule) > 0) continue;
           finding.rule = Rule::shared_lock;
           finding.severity = Severity::note;
           finding.message = fmt::format(
@@ -152,7 +152,7 @@ class Checker {
     const std::size_t place = play.stopped_at.value();
     const compiled::Instruction& instruction = sequence_->instructions[place];
     const TileChannel awaited{play.awaited_tile.value(), std::get<compiled::TokenWait>(instruction.operation).channel};
-    std::optional<Finding> cause;
+    std::optional<Violation> cause;
     survey(compiled_, sequence_, [&](const Stretch& stretch) {
       if (cause || stretch.end <= place) return;
       const Waits waits = waits_of(design_, compiled_, stretch, play, awaited, names_);
@@ -165,7 +165,7 @@ class Checker {
                        report_.findings);
       if (cause->rule != Rule::wait_without_token) report_.chain = steps_along(waits.graph, waits.path);
     });
-    for (Finding& finding : report_.findings) finding.severity = std::min(finding.severity, Severity::warning);
+    for (Violation& finding : report_.findings) finding.severity = std::min(finding.severity, Severity::warning);
     report_.stopped_at = instruction.index;
     if (play.runs_finished == 0) return hangs(*cause);
     report_.summary = fmt::format("It finishes once, but a second run hangs: {}.", cause->message);
@@ -175,7 +175,7 @@ class Checker {
     report_.findings.insert(report_.findings.begin(), *cause);
   }
 
-  void hangs(Finding cause) {
+  void hangs(Violation cause) {
     report_.verdict = Verdict::hangs;
     report_.summary = fmt::format("It hangs: {}.", cause.message);
     cause.severity = Severity::error;
@@ -184,12 +184,12 @@ class Checker {
 
   /// A token that no task issues is missing whatever the cores do.
   void settle_unknown() {
-    const auto certain = std::ranges::find(report_.findings, Rule::wait_without_token, &Finding::rule);
+    const auto certain = std::ranges::find(report_.findings, Rule::wait_without_token, &Violation::rule);
     if (certain == report_.findings.end() || may_miss_tokens_) {
       report_.summary = fmt::format("Whether it finishes is unknown: {}.", first_doubt_);
       return;
     }
-    Finding cause = std::move(*certain);
+    Violation cause = std::move(*certain);
     report_.findings.erase(certain);
     report_.stopped_at = cause.instruction;
     hangs(std::move(cause));

@@ -7,6 +7,7 @@
 
 #include "arch/coordinates.hpp"
 #include "base/units.hpp"
+#include "model/finding.hpp"
 
 namespace aieutil::timestamps {
 
@@ -62,26 +63,11 @@ struct StampBuffer {
   }
 };
 
-enum class FindingKind : std::uint8_t { overflow, damaged, unpaired, repeated, note };
-constexpr auto enum_names(FindingKind /*tag*/) {
-  return std::to_array<std::string_view>({"overflow", "damaged", "unpaired", "repeated", "note"});
-}
-
-struct StampFinding {
-  FindingKind kind = FindingKind::note;
-  std::string message;
-
-  static void fields(auto& self, auto& field) {
-    field("kind", self.kind);
-    field("message", self.message);
-  }
-};
-
 /// Kernel timestamps as they were read.
 struct StampLog {
   std::vector<StampBuffer> buffers;
   /// What reading them met.
-  std::vector<StampFinding> findings;
+  std::vector<Finding> findings;
   std::optional<Unit> reference;
 
   static void fields(auto& self, auto& field) {

@@ -77,4 +77,15 @@ struct TraceRecording {
   bool stopped_early = false;
 };
 
+namespace trace {
+
+using ByteOffset = Strong<struct ByteOffsetTag, std::uint64_t>;
+
+/// A place in a recording.
+struct Position {
+  std::size_t buffer = 0;
+  ByteOffset offset;
+};
+
+}  // namespace trace
 }  // namespace aieutil

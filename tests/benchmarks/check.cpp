@@ -99,7 +99,7 @@ class Score {
 
   void add_faults(const std::string& folder, const Design& sound) {
     const auto warnings = [](const check::CheckReport& report) {
-      return std::ranges::count(report.findings, Severity::warning, &check::Finding::severity);
+      return std::ranges::count(report.findings, Severity::warning, &check::Violation::severity);
     };
     const auto warnings_before = warnings(check::check_design(sound));
     Design design = sound;

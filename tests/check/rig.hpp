@@ -29,7 +29,7 @@ inline check::CheckReport checked(compiled::CompiledDesign compiled) {
 /// "hangs: error deadlock, warning bd-empty".
 inline std::string gist(const check::CheckReport& report) {
   std::string text = fmt::format("{}:", name_of(report.verdict));
-  for (const check::Finding& finding : report.findings) {
+  for (const check::Violation& finding : report.findings) {
     text += fmt::format("{} {} {}", text.ends_with(':') ? "" : ",", name_of(finding.severity), name_of(finding.rule));
   }
   return text;

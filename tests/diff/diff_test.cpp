@@ -174,13 +174,13 @@ TEST_CASE("lone traces are compared by region, and a damaged one is never a clea
   CHECK(!has_findings(against(regions_of(900))));
   CHECK(has_findings(against(regions_of(900), false)));
   trace::TraceReport lossy = regions_of(900);
-  lossy.findings = {{.kind = trace::FindingKind::no_stop}, {.kind = trace::FindingKind::overrun}};
+  lossy.findings = {{.kind = FindingKind::no_stop}, {.kind = FindingKind::overrun}};
   CHECK(!has_findings(against(lossy)));
   CHECK(change_in(against(lossy), "core(0,2)", "median_cycles").effect == diff::Effect::better);
   lossy.streams.front().lost_in_range = Cycles{100'000};
   CHECK(printed(against(lossy)) == Containing{"new is lossy: its trace is incomplete (overrun)"});
   lossy = regions_of(900);
-  lossy.findings = {{.kind = trace::FindingKind::bad_packet}};
+  lossy.findings = {{.kind = FindingKind::bad_packet}};
   CHECK(!against(lossy).regressed);
   CHECK(has_findings(against(lossy)));
 }

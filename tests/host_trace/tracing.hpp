@@ -39,7 +39,7 @@ struct ReadBack final : host_spans::SpanListener {
   }
   [[nodiscard]] std::string findings() const {
     std::string text;
-    for (const host_spans::SpanFinding& finding : trace.findings) text.append(name_of(finding.kind)).append(" ");
+    for (const Finding& finding : trace.findings) text.append(name_of(finding.kind)).append(" ");
     return text;
   }
 };

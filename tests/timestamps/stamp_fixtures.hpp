@@ -31,7 +31,7 @@ inline std::string records_of(const timestamps::TimestampReport& report) {
 
 inline std::string findings_of(const timestamps::TimestampReport& report) {
   std::string text;
-  for (const timestamps::StampFinding& finding : report.findings)
+  for (const Finding& finding : report.findings)
     text += fmt::format("{}: {}\n", name_of(finding.kind), finding.message);
   return text;
 }

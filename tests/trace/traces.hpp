@@ -39,7 +39,7 @@ inline trace::TraceReport report_with(const TraceRecording& recording, std::vect
 inline std::string kinds_in(const trace::TraceReport& report) {
   std::vector<std::string> kinds;
   kinds.reserve(report.findings.size());
-  for (const trace::Finding& finding : report.findings) kinds.emplace_back(name_of(finding.kind));
+  for (const Finding& finding : report.findings) kinds.emplace_back(name_of(finding.kind));
   return join(kinds, " ");
 }
 

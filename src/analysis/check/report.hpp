@@ -40,7 +40,8 @@ constexpr auto enum_names(Rule /*tag*/) {
 /// Whether a hang is the only harm that the rule warns of, so that a run which finishes clears it.
 [[nodiscard]] constexpr bool only_hangs(Rule rule) { return rule <= Rule::lock_never_released; }
 
-struct Finding {
+/// A place where the design breaks a rule.
+struct Violation {
   Rule rule = Rule::not_followed;
   /// An error is the cause of a hang.
   Severity severity = Severity::warning;
@@ -51,7 +52,7 @@ struct Finding {
   /// Its index in the instruction stream; from MLIR alone, its line.
   std::optional<std::uint32_t> instruction;
 
-  friend bool operator==(const Finding&, const Finding&) = default;
+  friend bool operator==(const Violation&, const Violation&) = default;
 };
 
 struct CheckReport {
@@ -59,7 +60,7 @@ struct CheckReport {
   /// One or two sentences.
   std::string summary;
   /// The gravest first.
-  std::vector<Finding> findings;
+  std::vector<Violation> findings;
   /// From what the instruction stream waits for to the cause, for a hang of the first run or the second.
   std::vector<diagnosis::WaitStep> chain;
   /// The instruction that then waits for ever.

@@ -12,7 +12,8 @@ namespace {
 
 class Rules {
  public:
-  Rules(const Geometry& geometry, Stretch& stretch, RuleScope scope, const Names& names, std::vector<Finding>& findings)
+  Rules(const Geometry& geometry, Stretch& stretch, RuleScope scope, const Names& names,
+        std::vector<Violation>& findings)
       : geometry_(geometry),
         stretch_(stretch),
         scope_(scope),
@@ -38,7 +39,7 @@ class Rules {
 
  private:
   void add(Rule rule, TileChannel on, std::optional<Moment> at, std::string message) {
-    const auto is_same = [&](const Finding& one) {
+    const auto is_same = [&](const Violation& one) {
       return one.rule == rule && one.tile == on.tile && one.channel == on.channel;
     };
     if (std::ranges::any_of(findings_, is_same)) return;
@@ -256,7 +257,7 @@ class Rules {
   Stretch& stretch_;
   RuleScope scope_;
   const Names& names_;
-  std::vector<Finding>& findings_;
+  std::vector<Violation>& findings_;
   SwitchMap switches_;
   std::set<std::pair<Tile, unsigned>> released_;
 };
@@ -264,7 +265,7 @@ class Rules {
 }  // namespace
 
 void apply_rules(const Geometry& geometry, Stretch& stretch, RuleScope scope, const Names& names,
-                 std::vector<Finding>& findings) {
+                 std::vector<Violation>& findings) {
   Rules(geometry, stretch, scope, names, findings).apply();
 }
 

@@ -19,6 +19,6 @@ struct RuleScope {
 
 /// Adds a warning for each rule that is broken, once for a channel.
 void apply_rules(const Geometry& geometry, Stretch& stretch, RuleScope scope, const Names& names,
-                 std::vector<Finding>& findings);
+                 std::vector<Violation>& findings);
 
 }  // namespace aieutil::check

@@ -110,7 +110,7 @@ void ArrayView::add_verdict(const BottleneckReport& report) {
 
 void ArrayView::add_check(const check::CheckReport& report) {
   add_chain(report.chain, std::nullopt);
-  for (const check::Finding& finding : report.findings) {
+  for (const check::Violation& finding : report.findings) {
     if (finding.severity != Severity::error || !finding.tile) continue;
     tiles.try_emplace(*finding.tile);
     errors[*finding.tile].emplace(name_of(finding.rule));

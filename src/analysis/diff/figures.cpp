@@ -218,7 +218,7 @@ class FigureCollector {
   }
 
   void weigh_losses(const trace::TraceReport& trace) {
-    for (const trace::Finding& finding : trace.findings) {
+    for (const Finding& finding : trace.findings) {
       const std::string kind(name_of(finding.kind));
       switch (harm_of(finding, trace)) {
         case Harm::none: break;
@@ -239,8 +239,8 @@ class FigureCollector {
     Amounts& amounts = result_.amounts;
     // Counters may cover other runs than the trace does.
     if (amounts.runs && side_.evidence.profile == nullptr) {
-      const auto is_leftover = [&](const trace::Finding& finding) {
-        return finding.kind == trace::FindingKind::leftover && finding.unit == stream.unit;
+      const auto is_leftover = [&](const Finding& finding) {
+        return finding.kind == FindingKind::leftover && finding.unit == stream.unit;
       };
       amounts.runs =
           std::max(*amounts.runs, static_cast<double>(stream.health.runs) -

@@ -7,8 +7,6 @@
 namespace aieutil::diff {
 namespace {
 
-using trace::FindingKind;
-
 /// Overruns cut long regions more often than short ones. Up to this part of the run, the median hardly moves.
 constexpr double most_lost_share = 0.2;
 
@@ -31,8 +29,8 @@ const trace::Durations* calls_of(const trace::StreamReport& stream) {
 
 }  // namespace
 
-Harm harm_of(const trace::Finding& finding, const trace::TraceReport& report) {
-  if (!finding.is_loss) return Harm::none;
+Harm harm_of(const Finding& finding, const trace::TraceReport& report) {
+  if (!finding.is_loss()) return Harm::none;
   switch (finding.kind) {
     case FindingKind::overrun: return std::ranges::all_of(report.streams, has_few_overruns) ? Harm::gaps : Harm::damage;
     case FindingKind::no_stop:
@@ -41,15 +39,12 @@ Harm harm_of(const trace::Finding& finding, const trace::TraceReport& report) {
     case FindingKind::buffer_full:
     case FindingKind::wrapped:
     case FindingKind::stopped_early: return Harm::part;
-    case FindingKind::silent_unit:
-    case FindingKind::bad_packet:
-    case FindingKind::undecoded: break;
+    default: return Harm::damage;
   }
-  return Harm::damage;
 }
 
 bool lacks_stop(const trace::StreamReport& stream, const trace::TraceReport& report) {
-  return std::ranges::any_of(report.findings, [&](const trace::Finding& finding) {
+  return std::ranges::any_of(report.findings, [&](const Finding& finding) {
     return finding.kind == FindingKind::no_stop && finding.unit == stream.unit;
   });
 }

@@ -16,7 +16,7 @@ enum class Harm : std::uint8_t {
   damage,
 };
 
-[[nodiscard]] Harm harm_of(const trace::Finding& finding, const trace::TraceReport& report);
+[[nodiscard]] Harm harm_of(const Finding& finding, const trace::TraceReport& report);
 
 /// The regions or calls of a stream. Nothing if it shows none.
 [[nodiscard]] std::optional<Amount> calls_in(const trace::StreamReport& stream, const trace::TraceReport& report);

@@ -177,7 +177,7 @@ HostSpanReport analyse(const TimedParts& parts, const Context& context, const Re
 }
 
 bool has_findings(const HostSpanReport& report) {
-  return std::ranges::any_of(report.trace.findings, &SpanFinding::is_loss);
+  return std::ranges::any_of(report.trace.findings, &Finding::is_loss);
 }
 
 }  // namespace aieutil::host_spans

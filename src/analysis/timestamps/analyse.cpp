@@ -244,10 +244,6 @@ std::string describe(SpanIds ids) {
   return ids.begin == ids.end ? std::to_string(ids.begin) : fmt::format("{} to {}", ids.begin, ids.end);
 }
 
-bool has_findings(const TimestampReport& report) {
-  return std::ranges::any_of(report.findings, [](const StampFinding& finding) {
-    return finding.kind == FindingKind::overflow || finding.kind == FindingKind::damaged;
-  });
-}
+bool has_findings(const TimestampReport& report) { return std::ranges::any_of(report.findings, &Finding::is_loss); }
 
 }  // namespace aieutil::timestamps

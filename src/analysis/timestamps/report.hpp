@@ -64,7 +64,7 @@ struct TimestampReport {
   std::vector<UnpairedStamps> unpaired;
   /// Empty if any core's is.
   std::optional<std::uint64_t> dropped = 0;
-  std::vector<StampFinding> findings;
+  std::vector<Finding> findings;
 };
 
 /// The clock that the stamps count. An AI Engine's says nothing about Ascend's counter, so there only `--clock` serves.

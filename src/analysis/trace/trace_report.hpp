@@ -9,37 +9,11 @@
 #include "analysis/trace/budget.hpp"
 #include "formats/trace/decoder.hpp"
 #include "model/context.hpp"
+#include "model/finding.hpp"
 #include "model/report_options.hpp"
 #include "model/trace_recording.hpp"
 
 namespace aieutil::trace {
-
-enum class FindingKind : std::uint8_t {
-  overrun,
-  no_start,
-  no_stop,
-  buffer_full,
-  leftover,
-  wrapped,
-  silent_unit,
-  bad_packet,
-  undecoded,
-  stopped_early
-};
-constexpr auto enum_names(FindingKind /*tag*/) {
-  return std::to_array<std::string_view>({"overrun", "no_start", "no_stop", "buffer_full", "leftover", "wrapped",
-                                          "silent_unit", "bad_packet", "undecoded", "stopped_early"});
-}
-
-struct Finding {
-  FindingKind kind = FindingKind::overrun;
-  std::string message;
-  /// Nothing if it concerns a whole buffer.
-  std::optional<Unit> unit;
-  std::optional<Position> position;
-  /// False if no figure suffers from it.
-  bool is_loss = true;
-};
 
 /// What a slot is called.
 struct SlotName {

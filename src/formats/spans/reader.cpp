@@ -19,7 +19,7 @@ using Traces = std::map<TraceKey, TraceParts>;
 
 const host_trace::file::Opening& opening_of(const TraceParts& parts) { return parts.begin()->second.opening; }
 
-Traces sort_into_traces(std::span<const SharedSource> files, std::vector<SpanFinding>& findings) {
+Traces sort_into_traces(std::span<const SharedSource> files, std::vector<Finding>& findings) {
   Traces traces;
   for (const SharedSource& file : files) {
     std::vector<TracePart> found = find_trace_parts(*file);
@@ -53,30 +53,29 @@ std::vector<std::vector<const TraceParts*>> group_by_process(const Traces& trace
 }
 
 /// What is missing after a part, if anything.
-std::optional<SpanFinding> missing_after(const TracePart& part, FileEnding ending, bool next_is_given) {
+std::optional<Finding> missing_after(const TracePart& part, FileEnding ending, bool next_is_given) {
   const std::string name = part.source->name();
   switch (ending.kind) {
     case FileEnding::Kind::finished: break;
     case FileEnding::Kind::continued:
       if (next_is_given) break;
-      return SpanFinding{FindingKind::missing_part,
-                         fmt::format("{} is continued in part {}, which was not given; pass all parts to -i", name,
-                                     std::uint64_t{part.opening.header.part} + 1)};
+      return Finding{FindingKind::missing_part,
+                     fmt::format("{} is continued in part {}, which was not given; pass all parts to -i", name,
+                                 std::uint64_t{part.opening.header.part} + 1)};
     case FileEnding::Kind::cut_short:
-      return SpanFinding{
-          FindingKind::cut_short,
-          name +
-              " is cut short, and its last events may be missing: its program crashed, was killed, could "
-              "not write, ended without telling the library, or still runs"};
+      return Finding{FindingKind::cut_short,
+                     name +
+                         " is cut short, and its last events may be missing: its program crashed, was killed, could "
+                         "not write, ended without telling the library, or still runs"};
     case FileEnding::Kind::damaged:
-      return SpanFinding{FindingKind::damaged,
-                         fmt::format("{} is damaged in the block at byte {}; the {} from there on are not read", name,
-                                     ending.offset, format_bytes(part.end - ending.offset))};
+      return Finding{FindingKind::damaged,
+                     fmt::format("{} is damaged in the block at byte {}; the {} from there on are not read", name,
+                                 ending.offset, format_bytes(part.end - ending.offset))};
   }
   return std::nullopt;
 }
 
-void note_lost(const HostProcess& process, std::vector<SpanFinding>& findings) {
+void note_lost(const HostProcess& process, std::vector<Finding>& findings) {
   const std::string who = fmt::format("{} (process {})", process.program, process.id);
   if (process.lost_events != 0) {
     findings.push_back({FindingKind::lost,
@@ -140,7 +139,7 @@ class TraceReader {
     for (std::size_t place = 0; const auto& [number, part] : parts) {
       matcher.begin_part(earliest_later[place++]);
       const FileEnding ending = read_blocks(part, matcher);
-      if (std::optional<SpanFinding> missing = missing_after(part, ending, parts.contains(number + 1))) {
+      if (std::optional<Finding> missing = missing_after(part, ending, parts.contains(number + 1))) {
         trace_.findings.push_back(std::move(*missing));
         matcher.close_all();
       }

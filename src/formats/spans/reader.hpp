@@ -10,6 +10,7 @@
 #include "base/enum_names.hpp"
 #include "base/units.hpp"
 #include "formats/spans/trace_file.hpp"
+#include "model/finding.hpp"
 
 namespace aieutil::host_spans {
 
@@ -55,18 +56,6 @@ struct HostThread {
   std::string name;
 };
 
-enum class FindingKind : std::uint8_t { lost, cut_short, damaged, missing_part, unmatched, note };
-constexpr auto enum_names(FindingKind /*tag*/) {
-  return std::to_array<std::string_view>({"lost", "cut_short", "damaged", "missing_part", "unmatched", "note"});
-}
-
-struct SpanFinding {
-  FindingKind kind = FindingKind::note;
-  std::string message;
-
-  [[nodiscard]] bool is_loss() const { return kind != FindingKind::unmatched && kind != FindingKind::note; }
-};
-
 /// All but the spans themselves.
 struct HostTrace {
   std::vector<std::string> names;
@@ -74,7 +63,7 @@ struct HostTrace {
   std::vector<HostThread> threads;
   /// Ends whose begin is missing.
   std::uint64_t stray_ends = 0;
-  std::vector<SpanFinding> findings;
+  std::vector<Finding> findings;
 };
 
 /// A process's async and device spans wait in a queue of this length, to be heard in order of their begin.

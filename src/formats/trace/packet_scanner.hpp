@@ -11,9 +11,6 @@
 
 namespace aieutil::trace {
 
-/// Bytes from the start of a buffer's words, whether the file holds them as text or not.
-using ByteOffset = Strong<struct ByteOffsetTag, std::uint64_t>;
-
 constexpr unsigned payload_words = trace_packet_words - 1;
 /// mlir-aie's host code may fill a buffer with this.
 constexpr std::uint32_t host_padding_word = 0xA5A5A5A5;

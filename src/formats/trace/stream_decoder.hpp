@@ -10,12 +10,6 @@
 
 namespace aieutil::trace {
 
-/// A place in a recording.
-struct Position {
-  std::size_t buffer = 0;
-  ByteOffset offset;
-};
-
 struct RunShape {
   bool started = false;
   bool stopped = false;

@@ -56,7 +56,7 @@ struct Losses {
     if (run.trace == nullptr) return;
     const std::size_t before = found.size();
     for (const auto& finding : run.trace->findings) {
-      if (finding.is_loss) found.push_back(std::string(prefix) + as_sentence(finding.message));
+      if (finding.is_loss()) found.push_back(std::string(prefix) + as_sentence(finding.message));
     }
     check("trace", !run.trace->complete && found.size() == before, "The trace is incomplete.");
   }

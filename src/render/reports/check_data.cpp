@@ -6,7 +6,7 @@
 namespace aieutil::check {
 
 Json report_json(const CheckReport& report) {
-  const auto finding_json = [&](const Finding& finding) {
+  const auto finding_json = [&](const Violation& finding) {
     return Json::object({{"rule", finding.rule},
                          {"severity", finding.severity},
                          {"message", finding.message},

@@ -23,14 +23,14 @@ void print(const CheckReport& report, Page& page) {
   page.verdict(report.summary, tone_of(report));
   if (!report.chain.empty()) page.blank();
   for (const diagnosis::WaitStep& step : report.chain) print_step(step, {}, page);
-  std::vector<const Finding*> others;
-  for (const Finding& finding : report.findings) {
+  std::vector<const Violation*> others;
+  for (const Violation& finding : report.findings) {
     if (report.summary.find(finding.message) == std::string::npos && finding.rule != Rule::second_run)
       others.push_back(&finding);
   }
   if (!others.empty()) page.blank();
   const std::size_t shown = std::min(others.size(), page.room_for(usual_findings));
-  for (const Finding* finding : std::span(others).first(shown)) {
+  for (const Violation* finding : std::span(others).first(shown)) {
     page.definition(name_of(finding->severity), name_of(Severity::warning).size(),
                     fmt::format("{} [{}]", finding->message, name_of(finding->rule)));
   }

@@ -78,9 +78,6 @@ Json alignment_json(const Alignment& alignment) {
 }  // namespace
 
 Json report_json(const HostSpanReport& report) {
-  const auto finding_json = [](const SpanFinding& finding) {
-    return Json::object({{"kind", name_of(finding.kind)}, {"message", finding.message}});
-  };
   const auto process_json = [](const HostProcess& process) {
     return Json::object({{"pid", process.id},
                          {"program", process.program},
@@ -97,7 +94,7 @@ Json report_json(const HostSpanReport& report) {
   const std::optional<BusyBasis>& basis = report.basis;
   return Json::object(
       {{"complete", !has_findings(report)},
-       {"findings", long_list(report.trace.findings, finding_json)},
+       {"findings", long_list(report.trace.findings, to_json<Finding>)},
        {"events", report.sum_of(&HostProcess::events)},
        {"lost_events", report.sum_of(&HostProcess::lost_events)},
        {"lost_device_spans", report.sum_of(&HostProcess::lost_device_spans)},

@@ -56,7 +56,7 @@ void print_overview(const HostSpanReport& report, Page& page) {
                                    count_of(trace.threads.size(), "thread"), who));
   const std::uint64_t lost = report.sum_of(&HostProcess::lost_events);
   page.field("Lost events", lost == 0 && has_findings(report) ? "none counted, but see below" : format_count(lost));
-  for (const SpanFinding& finding : trace.findings) {
+  for (const Finding& finding : trace.findings) {
     page.paragraph(fmt::format("{}: {}", finding.is_loss() ? "Warning" : "Note", finding.message),
                    finding.is_loss() ? Tone::warning : Tone::plain);
   }

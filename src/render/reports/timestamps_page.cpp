@@ -125,8 +125,8 @@ void print(const TimestampReport& report, Page& page) {
   } else {
     print_summary(report, page);
   }
-  for (const StampFinding& finding : report.findings) {
-    const bool loss = finding.kind == FindingKind::overflow || finding.kind == FindingKind::damaged;
+  for (const Finding& finding : report.findings) {
+    const bool loss = finding.is_loss();
     page.paragraph(fmt::format("{}: {}", loss ? "Warning" : "Note", finding.message),
                    loss ? Tone::warning : Tone::plain);
   }

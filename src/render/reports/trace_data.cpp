@@ -30,7 +30,8 @@ Json with_durations(Json json, const Durations& lengths) {
 }
 
 Json finding_json(const Finding& finding) {
-  Json json = Json::object({{"kind", name_of(finding.kind)}, {"message", finding.message}, {"loss", finding.is_loss}});
+  Json json =
+      Json::object({{"kind", name_of(finding.kind)}, {"message", finding.message}, {"loss", finding.is_loss()}});
   set_unit(json, finding.unit);
   set_position(json, finding.position);
   return json;
@@ -215,9 +216,11 @@ void write_csv(const TraceReport& report, CsvWriter& csv) {
 
 void add_metrics(const TraceReport& report, MetricsWriter& metrics) {
   metrics.add({.name = "trace_complete", .help = "1 if nothing of the trace was lost."}, {}, report.complete ? 1 : 0);
-  for (const std::string_view kind : enum_names(FindingKind{})) {
-    const auto count = std::ranges::count(report.findings, *enum_from_name<FindingKind>(kind), &Finding::kind);
-    metrics.add({.name = "trace_findings", .help = "Findings about the trace's health."}, {{"kind", std::string(kind)}},
+  for (const std::string_view name : enum_names(FindingKind{})) {
+    const FindingKind kind = *enum_from_name<FindingKind>(name);
+    if (!is_of_event_trace(kind)) continue;
+    const auto count = std::ranges::count(report.findings, kind, &Finding::kind);
+    metrics.add({.name = "trace_findings", .help = "Findings about the trace's health."}, {{"kind", std::string(name)}},
                 static_cast<double>(count));
   }
   for (const StreamReport& stream : report.streams) add_stream_metrics(stream, metrics);

@@ -41,7 +41,7 @@ void print_health(const TraceReport& report, Page& page) {
     const std::size_t shown = std::min(alike.size(), page.room_for(most_findings_printed_per_kind));
     for (const Finding& finding : alike.first(shown)) {
       page.paragraph(fmt::format("{}: {}.", name_of(kind), finding.message),
-                     finding.is_loss ? Tone::warning : Tone::plain);
+                     finding.is_loss() ? Tone::warning : Tone::plain);
     }
     if (shown < alike.size()) {
       page.line(fmt::format("{}: and {} more; --verbose shows all.", name_of(kind), alike.size() - shown));

@@ -135,7 +135,7 @@ class HostSource final : public timeline::TimelineSource {
            .name = title_of_row(row, trace),
            .kind = row.kind == SpanKind::mark ? timeline::TrackKind::instants : timeline::TrackKind::spans});
     }
-    for (const SpanFinding& finding : trace.findings) outline.add_note(fmt::format("Host spans: {}.", finding.message));
+    for (const Finding& finding : trace.findings) outline.add_note(fmt::format("Host spans: {}.", finding.message));
   }
 
   void emit(timeline::Sink& sink) override {

@@ -22,7 +22,7 @@ class StampSource final : public timeline::TimelineSource {
     for (const StampBuffer& buffer : log_.buffers) buffers[{buffer.vendor, buffer.core}].push_back(&buffer);
     for (const timestamps::CoreSummary& core : report_.cores)
       declare_core(core, buffers[{core.vendor, core.name}], outline);
-    for (const timestamps::StampFinding& finding : report_.findings) {
+    for (const Finding& finding : report_.findings) {
       outline.add_note(fmt::format("Kernel timestamps: {}.", finding.message));
     }
   }

@@ -180,7 +180,7 @@ class Examiner {
           fmt::format("the stream opens with the tail of an earlier run ({}); {}", count_of(first.packets, "packet"),
                       first.has_events ? "its events are in the counts" : "it holds no event and changes no figure"),
           first.begin)
-          .is_loss = first.has_events;
+          .is_harmless = !first.has_events;
       --without_start;
     }
     if (was_flushed_without_stop(stream)) {
