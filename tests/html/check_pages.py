@@ -79,6 +79,7 @@ def a_chosen_tile_shows_everywhere_and_names_stay_text():
     gain = re.fullmatch(r'out twice as fast: (\d+)% shorter', browser.each('.card p')[0])
     assert abs(int(gain[1]) - verdict['remedies'][0]['gain_percent']) <= 0.5
     same(browser.each('img'), [])
+    assert not any(title.startswith('Samples') for title in browser.each('h3'))
     assert ODD_NAME in browser.each('td') and '(10,4) ' + ODD_NAME in browser.each('.budget .name')
     same(sorted(browser.each('.route', 'dataset.to')), ['10,3', '10,4', '11,0'])
     browser.click('.tile[data-tile="10,4"]')

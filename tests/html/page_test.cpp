@@ -95,6 +95,13 @@ TEST_CASE("where a core's busy time is not known, the array starts with its stal
         Containing{"disabled><option>lock_stall"});
 }
 
+TEST_CASE("the first screen says when counts took turns") {
+  const Shell shell;
+  shell.ok("aieutil sim load pipeline && aieutil record -o c --set profile.tile_based_aie_metrics=all:heat_map");
+  const std::string page = shell.ok("aieutil examine -i c -f html");
+  CHECK(page.find("Some counts are estimates") < page.find("<section"));
+}
+
 TEST_CASE("the page of a check opens with its verdict, and has a hang on the array") {
   const Shell shell;
   compiled::CompiledDesign design = one_core_design("npu1", {1, 2, 3, 4});

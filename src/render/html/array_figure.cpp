@@ -250,7 +250,8 @@ Markup draw_arrays(std::span<const Side> sides, std::size_t room) {
   html.add("<div class=arrays>");
   for (const Side& side : sides) {
     if (!side.array || side.array->tiles.empty()) continue;
-    html.add("<figure style=\"flex-basis:{}px\">", grid.size().x);
+    // It may shrink a little, so that two sides stand beside each other.
+    html.add("<figure style=\"flex-basis:{:.0f}px;max-width:{}px\">", 0.85 * grid.size().x, grid.size().x);
     if (!side.label.empty()) html.add("<figcaption><b class=side>{}</b></figcaption>", side.label);
     html.add("{}</figure>", ArrayPainter(*side.array, grid, metrics).paint(room / views.size()));
   }

@@ -29,11 +29,18 @@ Card gain_card(const diagnosis::BottleneckReport& report) {
   return card;
 }
 
+bool has_estimates(const profile::ProfileReport& report) {
+  return std::ranges::any_of(report.tiles, [](const profile::ProfileEntry& entry) {
+    return std::ranges::count(entry.counters, profile::Standing::estimated, &profile::EventCount::standing) != 0;
+  });
+}
+
 /// What was looked at for losses, what was found, and what would not show one.
 struct Losses {
   Lines checked;
   Lines found;
   Lines unknown;
+  Lines estimates;
 
   void add(const RunReports& run, std::string_view prefix) {
     const auto check = [&](const char* what, bool is_lossy, const char* loss) {
@@ -43,6 +50,8 @@ struct Losses {
     if (!run.capture.complete) found.push_back(std::string(prefix) + "The capture was cut short or is damaged.");
     found.insert(found.end(), run.failures.begin(), run.failures.end());
     if (run.profile != nullptr) check("counters", has_findings(*run.profile), "The counters' readings were cut short.");
+    if (run.profile != nullptr && has_estimates(*run.profile))
+      estimates.push_back(std::string(prefix) + "Some counts are estimates: their events took turns on the counters.");
     if (run.spans != nullptr) check("host spans", has_findings(*run.spans), "Host events are missing.");
     if (run.timestamps != nullptr) {
       check("timestamps", has_findings(*run.timestamps), "Timestamps were dropped or damaged.");
@@ -71,6 +80,7 @@ struct Losses {
       card = {.title = card.title, .tone = Tone::warning, .lines = {"Yes: the figures miss part of what ran."}};
     card.lines.insert(card.lines.end(), found.begin(), found.end());
     card.lines.insert(card.lines.end(), unknown.begin(), unknown.end());
+    card.lines.insert(card.lines.end(), estimates.begin(), estimates.end());
     overview.cards.push_back(std::move(card));
   }
 };

@@ -328,7 +328,8 @@ void print(const ProfileReport& report, Page& page) {
   if (report.tiles.empty()) page.line(report.filter.ranges.empty() ? "No counters" : "No counters on those tiles");
   for (const Module module : all_modules) print_module(report, module, page);
   print_timings(report, page);
-  if (!page.style().is_live) print_samples(report, page);
+  // A page with pictures has the samples on its timeline.
+  if (!page.style().is_live && !page.shows_array()) print_samples(report, page);
 }
 
 }  // namespace aieutil::profile
