@@ -1,7 +1,6 @@
 // The events of AIE2PS. Above the interface row they are those of AIE2P. An interface tile has AIE-ML's under other
 // numbers, then the same DMA and lock events for a second NoC module, and the events of its microcontroller.
 #include <algorithm>
-#include <set>
 
 #include "arch/event_tables.hpp"
 
@@ -57,7 +56,6 @@ EventId renumbered(unsigned number, bool second) {
 }
 
 void add_renumbered(std::vector<EventInfo>& events) {
-  static std::set<std::string> second_names;
   for (const EventInfo& old : aie_ml(Module::interface)) {
     for (const bool second : {false, true}) {
       if (second && renumbered(old.id.value, true) == renumbered(old.id.value, false)) continue;
@@ -66,7 +64,7 @@ void add_renumbered(std::vector<EventInfo>& events) {
       event.group = renumbered(old.group, second).value;
       if (event.group == interface_errors) event.bit = static_cast<std::uint8_t>(event.id.value - interface_errors - 1);
       if (!second) continue;
-      event.name = *second_names.insert("NOC1_" + std::string(old.name)).first;
+      event.name = kept_name("NOC1_" + std::string(old.name));
       event.logical = no_logical;
     }
   }
