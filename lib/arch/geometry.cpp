@@ -102,6 +102,15 @@ const Family& Geometry::family() const {
   return *found;
 }
 
+std::vector<Tile> Geometry::tiles(Partition partition) const {
+  std::vector<Tile> all;
+  all.reserve(std::size_t{partition.width} * rows);
+  for (unsigned column = 0; column < partition.width; ++column) {
+    for (unsigned row = 0; row < rows; ++row) all.push_back(tile_at(partition.first.value + column, row));
+  }
+  return all;
+}
+
 std::vector<Tile> Geometry::cascade_successors(Tile tile) const {
   const unsigned column = tile.column.value;
   const unsigned row = tile.row.value;

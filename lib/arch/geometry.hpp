@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "arch/coordinates.hpp"
+#include "arch/field.hpp"
 #include "arch/generation.hpp"
 #include "base/units.hpp"
 
@@ -28,6 +29,12 @@ constexpr auto enum_names(TileKind /*tag*/) { return std::to_array<std::string_v
 [[nodiscard]] inline Module dma_module_of(TileKind kind) { return modules_of(kind).front(); }
 /// The module that has the events of the tile's stream switch.
 [[nodiscard]] inline Module switch_module_of(TileKind kind) { return modules_of(kind).back(); }
+
+struct SplitAddress {
+  std::uint64_t column = 0;
+  unsigned row = 0;
+  Offset offset;
+};
 
 /// The shape of an array. Row 0 is the interface row; the memory-tile rows and then the core rows follow.
 struct Geometry {
@@ -71,11 +78,21 @@ struct Geometry {
 
   [[nodiscard]] constexpr unsigned column_shift() const { return traits().column_shift; }
   [[nodiscard]] constexpr unsigned row_shift() const { return traits().row_shift; }
+  /// Takes apart an address that counts from a partition's first tile. The array need not have that tile.
+  [[nodiscard]] constexpr SplitAddress split_address(std::uint64_t address) const {
+    const auto low = static_cast<std::uint32_t>(address);
+    return {.column = address >> column_shift(),
+            .row = bits(row_shift(), column_shift() - row_shift()).get(low),
+            .offset = Offset{bits(0, row_shift()).get(low)}};
+  }
   /// Where a tile's address space begins, within its partition's.
   [[nodiscard]] constexpr std::uint64_t tile_address(PartitionColumn column, AbsoluteRow row) const {
     return std::uint64_t{column.value} << column_shift() | std::uint64_t{row.value} << row_shift();
   }
   [[nodiscard]] constexpr Partition whole_array() const { return {.first = ArrayColumn{0}, .width = columns}; }
+  /// Column by column, each from the interface row up.
+  [[nodiscard]] std::vector<Tile> tiles(Partition partition) const;
+  [[nodiscard]] std::vector<Tile> tiles() const { return tiles(whole_array()); }
   /// False for numbers that no array could have. Check it after taking a geometry from a file.
   [[nodiscard]] bool is_plausible() const;
 

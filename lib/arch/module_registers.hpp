@@ -150,10 +150,8 @@ struct CoreRegisters {
   static constexpr Field cascade_out_stall = bit(15);
   static constexpr Field debug_halt = bit(16);
   static constexpr Field ecc_error_stall = bit(17);
-  static constexpr Field ecc_scrubbing_stall = bit(18);
   static constexpr Field error_halt = bit(19);
   static constexpr Field done = bit(20);
-  static constexpr Field processor_bus_stall = bit(21);
 };
 
 [[nodiscard]] const CoreRegisters& core_registers_of(Generation generation);

@@ -46,6 +46,10 @@ struct SwitchPort {
 /// "slave SOUTH 3".
 [[nodiscard]] std::string to_string(SwitchPort port);
 
+/// What lies south of an interface tile's port: programmable logic, or the tile's DMA and with it the host's memory.
+enum class PortType : std::uint8_t { plio, gmio };
+constexpr auto enum_names(PortType /*tag*/) { return std::to_array<std::string_view>({"plio", "gmio"}); }
+
 struct TilePort {
   Tile tile;
   SwitchPort port;

@@ -17,6 +17,7 @@ struct LockStep {
   std::int8_t value = 0;
 
   friend constexpr bool operator==(const LockStep&, const LockStep&) = default;
+  static void saved(auto& self, auto& archive) { archive(self.lock, self.value); }
 };
 
 /// How an interface DMA uses the bus.

@@ -13,7 +13,7 @@ class RegisterAccess {
   virtual ~RegisterAccess() = default;
 
   [[nodiscard]] virtual std::uint32_t read(Tile tile, Offset offset) = 0;
-  virtual void write(Tile tile, Offset offset, std::uint32_t value) = 0;
+  virtual void write(Tile tile, Offset offset, std::uint32_t value) { mask_write(tile, offset, UINT32_MAX, value); }
   /// Changes only the bits of `mask`, atomically where the device can.
   virtual void mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) = 0;
 

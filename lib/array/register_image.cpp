@@ -112,15 +112,15 @@ std::vector<Offset> RegisterImage::written(Tile tile, Offset first, std::uint32_
   return offsets;
 }
 
-std::vector<std::uint8_t> RegisterImage::memory(Tile tile, Offset first, std::uint32_t bytes) const {
-  std::vector<std::uint8_t> content;
-  for (const Offset offset : written(tile, first, bytes)) {
+std::vector<std::uint32_t> RegisterImage::program(Tile tile) const {
+  std::vector<std::uint32_t> words;
+  for (const Offset offset : written(tile, program_memory, program_memory_bytes)) {
     const std::optional<std::uint32_t> word = known(tile, offset);
     if (!word) continue;
-    content.resize(offset.value - first.value);
-    for (unsigned byte = 0; byte < 4; ++byte) content.push_back(static_cast<std::uint8_t>(*word >> (8 * byte)));
+    words.resize((offset.value - program_memory.value) / 4);
+    words.push_back(*word);
   }
-  return content;
+  return words;
 }
 
 }  // namespace aieutil

@@ -23,7 +23,7 @@ class RegisterImage final : public RegisterAccess {
   explicit RegisterImage(const compiled::Configuration& configuration);
 
   [[nodiscard]] std::uint32_t read(Tile tile, Offset offset) override { return value(tile, offset); }
-  void write(Tile tile, Offset offset, std::uint32_t value) override { mask_write(tile, offset, UINT32_MAX, value); }
+  [[nodiscard]] std::uint32_t read(Tile tile, Offset offset) const { return value(tile, offset); }
   void mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) override;
   void apply(const compiled::RegisterWrite& write);
   /// The word was written, but with what is not known. Only a write of all its bits makes it known again.
@@ -43,12 +43,8 @@ class RegisterImage final : public RegisterAccess {
   [[nodiscard]] std::vector<Tile> tiles() const;
   /// The written words among the `bytes` bytes from `first`, in order.
   [[nodiscard]] std::vector<Offset> written(Tile tile, Offset first, std::uint32_t bytes) const;
-  /// The `bytes` bytes from `first`, less all that follow the last known word.
-  [[nodiscard]] std::vector<std::uint8_t> memory(Tile tile, Offset first, std::uint32_t bytes) const;
-  /// A core tile's program from address 0. Empty if it has none.
-  [[nodiscard]] std::vector<std::uint8_t> program(Tile tile) const {
-    return memory(tile, program_memory, program_memory_bytes);
-  }
+  /// A core tile's program from address 0 up to its last known word. Empty if it has none.
+  [[nodiscard]] std::vector<std::uint32_t> program(Tile tile) const;
   /// Up to its last written word.
   [[nodiscard]] std::uint32_t program_bytes(Tile tile) const;
 

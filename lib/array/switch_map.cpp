@@ -1,7 +1,6 @@
 #include "array/switch_map.hpp"
 
 #include <map>
-#include <utility>
 
 namespace aieutil {
 namespace {
@@ -159,8 +158,7 @@ SwitchPath SwitchMap::follow(TilePort first, PacketIds ids, bool as_packets) {
 
 std::vector<SwitchFlow> SwitchMap::flows() {
   std::vector<SwitchFlow> found;
-  for (unsigned index = 0; index < unsigned{geometry_.columns} * geometry_.rows; ++index) {
-    const Tile tile = tile_at(index / geometry_.rows, index % geometry_.rows);
+  for (const Tile tile : geometry_.tiles()) {
     for (unsigned slave = 0; is_readable(tile) && slave < switch_at(tile).count(PortRole::slave); ++slave) {
       const TilePort source{tile, *switch_at(tile).port_at(PortRole::slave, slave)};
       if (!leaves_the_switches(source) || !is_enabled(source)) continue;

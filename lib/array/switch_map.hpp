@@ -59,17 +59,19 @@ struct SwitchFlow {
 /// The port at the other end of a wire or a switch's FIFO. Nothing for an endpoint.
 [[nodiscard]] std::optional<TilePort> port_beyond(const Geometry& geometry, TilePort port);
 
-/// The routes that the stream switches' registers describe. It only reads, and only the tiles that `is_readable`
-/// accepts: leave out those that are gated or outside the partition. It keeps nothing, so it sees later writes.
+/// The routes that the stream switches' registers describe. It only reads. On a device, give `is_readable` to keep it
+/// off tiles that are gated or outside the partition. It keeps nothing, so it sees later writes.
 class SwitchMap {
  public:
   /// `registers` is anything with a `read(Tile, Offset)`: a device, a register image, the simulator's tiles.
-  SwitchMap(auto& registers, const Geometry& geometry, std::function<bool(Tile)> is_readable)
+  SwitchMap(auto& registers, const Geometry& geometry, std::function<bool(Tile)> is_readable = {})
       : read_([&registers](Tile tile, Offset offset) { return registers.read(tile, offset); }),
         geometry_(geometry),
         is_readable_(std::move(is_readable)) {}
 
-  [[nodiscard]] bool is_readable(Tile tile) const { return geometry_.contains(tile) && is_readable_(tile); }
+  [[nodiscard]] bool is_readable(Tile tile) const {
+    return geometry_.contains(tile) && (!is_readable_ || is_readable_(tile));
+  }
   /// False too for a port that the tile lacks or that cannot be read.
   [[nodiscard]] bool is_enabled(TilePort port);
   /// The ports of the same switch that a slave feeds, or that feed a master.

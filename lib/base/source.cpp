@@ -115,11 +115,14 @@ std::string Source::head(std::size_t count) const {
   return bytes;
 }
 
+void Source::require_at_most(std::uint64_t limit, std::string_view kind, std::string_view remedy) const {
+  if (size() <= limit) return;
+  throw Error("{}: {} is over the limit of {} for {}; {}", name(), format_bytes(size()), format_bytes(limit), kind,
+              remedy);
+}
+
 std::string Source::read_all(std::uint64_t limit, std::string_view kind) const {
-  if (size() > limit) {
-    throw Error("{}: {} is over the limit of {} for {}; check that this is the right file", name(),
-                format_bytes(size()), format_bytes(limit), kind);
-  }
+  require_at_most(limit, kind);
   return head(size());
 }
 

@@ -22,7 +22,10 @@ class Source {
 
   /// The first `count` bytes, or all if there are fewer: enough to recognise a format.
   [[nodiscard]] std::string head(std::size_t count) const;
-  /// Everything. Refuses at once a source over `limit` bytes; `kind` is what it should have been: "an xrt.ini".
+  /// Throws `Error` for a source over `limit` bytes; `kind` is what it should have been: "an xrt.ini".
+  void require_at_most(std::uint64_t limit, std::string_view kind,
+                       std::string_view remedy = "check that this is the right file") const;
+  /// Everything, after that check.
   [[nodiscard]] std::string read_all(std::uint64_t limit, std::string_view kind) const;
 };
 using SharedSource = std::shared_ptr<const Source>;

@@ -43,13 +43,6 @@ std::uint32_t error_key(std::uint64_t column, std::uint64_t row, std::uint64_t e
   return static_cast<std::uint32_t>(column << 16 | row << 8 | event);
 }
 
-std::optional<std::size_t> leading_word(std::string_view text, std::span<const std::string_view> words) {
-  for (std::size_t index = 0; index < words.size(); ++index) {
-    if (scan(text, words[index])) return index;
-  }
-  return std::nullopt;
-}
-
 std::string words_of(const PhraseMatch& match) { return std::string(trim(match.from.substr(0, longest_message))); }
 
 bool names_xdna_device(const std::optional<PhraseMatch>& match) {
@@ -271,12 +264,13 @@ bool KernelLogParser::on_tile_detail(const PhraseMatch& match) {
     return true;
   }
   const bool is_module = match.phrase == Phrase::xdna_module;
-  const auto word =
-      is_module ? leading_word(match.after, xdna_module_words) : leading_word(match.after, xdna_category_words);
-  if (!word) return false;
+  std::string_view text = match.after;
+  const std::uint64_t word =
+      is_module ? consume_name(text, xdna_module_words) : consume_name(text, xdna_category_words);
+  if (word == 0) return false;
   rows_.update(*unfinished_, [&](ErrorRecord& record) {
-    if (is_module) record.module = logged_module(*word);
-    if (!is_module) record.category = logged_category(*word);
+    if (is_module) record.module = logged_module(word - 1);
+    if (!is_module) record.category = logged_category(word - 1);
   });
   return true;
 }

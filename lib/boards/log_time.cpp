@@ -22,21 +22,6 @@ constexpr auto month_names = std::to_array<std::string_view>(
     {"jan ", "feb ", "mar ", "apr ", "may ", "jun ", "jul ", "aug ", "sep ", "oct ", "nov ", "dec "});
 constexpr auto day_names = std::to_array<std::string_view>({"mon ", "tue ", "wed ", "thu ", "fri ", "sat ", "sun "});
 
-/// Moves `text` past `format` if it matches.
-bool consume(std::string_view& text, std::string_view format, std::span<std::uint64_t> numbers = {}) {
-  const std::optional<std::string_view> rest = scan(text, format, numbers);
-  if (rest) text = *rest;
-  return rest.has_value();
-}
-
-/// The position, from 1, of the name that `text` starts with; 0 for none.
-std::uint64_t consume_name(std::string_view& text, std::span<const std::string_view> names) {
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    if (consume(text, names[index])) return index + 1;
-  }
-  return 0;
-}
-
 Nanoseconds consume_fraction(std::string_view& text) {
   Nanoseconds fraction;
   if (text.size() < 2 || (text[0] != '.' && text[0] != ',') || !is_digit(text[1])) return fraction;

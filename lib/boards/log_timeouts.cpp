@@ -64,8 +64,7 @@ void read_dumped_context(std::string_view text, TimeoutLine& line) {
 }  // namespace
 
 std::optional<TimeoutLine> timeout_line_of(const XdnaMessage& message) {
-  const bool by_function = std::ranges::any_of(
-      report_functions, [&](std::string_view name) { return scan(message.function, name).has_value(); });
+  const bool by_function = starts_with_any(message.function, report_functions);
   for (unsigned place = 0; place < report_labels.size(); ++place) {
     const std::optional<std::string_view> rest = scan(message.text, report_labels.at(place).format);
     // Other reports have a version and a context too.

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include "boards/log_phrases.hpp"
 #include "boards/log_rows.hpp"

@@ -2,7 +2,6 @@
 // messages to the firmware where the driver offers them at all.
 #include <algorithm>
 #include <bit>
-#include <set>
 
 #include "arch/module_registers.hpp"
 #include "base/text.hpp"
@@ -11,7 +10,8 @@
 #include "boards/error_nodes.hpp"
 #include "boards/live_log.hpp"
 #include "boards/npu_contexts.hpp"
-#include "boards/xdna_calls.hpp"
+#include "boards/xdna_node.hpp"
+#include "driver/reservations.hpp"
 
 namespace aieutil::boards {
 namespace {
@@ -94,9 +94,15 @@ class RyzenDevice final : public BoardDevice {
 
   // The driver has no resource manager, so these last only as long as the command. The caller's look at the registers
   // is what keeps it off the application's counters.
-  std::optional<Resource> reserve(Unit unit, ResourceKind kind) override;
-  std::optional<std::uint8_t> reserve_broadcast(std::span<const Unit> units) override;
-  void free(Resource resource) override { reserved_.erase(resource); }
+  std::optional<Resource> reserve(Unit unit, ResourceKind kind) override {
+    require_tile_writes();
+    return reserved_.reserve(known_geometry(), unit, kind);
+  }
+  std::optional<std::uint8_t> reserve_broadcast(std::span<const Unit> units) override {
+    require_tile_writes();
+    return reserved_.reserve_broadcast(known_geometry(), units);
+  }
+  void free(Resource resource) override { reserved_.free(resource); }
 
   BufferId create_buffer(std::uint64_t /*bytes*/) override { throw Blocked(no_ryzen_trace()); }
   SharedSource open_buffer(BufferId /*buffer*/) override { throw Blocked(no_ryzen_trace()); }
@@ -115,7 +121,7 @@ class RyzenDevice final : public BoardDevice {
   void forget_design() override {
     met_.reset();
     lack_.reset();
-    reserved_.clear();
+    reserved_ = {};
   }
   /// This file says that we turned the driver's dumps on, so that a later command can undo what a killed one left.
   [[nodiscard]] std::string dumps_mark() const { return state_name({}, "dumps"); }
@@ -163,7 +169,7 @@ class RyzenDevice final : public BoardDevice {
   /// Taken once in a step.
   std::optional<ArrayStatus> status_;
   unsigned steps_ = 0;
-  std::set<Resource> reserved_;
+  Reservations reserved_;
 };
 
 const RyzenPart* RyzenDevice::part() {
@@ -343,26 +349,6 @@ void RyzenDevice::write(Tile tile, Offset offset, std::uint32_t value) {
   require_in_step(tile, offset, sizeof value);
   require_tile_writes();
   check_access(node().write_tile(*met_, tile, offset, value), "write", tile, offset);
-}
-
-std::optional<Resource> RyzenDevice::reserve(Unit unit, ResourceKind kind) {
-  require_tile_writes();
-  const std::uint8_t count = resource_count(known_geometry().generation, unit.module, kind);
-  for (Resource resource{.unit = unit, .kind = kind}; resource.index < count; ++resource.index) {
-    if (reserved_.insert(resource).second) return resource;
-  }
-  return std::nullopt;
-}
-
-std::optional<std::uint8_t> RyzenDevice::reserve_broadcast(std::span<const Unit> units) {
-  require_tile_writes();
-  for (std::uint8_t channel = 0; channel < broadcast_channels; ++channel) {
-    const auto is_taken = [&](Unit unit) { return reserved_.contains({unit, ResourceKind::broadcast, channel}); };
-    if (std::ranges::any_of(units, is_taken)) continue;
-    for (const Unit unit : units) reserved_.insert({unit, ResourceKind::broadcast, channel});
-    return channel;
-  }
-  return std::nullopt;
 }
 
 ErrorLog RyzenDevice::error_log() {

@@ -34,6 +34,19 @@ std::optional<std::string_view> scan(std::string_view text, std::string_view for
   return std::string_view(at, end);
 }
 
+bool consume(std::string_view& text, std::string_view format, std::span<std::uint64_t> numbers) {
+  const std::optional<std::string_view> rest = scan(text, format, numbers);
+  if (rest) text = *rest;
+  return rest.has_value();
+}
+
+std::uint64_t consume_name(std::string_view& text, std::span<const std::string_view> names) {
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (consume(text, names[index])) return index + 1;
+  }
+  return 0;
+}
+
 bool mentions(std::string_view text, std::string_view format) {
   for (; !text.empty(); text.remove_prefix(1)) {
     if (lowered(text.front()) == format.front() && scan(text, format)) return true;

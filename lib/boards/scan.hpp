@@ -12,6 +12,13 @@ namespace aieutil::boards {
 [[nodiscard]] std::optional<std::string_view> scan(std::string_view text, std::string_view format,
                                                    std::span<std::uint64_t> numbers = {});
 
+/// Moves `text` past `format` if it matches.
+bool consume(std::string_view& text, std::string_view format, std::span<std::uint64_t> numbers = {});
+/// Moves `text` past the first of `names` that it starts with, and gives its position from 1; 0 for none.
+std::uint64_t consume_name(std::string_view& text, std::span<const std::string_view> names);
+[[nodiscard]] inline bool starts_with_any(std::string_view text, std::span<const std::string_view> formats) {
+  return consume_name(text, formats) != 0;
+}
 /// Whether `format` matches anywhere in `text`.
 [[nodiscard]] bool mentions(std::string_view text, std::string_view format);
 

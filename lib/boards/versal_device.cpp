@@ -10,8 +10,8 @@
 #include "boards/live_log.hpp"
 #include "boards/partition_file.hpp"
 #include "boards/trace_buffers.hpp"
-#include "boards/zocl_calls.hpp"
 #include "boards/zocl_movers.hpp"
+#include "boards/zocl_node.hpp"
 
 namespace aieutil::boards {
 namespace {
@@ -90,7 +90,7 @@ class VersalDevice final : public BoardDevice, private MoverAccess {
     in_step([&](const PartitionFile& file) { file.read(tile, offset, word); });
     return std::bit_cast<std::uint32_t>(word);
   }
-  void write(Tile tile, Offset offset, std::uint32_t value) override { mask_write(tile, offset, UINT32_MAX, value); }
+  using BoardDevice::write;
   void mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) override {
     in_step([&](const PartitionFile& file) { file.mask_write(tile, offset, mask, value); });
   }

@@ -1,7 +1,7 @@
-#include "boards/xdna_calls.hpp"
-
 #include <algorithm>
 #include <map>
+
+#include "boards/xdna_node.hpp"
 
 namespace aieutil::boards {
 namespace {

@@ -33,12 +33,6 @@ std::size_t identifier_length(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::find_if_not(text, is_part) - text.begin());
 }
 
-bool skip_words(std::string_view& text, std::string_view format) {
-  const std::optional<std::string_view> rest = scan(text, format);
-  if (rest) text = *rest;
-  return rest.has_value();
-}
-
 /// " 0000:c5:00.1:", or a platform device's " 20000000000.aie:".
 bool skip_device_name(std::string_view& text) {
   const std::string_view rest = *scan(text, " ");
@@ -56,16 +50,16 @@ XdnaMessage split_xdna_message(std::string_view line) {
   message.names_device = skip_device_name(line);
   message.names_module = !message.names_device && line.starts_with(": ");
   if (message.names_module) line.remove_prefix(1);
-  message.is_from_drm = skip_words(line, " [drm]");
-  skip_words(line, " *error*");
-  skip_words(line, " ");
+  message.is_from_drm = consume(line, " [drm]");
+  consume(line, " *error*");
+  consume(line, " ");
   const std::string_view word = line.substr(0, identifier_length(line));
   if (word.find('_') != std::string_view::npos && line.substr(word.size()).starts_with(':')) {
     message.function = word;
     line.remove_prefix(std::min(word.size() + 2, line.size()));
   }
   message.is_indented = line.starts_with(' ') || line.starts_with('\t');
-  while (skip_words(line, escaped_tabs[0]) || skip_words(line, escaped_tabs[1])) message.is_indented = true;
+  while (consume_name(line, escaped_tabs) != 0) message.is_indented = true;
   message.text = trim(line);
   return message;
 }

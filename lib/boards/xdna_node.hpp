@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "boards/array_status.hpp"
+#include "boards/driver_calls.hpp"
 #include "boards/drm.hpp"
 
 namespace aieutil::boards {
@@ -57,5 +59,8 @@ class XdnaNode {
   bool has_long_contexts_ = node_.version >= abi::xdna_with_long_contexts;
   bool has_last_error_ = node_.version >= abi::xdna_with_last_error;
 };
+
+/// `node` must outlive it.
+[[nodiscard]] std::unique_ptr<DriverCalls> xdna_calls(XdnaNode& node, const Geometry& geometry);
 
 }  // namespace aieutil::boards

@@ -42,7 +42,6 @@ class XoclDevice final : public BoardDevice {
 
   bool is_gated(Tile /*tile*/) override { refuse(); }
   std::uint32_t read(Tile /*tile*/, Offset /*offset*/) override { refuse(); }
-  void write(Tile /*tile*/, Offset /*offset*/, std::uint32_t /*value*/) override { refuse(); }
   void mask_write(Tile /*tile*/, Offset /*offset*/, std::uint32_t /*mask*/, std::uint32_t /*value*/) override {
     refuse();
   }

@@ -15,10 +15,6 @@ constexpr auto xrt_error_levels =
 constexpr auto failed_command_states =
     std::to_array<std::string_view>({"error", "abort", "noresponse", "skerror", "skcrashed"});
 
-bool starts_with_any(std::string_view text, std::span<const std::string_view> formats) {
-  return std::ranges::any_of(formats, [&](std::string_view format) { return scan(text, format).has_value(); });
-}
-
 /// An application passes on XRT's sentence after words of its own, which end with a colon or a bracket.
 std::size_t sentence_start(std::string_view before) {
   constexpr std::size_t longest_lead = longest_message / 2;

@@ -1,11 +1,10 @@
 // Follows zocl's own rules for which slot an xclbin goes to, when a load is skipped, and when a partition ends.
-#include "boards/zocl_calls.hpp"
-
 #include <algorithm>
 #include <map>
 
 #include "boards/versal_abi.hpp"
 #include "boards/zocl_movers.hpp"
+#include "boards/zocl_node.hpp"
 
 namespace aieutil::boards {
 namespace {

@@ -1,7 +1,6 @@
 #include "boards/zocl_node.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "boards/versal_abi.hpp"
 

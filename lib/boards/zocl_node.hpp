@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "boards/driver_calls.hpp"
 #include "boards/drm.hpp"
 #include "boards/versal_sysfs.hpp"
 
@@ -41,5 +43,9 @@ class ZoclNode {
   /// The xclbins that we have a context on.
   std::vector<std::string> locked_;
 };
+
+/// `sysfs` must outlive it.
+[[nodiscard]] std::unique_ptr<DriverCalls> zocl_calls(const VersalSysfs& sysfs, DriverVersion version,
+                                                      SectionFinder find_section);
 
 }  // namespace aieutil::boards

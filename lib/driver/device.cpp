@@ -30,6 +30,7 @@ bool always_taken(const Geometry& geometry, Resource resource) {
   if (resource.kind == ResourceKind::counter)
     return scrubs_ecc && resource.unit.module == Module::core && resource.index == 0;
   if (resource.kind != ResourceKind::broadcast) return false;
+  // Channel 0 carries errors down a column, and channels 0 to 5 carry interrupts along the interface row.
   const unsigned error_channels = resource.unit.module == Module::interface ? 6 : 1;
   return resource.index < error_channels || (scrubs_ecc && resource.index == 6);
 }

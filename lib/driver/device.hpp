@@ -4,7 +4,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "array/descriptor.hpp"
 #include "array/register_access.hpp"

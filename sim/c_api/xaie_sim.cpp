@@ -1,7 +1,5 @@
 #include "aieutil/xaie_sim.h"
 
-#include <map>
-
 #include "arch/dma.hpp"
 #include "sim/simulator/simulator.hpp"
 #include "sim/workload/bundled.hpp"
@@ -23,11 +21,9 @@ struct aieutil_sim {
   }
 
   [[nodiscard]] std::pair<Tile, Offset> register_at(u64 address) const {
-    const u64 column = address >> geometry.column_shift();
-    const u64 row = (address - (column << geometry.column_shift())) >> geometry.row_shift();
+    const auto [column, row, offset] = geometry.split_address(address);
     if (column >= geometry.columns || row >= geometry.rows) throw Error("the array has no tile at {:#x}", address);
-    return {tile_at(static_cast<unsigned>(column), static_cast<unsigned>(row)),
-            Offset{static_cast<std::uint32_t>(address % (u64{1} << geometry.row_shift()))}};
+    return {tile_at(static_cast<unsigned>(column), row), offset};
   }
 
   /// Linux takes an interface descriptor only whole, with its buffer. So its words are held until the last.

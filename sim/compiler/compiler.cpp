@@ -1,9 +1,6 @@
 #include "sim/compiler/compiler.hpp"
 
-#include "sim/compiler/kernel_program.hpp"
-#include "sim/compiler/metadata.hpp"
-#include "sim/compiler/platform.hpp"
-#include "sim/compiler/routes.hpp"
+#include "sim/compiler/steps.hpp"
 
 namespace aieutil::sim {
 namespace {

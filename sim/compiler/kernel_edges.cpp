@@ -1,6 +1,6 @@
-#include "sim/compiler/kernel_edges.hpp"
-
 #include <algorithm>
+
+#include "sim/compiler/steps.hpp"
 
 namespace aieutil::sim {
 namespace {
@@ -83,7 +83,7 @@ std::vector<Descriptor> chain_for(const Handover& use) {
   std::vector<Descriptor> chain;
   for (unsigned turn = 0; turn < buffers.depth; ++turn) {
     const unsigned slot = (buffers.first_slot + turn) % buffers.depth;
-    const auto step = [&](LockAction action) {
+    const auto step = [&](LockStep action) {
       return LockStep{.lock = static_cast<std::uint8_t>(action.lock + (buffers.lock_per_slot ? slot : 0)),
                       .value = action.value};
     };

@@ -1,8 +1,8 @@
-#include "sim/compiler/kernel_program.hpp"
-
 #include <aieutil/stamp_buffer.hpp>
 #include <algorithm>
 #include <bit>
+
+#include "sim/compiler/steps.hpp"
 
 namespace aieutil::sim {
 namespace {

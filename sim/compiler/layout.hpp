@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <set>
 #include <vector>
 
@@ -64,7 +63,6 @@ class Layout {
     std::map<std::pair<Tile, Offset>, std::uint32_t> values;
 
     std::uint32_t read(Tile tile, Offset offset) override { return values[{tile, offset}]; }
-    void write(Tile tile, Offset offset, std::uint32_t value) override { mask_write(tile, offset, UINT32_MAX, value); }
     void mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) override;
   };
 

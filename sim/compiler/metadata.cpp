@@ -1,5 +1,5 @@
-#include "sim/compiler/metadata.hpp"
 #include "base/json.hpp"
+#include "sim/compiler/steps.hpp"
 
 namespace aieutil::sim {
 namespace {

@@ -1,11 +1,9 @@
-#include "sim/compiler/platform.hpp"
+#include "sim/compiler/steps.hpp"
 
 namespace aieutil::sim {
 namespace {
 
 constexpr unsigned error_channel = 0;
-/// Channels 0 to 5 carry interrupts along the interface row.
-constexpr unsigned interrupt_channels = 6;
 constexpr unsigned scrubbing_channel = 6;
 constexpr unsigned scrubbing_counter = 0;
 constexpr std::uint32_t scrubbing_period = 1'000'000;
@@ -13,8 +11,6 @@ constexpr std::uint32_t scrubbing_period = 1'000'000;
 constexpr Offset tile_clock_control{0x36040};
 constexpr Field tile_clock = bit(0);
 constexpr Field next_tile_clock = bit(1);
-
-bool scrubs_ecc(const Geometry& geometry) { return geometry.platform == Platform::versal; }
 
 void write_clock_control(Layout& layout, Tile tile) {
   const bool clocks_next =
@@ -60,24 +56,13 @@ void start_scrubbing(Driver& driver, Tile tile) {
 
 void set_up_platform(Layout& layout) {
   const Geometry& geometry = layout.geometry();
-  for (unsigned column = 0; column < geometry.columns; ++column) {
-    for (unsigned row = 0; row < geometry.rows && layout.has_clock(tile_at(column, row)); ++row) {
-      const Tile tile = tile_at(column, row);
-      write_clock_control(layout, tile);
-      for (const Module module : modules_of(geometry.kind_of(tile))) route_errors(layout.driver(), {tile, module});
-    }
+  for (const Tile tile : geometry.tiles()) {
+    if (!layout.has_clock(tile)) continue;
+    write_clock_control(layout, tile);
+    for (const Module module : modules_of(geometry.kind_of(tile))) route_errors(layout.driver(), {tile, module});
   }
-  if (!scrubs_ecc(geometry)) return;
+  if (geometry.platform != Platform::versal) return;
   for (const Kernel& kernel : layout.workload().kernels) start_scrubbing(layout.driver(), kernel.tile);
-}
-
-bool is_taken_by_platform(const Geometry& geometry, Resource resource) {
-  if (resource.kind == ResourceKind::counter) {
-    return scrubs_ecc(geometry) && resource.unit.module == Module::core && resource.index == scrubbing_counter;
-  }
-  if (resource.kind != ResourceKind::broadcast) return false;
-  return resource.index == error_channel || (scrubs_ecc(geometry) && resource.index == scrubbing_channel) ||
-         (resource.unit.module == Module::interface && resource.index < interrupt_channels);
 }
 
 }  // namespace aieutil::sim

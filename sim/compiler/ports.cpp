@@ -1,8 +1,7 @@
-#include "sim/compiler/ports.hpp"
-
 #include <cmath>
 
 #include "base/text.hpp"
+#include "sim/compiler/steps.hpp"
 
 namespace aieutil::sim {
 namespace {

@@ -1,10 +1,9 @@
-#include "sim/compiler/routes.hpp"
-
 #include <algorithm>
 #include <cstdlib>
 
 #include "array/router.hpp"
 #include "array/switch_map.hpp"
+#include "sim/compiler/steps.hpp"
 
 namespace aieutil::sim {
 namespace {
@@ -13,9 +12,7 @@ namespace {
 constexpr std::size_t most_trace_streams = 16;
 constexpr std::size_t switch_arbiters = 6;
 
-SwitchMap switches_of(Layout& layout) {
-  return {layout.registers(), layout.geometry(), [](Tile) { return true; }};
-}
+SwitchMap switches_of(Layout& layout) { return {layout.registers(), layout.geometry()}; }
 
 /// A short way through free ports towards `target`, off gated tiles where it can. Its tiles get their clocks.
 std::vector<Hop> take_route(Layout& layout, std::span<const TilePort> starts, Tile target,

@@ -1,8 +1,7 @@
-#include "sim/compiler/staging_buffer.hpp"
-
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "sim/compiler/steps.hpp"
 
 namespace aieutil::sim {
 namespace {

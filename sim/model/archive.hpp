@@ -1,10 +1,13 @@
 #pragma once
 
-// Turns state into compact bytes and back, from the same lists of fields that base/json_mapping.hpp reads.
+// Turns state into compact bytes and back. A type lists its members once, for both ways:
+//
+//   static void saved(auto& self, auto& archive) { archive(self.x, self.y); }
+//
+// One that has `fields` for JSON (base/json_mapping.hpp) needs no second list.
 
 #include <bit>
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <string>
 #include <string_view>
@@ -43,12 +46,15 @@ class StateWriter {
       put_number(std::bit_cast<std::uint64_t>(value));
     } else if constexpr (std::is_integral_v<T> || NamedEnum<T>) {
       put_number(static_cast<std::uint64_t>(value));
+    } else if constexpr (requires { T::saved(value, *this); }) {
+      T::saved(value, *this);
     } else {
       auto write = [this](std::string_view /*key*/, const auto& member) { this->put(member); };
       T::fields(value, write);
     }
   }
 
+  void operator()(const auto&... members) { (put(members), ...); }
   [[nodiscard]] std::string take() { return std::move(bytes_); }
 
  private:
@@ -89,6 +95,8 @@ class StateReader {
       value = static_cast<T>(number);
     } else if constexpr (std::is_integral_v<T>) {
       value = static_cast<T>(get_number());
+    } else if constexpr (requires { T::saved(value, *this); }) {
+      T::saved(value, *this);
     } else {
       auto read = [this](std::string_view /*key*/, auto& member) { this->get(member); };
       T::fields(value, read);
@@ -102,6 +110,7 @@ class StateReader {
     return value;
   }
 
+  void operator()(auto&... members) { (get(members), ...); }
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
 
  private:

@@ -1,6 +1,5 @@
-#include "sim/model/broadcast_reach.hpp"
-
 #include "arch/module_registers.hpp"
+#include "sim/model/event_network.hpp"
 
 namespace aieutil::sim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <aieutil/stamp_buffer.hpp>
 
-#include "sim/model/watchpoints.hpp"
+#include "sim/model/event_network.hpp"
 
 namespace aieutil::sim {
 namespace {
@@ -92,7 +92,7 @@ unsigned Core::slot() const {
 }
 
 LockStep Core::lock_step() const {
-  LockStep lock = step().lock.step();
+  LockStep lock = step().lock;
   if (step().buffers.lock_per_slot) lock.lock = static_cast<std::uint8_t>(lock.lock + slot());
   return lock;
 }

@@ -37,11 +37,11 @@ class Core {
   [[nodiscard]] std::uint32_t program_counter() const;
 
   [[nodiscard]] bool is_sound() const { return state_.step < program_.steps.size(); }
-  static void fields(auto& self, auto& field) {
-    field("iteration", self.state_.iteration);
-    field("step", self.state_.step);
-    field("begun", self.state_.begun);
-    field("busy_until", self.state_.busy_until);
+  static void saved(auto& self, auto& archive) {
+    archive(self.state_.iteration);
+    archive(self.state_.step);
+    archive(self.state_.begun);
+    archive(self.state_.busy_until);
   }
 
  private:

@@ -75,12 +75,11 @@ class Dataflow {
 
   /// After its fields were read; throws if they make no sense.
   void restored();
-  static void fields(auto& self, auto& field) {
-    field("state", self.state_);
-    field("locks", self.locks_);
-    for (auto& core : self.cores_) field("core", core);
-    for (auto& core : self.compiled_cores_) field("core", core);
-    for (auto& end : self.ends_) field("end", end);
+  static void saved(auto& self, auto& archive) {
+    archive(self.state_, self.locks_);
+    for (auto& core : self.cores_) archive(core);
+    for (auto& core : self.compiled_cores_) archive(core);
+    for (auto& end : self.ends_) archive(end);
   }
 
  private:

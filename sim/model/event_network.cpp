@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "sim/model/broadcast_reach.hpp"
-
 namespace aieutil::sim {
 namespace {
 
@@ -16,15 +14,11 @@ void for_each_bit(unsigned set, Visit&& visit) {
 
 EventNetwork::EventNetwork(const TileArray& array)
     : array_(array), members_(2 * array.tile_count()), agenda_(members_.size()) {
-  const Geometry& geometry = array.geometry();
-  for (unsigned column = 0; column < geometry.columns; ++column) {
-    for (unsigned row = 0; row < geometry.rows; ++row) {
-      const Tile tile = tile_at(column, row);
-      for (const Module module : modules_of(geometry.kind_of(tile))) {
-        const Unit unit{tile, module};
-        indices_.push_back(array.index_of(unit));
-        members_[indices_.back().value] = Member{.unit = EventUnit(array, unit)};
-      }
+  for (const Tile tile : array.geometry().tiles()) {
+    for (const Module module : modules_of(array.geometry().kind_of(tile))) {
+      const Unit unit{tile, module};
+      indices_.push_back(array.index_of(unit));
+      members_[indices_.back().value] = Member{.unit = EventUnit(array, unit)};
     }
   }
 }

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <vector>
 
 #include "sim/model/agenda.hpp"
 #include "sim/model/event_unit.hpp"
+#include "sim/model/tile_array.hpp"
 
 namespace aieutil::sim {
 
@@ -68,5 +70,25 @@ class EventNetwork {
   std::vector<UnitIndex> evaluated_;
   std::map<std::pair<UnitIndex, unsigned>, std::vector<UnitIndex>> reach_;
 };
+
+/// The modules that see a channel when `origin` drives it, itself included, going by the block registers.
+///
+/// Each tile has a west and an east switch: a core tile's two modules, or switches A and B. A signal that travels
+/// north or south also spreads sideways; one that travels sideways never turns. A module that drives a channel from
+/// that same channel sends it on in all directions.
+[[nodiscard]] std::vector<UnitIndex> broadcast_reach(const TileArray& array, Unit origin, unsigned channel);
+
+/// A pass over a buffer in a tile's data memory.
+struct MemoryAccess {
+  Tile tile;
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+  bool writes = false;
+  /// The side of the memory on which the core lies; nothing for the DMA.
+  std::optional<Side> core_side;
+};
+
+/// Raises, once, each watchpoint of the tile that the access meets.
+void raise_watchpoints(const TileArray& array, EventNetwork& network, const MemoryAccess& access);
 
 }  // namespace aieutil::sim

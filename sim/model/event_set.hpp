@@ -55,7 +55,7 @@ class EventSet {
   }
   constexpr EventSet& operator|=(const EventSet& other) { return *this = *this | other; }
 
-  static void fields(auto& self, auto& field) { field("words", self.words_); }
+  static void saved(auto& self, auto& archive) { archive(self.words_); }
 
  private:
   using Words = std::array<std::uint64_t, 4>;

@@ -59,7 +59,7 @@ class EventUnit {
   /// Brings the state up to the present, in the one form that it has however the run was divided.
   void settle_state();
   [[nodiscard]] bool is_sound() const;
-  static void fields(auto& self, auto& field) { field("state", self.state_); }
+  static void saved(auto& self, auto& archive) { archive(self.state_); }
 
  private:
   struct Counter {
@@ -68,11 +68,7 @@ class EventUnit {
     /// It met its threshold in the last cycle, and raises its event in the next.
     bool reached = false;
 
-    static void fields(auto& self, auto& field) {
-      field("value", self.value);
-      field("started", self.started);
-      field("reached", self.reached);
-    }
+    static void saved(auto& self, auto& archive) { archive(self.value, self.started, self.reached); }
   };
 
   struct State {
@@ -92,19 +88,9 @@ class EventUnit {
     std::uint8_t generated_slots = 0;
     TraceUnit trace;
 
-    static void fields(auto& self, auto& field) {
-      field("levels", self.levels);
-      field("pulses", self.pulses);
-      field("status", self.status);
-      field("levels_from", self.levels_from);
-      field("done", self.done);
-      field("timer_zero", self.timer_zero);
-      field("counters", self.counters);
-      field("edge_inputs", self.edge_inputs);
-      field("sequence", self.sequence);
-      field("pc", self.pc);
-      field("generated_slots", self.generated_slots);
-      field("trace", self.trace);
+    static void saved(auto& self, auto& archive) {
+      archive(self.levels, self.pulses, self.status, self.levels_from, self.done, self.timer_zero, self.counters,
+              self.edge_inputs, self.sequence, self.pc, self.generated_slots, self.trace);
     }
   };
 

@@ -12,11 +12,7 @@ struct Fault {
   Unit unit;
   EventId event;
 
-  static void fields(auto& self, auto& field) {
-    field("cycle", self.cycle);
-    field("unit", self.unit);
-    field("event", self.event);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.cycle, self.unit, self.event); }
 };
 
 /// The error event of that name in one of the tile's modules. Throws if there is no such tile or event.

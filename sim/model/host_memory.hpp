@@ -29,11 +29,7 @@ class HostMemory {
   /// What a compiled design's own trace has sent to the host, by the channel that took it.
   std::map<TilePort, std::vector<std::uint32_t>> design_trace;
 
-  static void fields(auto& self, auto& field) {
-    field("design_trace", self.design_trace);
-    field("buffers", self.buffers_);
-    field("last_id", self.last_id_);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.design_trace, self.buffers_, self.last_id_); }
 
  private:
   struct Allocation {
@@ -41,11 +37,7 @@ class HostMemory {
     std::uint64_t bytes = 0;
     SparseMemory contents;
 
-    static void fields(auto& self, auto& field) {
-      field("id", self.id);
-      field("bytes", self.bytes);
-      field("contents", self.contents);
-    }
+    static void saved(auto& self, auto& archive) { archive(self.id, self.bytes, self.contents); }
   };
   [[nodiscard]] const Allocation& find(BufferId id) const;
 

@@ -20,17 +20,6 @@ namespace aieutil::sim {
 constexpr std::uint8_t first_private_lock = 16;
 constexpr std::uint8_t private_locks = 12;
 
-struct LockAction {
-  std::uint8_t lock = 0;
-  std::int8_t value = 0;
-
-  [[nodiscard]] LockStep step() const { return {.lock = lock, .value = value}; }
-  static void fields(auto& self, auto& field) {
-    field("lock", self.lock);
-    field("value", self.value);
-  }
-};
-
 /// Buffers of one size that a kernel uses in turn.
 struct Rotation {
   Tile tile;
@@ -43,14 +32,8 @@ struct Rotation {
   bool lock_per_slot = false;
   bool written = false;
 
-  static void fields(auto& self, auto& field) {
-    field("tile", self.tile);
-    field("address", self.address);
-    field("bytes", self.bytes);
-    field("depth", self.depth);
-    field("first_slot", self.first_slot);
-    field("lock_per_slot", self.lock_per_slot);
-    field("written", self.written);
+  static void saved(auto& self, auto& archive) {
+    archive(self.tile, self.address, self.bytes, self.depth, self.first_slot, self.lock_per_slot, self.written);
   }
 };
 
@@ -77,19 +60,12 @@ struct Step {
   std::vector<EventId> events;
   Cycles cycles;
   Rotation buffers;
-  LockAction lock;
+  LockStep lock;
   std::uint32_t stamp_id = 0;
 
-  static void fields(auto& self, auto& field) {
-    field("action", self.action);
-    field("pc", self.pc);
-    field("stall", self.stall);
-    field("stall_bit", self.stall_bit);
-    field("events", self.events);
-    field("cycles", self.cycles);
-    field("buffers", self.buffers);
-    field("lock", self.lock);
-    field("stamp_id", self.stamp_id);
+  static void saved(auto& self, auto& archive) {
+    archive(self.action, self.pc, self.stall, self.stall_bit, self.events, self.cycles, self.buffers, self.lock,
+            self.stamp_id);
   }
 };
 
@@ -98,11 +74,7 @@ struct Program {
   std::vector<Step> steps;
   Offset stamp_buffer;
 
-  static void fields(auto& self, auto& field) {
-    field("tile", self.tile);
-    field("steps", self.steps);
-    field("stamp_buffer", self.stamp_buffer);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.tile, self.steps, self.stamp_buffer); }
 };
 
 /// What keeps one end of a stream going. For a DMA channel that is the host, which queues the same task again and
@@ -119,18 +91,12 @@ struct Feed {
   /// Lost to bank conflicts before each transfer.
   std::uint32_t conflict_cycles = 0;
   std::uint32_t words = 0;
-  std::optional<LockAction> acquire;
-  std::optional<LockAction> release;
+  std::optional<LockStep> acquire;
+  std::optional<LockStep> release;
 
-  static void fields(auto& self, auto& field) {
-    field("port", self.port);
-    field("is_dma", self.is_dma);
-    field("tasks", self.tasks);
-    field("pace", self.pace);
-    field("conflict_cycles", self.conflict_cycles);
-    field("words", self.words);
-    field("acquire", self.acquire);
-    field("release", self.release);
+  static void saved(auto& self, auto& archive) {
+    archive(self.port, self.is_dma, self.tasks, self.pace, self.conflict_cycles, self.words, self.acquire,
+            self.release);
   }
 };
 
@@ -139,10 +105,7 @@ struct PlacedMover {
   TilePort port;
   std::uint8_t major_version = 2;
 
-  static void fields(auto& self, auto& field) {
-    field("port", self.port);
-    field("major_version", self.major_version);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.port, self.major_version); }
 };
 
 struct Image {
@@ -160,17 +123,9 @@ struct Image {
   /// Of a compiled design, which has no programs and feeds.
   std::optional<Script> script;
 
-  static void fields(auto& self, auto& field) {
-    field("geometry", self.geometry);
-    field("clock", self.clock);
-    field("metadata", self.metadata);
-    field("iterations", self.iterations);
-    field("top_rows", self.top_rows);
-    field("programs", self.programs);
-    field("feeds", self.feeds);
-    field("faults", self.faults);
-    field("movers", self.movers);
-    field("script", self.script);
+  static void saved(auto& self, auto& archive) {
+    archive(self.geometry, self.clock, self.metadata, self.iterations, self.top_rows, self.programs, self.feeds,
+            self.faults, self.movers, self.script);
   }
   /// Throws unless the model can trust every tile, port and size in it.
   void check() const;

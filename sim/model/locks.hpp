@@ -27,13 +27,8 @@ class Locks {
     bool may_go_ahead = false;
 
     friend bool operator==(const Share&, const Share&) = default;
-    static void fields(auto& self, auto& field) {
-      field("lock", self.lock);
-      field("actor", self.actor);
-      field("takes", self.takes);
-      field("ahead", self.ahead);
-      field("holds_back", self.holds_back);
-      field("may_go_ahead", self.may_go_ahead);
+    static void saved(auto& self, auto& archive) {
+      archive(self.lock, self.actor, self.takes, self.ahead, self.holds_back, self.may_go_ahead);
     }
   };
   struct Moment {
@@ -71,10 +66,10 @@ class Locks {
 
   std::vector<ActorId> woken;
 
-  static void fields(auto& self, auto& field) {
+  static void saved(auto& self, auto& archive) {
     for (auto& tile : self.tiles_) {
-      for (auto& value : tile.values) field("value", value);
-      field("shares", tile.shares);
+      for (auto& value : tile.values) archive(value);
+      archive(tile.shares);
     }
   }
 

@@ -57,8 +57,7 @@ void Machine::save(StateWriter& writer) {
   dataflow_.catch_up();
   for (const UnitIndex index : network_.indices()) network_.unit(index).settle_state();
   writer.put(image_);
-  auto write = [&writer](std::string_view /*key*/, const auto& part) { writer.put(part); };
-  fields(*this, write);
+  saved(*this, writer);
 }
 
 void Machine::rewire() {

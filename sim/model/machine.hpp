@@ -57,18 +57,16 @@ class Machine {
   [[nodiscard]] const std::vector<Fault>& errors() const { return errors_; }
   [[nodiscard]] std::span<const Fault> pending_faults() const { return std::span(image_.faults).subspan(next_fault_); }
 
-  static void fields(auto& self, auto& field) {
-    field("array", self.array_);
+  static void saved(auto& self, auto& archive) {
+    archive(self.array_);
     for (const UnitIndex index : self.network_.indices()) {
       auto& unit = self.network_.unit(index);
       // A gated module keeps nothing but the errors that were injected into it, and those are in the log.
-      if (self.array_.has_clock(unit.unit().tile)) field("unit", unit);
+      if (self.array_.has_clock(unit.unit().tile)) archive(unit);
     }
-    field("dataflow", self.dataflow_);
-    field("transport", self.transport_);
-    if (self.sequencer_) field("sequencer", *self.sequencer_);
-    field("errors", self.errors_);
-    field("next_fault", self.next_fault_);
+    archive(self.dataflow_, self.transport_);
+    if (self.sequencer_) archive(*self.sequencer_);
+    archive(self.errors_, self.next_fault_);
   }
 
  private:

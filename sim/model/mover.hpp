@@ -24,12 +24,7 @@ class Mover {
   /// Gives how many of the stream's words it has taken.
   std::size_t receive(std::span<const std::uint32_t> words);
 
-  static void fields(auto& self, auto& field) {
-    field("settings", self.settings_);
-    field("active", self.active_);
-    field("taken", self.taken_);
-    field("held", self.held_);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.settings_, self.active_, self.taken_, self.held_); }
 
  private:
   [[nodiscard]] std::uint32_t setting(Offset offset) const;

@@ -57,11 +57,7 @@ struct Doubt {
   std::string reason;
 
   friend bool operator==(const Doubt&, const Doubt&) = default;
-  static void fields(auto& self, auto& field) {
-    field("kind", self.kind);
-    field("tile", self.tile);
-    field("reason", self.reason);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.kind, self.tile, self.reason); }
 };
 constexpr auto enum_names(Doubt::Kind /*tag*/) {
   return std::to_array<std::string_view>({"core_program", "unseen_code", "cascade", "core_stream", "bus_write",
@@ -92,13 +88,8 @@ struct Race {
   bool is_certain = false;
 
   friend bool operator==(const Race&, const Race&) = default;
-  static void fields(auto& self, auto& field) {
-    field("kind", self.kind);
-    field("tile", self.tile);
-    field("number", self.number);
-    field("channel", self.channel);
-    field("instruction", self.instruction);
-    field("is_certain", self.is_certain);
+  static void saved(auto& self, auto& archive) {
+    archive(self.kind, self.tile, self.number, self.channel, self.instruction, self.is_certain);
   }
 };
 constexpr auto enum_names(Race::Kind /*tag*/) {
@@ -113,10 +104,7 @@ struct Remarks {
   void doubt(Doubt::Kind kind, std::optional<Tile> tile, std::string_view reason);
   void add(const Race& race);
 
-  static void fields(auto& self, auto& field) {
-    field("doubts", self.doubts);
-    field("races", self.races);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.doubts, self.races); }
 };
 
 }  // namespace aieutil::sim

@@ -33,18 +33,9 @@ struct Command {
     return Offset{offset.value + 4 * static_cast<std::uint32_t>(word)};
   }
 
-  static void fields(auto& self, auto& field) {
-    field("kind", self.kind);
-    field("index", self.index);
-    field("tile", self.tile);
-    field("offset", self.offset);
-    field("words", self.words);
-    field("mask", self.mask);
-    field("unknown_words", self.unknown_words);
-    field("channel", self.channel);
-    field("columns", self.columns);
-    field("rows", self.rows);
-    field("configuration", self.configuration);
+  static void saved(auto& self, auto& archive) {
+    archive(self.kind, self.index, self.tile, self.offset, self.words, self.mask, self.unknown_words, self.channel,
+            self.columns, self.rows, self.configuration);
   }
 };
 constexpr auto enum_names(Command::Kind /*tag*/) {
@@ -57,11 +48,7 @@ struct KernelTime {
   std::uint32_t address = 0;
   Cycles cycles;
 
-  static void fields(auto& self, auto& field) {
-    field("tile", self.tile);
-    field("address", self.address);
-    field("cycles", self.cycles);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.tile, self.address, self.cycles); }
 };
 
 /// What a call takes if nobody has said.
@@ -80,13 +67,8 @@ struct Script {
   /// that only a trace would show are not played.
   bool is_observed = true;
 
-  static void fields(auto& self, auto& field) {
-    field("partition", self.partition);
-    field("configurations", self.configurations);
-    field("commands", self.commands);
-    field("kernel_times", self.kernel_times);
-    field("notes", self.notes);
-    field("is_observed", self.is_observed);
+  static void saved(auto& self, auto& archive) {
+    archive(self.partition, self.configurations, self.commands, self.kernel_times, self.notes, self.is_observed);
   }
 };
 

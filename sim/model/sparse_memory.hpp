@@ -26,7 +26,7 @@ class SparseMemory {
     write(address, {reinterpret_cast<const char*>(&value), sizeof value});
   }
 
-  static void fields(auto& self, auto& field) { field("pages", self.pages_); }
+  static void saved(auto& self, auto& archive) { archive(self.pages_); }
 
  private:
   /// By page number. A page ends with the last byte written to it.

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "array/dma_setup.hpp"
-#include "sim/model/watchpoints.hpp"
+#include "sim/model/event_network.hpp"
 
 namespace aieutil::sim {
 namespace {
@@ -45,8 +45,8 @@ StreamEnd::StreamEnd(Surroundings around, TilePort port, std::optional<DmaChanne
     return;
   }
   descriptor_.words = feed->words;
-  if (feed->acquire) descriptor_.acquire = feed->acquire->step();
-  if (feed->release) descriptor_.release = feed->release->step();
+  descriptor_.acquire = feed->acquire;
+  descriptor_.release = feed->release;
 }
 
 void StreamEnd::restored() {

@@ -47,26 +47,11 @@ class StreamEnd {
     std::uint64_t words_moved = 0;
     std::uint64_t descriptors_finished = 0;
 
-    static void fields(auto& self, auto& field) {
-      field("activity", self.activity);
-      field("queue", self.queue);
-      field("queue_overflowed", self.queue_overflowed);
-      field("task", self.task);
-      field("repeats_left", self.repeats_left);
-      field("tasks_begun", self.tasks_begun);
-      field("descriptor", self.descriptor);
-      field("loaded", self.loaded);
-      field("words_left", self.words_left);
-      field("ready_at", self.ready_at);
-      field("pace_fraction", self.pace_fraction);
-      field("header_due", self.header_due);
-      field("header_leads", self.header_leads);
-      field("packet", self.packet);
-      field("last_sender", self.last_sender);
-      field("tokens", self.tokens);
-      field("tokens_taken", self.tokens_taken);
-      field("words_moved", self.words_moved);
-      field("descriptors_finished", self.descriptors_finished);
+    static void saved(auto& self, auto& archive) {
+      archive(self.activity, self.queue, self.queue_overflowed, self.task, self.repeats_left, self.tasks_begun,
+              self.descriptor, self.loaded, self.words_left, self.ready_at, self.pace_fraction, self.header_due,
+              self.header_leads, self.packet, self.last_sender, self.tokens, self.tokens_taken, self.words_moved,
+              self.descriptors_finished);
     }
   };
 
@@ -149,7 +134,7 @@ class StreamEnd {
 
   /// After its fields were read.
   void restored();
-  static void fields(auto& self, auto& field) { field("state", self.state_); }
+  static void saved(auto& self, auto& archive) { archive(self.state_); }
 
  private:
   struct Signs {

@@ -5,12 +5,8 @@
 namespace aieutil::sim {
 
 std::vector<Tile> TileArray::running_tiles() const {
-  std::vector<Tile> tiles;
-  for (unsigned column = 0; column < geometry().columns; ++column) {
-    for (unsigned row = 0; row < geometry().rows && has_clock(tile_at(column, row)); ++row) {
-      tiles.push_back(tile_at(column, row));
-    }
-  }
+  std::vector<Tile> tiles = geometry().tiles();
+  std::erase_if(tiles, [this](Tile tile) { return !has_clock(tile); });
   return tiles;
 }
 

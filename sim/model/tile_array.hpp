@@ -64,12 +64,9 @@ class TileArray {
     return (std::uint64_t{index_of(tile)} << 32) + offset.value;
   }
 
-  static void fields(auto& self, auto& field) {
-    for (auto& registers : self.registers_) field("registers", registers);
-    field("tile_memory", self.tile_memory);
-    field("host_memory", self.host_memory);
-    field("now", self.now);
-    field("remarks", self.remarks);
+  static void saved(auto& self, auto& archive) {
+    for (auto& registers : self.registers_) archive(registers);
+    archive(self.tile_memory, self.host_memory, self.now, self.remarks);
   }
 
   SparseMemory tile_memory;

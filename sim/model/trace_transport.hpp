@@ -33,9 +33,9 @@ class TraceTransport {
 
   /// After its fields were read; throws if they make no sense.
   void restored() const;
-  static void fields(auto& self, auto& field) {
-    for (auto& outlet : self.outlets_) field("outlet", outlet);
-    for (auto& mover : self.movers_) field("mover", mover);
+  static void saved(auto& self, auto& archive) {
+    for (auto& outlet : self.outlets_) archive(outlet);
+    for (auto& mover : self.movers_) archive(mover);
   }
 
  private:
@@ -60,11 +60,7 @@ class TraceTransport {
     [[nodiscard]] bool is_open() const {
       return mover != nullptr ? mover->is_open() : channel != nullptr && channel->is_open();
     }
-    static void fields(auto& self, auto& field) {
-      field("last_served", self.last_served);
-      field("busy_until", self.busy_until);
-      field("rest", self.rest);
-    }
+    static void saved(auto& self, auto& archive) { archive(self.last_served, self.busy_until, self.rest); }
   };
 
   [[nodiscard]] const Route& route_of(UnitIndex unit);

@@ -1,4 +1,4 @@
-#include "sim/model/watchpoints.hpp"
+#include "sim/model/event_network.hpp"
 
 namespace aieutil::sim {
 

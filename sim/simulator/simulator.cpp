@@ -5,7 +5,6 @@
 #include "sim/compiler/compiler.hpp"
 #include "sim/model/machine.hpp"
 #include "sim/simulator/protected_registers.hpp"
-#include "sim/simulator/reservations.hpp"
 
 namespace aieutil::sim {
 namespace {
@@ -61,10 +60,8 @@ std::unique_ptr<Simulator> Simulator::load(const SharedSource& workload) {
 
 std::unique_ptr<Simulator> Simulator::of(std::unique_ptr<Machine> machine, WorkloadSummary summary) {
   std::unique_ptr<Simulator> simulator(new Simulator);
-  const Geometry& geometry = machine->image().geometry;
   simulator->summary_ = std::move(summary);
-  simulator->summary_.board = find_board(geometry)->name;
-  simulator->reservations_ = std::make_unique<Reservations>(geometry);
+  simulator->summary_.board = find_board(machine->image().geometry)->name;
   simulator->machine_ = std::move(machine);
   simulator->loaded_at_ = host_wall_time();
   return simulator;
@@ -78,11 +75,9 @@ std::unique_ptr<Simulator> Simulator::restore(std::string_view bytes) {
 
 std::string Simulator::save() const {
   StateWriter writer;
-  writer.put(state_version);
-  writer.put(summary_);
-  writer.put(loaded_at_);
+  writer(state_version, summary_, loaded_at_);
   machine_->save(writer);
-  writer.put(*reservations_);
+  writer.put(reservations_);
   return writer.take();
 }
 
@@ -94,8 +89,7 @@ void Simulator::adopt(std::string_view bytes) {
   auto summary = reader.get<WorkloadSummary>();
   const auto loaded_at = reader.get<Nanoseconds>();
   std::unique_ptr<Machine> machine = Machine::restore(reader);
-  auto reservations = std::make_unique<Reservations>(machine->image().geometry);
-  reader.get(*reservations);
+  auto reservations = reader.get<Reservations>();
   require_intact(reader.at_end() && loaded_at.value >= 0);
 
   summary_ = std::move(summary);
@@ -214,8 +208,6 @@ std::uint32_t Simulator::read(Tile tile, Offset offset) {
   return machine_->read(tile, offset);
 }
 
-void Simulator::write(Tile tile, Offset offset, std::uint32_t value) { mask_write(tile, offset, UINT32_MAX, value); }
-
 void Simulator::mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) {
   require_access(tile, offset);
   if (is_protected(machine_->image().geometry, tile, offset)) {
@@ -279,19 +271,20 @@ void Simulator::wait(Nanoseconds duration) {
 std::optional<Resource> Simulator::reserve(Unit unit, ResourceKind kind) {
   require_step();
   ++revision_;
-  return reservations_->reserve(unit, kind);
+  return reservations_.reserve(machine_->image().geometry, unit, kind);
 }
 
 std::optional<std::uint8_t> Simulator::reserve_broadcast(std::span<const Unit> units) {
   require_step();
   ++revision_;
-  return reservations_->reserve_broadcast(units);
+  return reservations_.reserve_broadcast(machine_->image().geometry, units);
 }
 
 void Simulator::free(Resource resource) {
   require_step();
   ++revision_;
-  reservations_->free(resource);
+  if (!reservations_.free(resource))
+    throw Error("{} {} of {} is not reserved", name_of(resource.kind), resource.index, to_string(resource.unit));
 }
 
 BufferId Simulator::create_buffer(std::uint64_t bytes) {

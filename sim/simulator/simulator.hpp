@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "driver/device.hpp"
+#include "driver/reservations.hpp"
 #include "sim/model/run_state.hpp"
 
 namespace aieutil::sim {
@@ -27,10 +28,7 @@ struct KeptFile {
   std::string name;
   std::string bytes;
 
-  static void fields(auto& self, auto& field) {
-    field("name", self.name);
-    field("bytes", self.bytes);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.name, self.bytes); }
 };
 
 /// Where a compiled design's instruction stream stands.
@@ -53,14 +51,8 @@ struct WorkloadSummary {
   /// Of a compiled design, so that later commands know its names.
   std::vector<KeptFile> files;
 
-  static void fields(auto& self, auto& field) {
-    field("board", self.board);
-    field("graph", self.graph);
-    field("iterations", self.iterations);
-    field("kernels", self.kernels);
-    field("buffers", self.buffers);
-    field("ports", self.ports);
-    field("files", self.files);
+  static void saved(auto& self, auto& archive) {
+    archive(self.board, self.graph, self.iterations, self.kernels, self.buffers, self.ports, self.files);
   }
 };
 
@@ -105,7 +97,6 @@ class Simulator final : public Device {
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
   [[nodiscard]] std::uint32_t read(Tile tile, Offset offset) override;
-  void write(Tile tile, Offset offset, std::uint32_t value) override;
   void mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) override;
 
   [[nodiscard]] DeviceInfo info() override;
@@ -129,7 +120,6 @@ class Simulator final : public Device {
   [[nodiscard]] MoverAccess* movers() override;
 
  private:
-  class Reservations;
   class Movers;
 
   Simulator();
@@ -144,7 +134,7 @@ class Simulator final : public Device {
   /// The host's wall time at the load.
   Nanoseconds loaded_at_;
   std::unique_ptr<Machine> machine_;
-  std::unique_ptr<Reservations> reservations_;
+  Reservations reservations_;
   std::shared_ptr<Movers> movers_;
 
   std::uint64_t revision_ = 0;

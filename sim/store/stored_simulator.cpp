@@ -32,10 +32,7 @@ struct Body {
   std::optional<std::string> ledger;
   std::string simulator;
 
-  static void fields(auto& self, auto& field) {
-    field("ledger", self.ledger);
-    field("simulator", self.simulator);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.ledger, self.simulator); }
 };
 
 /// Gives the new file's header. The caller holds the lock.

@@ -36,13 +36,8 @@ class FrameEncoder {
   PacketWriter writer;
 
   [[nodiscard]] bool is_sound() const;
-  static void fields(auto& self, auto& field) {
-    field("writer", self.writer);
-    field("mode", self.mode_);
-    field("last_slots", self.last_slots_);
-    field("last_detail", self.last_detail_);
-    field("repeats", self.repeats_);
-    field("idle", self.idle_);
+  static void saved(auto& self, auto& archive) {
+    archive(self.writer, self.mode_, self.last_slots_, self.last_detail_, self.repeats_, self.idle_);
   }
 
  private:

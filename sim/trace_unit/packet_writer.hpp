@@ -27,12 +27,8 @@ class PacketWriter {
   std::vector<TracePayload> finished;
 
   [[nodiscard]] bool is_sound() const { return used_bits_ < 32 && words_ < open_.size(); }
-  static void fields(auto& self, auto& field) {
-    field("finished", self.finished);
-    field("open", self.open_);
-    field("words", self.words_);
-    field("used_bits", self.used_bits_);
-    field("filler", self.filler_);
+  static void saved(auto& self, auto& archive) {
+    archive(self.finished, self.open_, self.words_, self.used_bits_, self.filler_);
   }
 
  private:

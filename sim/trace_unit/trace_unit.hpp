@@ -31,11 +31,7 @@ class TraceUnit {
   [[nodiscard]] TracePayload take_packet();
 
   [[nodiscard]] bool is_sound() const { return encoder_.is_sound(); }
-  static void fields(auto& self, auto& field) {
-    field("encoder", self.encoder_);
-    field("running", self.running_);
-    field("overrun", self.overrun_);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.encoder_, self.running_, self.overrun_); }
 
  private:
   /// Silicon gives up two or three words before a packet's end, and pads them.

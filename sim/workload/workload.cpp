@@ -68,6 +68,14 @@ const Board& read_board(const JsonField& field) {
   return *board;
 }
 
+template <typename Value>
+std::vector<std::string> keys_of(const std::map<std::string, Value>& named) {
+  std::vector<std::string> names;
+  names.reserve(named.size());
+  for (const auto& entry : named) names.push_back(entry.first);
+  return names;
+}
+
 std::string rows_of(const Geometry& geometry, TileKind kind) {
   const unsigned first = kind == TileKind::memory ? 1U : geometry.memory_rows + 1U;
   const unsigned last = kind == TileKind::memory ? geometry.memory_rows : geometry.rows - 1U;
@@ -128,9 +136,7 @@ class WorkloadReader {
   [[nodiscard]] Node look_up(const JsonField& field) const {
     const std::string& name = field.as_string();
     if (const auto found = nodes_.find(name); found != nodes_.end()) return found->second;
-    std::vector<std::string> names;
-    names.reserve(nodes_.size());
-    for (const auto& node : nodes_) names.push_back(node.first);
+    const std::vector<std::string> names = keys_of(nodes_);
     field.fail(fmt::format("no port, buffer or kernel is named {}{}", quote(name),
                            names.empty() ? "" : "; " + suggest(name, names)));
   }
@@ -281,9 +287,7 @@ class WorkloadReader {
   [[nodiscard]] Edge& look_up_edge(const JsonField& field) {
     const std::string& name = field.as_string();
     if (const auto found = named_edges_.find(name); found != named_edges_.end()) return workload_.edges[found->second];
-    std::vector<std::string> names;
-    names.reserve(named_edges_.size());
-    for (const auto& edge : named_edges_) names.push_back(edge.first);
+    const std::vector<std::string> names = keys_of(named_edges_);
     field.fail(fmt::format("no edge is named {}; {}", quote(name),
                            names.empty() ? "give the kernel's edges a 'name'" : suggest(name, names)));
   }

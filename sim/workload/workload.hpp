@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "arch/geometry.hpp"
+#include "arch/stream_switch.hpp"
 #include "base/json_field.hpp"
 #include "base/source.hpp"
 #include "sim/model/fault.hpp"
@@ -14,9 +14,6 @@
 namespace aieutil::sim {
 
 constexpr std::uint64_t workload_limit = 4 << 20;
-
-enum class PortType : std::uint8_t { plio, gmio };
-constexpr auto enum_names(PortType /*tag*/) { return std::to_array<std::string_view>({"plio", "gmio"}); }
 
 enum class Via : std::uint8_t { dma, shared, stream, cascade };
 constexpr auto enum_names(Via /*tag*/) {

@@ -5,11 +5,9 @@
 
 #include "base/text.hpp"
 #include "base/text_source.hpp"
-#include "base/units.hpp"
 #include "formats/capture/capture_reader.hpp"
 #include "formats/capture/manifest.hpp"
 #include "formats/design/design_file.hpp"
-#include "formats/design/placement.hpp"
 #include "formats/design/readers.hpp"
 #include "formats/errors/saved_log.hpp"
 #include "formats/spans/trace_file.hpp"
@@ -46,10 +44,7 @@ bool is_parsed_trace(const Source& source) {
 
 [[noreturn]] void refuse_unrecognised(const Source& source) {
   if (source.size() == 0) throw Error("{} is empty", source.name());
-  if (source.size() > pipe_limit) {
-    throw Error("{}: {} is over the limit of {} for a trace or a log; check that this is the right file, or split it",
-                source.name(), format_bytes(source.size()), format_bytes(pipe_limit));
-  }
+  source.require_at_most(pipe_limit, "a trace or a log", "check that this is the right file, or split it");
   refuse_unmarked_utf16(source);
   if (looks_like_design(source))
     throw Error("{} is a design, which holds no readings; give it with --design", source.name());
@@ -177,7 +172,7 @@ void add_design(const std::vector<SharedSource>& files, Capture& capture) {
   Design& design = context.design.emplace(context.design ? read_design(files, *context.design)
                                                          : read_design(files, std::nullopt, context.geometry));
   if (!design.array_is_guessed) context.geometry = design.geometry;
-  if (capture.trace) design::place_by_trace(design, *capture.trace);
+  if (capture.trace) place_by_trace(design, *capture.trace);
   const auto is_unproven = [](const CoreDesign& core) { return core.program && !core.program->is_proven; };
   if (std::ranges::any_of(design.cores, is_unproven)) {
     capture.notes.emplace_back(

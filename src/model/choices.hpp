@@ -1,6 +1,6 @@
 #pragma once
 
-// What settings choose between, and plans repeat.
+// The values that both xrt.ini's settings and a plan hold.
 
 #include <array>
 #include <cstdint>

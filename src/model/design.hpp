@@ -16,9 +16,6 @@
 
 namespace aieutil {
 
-enum class PortType : std::uint8_t { plio, gmio };
-constexpr auto enum_names(PortType /*tag*/) { return std::to_array<std::string_view>({"plio", "gmio"}); }
-
 /// Where the runtime writes the number of iterations that a core is to run.
 struct IterationWord {
   Tile core;

@@ -1,7 +1,5 @@
 #include "model/event_list.hpp"
 
-#include <algorithm>
-
 #include "arch/event_meaning.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"

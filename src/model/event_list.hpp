@@ -20,7 +20,7 @@
 
 namespace aieutil::plan {
 
-/// What an event still takes from the selector and the design.
+/// What the selector and the design must still supply before an event can be counted.
 enum class Needs : std::uint8_t {
   nothing,
   /// A PORT_ event without a qualifier.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "boards/readiness.hpp"
 #include "driver/device_facts.hpp"

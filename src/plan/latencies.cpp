@@ -1,7 +1,4 @@
-#include "plan/latencies.hpp"
-
 #include <fmt/core.h>
-
 #include <map>
 #include <tuple>
 

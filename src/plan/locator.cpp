@@ -145,11 +145,8 @@ Found Locator::in_box(TileRange box, TileKind kind, bool by_number) const {
 
 Found Locator::every_tile(TileRange box, TileKind kind) const {
   Found found{.assumed = true};
-  for (unsigned column = 0; column < design_.partition.width; ++column) {
-    for (unsigned row = 0; row < design_.geometry.rows; ++row) {
-      const Tile tile = tile_at(design_.partition.first.value + column, row);
-      if (box.contains(tile) && design_.geometry.kind_of(tile) == kind) found.tiles.push_back(tile);
-    }
+  for (const Tile tile : design_.geometry.tiles(design_.partition)) {
+    if (box.contains(tile) && design_.geometry.kind_of(tile) == kind) found.tiles.push_back(tile);
   }
   for (const DesignPort& port : possible_ports_) {
     if (kind == TileKind::interface && box.contains(port.tile)) found.ports.push_back(&port);

@@ -14,7 +14,7 @@ namespace aieutil {
 
 enum class Generations : std::uint8_t { all, first, later, with_microcontrollers };
 
-/// A named list of events, in the notation of `plan/event_list.hpp`.
+/// A named list of events, in the notation of `model/event_list.hpp`.
 struct MetricSet {
   Purpose purpose = Purpose::profile;
   /// In a trace, `core` stands for both modules of a tile.
@@ -57,5 +57,9 @@ struct MetricSet {
                                                         std::optional<Generation> generation);
 /// "core profile", "AIE tile trace".
 [[nodiscard]] std::string describe_use(Purpose purpose, Module module);
+
+/// For a set that XRT has renamed: a sentence on which releases take the old name and which the new. Nothing if
+/// it is today's name. `written` is in lower case.
+[[nodiscard]] std::optional<std::string> advice_on_releases(const MetricSet& set, std::string_view written);
 
 }  // namespace aieutil

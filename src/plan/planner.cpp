@@ -7,9 +7,7 @@
 #include <utility>
 
 #include "plan/entries.hpp"
-#include "plan/latencies.hpp"
 #include "plan/precedence.hpp"
-#include "plan/watches.hpp"
 
 namespace aieutil::plan {
 namespace {

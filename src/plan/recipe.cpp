@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "plan/ini/ini_file.hpp"
-#include "plan/set_releases.hpp"
+#include "plan/metric_sets.hpp"
 
 namespace aieutil::plan {
 namespace {

@@ -1,13 +1,11 @@
-#include "plan/watches.hpp"
-
 #include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
 #include "arch/event_meaning.hpp"
 #include "base/text.hpp"
 #include "model/event_list.hpp"
+#include "plan/entries.hpp"
 
 namespace aieutil::plan {
 namespace {

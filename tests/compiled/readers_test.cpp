@@ -53,10 +53,10 @@ TEST_CASE("a register image keeps the last write, and tells what is unwritten fr
   CHECK(image.is_unknown(tile, Offset{0x20084}));
   CHECK(image.written(tile, Offset{0}, 0x40000).size() == 4);
   CHECK(image.tiles() == std::vector{tile});
-  const std::vector<std::uint8_t> program = image.program(tile);
+  const std::vector<std::uint32_t> program = image.program(tile);
   CHECK(image.program_bytes(tile) == 0x88);
-  REQUIRE(program.size() == 0x84);
-  CHECK((program[0] == 0 && program[0x78] == 1 && program[0x7B] == 4 && program[0x80] == 0xA9));
+  REQUIRE(program.size() == 0x84 / 4);
+  CHECK((program[0] == 0 && program[0x78 / 4] == 0x04030201 && program[0x80 / 4] == 0xA9));
   image.write(tile, Offset{0x20084}, 7);
   CHECK(image.known(tile, Offset{0x20084}) == 7U);
 }

@@ -50,7 +50,7 @@ class FaultFinder {
   }
 
   void cut_routes(check::TileChannel on) {
-    SwitchMap switches(stretch_.registers, geometry_, [](Tile /*tile*/) { return true; });
+    SwitchMap switches(stretch_.registers, geometry_);
     for (const TilePort port :
          switches.path_of({on.tile, port_of(geometry_.generation, geometry_.kind_of(on.tile), on.channel)}, {}).ports) {
       const SwitchRegisters& ports = switch_of(geometry_.generation, geometry_.kind_of(port.tile));

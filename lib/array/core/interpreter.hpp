@@ -27,18 +27,11 @@ struct Effects {
   bool writes_registers = false;  ///< Over the tile's bus, so locks and DMA queues may change.
   bool unseen_code = false;  ///< It jumps through a pointer or cannot be decoded; that it takes no lock is assumed.
 
-  [[nodiscard]] bool may_block() const { return reads_stream || writes_stream || reads_cascade || writes_cascade; }
   Effects& operator|=(const Effects& other);
   friend bool operator==(const Effects&, const Effects&) = default;
-  static void fields(auto& self, auto& field) {
-    field("event0", self.event0);
-    field("event1", self.event1);
-    field("reads_stream", self.reads_stream);
-    field("writes_stream", self.writes_stream);
-    field("reads_cascade", self.reads_cascade);
-    field("writes_cascade", self.writes_cascade);
-    field("writes_registers", self.writes_registers);
-    field("unseen_code", self.unseen_code);
+  static void saved(auto& self, auto& archive) {
+    archive(self.event0, self.event1, self.reads_stream, self.writes_stream, self.reads_cascade, self.writes_cascade,
+            self.writes_registers, self.unseen_code);
   }
 };
 
@@ -69,15 +62,8 @@ struct Step {
   Obstacle obstacle = Obstacle::none;
 
   friend bool operator==(const Step&, const Step&) = default;
-  static void fields(auto& self, auto& field) {
-    field("kind", self.kind);
-    field("pc", self.pc);
-    field("bundles", self.bundles);
-    field("lock", self.lock);
-    field("value", self.value);
-    field("callee", self.callee);
-    field("effects", self.effects);
-    field("obstacle", self.obstacle);
+  static void saved(auto& self, auto& archive) {
+    archive(self.kind, self.pc, self.bundles, self.lock, self.value, self.callee, self.effects, self.obstacle);
   }
 };
 

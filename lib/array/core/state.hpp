@@ -24,10 +24,7 @@ struct Value {
   std::uint32_t slope = 0;  ///< What each further period adds.
 
   friend bool operator==(const Value&, const Value&) = default;
-  static void fields(auto& self, auto& field) {
-    field("bits", self.bits);
-    field("known", self.known);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.bits, self.known); }
 };
 
 /// A result that is still in the pipeline.
@@ -39,12 +36,7 @@ struct Pending {
   Value value;               ///< For a store, its address.
 
   friend bool operator==(const Pending&, const Pending&) = default;
-  static void fields(auto& self, auto& field) {
-    field("kind", self.kind);
-    field("bundles", self.bundles);
-    field("register", self.reg);
-    field("value", self.value);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.kind, self.bundles, self.reg, self.value); }
 };
 
 /// A word of data memory that has changed since the configuration.
@@ -56,12 +48,7 @@ struct Word {
   std::uint32_t slope = 0;  ///< As in `Value`.
 
   friend bool operator==(const Word&, const Word&) = default;
-  static void fields(auto& self, auto& field) {
-    field("offset", self.offset);
-    field("known_bytes", self.known_bytes);
-    field("from_outside", self.from_outside);
-    field("bits", self.bits);
-  }
+  static void saved(auto& self, auto& archive) { archive(self.offset, self.known_bytes, self.from_outside, self.bits); }
 };
 
 /// As constructed, a core that has just left reset.
@@ -76,15 +63,8 @@ struct State {
   std::vector<Word> memory;  ///< By offset.
 
   friend bool operator==(const State&, const State&) = default;
-  static void fields(auto& self, auto& field) {
-    field("pc", self.pc);
-    field("delay_slots", self.delay_slots);
-    field("target", self.target);
-    field("calling", self.calling);
-    field("done", self.done);
-    field("registers", self.registers);
-    field("pending", self.pending);
-    field("memory", self.memory);
+  static void saved(auto& self, auto& archive) {
+    archive(self.pc, self.delay_slots, self.target, self.calling, self.done, self.registers, self.pending, self.memory);
   }
 };
 

@@ -108,10 +108,6 @@ AieRC aieutil_read_timer(XAie_DevInst* DevInst, XAie_LocType Loc, XAie_ModuleTyp
 
 AieRC XAie_SyncTimer(XAie_DevInst* DevInst, u8 BcastChannelId) {
   return with_driver(DevInst, [&](Driver& driver) {
-    std::vector<Tile> tiles;
-    for (unsigned column = 0; column < driver.geometry().columns; ++column) {
-      for (unsigned row = 0; row < driver.geometry().rows; ++row) tiles.push_back(tile_at(column, row));
-    }
-    driver.synchronise_timers(tiles, BcastChannelId, BcastChannelId + 1U);
+    driver.synchronise_timers(driver.geometry().tiles(), BcastChannelId, BcastChannelId + 1U);
   });
 }

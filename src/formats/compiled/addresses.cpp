@@ -14,19 +14,6 @@ constexpr std::uint64_t versal_array_base = std::uint64_t{0x200} << 32;
 
 bool is_in_versal_array(const AddressedWrite& write) { return write.address >> 32 == versal_array_base >> 32; }
 
-struct SplitAddress {
-  std::uint64_t column;
-  unsigned row;
-  std::uint32_t offset;
-};
-
-SplitAddress split_address(const Geometry& geometry, std::uint64_t address) {
-  const auto low = static_cast<std::uint32_t>(address);
-  return {.column = address >> geometry.column_shift(),
-          .row = bits(geometry.row_shift(), geometry.column_shift() - geometry.row_shift()).get(low),
-          .offset = bits(0, geometry.row_shift()).get(low)};
-}
-
 /// How far the writes reach, read with the shifts of every generation after the first.
 struct Reach {
   bool is_versal = false;
@@ -48,7 +35,8 @@ Reach reach_of(std::span<const AddressedWrites> parts) {
   for (const AddressedWrites& part : parts) {
     for (const AddressedWrite& write : part.writes) {
       if (reach.is_versal && !is_in_versal_array(write)) continue;
-      const auto [column, row, offset] = split_address(later, write.address & UINT32_MAX);
+      const auto [column, row, place] = later.split_address(write.address & UINT32_MAX);
+      const std::uint32_t offset = place.value;
       reach.columns = std::max(reach.columns, static_cast<unsigned>(column) + 1);
       reach.rows = std::max(reach.rows, row + 1);
       reach.is_first_generation = reach.is_first_generation || (row % 8 == 0 && offset >> 12 == 0x7F);
@@ -63,16 +51,16 @@ Reach reach_of(std::span<const AddressedWrites> parts) {
 }  // namespace
 
 std::optional<RegisterPlace> place_of(const Geometry& geometry, std::uint64_t address, std::uint64_t words) {
-  const auto [column, row, offset] = split_address(geometry, address);
+  const auto [column, row, offset] = geometry.split_address(address);
   if (column >= geometry.columns || row >= geometry.rows ||
-      offset + 4 * words > std::uint64_t{1} << geometry.row_shift()) {
+      offset.value + 4 * words > std::uint64_t{1} << geometry.row_shift()) {
     return std::nullopt;
   }
-  return RegisterPlace{.tile = tile_at(static_cast<unsigned>(column), row), .offset = Offset{offset}};
+  return RegisterPlace{.tile = tile_at(static_cast<unsigned>(column), row), .offset = offset};
 }
 
 std::string outside_array(const Geometry& geometry, std::uint64_t address) {
-  const auto [column, row, offset] = split_address(geometry, address);
+  const auto [column, row, offset] = geometry.split_address(address);
   if (place_of(geometry, address, 0)) {
     return fmt::format("the block at address {:#x} runs past the end of tile ({},{})", address, column, row);
   }

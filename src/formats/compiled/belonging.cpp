@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <set>
 
 #include "array/dma_setup.hpp"
 #include "array/switch_map.hpp"
@@ -16,7 +15,7 @@ std::optional<std::string> foreign_instruction(const CompiledDesign& design, con
   // Which of several alternatives a stream is for, only the application knows.
   if (configuration == nullptr || design.configurations.size() > 1) return std::nullopt;
   RegisterImage image(*configuration);
-  SwitchMap switches(image, design.geometry, [](Tile /*tile*/) { return true; });
+  SwitchMap switches(image, design.geometry);
   const auto is_routed = [&](Tile tile, DmaChannel channel) {
     return tile.row.value != 0 ||
            switches.is_enabled({tile, port_of(design.geometry.generation, TileKind::interface, channel)});

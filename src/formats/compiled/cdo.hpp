@@ -54,4 +54,10 @@ void read_regrouped_cdo(const FileBytes& cdo, std::uint32_t command_bytes, WordA
 /// Throws `Error` unless the last word is the complement of the sum of the others.
 void verify_checksum(const FileBytes& header, std::string_view what);
 
+/// A PDI is a boot image. It holds images, they hold partitions, and the AI Engine's partitions are CDOs.
+[[nodiscard]] bool is_pdi(const FileWindow& file);
+
+/// The writes of its images for the AI Engine. The programmable logic's images are not read.
+[[nodiscard]] std::vector<AddressedWrite> read_pdi(const FileWindow& pdi, WordAllowance& allowance);
+
 }  // namespace aieutil::compiled

@@ -6,12 +6,11 @@
 
 #include "array/register_image.hpp"
 #include "base/error.hpp"
-#include "base/text.hpp"
 #include "formats/compiled/addresses.hpp"
+#include "formats/compiled/cdo.hpp"
 #include "formats/compiled/control_elf.hpp"
 #include "formats/compiled/elf.hpp"
 #include "formats/compiled/instructions.hpp"
-#include "formats/compiled/pdi.hpp"
 #include "formats/design/design_file.hpp"
 #include "formats/design/xclbin.hpp"
 

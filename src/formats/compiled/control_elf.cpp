@@ -5,8 +5,8 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/compiled/cdo.hpp"
 #include "formats/compiled/elf.hpp"
-#include "formats/compiled/pdi.hpp"
 
 namespace aieutil::compiled {
 namespace {

@@ -8,7 +8,6 @@
 #include <memory>
 
 #include "array/register_image.hpp"
-#include "formats/compiled/line_table.hpp"
 #include "model/activity.hpp"
 
 namespace aieutil::compiled {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/compiled/elf.hpp"
+#include "model/core_program.hpp"
 #include "model/design.hpp"
 
 namespace aieutil::compiled {
@@ -21,5 +22,9 @@ namespace aieutil::compiled {
 
 /// A C++ symbol as its source spells it, without result and parameters: "fir<16>". Any other is left as it is.
 [[nodiscard]] std::string plain_name(std::string_view symbol);
+
+/// Fills in `lines` and `files` from the file's DWARF line table, of version 2 to 5, if it has one. Where a bundle
+/// holds operations of several lines, one of the user's own files is preferred to the compiler's headers.
+void read_line_table(const Elf& elf, CoreProgram& program);
 
 }  // namespace aieutil::compiled

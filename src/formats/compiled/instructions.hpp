@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "array/compiled_design.hpp"
 #include "formats/compiled/file_bytes.hpp"

@@ -1,13 +1,11 @@
 // DWARF's .debug_line: for each unit a header with the names of its files, then a program whose steps emit the rows.
 
-#include "formats/compiled/line_table.hpp"
-
 #include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
 #include "array/register_image.hpp"
+#include "formats/compiled/core_file.hpp"
 
 namespace aieutil::compiled {
 namespace {

@@ -1,10 +1,8 @@
-#include "formats/compiled/pdi.hpp"
-
 #include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/units.hpp"
+#include "formats/compiled/cdo.hpp"
 
 namespace aieutil::compiled {
 namespace {

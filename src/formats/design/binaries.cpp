@@ -1,13 +1,9 @@
 // What a design's compiled files add to it. They are read together, since each alone says too little.
 
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "formats/compiled/belonging.hpp"
 #include "formats/compiled/compiled_files.hpp"
-#include "formats/design/metadata.hpp"
 #include "formats/design/readers.hpp"
-#include "formats/design/trace_units.hpp"
 #include "formats/design/xclbin.hpp"
 
 namespace aieutil::design {

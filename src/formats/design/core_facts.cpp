@@ -1,5 +1,3 @@
-#include "formats/design/core_facts.hpp"
-
 #include <algorithm>
 
 #include "base/error.hpp"
@@ -7,6 +5,7 @@
 #include "formats/compiled/belonging.hpp"
 #include "formats/compiled/core_file.hpp"
 #include "formats/design/core_links.hpp"
+#include "formats/design/readers.hpp"
 
 namespace aieutil::design {
 namespace {
@@ -71,7 +70,7 @@ class CoreFacts {
     }
     for (const Tile tile : image_.tiles()) {
       if (design_.geometry.kind_of(tile) != TileKind::core) continue;
-      std::vector<std::uint32_t> code = code_in(image_, tile);
+      std::vector<std::uint32_t> code = image_.program(tile);
       if (code.empty()) continue;
       programmed_.push_back(tile);
       core_on(tile).code = std::move(code);

@@ -56,11 +56,7 @@ CoreLink LinkFinder::link_of_channel(Tile core, Tile owner, const Channel& chann
       names, [&](const BufferName& each) { return each.tile == owner && channel.addresses.contains(each.address); });
   if (named != names.end()) link.name = fifo_name(named->name, "_buff_");
 
-  struct {
-    const RegisterImage& image;
-    [[nodiscard]] std::uint32_t read(Tile tile, Offset offset) const { return image.value(tile, offset); }
-  } registers{image_};
-  SwitchMap switches(registers, geometry_, [](Tile /*tile*/) { return true; });
+  SwitchMap switches(image_, geometry_);
   const TilePort port{owner, dma_port(channel.channel)};
   std::set<Tile> peers;
   for (const RouteEnd& end : fills ? switches.upstream(port) : switches.downstream(port)) {

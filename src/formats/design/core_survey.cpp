@@ -97,13 +97,6 @@ class Surveyor {
 
 }  // namespace
 
-std::vector<std::uint32_t> code_in(const RegisterImage& image, Tile core) {
-  const std::vector<std::uint8_t> bytes = image.program(core);
-  std::vector<std::uint32_t> words((bytes.size() + 3) / 4);
-  for (std::size_t at = 0; at < bytes.size(); ++at) words[at / 4] |= std::uint32_t{bytes[at]} << (8 * (at % 4));
-  return words;
-}
-
 scalar::Interpreter interpreter_of(const RegisterImage& image, const Geometry& geometry, Tile core) {
   scalar::DataMemory memory;
   for (const Offset offset : image.written(core, Offset{0}, geometry.data_memory_bytes(TileKind::core))) {
@@ -114,7 +107,7 @@ scalar::Interpreter interpreter_of(const RegisterImage& image, const Geometry& g
     if (stored)
       memory.buffers.push_back({static_cast<std::uint32_t>(stored->value.byte_address), 4 * stored->value.words});
   }
-  return {geometry.generation, code_in(image, core), std::move(memory)};
+  return {geometry.generation, image.program(core), std::move(memory)};
 }
 
 std::optional<CoreSurvey> survey_core(const scalar::Interpreter& core, const std::set<std::uint8_t>& expected) {

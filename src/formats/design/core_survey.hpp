@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <set>
-#include <span>
 #include <vector>
 
 #include "array/core/interpreter.hpp"
@@ -30,9 +28,6 @@ struct CoreSurvey {
 
 /// For the program and the data that `image` holds for a core. Needs `scalar::can_interpret`.
 [[nodiscard]] scalar::Interpreter interpreter_of(const RegisterImage& image, const Geometry& geometry, Tile core);
-
-/// A core's program memory; empty if it has none.
-[[nodiscard]] std::vector<std::uint32_t> code_in(const RegisterImage& image, Tile core);
 
 /// Follows the code until it ends or is seen to go round in circles. Nothing if its path depends on data, since the
 /// lists might then lack something. `expected` are locks that it probably takes, and is given more time to reach.

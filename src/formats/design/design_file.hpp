@@ -34,4 +34,9 @@ constexpr std::size_t design_name_limit = 8192;
 [[nodiscard]] Design parse_design_metadata(std::string_view json, std::string source,
                                            std::optional<Partition> placed = {}, std::optional<Geometry> board = {});
 
+/// Moves a design whose place is not known to where most of its trace units lie on units that sent packets. Packet ids
+/// decide between equals.
+/// Throws `Error` if there are packets, but at no place from any of its units.
+void place_by_trace(Design& design, const TraceRecording& recording);
+
 }  // namespace aieutil

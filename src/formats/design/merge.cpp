@@ -1,11 +1,8 @@
-#include "formats/design/merge.hpp"
-
-#include <algorithm>
 #include <set>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "formats/design/mlir_layout.hpp"
+#include "formats/design/readers.hpp"
 
 namespace aieutil::design {
 namespace {

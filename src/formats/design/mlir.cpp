@@ -6,9 +6,7 @@
 #include "base/text.hpp"
 #include "base/text_source.hpp"
 #include "formats/design/mlir_cores.hpp"
-#include "formats/design/mlir_layout.hpp"
 #include "formats/design/readers.hpp"
-#include "formats/design/trace_units.hpp"
 
 namespace aieutil::design {
 namespace {
@@ -186,9 +184,8 @@ class MlirReader {
   }
 
   void write(std::uint32_t address, std::uint32_t value, std::uint32_t mask = UINT32_MAX) {
-    const unsigned row_shift = array().row_shift();
-    const auto tile = design_tile(address >> array().column_shift(), (address >> row_shift) % Geometry::most_rows);
-    if (tile) write(*tile, Offset{bits(0, row_shift).get(address)}, value, mask);
+    const auto [column, row, offset] = array().split_address(address);
+    if (const auto tile = design_tile(column, row)) write(*tile, offset, value, mask);
   }
 
   void take_device(const MlirOperation& operation) {

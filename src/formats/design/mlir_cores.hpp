@@ -24,6 +24,9 @@ struct MlirValues {
   [[nodiscard]] std::optional<std::uint32_t> constant(std::string_view token) const;
 };
 
+/// Adds what the operation declares, if it is a lock, a buffer, a descriptor, a flow, an object FIFO or a core.
+void take_declaration(const MlirOperation& operation, const MlirValues& values, DeclaredLayout& layout);
+
 /// Follows one core's calls through its loops, whether those are still `scf.for` or have become branches.
 class CallReader {
  public:

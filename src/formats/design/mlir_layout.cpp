@@ -1,5 +1,3 @@
-#include "formats/design/mlir_layout.hpp"
-
 #include <algorithm>
 #include <map>
 
@@ -7,6 +5,8 @@
 #include "array/switch_map.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/design/mlir_cores.hpp"
+#include "formats/design/readers.hpp"
 
 namespace aieutil::design {
 namespace {
@@ -117,7 +117,7 @@ class LayoutCheck {
   }
 
   std::string of_flows(const DeclaredLayout& layout) {
-    SwitchMap switches(image_, geometry_, [](Tile /*tile*/) { return true; });
+    SwitchMap switches(image_, geometry_);
     for (const DeclaredFlow& flow : layout.flows) {
       const DmaChannel sender{.direction = DmaDirection::mm2s, .number = flow.source_channel};
       const DmaChannel receiver{.direction = DmaDirection::s2mm, .number = flow.destination_channel};

@@ -5,15 +5,10 @@
 #include "base/text.hpp"
 
 namespace aieutil::design {
-namespace {
-
-const std::string* packed_text(const JsonField& field) { return field.is_text() ? &field.as_string() : nullptr; }
-
-}  // namespace
 
 std::optional<JsonField> member(const JsonField& parent, std::string_view key) {
   std::optional<JsonField> found = parent.find(key);
-  if (found && packed_text(*found) != nullptr && packed_text(*found)->empty()) return std::nullopt;
+  if (found && found->is_text() && found->as_string().empty()) return std::nullopt;
   return found;
 }
 
@@ -26,27 +21,28 @@ std::vector<JsonField> items(const JsonField& parent, std::string_view key) {
   return values;
 }
 
-std::uint8_t small_number(const JsonField& field, unsigned most) {
-  const std::string* text = packed_text(field);
-  if (text == nullptr) return static_cast<std::uint8_t>(field.as_unsigned(0, most));
-  const std::optional<std::uint64_t> number = parse_unsigned(trim(*text));
+std::uint64_t whole_number(const JsonField& field, std::uint64_t most) {
+  if (!field.is_text()) return field.as_unsigned(0, most);
+  const std::optional<std::uint64_t> number = parse_unsigned(trim(field.as_string()));
   if (!number || *number > most) field.fail_expecting(fmt::format("a whole number from 0 to {}", most));
-  return static_cast<std::uint8_t>(*number);
+  return *number;
+}
+
+std::uint8_t small_number(const JsonField& field, unsigned most) {
+  return static_cast<std::uint8_t>(whole_number(field, most));
 }
 
 double real_number(const JsonField& field) {
-  const std::string* text = packed_text(field);
-  if (text == nullptr) return field.as_real();
-  const std::optional<double> number = parse_real(trim(*text));
+  if (!field.is_text()) return field.as_real();
+  const std::optional<double> number = parse_real(trim(field.as_string()));
   if (!number) field.fail_expecting("a number");
   return *number;
 }
 
 bool truth(const JsonField& field) {
-  const std::string* text = packed_text(field);
-  if (text == nullptr) return field.as_bool();
-  if (equal_ignoring_case(*text, "true")) return true;
-  if (!equal_ignoring_case(*text, "false")) field.fail_expecting("true or false");
+  if (!field.is_text()) return field.as_bool();
+  if (equal_ignoring_case(field.as_string(), "true")) return true;
+  if (!equal_ignoring_case(field.as_string(), "false")) field.fail_expecting("true or false");
   return false;
 }
 

@@ -1,18 +1,17 @@
-#include "formats/design/placement.hpp"
-
 #include <map>
 
 #include "base/error.hpp"
+#include "formats/design/design_file.hpp"
 #include "formats/trace/packet_scanner.hpp"
 
-namespace aieutil::design {
+namespace aieutil {
 namespace {
 
 /// The packet id of each unit.
-using PacketIds = std::map<Unit, std::optional<std::uint8_t>>;
+using IdsByUnit = std::map<Unit, std::optional<std::uint8_t>>;
 
 /// True if every unit of the design is then among those seen.
-bool move_to_best_fit(Design& design, ArrayColumn lowest, const PacketIds& designed, const PacketIds& seen) {
+bool move_to_best_fit(Design& design, ArrayColumn lowest, const IdsByUnit& designed, const IdsByUnit& seen) {
   using Fit = std::pair<std::size_t, std::size_t>;  // Units found, and those among them whose packet id agrees.
   Fit best{0, 0};
   for (unsigned step = 0; step < Geometry::most_columns; ++step) {
@@ -37,7 +36,7 @@ bool move_to_best_fit(Design& design, ArrayColumn lowest, const PacketIds& desig
 }  // namespace
 
 void place_by_trace(Design& design, const TraceRecording& recording) {
-  PacketIds designed;
+  IdsByUnit designed;
   for (const TracedUnit& unit : design.trace_units) designed.emplace(unit.unit, unit.packet_id);
   for (const TraceSlice& slice : design.slices) {
     for (const TracedUnit& unit : slice.trace_units) designed.emplace(unit.unit, unit.packet_id);
@@ -46,7 +45,7 @@ void place_by_trace(Design& design, const TraceRecording& recording) {
   const ArrayColumn lowest = design.partition.first;
   // The start of each buffer nearly always shows every unit. If it does not, all of the trace is asked.
   for (const std::uint64_t words : {std::uint64_t{1} << 16, UINT64_MAX}) {
-    PacketIds seen;
+    IdsByUnit seen;
     for (const TraceBuffer& buffer : recording.buffers) {
       trace::PacketScanner scanner(buffer);
       scanner.stop_after_words(words);
@@ -61,4 +60,4 @@ void place_by_trace(Design& design, const TraceRecording& recording) {
   }
 }
 
-}  // namespace aieutil::design
+}  // namespace aieutil

@@ -1,7 +1,5 @@
 #include "formats/design/readers.hpp"
 
-#include "formats/design/metadata.hpp"
-
 namespace aieutil::design {
 
 Design empty_design(const Source& source, const Geometry& geometry, unsigned width, const Site& site) {

@@ -1,5 +1,3 @@
-#include "formats/design/trace_units.hpp"
-
 #include <algorithm>
 
 #include "arch/module_registers.hpp"

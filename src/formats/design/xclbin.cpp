@@ -4,7 +4,7 @@
 
 #include "arch/geometry.hpp"
 #include "base/error.hpp"
-#include "formats/compiled/pdi.hpp"
+#include "formats/compiled/cdo.hpp"
 
 namespace aieutil::design {
 namespace {

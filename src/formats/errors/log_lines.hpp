@@ -15,10 +15,8 @@ namespace aieutil::errors {
 /// The line without a terminal's colours, and with blanks for a web page's no-break spaces. It may be kept in `room`.
 [[nodiscard]] std::string_view plain_line(std::string_view line, std::string& room);
 
-/// Takes out the colours of dmesg and journalctl and a web page's no-break spaces. An entry that is given field by
-/// field
-/// (`journalctl -o json`, `json-pretty`, `export` or `verbose`; `dmesg --json`) becomes the line that syslog would
-/// write.
+/// Gives each line as a `plain_line`. An entry that is given field by field (`journalctl -o json`, `json-pretty`,
+/// `export` or `verbose`; `dmesg --json`) becomes the line that syslog would write.
 class LogLines {
  public:
   explicit LogLines(SharedSource source) : lines_(std::move(source)) {}

@@ -125,7 +125,6 @@ ErrorLog read_stored_log(const SharedSource& source) {
     if (end && if_plausible(record.uptime)) record.burst_length = *end - *record.uptime;
     records.push_back(record);
   };
-  const std::string name = source->name();
   auto log = from_json<ErrorLog>(read_json_by_element(source, {.key = "records", .take = take}));
   log.records = std::move(records);
   return log;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "array/core/interpreter.hpp"
-#include "base/text.hpp"
 #include "formats/lowering/scope.hpp"
 
 namespace aieutil::lowering {

@@ -60,12 +60,8 @@ class SequenceLowering {
   }
 
   [[nodiscard]] std::pair<Tile, Offset> place_of(const MlirOperation& operation, std::string_view key) const {
-    const std::uint32_t address = argument(operation, key, 0);
-    const Geometry& geometry = scope_.geometry;
-    const Offset offset{bits(0, geometry.row_shift()).get(address) & ~3U};
-    if (operation.attribute("column")) return {tile_of(operation), offset};
-    const Field row = bits(geometry.row_shift(), geometry.column_shift() - geometry.row_shift());
-    return {scope_.tile(operation, address >> geometry.column_shift(), row.get(address)), offset};
+    const auto [column, row, offset] = scope_.geometry.split_address(argument(operation, key, 0) & ~3U);
+    return {operation.attribute("column") ? tile_of(operation) : scope_.tile(operation, column, row), offset};
   }
 
   void wait_for(HostChannel on) { run_.add(compiled::TokenWait{.tile = on.tile, .channel = on.channel}); }

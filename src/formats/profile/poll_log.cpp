@@ -57,7 +57,6 @@ PollLogReader::PollLogReader(const SharedSource& source) : name_(source->name())
   }
   const std::optional<std::string_view> second = next_line();
   if (!second) fail("the log was cut short before its first reading");
-  // The line end before it makes the parser count lines as the file does.
   header_ = from_json<PollLogHeader>(parse_json(*second, name_, 2));
   disturbed_.resize(header_.setup.units.size());
 }

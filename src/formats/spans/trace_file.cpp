@@ -179,10 +179,7 @@ bool looks_like_host_trace(const Source& source) { return source.head(file_magic
 std::vector<TracePart> find_trace_parts(const Source& source) {
   if (!file_magic.starts_with(source.head(file_magic.size())))
     throw Error("{} is not a host trace: it does not begin with '{}'", source.name(), file_magic);
-  if (source.size() > trace_file_limit) {
-    throw Error("{}: {} is over the limit of {} for a host trace; lower AIEUTIL_TRACE_MAX_FILE_MB", source.name(),
-                format_bytes(source.size()), format_bytes(trace_file_limit));
-  }
+  source.require_at_most(trace_file_limit, "a host trace", "lower AIEUTIL_TRACE_MAX_FILE_MB");
   FileWindow window(source, source.size(), 4096);
   std::vector<TracePart> parts;
   for (std::uint64_t offset = 0; offset < source.size(); offset = parts.back().end) {

@@ -191,14 +191,11 @@ ArraySnapshot read_snapshot(RegisterAccess& registers, const Design& design, con
   const std::vector<Tile> named = tiles_of(design);
   ArraySnapshot snapshot{.geometry = geometry};
   TileReader reader(registers, geometry);
-  for (unsigned column = 0; column < design.partition.width; ++column) {
-    for (unsigned row = 0; row < geometry.rows; ++row) {
-      const Tile tile = tile_at(design.partition.first.value + column, row);
-      TileState state = reader.read(tile, is_gated(tile));
-      if (geometry.kind_of(tile) != TileKind::core || std::ranges::binary_search(named, tile) ||
-          is_in_use(geometry, state)) {
-        snapshot.tiles.push_back(std::move(state));
-      }
+  for (const Tile tile : geometry.tiles(design.partition)) {
+    TileState state = reader.read(tile, is_gated(tile));
+    if (geometry.kind_of(tile) != TileKind::core || std::ranges::binary_search(named, tile) ||
+        is_in_use(geometry, state)) {
+      snapshot.tiles.push_back(std::move(state));
     }
   }
   snapshot.refusal = reader.refusal();
@@ -207,11 +204,8 @@ ArraySnapshot read_snapshot(RegisterAccess& registers, const Design& design, con
 
 Routes read_routes(RegisterAccess& registers, const Design& design, const IsGated& is_gated) {
   std::set<Tile> tiles;
-  for (unsigned column = 0; column < design.partition.width; ++column) {
-    for (unsigned row = 0; row < design.geometry.rows; ++row) {
-      const Tile tile = tile_at(design.partition.first.value + column, row);
-      if (!is_gated(tile)) tiles.insert(tile);
-    }
+  for (const Tile tile : design.geometry.tiles(design.partition)) {
+    if (!is_gated(tile)) tiles.insert(tile);
   }
   SwitchMap switches(registers, design.geometry, [&](Tile tile) { return tiles.contains(tile); });
   try {

@@ -56,12 +56,9 @@ bool looks_like_core_dump(const SharedSource& source) {
   constexpr std::uint32_t master_bits = 0xC00000FF;
   CoreDump dump(source, geometry, {});
   std::uint32_t seen = 0;
-  for (unsigned column = 0; column < dump.columns().width; ++column) {
-    for (unsigned row = 0; row < geometry.rows; ++row) {
-      const Tile tile = tile_at(column, row);
-      const std::uint32_t base = switch_of(geometry.generation, geometry.kind_of(tile)).base;
-      for (unsigned port = 0; port < masters; ++port) seen |= dump.read(tile, Offset{base + 4 * port});
-    }
+  for (const Tile tile : geometry.tiles(dump.columns())) {
+    const std::uint32_t base = switch_of(geometry.generation, geometry.kind_of(tile)).base;
+    for (unsigned port = 0; port < masters; ++port) seen |= dump.read(tile, Offset{base + 4 * port});
   }
   return (seen & ~master_bits) == 0 && bit(31).is_set(seen);
 }

@@ -15,7 +15,6 @@ class CoreDump final : public RegisterAccess {
   [[nodiscard]] Partition columns() const { return columns_; }
 
   [[nodiscard]] std::uint32_t read(Tile tile, Offset offset) override;
-  void write(Tile tile, Offset offset, std::uint32_t value) override { mask_write(tile, offset, UINT32_MAX, value); }
   [[noreturn]] void mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) override;
 
  private:

@@ -145,7 +145,6 @@ class KnownRegisters final : public RegisterAccess {
     if (!image_.is_written(tile, offset)) throw Error("the file does not give them");
     return image_.value(tile, offset);
   }
-  void write(Tile tile, Offset offset, std::uint32_t value) override { mask_write(tile, offset, UINT32_MAX, value); }
   void mask_write(Tile /*tile*/, Offset /*offset*/, std::uint32_t /*mask*/, std::uint32_t /*value*/) override {
     throw Error("a saved state cannot be changed");
   }

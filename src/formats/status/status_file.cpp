@@ -7,7 +7,6 @@
 #include "base/json_field.hpp"
 #include "base/text.hpp"
 #include "base/text_source.hpp"
-#include "base/units.hpp"
 #include "formats/design/packed_json.hpp"
 #include "formats/errors/log_lines.hpp"
 
@@ -257,10 +256,7 @@ bool looks_like_status_text(const Source& source) {
 
 void scan_status(const SharedSource& source, const Take& take) {
   if (looks_like_status_json(*source)) return JsonScanner(take).scan(read_json(source, status_file_limit, status_kind));
-  if (source->size() > status_file_limit) {
-    throw Error("{}: {} is over the limit of {} for {}; cut the report out of it", source->name(),
-                format_bytes(source->size()), format_bytes(status_file_limit), status_kind);
-  }
+  source->require_at_most(status_file_limit, status_kind, "cut the report out of it");
   TextScanner scanner(take);
   LineReader lines(source);
   std::string room;

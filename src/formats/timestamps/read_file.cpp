@@ -52,10 +52,7 @@ std::optional<FileFormat> format_of(const SharedSource& source) {
 bool looks_like_stamps(const Source& source) { return format_of(SharedSource(SharedSource{}, &source)).has_value(); }
 
 StampLog read_stamps(const SharedSource& source) {
-  if (source->size() > log_limit) {
-    throw Error("{}: {} is over the limit of {} for timestamps; keep only the DumpHead and descId lines",
-                source->name(), format_bytes(source->size()), format_bytes(log_limit));
-  }
+  source->require_at_most(log_limit, "timestamps", "keep only the DumpHead and descId lines");
   const std::optional<FileFormat> format = format_of(source);
   if (!format) {
     throw Error(

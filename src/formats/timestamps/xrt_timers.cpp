@@ -4,20 +4,13 @@
 #include "base/error.hpp"
 #include "base/json_field.hpp"
 #include "base/text.hpp"
+#include "formats/design/packed_json.hpp"
 #include "formats/timestamps/formats.hpp"
 
 namespace aieutil::timestamps {
 namespace {
 
 constexpr std::uint64_t xrt_record_bytes = 12;
-
-/// XRT has written its numbers both bare and as strings.
-std::uint64_t number_in(const JsonField& field, std::uint64_t most = UINT64_MAX) {
-  if (!field.is_text()) return field.as_unsigned(0, most);
-  const std::optional<std::uint64_t> number = parse_unsigned(trim(field.as_string()));
-  if (!number || *number > most) field.fail_expecting(fmt::format("a whole number from 0 to {}", most));
-  return *number;
-}
 
 std::size_t length_in_order(std::span<const Stamp> stamps) {
   return static_cast<std::size_t>(std::ranges::is_sorted_until(stamps, {}, &Stamp::cycle) - stamps.begin());
@@ -73,8 +66,8 @@ void read_xrt_timers(const SharedSource& source, LogBuilder& log) {
   std::vector<Stamp> stamps;
   const auto take = [&](std::size_t /*list*/, const JsonField& record) {
     check_limits(log.source(), stamps.size() + 1, 0);
-    stamps.push_back({.id = static_cast<std::uint32_t>(number_in(record["id"], UINT32_MAX)),
-                      .cycle = Cycles{number_in(record["cycle"])}});
+    stamps.push_back({.id = static_cast<std::uint32_t>(design::whole_number(record["id"], UINT32_MAX)),
+                      .cycle = Cycles{design::whole_number(record["cycle"])}});
   };
   const JsonField root = read_json_by_element(source, {.key = "record_timer_ts", .take = take});
   // PropertyTree writes an empty list as an empty string.
@@ -86,7 +79,7 @@ void read_xrt_timers(const SharedSource& source, LogBuilder& log) {
   const auto header_field = [&](std::string_view key) { return header ? header->find(key) : std::nullopt; };
   const auto header_number = [&](std::string_view key) {
     const std::optional<JsonField> field = header_field(key);
-    return field ? std::optional(number_in(*field)) : std::nullopt;
+    return field ? std::optional(design::whole_number(*field)) : std::nullopt;
   };
   const std::uint64_t declared = std::max<std::uint64_t>(header_number("num_buffer_segments").value_or(1), 1);
   add_segments(stamps, declared, declared > 1 ? header_number("buffer_size") : std::nullopt, log);

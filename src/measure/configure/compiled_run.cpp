@@ -33,7 +33,7 @@ class OwnTrace {
     for (const compiled::Instruction& instruction : sequence.instructions) {
       if (const auto* write = std::get_if<compiled::RegisterWrite>(&instruction.operation)) image.apply(*write);
     }
-    for (const auto& [source, end] : SwitchMap(image, geometry_, [](Tile) { return true; }).flows()) {
+    for (const auto& [source, end] : SwitchMap(image, geometry_).flows()) {
       carries_only_trace_.try_emplace(end.at, true).first->second &= source.port.kind == PortKind::trace;
     }
     for (const compiled::Instruction& instruction : sequence.instructions) {
@@ -91,7 +91,6 @@ class OperationList final : public RegisterAccess {
   explicit OperationList(const Design& design) : design_(design) {}
 
   std::uint32_t read(Tile /*tile*/, Offset /*offset*/) override { return 0; }
-  void write(Tile tile, Offset offset, std::uint32_t value) override { mask_write(tile, offset, UINT32_MAX, value); }
   void mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) override {
     if (mask != 0) operations.emplace_back(compiled::RegisterWrite{own(tile), offset, {value & mask}, mask});
   }

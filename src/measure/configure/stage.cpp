@@ -12,13 +12,10 @@ namespace {
 Changes stage_timer_sync(const Design& design, Staging& staging, Diagnostics& diagnostics) {
   std::vector<Tile> tiles;
   std::vector<Unit> units;
-  for (unsigned column = 0; column < design.partition.width; ++column) {
-    for (unsigned row = 0; row < design.geometry.rows; ++row) {
-      const Tile tile = tile_at(design.partition.first.value + column, row);
-      if (staging.is_gated(tile)) continue;
-      tiles.push_back(tile);
-      for (const Module module : modules_of(design.geometry.kind_of(tile))) units.push_back({tile, module});
-    }
+  for (const Tile tile : design.geometry.tiles(design.partition)) {
+    if (staging.is_gated(tile)) continue;
+    tiles.push_back(tile);
+    for (const Module module : modules_of(design.geometry.kind_of(tile))) units.push_back({tile, module});
   }
   const std::optional<std::uint8_t> column_channel = staging.take_broadcast(units);
   const std::optional<std::uint8_t> row_channel = staging.take_broadcast(units);

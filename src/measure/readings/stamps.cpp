@@ -23,13 +23,9 @@ bool is_readable_core(Device& device, const Design& design, Tile tile) {
 std::vector<Tile> tiles_to_search(Device& device, const Design& design) {
   const std::vector<Tile> used = tiles_of(design);
   std::vector<Tile> tiles;
-  for (unsigned column = 0; column < design.geometry.columns; ++column) {
-    for (unsigned row = 0; row < design.geometry.rows; ++row) {
-      const Tile tile = tile_at(column, row);
-      const bool wanted =
-          used.empty() || std::ranges::any_of(used, [&](Tile core) { return within_reach(core, tile); });
-      if (wanted && is_readable_core(device, design, tile)) tiles.push_back(tile);
-    }
+  for (const Tile tile : design.geometry.tiles()) {
+    const bool wanted = used.empty() || std::ranges::any_of(used, [&](Tile core) { return within_reach(core, tile); });
+    if (wanted && is_readable_core(device, design, tile)) tiles.push_back(tile);
   }
   return tiles;
 }

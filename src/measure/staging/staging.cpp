@@ -40,8 +40,6 @@ std::uint32_t Staging::read(Tile tile, Offset offset) {
   return registers_[{tile, offset}] = value;
 }
 
-void Staging::write(Tile tile, Offset offset, std::uint32_t value) { mask_write(tile, offset, UINT32_MAX, value); }
-
 void Staging::mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) {
   if (mask == 0) return;
   const RegisterWrite write{.tile = tile, .offset = offset, .mask = mask, .value = value & mask};

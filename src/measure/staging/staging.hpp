@@ -39,7 +39,6 @@ class Staging final : public RegisterAccess {
   [[nodiscard]] bool is_gated(Tile tile);
 
   [[nodiscard]] std::uint32_t read(Tile tile, Offset offset) override;
-  void write(Tile tile, Offset offset, std::uint32_t value) override;
   void mask_write(Tile tile, Offset offset, std::uint32_t mask, std::uint32_t value) override;
   /// Something to do when the configuration is taken off, beyond putting registers back: stopping a channel, say.
   /// It is done before the writes staged so far are undone.

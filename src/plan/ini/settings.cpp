@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "plan/ini/assignments.hpp"
 #include "plan/ini/grammar.hpp"
 #include "plan/ini/ini_search.hpp"
