@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "base/lists.hpp"
 #include "formats/design/xclbin.hpp"
 #include "sim/store/stored_simulator.hpp"
 
@@ -53,11 +54,8 @@ class SimulatorBackend final : public Backend {
   [[nodiscard]] bool is_driven_by_application() const override { return false; }
   [[nodiscard]] bool has_finished() override { return stored_->simulator().state() == sim::RunState::finished; }
   std::vector<SharedSource> design_files() override {
-    std::vector<SharedSource> files;
-    for (const sim::KeptFile& file : stored_->simulator().summary().files) {
-      files.push_back(memory_source(file.name, file.bytes));
-    }
-    return files;
+    return transformed(stored_->simulator().summary().files,
+                       [](const sim::KeptFile& file) { return memory_source(file.name, file.bytes); });
   }
   std::vector<SharedSource> design_trace() override { return stored_->simulator().design_trace(); }
 

@@ -17,15 +17,15 @@ class Backend {
   [[nodiscard]] virtual boards::Readiness readiness() = 0;
   /// Keeps what was done to the device. On a board it is done already.
   virtual void commit() = 0;
-  /// Forgets the design that was met, and makes `device` and `store` those of the chosen one as it is now.
+  /// Makes `device` and `store` those of the chosen design as it is now, and forgets the one that they were of.
   virtual void turn_to(boards::DesignChoice choice) = 0;
-  /// What was chosen and, once a design has been met, what singles that one out.
+  /// The design that was chosen. Once it has been found, this names its partition or context.
   [[nodiscard]] virtual boards::DesignChoice choice() const { return {}; }
-  /// Lets others load designs again, until the next step.
+  /// Closes our descriptors of the array until its next use, so that an application can load a design.
   virtual void let_go() noexcept {}
   /// Null if no application loads designs through a driver.
   [[nodiscard]] virtual std::unique_ptr<boards::DriverCalls> application_calls() { return nullptr; }
-  /// As those of `BoardDevice`.
+  /// Has the NPU's driver dump the array when a job times out (false if it cannot), and fetches that dump.
   virtual bool keep_timeout_dumps() { return false; }
   [[nodiscard]] virtual SharedSource take_core_dump() { return nullptr; }
 

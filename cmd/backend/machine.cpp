@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "boards/discovery.hpp"
 #include "line/values.hpp"
@@ -12,10 +13,8 @@ namespace {
 constexpr std::string_view simulator_id = "sim";
 
 std::string describe_devices(const std::vector<std::string>& ids) {
-  std::vector<std::string> entries;
-  entries.reserve(ids.size());
-  for (const std::string& id : ids) entries.push_back(fmt::format("{} ({})", entries.size(), id));
-  return join(entries, ", ");
+  return join_each(ids, ", ",
+                   [index = 0](const std::string& id) mutable { return fmt::format("{} ({})", index++, id); });
 }
 
 }  // namespace
@@ -29,8 +28,7 @@ const std::vector<std::unique_ptr<boards::BoardDevice>>& Machine::found_boards()
 }
 
 std::vector<std::string> Machine::device_ids() {
-  std::vector<std::string> ids;
-  for (const auto& board : found_boards()) ids.push_back(board->id());
+  std::vector<std::string> ids = transformed(found_boards(), &boards::BoardDevice::id);
   if (!saved_ && simulator_exists()) ids.emplace_back(simulator_id);
   return ids;
 }

@@ -132,7 +132,7 @@ void ApplicationFollower::end_design() {
 }
 
 void ApplicationFollower::end_call(int error) {
-  // We took the call for harmless, and our own context has kept its load out.
+  // The call looked harmless but loads a design, and failed because we hold the array.
   if (error == EBUSY && designs_.is_measuring() && calls_->must_see_every_call()) {
     end_design();
     return call_->repeat();
@@ -199,7 +199,7 @@ void ApplicationFollower::answer_handshake() {
   handshake_->answer(designs_.is_measuring());
 }
 
-// Where calls are not paused and it does no harm to come in the middle of a load.
+// For a driver whose calls we cannot pause, and which allows the array to be read while a design is being loaded.
 void ApplicationFollower::look_for_design() {
   if (has_seen_call_ || (calls_ && !obstacle_to_preloading_)) return;
   if (backend_.is_driven_by_application()) backend_.turn_to(wanted_);

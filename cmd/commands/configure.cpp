@@ -5,6 +5,7 @@
 #include "commands/planning.hpp"
 #include "console/destination.hpp"
 #include "formats/design/design_file.hpp"
+#include "measure/configure/compiled_run.hpp"
 #include "measure/configure/install.hpp"
 #include "measure/configure/removal.hpp"
 #include "measure/profile/set_up.hpp"
@@ -148,7 +149,10 @@ void run_configure(Invocation& invocation) {
   std::string bytes;
   try {
     configuration.run();
-    if (transaction && summary.changes) bytes = configure::transaction_of(summary);
+    if (transaction && summary.changes) {
+      bytes = configure::transaction_of(*summary.changes, summary.trace ? &*summary.trace : nullptr, *summary.design,
+                                        summary.diagnostics);
+    }
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
+
 namespace aieutil::cmd {
 namespace {
 
@@ -9,10 +11,6 @@ namespace {
 constexpr Nanoseconds read_back_interval = milliseconds(50);
 /// A configuration that is wiped this soon came in the middle of the load.
 constexpr Nanoseconds time_to_load = milliseconds(1000);
-
-void add_once(std::vector<std::string>& notes, std::string text) {
-  if (std::ranges::count(notes, text) == 0) notes.push_back(std::move(text));
-}
 
 }  // namespace
 
@@ -32,9 +30,9 @@ bool DesignFollower::start(Beginning beginning) {
     backend_.let_go();
     if (beginning == Beginning::before_application) return false;
     const std::vector<Diagnostic> faults = unsaid_.sorted();
-    const auto error = std::ranges::find(faults, Severity::error, &Diagnostic::severity);
+    const Diagnostic* error = find_by(faults, Severity::error, &Diagnostic::severity);
     note_left_out("a design was not measured, because the settings do not fit it" +
-                  (error == faults.end() ? "" : ": " + error->message));
+                  (error == nullptr ? "" : ": " + error->message));
     return false;
   }
   invocation_.tell(std::exchange(unsaid_, {}));
@@ -72,7 +70,7 @@ void DesignFollower::poll() {
   if (recorder_.recording().is_in_force()) return;
   const std::string_view reason = why_wiped();
   const bool was_loading = beginning_ == Beginning::before_application || now - began_ < time_to_load;
-  was_loading&& reason != job_timed_out ? discard() : lose(reason);
+  (was_loading && reason != job_timed_out) ? discard() : lose(reason);
   start(Beginning::after_load);
 }
 

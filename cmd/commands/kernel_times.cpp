@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "line/values.hpp"
 
 namespace aieutil::cmd {
 namespace {
-
-void add_name(std::vector<std::string>& names, std::string name) {
-  if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
-}
 
 std::string core_name_of(Tile tile) { return fmt::format("core_{}_{}", tile.column.value, tile.row.value); }
 
@@ -66,13 +63,13 @@ void KernelTimes::set(std::string_view setting) {
   for (Kernel& kernel : kernels_) {
     const unsigned rank = rank_of(kernel, name);
     is_known |= rank > 0;
-    add_name(names, kernel.has_symbol ? kernel.name : fmt::format("{:#x}", kernel.callee.address));
+    add_once(names, kernel.has_symbol ? kernel.name : fmt::format("{:#x}", kernel.callee.address));
     if (rank == 0 || rank < kernel.rank) continue;
     kernel.cycles = cycles;
     kernel.rank = rank;
   }
   if (is_known) return;
-  add_name(names, core_name_of(kernels_.front().tile));
+  add_once(names, core_name_of(kernels_.front().tile));
   throw UsageError("--kernel-cycles: the design calls no kernel {}; {}", quote(name), suggest(name, names));
 }
 
@@ -125,7 +122,7 @@ std::vector<sim::KernelTime> KernelTimes::times() const {
 std::vector<std::string> KernelTimes::timed() const {
   std::vector<std::string> names;
   for (const Kernel& kernel : kernels_) {
-    if (kernel.cycles) add_name(names, fmt::format("{} {}", kernel.name, format_count(kernel.cycles->value)));
+    if (kernel.cycles) add_once(names, fmt::format("{} {}", kernel.name, format_count(kernel.cycles->value)));
   }
   return names;
 }
@@ -133,7 +130,7 @@ std::vector<std::string> KernelTimes::timed() const {
 std::vector<std::string> KernelTimes::untimed() const {
   std::vector<std::string> names;
   for (const Kernel& kernel : kernels_) {
-    if (!kernel.cycles) add_name(names, kernel.name);
+    if (!kernel.cycles) add_once(names, kernel.name);
   }
   return names;
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "backend/machine.hpp"
+#include "base/lists.hpp"
 #include "base/stop_signals.hpp"
 #include "base/text.hpp"
 #include "commands/application_follower.hpp"
@@ -143,7 +144,7 @@ class RecordCommand {
       tell_of(folder);
     }
     for (const capture::CaptureWriter::Folder& folder : writer_.folders()) {
-      if (std::ranges::count(folder.manifest.files, capture::timeout_dump_file) != 0) return tell_of_timeout(folder);
+      if (contains(folder.manifest.files, capture::timeout_dump_file)) return tell_of_timeout(folder);
     }
   }
 

@@ -1,6 +1,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "commands/commands.hpp"
 #include "commands/kernel_times.hpp"
@@ -108,10 +109,9 @@ void load_compiled_design(Invocation& invocation) {
   for (const std::string& setting : arguments.all("kernel-cycles")) times.set(setting);
   if (const std::optional<std::string> trace = arguments.value("like")) take_times_from(*trace, hints, times);
 
-  std::vector<sim::KeptFile> files;
-  files.reserve(hints.designs.size());
-  for (const SharedSource& file : hints.designs)
-    files.push_back({file->name(), file->read_all(kept_file_limit, "a design")});
+  std::vector<sim::KeptFile> files = transformed(hints.designs, [](const SharedSource& file) {
+    return sim::KeptFile{file->name(), file->read_all(kept_file_limit, "a design")};
+  });
   const std::vector<std::string> notes = notes_on(times, trial.doubts);
   const auto simulator = sim::load_design(*design.compiled, times.times(), notes, std::move(files));
   sim::StoredSimulator::replace(StateFolder(StateScope::user), *simulator);

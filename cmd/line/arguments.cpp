@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/lists.hpp"
 
 namespace aieutil::cmd {
 
@@ -28,8 +29,7 @@ NamedLine split_off_command(std::span<const std::string> words) {
   NamedLine line;
   bool value_due = false;
   for (const std::string& word : words) {
-    const std::vector<std::string> next = command_words(line.name);
-    if (!value_due && std::ranges::find(next, word) != next.end()) {
+    if (!value_due && contains(command_words(line.name), word)) {
       line.name += (line.name.empty() ? "" : " ") + word;
       continue;
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/lists.hpp"
+
 namespace aieutil::cmd {
 namespace {
 
@@ -172,10 +174,7 @@ std::vector<Flag> flags_of(const Command* command) {
   return flags;
 }
 
-const Command* find_command(std::string_view name) {
-  const auto found = std::ranges::find(commands(), name, &Command::name);
-  return found == commands().end() ? nullptr : &*found;
-}
+const Command* find_command(std::string_view name) { return find_by(commands(), name, &Command::name); }
 
 std::vector<std::string> command_words(std::string_view group) {
   const std::string prefix = group.empty() ? "" : std::string(group) + " ";
@@ -183,8 +182,7 @@ std::vector<std::string> command_words(std::string_view group) {
   for (const Command& command : commands()) {
     if (!command.name.starts_with(prefix)) continue;
     const std::string_view rest = command.name.substr(prefix.size());
-    const std::string word(rest.substr(0, rest.find(' ')));
-    if (words.empty() || words.back() != word) words.push_back(word);
+    add_once(words, std::string(rest.substr(0, rest.find(' '))));
   }
   return words;
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "line/arguments.hpp"
 
@@ -20,7 +21,7 @@ bool looks_like_flag(std::string_view word) {
 }
 
 [[noreturn]] void refuse_flag(std::string_view word, std::span<const Flag> flags, std::string_view command) {
-  if (std::ranges::find(xbutil_only_flags, word) != xbutil_only_flags.end()) {
+  if (contains(xbutil_only_flags, word)) {
     throw UsageError("{} belongs to AMD's xbutil and is not an option of aieutil", word);
   }
   std::vector<std::string> names;
@@ -40,7 +41,7 @@ bool looks_like_flag(std::string_view word) {
     throw UsageError("{} needs a command; choose one of: {}", line.name.empty() ? "aieutil" : line.name,
                      join(choices, ", "));
   }
-  if (line.name.empty() && std::ranges::find(xbutil_only_commands, *word) != xbutil_only_commands.end()) {
+  if (line.name.empty() && contains(xbutil_only_commands, *word)) {
     throw UsageError("'{}' belongs to AMD's xbutil and is not a command of aieutil", *word);
   }
   throw UsageError("unknown command {}; {}", quote(*word), suggest(*word, choices));
@@ -69,7 +70,7 @@ std::vector<std::string> values_of(const Flag& flag, const std::vector<std::stri
     if (std::ranges::count(given, "true") != std::ssize(given)) throw UsageError("--{} takes no value", flag.name);
     return {};
   }
-  if (flag.arity != Arity::at_most_one && std::ranges::count(given, "") != 0)
+  if (flag.arity != Arity::at_most_one && contains(given, ""))
     throw UsageError("--{} needs {}", flag.name, flag.value_name);
   if ((flag.arity == Arity::one || flag.arity == Arity::at_most_one) && given.size() > 1)
     throw UsageError("--{} was given {} times; give it once", flag.name, given.size());
@@ -81,9 +82,7 @@ void read_flags(const NamedLine& line, Arguments& arguments) {
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
-  std::vector<const CLI::Option*> options;
-  options.reserve(flags.size());
-  for (const Flag& flag : flags) options.push_back(declare(app, flag, all_names(flag, flags)));
+  const auto options = transformed(flags, [&](const Flag& flag) { return declare(app, flag, all_names(flag, flags)); });
   try {
     app.parse(std::vector<std::string>(line.rest.rbegin(), line.rest.rend()));
   } catch (const CLI::ParseError& error) {
@@ -113,7 +112,7 @@ void check_operands(const Command& command, std::vector<std::string>& given) {
                        command.examples.front());
     }
     if (operand.choices.empty()) continue;
-    if (std::ranges::find(operand.choices, to_lower(given[index])) == operand.choices.end()) {
+    if (!contains(operand.choices, to_lower(given[index]))) {
       throw UsageError("{} does not know {}; {}", command.name, quote(given[index]),
                        suggest(given[index], operand.choices));
     }
@@ -130,8 +129,7 @@ Arguments parse_arguments(std::span<const std::string> words) {
   if (arguments.command == nullptr && !std::ranges::all_of(line.rest, looks_like_flag)) refuse_command(line);
 
   // An unset variable in a script must not pass for a `-d` without its value.
-  if (std::ranges::count(line.rest, "") != 0)
-    throw UsageError("an argument is empty; check the variable that it came from");
+  if (contains(line.rest, "")) throw UsageError("an argument is empty; check the variable that it came from");
   read_flags(line, arguments);
   if (words.empty()) arguments.values["help"];
   if (arguments.has("help") || arguments.has("version")) return arguments;

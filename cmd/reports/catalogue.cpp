@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/json.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "render/reports/array.hpp"
 #include "render/reports/bottleneck.hpp"
@@ -127,9 +128,8 @@ std::span<const ReportInfo> report_catalogue() {
 
 const ReportInfo& find_report(std::string_view name) {
   const std::string wanted = to_lower(name);
-  const auto found = std::ranges::find(report_catalogue(), wanted, &ReportInfo::name);
-  if (found != report_catalogue().end()) return *found;
-  if (std::ranges::find(xbutil_only_reports, wanted) != xbutil_only_reports.end()) {
+  if (const ReportInfo* found = find_by(report_catalogue(), wanted, &ReportInfo::name)) return *found;
+  if (contains(xbutil_only_reports, wanted)) {
     throw UsageError("the {} report belongs to AMD's xbutil and is not a report of aieutil", wanted);
   }
   throw UsageError("unknown report {}; {}", quote(name), suggest(name, names_of(report_catalogue())));

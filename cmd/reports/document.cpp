@@ -18,8 +18,7 @@ void print_banner(const DeviceInfo& device, Page& page) {
   const std::string rule(std::min(display_width(title) + 1, page.width()), '-');
   page.blank();
   page.raw_line(rule);
-  page.style().terminal_width < display_width(title) && page.style().terminal_width ? page.heading(title)
-                                                                                    : page.raw_line(title);
+  page.style().terminal_width.value_or(SIZE_MAX) < display_width(title) ? page.heading(title) : page.raw_line(title);
   page.raw_line(rule);
 }
 

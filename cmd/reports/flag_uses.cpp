@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::examine {
@@ -50,13 +51,13 @@ std::optional<std::string> require_use(const FlagUse& use, const Selection& sele
   std::vector<std::string> unmoved;
   for (const ChosenReport& report : selection.reports()) {
     const std::string_view name = report.info->name;
-    if (std::ranges::count(use.reports, name) == 0 || (capture != nullptr && lacks_trace_for(use.flag, name, *capture)))
+    if (!contains(use.reports, name) || (capture != nullptr && lacks_trace_for(use.flag, name, *capture)))
       unmoved.emplace_back(name);
   }
   if (unmoved.size() == selection.reports().size()) {
     std::vector<std::string> obeying;
     for (const ReportInfo& info : report_catalogue()) {
-      if (std::ranges::count(use.reports, info.name) == 0) continue;
+      if (!contains(use.reports, info.name)) continue;
       obeying.push_back(std::string(info.name) + (lacks_trace_for(use.flag, info.name, {}) ? " (from a trace)" : ""));
     }
     throw UsageError("--{} does nothing for {}; it is for {}", use.flag, report_list(unmoved), join(obeying, ", "));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::examine {
@@ -19,8 +20,8 @@ Selection::Selection(std::span<const std::string> words) {
 }
 
 void Selection::add(const ReportInfo& info, bool named) {
-  const auto earlier = std::ranges::find(reports_, &info, &ChosenReport::info);
-  if (earlier == reports_.end()) return reports_.push_back({.info = &info, .named = named});
+  ChosenReport* earlier = find_by(reports_, &info, &ChosenReport::info);
+  if (earlier == nullptr) return reports_.push_back({.info = &info, .named = named});
   earlier->named = earlier->named || named;
 }
 
@@ -60,9 +61,7 @@ std::vector<std::string> Selection::drop_those_without_data(const Capture& captu
     const auto absence = capture.absent.find(part);
     // What could not be read is to be reported as that, not passed over.
     if (absence != capture.absent.end() && absence->second.failed) return false;
-    if (absence != capture.absent.end() && std::ranges::count(reasons, absence->second.reason) == 0) {
-      reasons.push_back(absence->second.reason);
-    }
+    if (absence != capture.absent.end()) add_once(reasons, absence->second.reason);
     return !capture.has(part) || (report.info->has_data != nullptr && !report.info->has_data(capture));
   });
   return reasons;

@@ -2,7 +2,7 @@
 #include <bit>
 #include <tuple>
 
-#include "analysis/design/stage.hpp"
+#include "analysis/design/array_state.hpp"
 #include "arch/module_registers.hpp"
 #include "array/switch_map.hpp"
 
@@ -20,10 +20,10 @@ DmaDirection direction_of(PortRole role) { return role == PortRole::master ? Dma
 
 class FlowFinder {
  public:
-  explicit FlowFinder(const Stage& stage)
-      : stage_(stage),
-        geometry_(stage.geometry()),
-        reader_{stage.image()},
+  explicit FlowFinder(const ArrayState& state)
+      : state_(state),
+        geometry_(state.geometry()),
+        reader_{state.image()},
         switches_(reader_, geometry_, [](Tile /*tile*/) { return true; }) {}
 
   std::vector<Flow> find() {
@@ -50,8 +50,8 @@ class FlowFinder {
 
  private:
   [[nodiscard]] const ChannelWork* work_at(const FlowEnd& end, DmaDirection direction) const {
-    const auto found = stage_.channels().find({end.tile, {direction, end.channel}});
-    return end.port != PortKind::dma || found == stage_.channels().end() ? nullptr : &found->second;
+    const auto found = state_.channels().find({end.tile, {direction, end.channel}});
+    return end.port != PortKind::dma || found == state_.channels().end() ? nullptr : &found->second;
   }
 
   [[nodiscard]] EndKind kind_of_end(const FlowEnd& end) const {
@@ -75,7 +75,7 @@ class FlowFinder {
     const std::optional<DmaChannel> behind =
         is_interface ? channel_behind(geometry_.generation, TileKind::interface, at.port) : std::nullopt;
     if (behind &&
-        stage_.image().value(at.tile, interface_multiplexer(geometry_.generation, *behind)) == multiplexer_to_dma) {
+        state_.image().value(at.tile, interface_multiplexer(geometry_.generation, *behind)) == multiplexer_to_dma) {
       end.port = PortKind::dma;
       end.channel = behind->number;
     }
@@ -91,7 +91,7 @@ class FlowFinder {
     if (source.kind != EndKind::trace) return 0;
     const Module module = source.channel == 1 ? Module::memory : switch_module_of(geometry_.kind_of(source.tile));
     const RegisterField id = registers_of(geometry_.generation, module).trace_packet_id();
-    return stage_.image().is_written(source.tile, id.offset) ? 1U << stage_.image().value(source.tile, id) : 0;
+    return state_.image().is_written(source.tile, id.offset) ? 1U << state_.image().value(source.tile, id) : 0;
   }
 
   /// The ids that the rules of a slave port name.
@@ -99,7 +99,7 @@ class FlowFinder {
     const SwitchRegisters& ports = switch_of(geometry_.generation, geometry_.kind_of(slave.tile));
     PacketIds ids = 0;
     for (unsigned slot = 0; slot < SwitchRegisters::slots_per_slave; ++slot) {
-      const std::uint32_t rule = stage_.image().value(slave.tile, ports.slot(ports.index_of(slave.port).value(), slot));
+      const std::uint32_t rule = state_.image().value(slave.tile, ports.slot(ports.index_of(slave.port).value(), slot));
       if (SwitchRegisters::slot_enable.is_set(rule)) ids |= 1U << SwitchRegisters::slot_id.get(rule);
     }
     return ids;
@@ -127,9 +127,9 @@ class FlowFinder {
   [[nodiscard]] std::string name_of_end(const FlowEnd& end, DmaDirection direction) const {
     const ChannelWork* work = work_at(end, direction);
     const std::string buffer = work != nullptr && work->first_buffer
-                                   ? stage_.names().of_buffer(work->first_buffer->tile, work->first_buffer->index)
+                                   ? state_.names().of_buffer(work->first_buffer->tile, work->first_buffer->index)
                                    : "";
-    return buffer.empty() ? stage_.names().of_end(end, direction) : fifo_name(buffer, "_buff_");
+    return buffer.empty() ? state_.names().of_end(end, direction) : fifo_name(buffer, "_buff_");
   }
 
   /// A memory tile's buffer serves two flows, so the other end's name is the better one.
@@ -140,7 +140,7 @@ class FlowFinder {
     const bool prefers_source = flow.destination.kind == EndKind::memory_tile || flow.source.kind == EndKind::pl ||
                                 flow.source.kind == EndKind::host;
     if (best.empty() || (prefers_source && !other.empty())) best = std::move(other);
-    return best.empty() ? stage_.names().of_fifo(flow.source.tile, flow.destination.tile) : best;
+    return best.empty() ? state_.names().of_fifo(flow.source.tile, flow.destination.tile) : best;
   }
 
   [[nodiscard]] std::optional<std::uint64_t> bytes_of(const Flow& flow, const std::vector<Flow>& flows) const {
@@ -159,7 +159,7 @@ class FlowFinder {
     return std::ranges::count_if(flows, ends_there) == 1 ? receiver->bytes : std::nullopt;
   }
 
-  const Stage& stage_;
+  const ArrayState& state_;
   Geometry geometry_;
   ImageReader reader_;
   SwitchMap switches_;
@@ -204,9 +204,9 @@ bool Flow::carries_data() const {
          destination.kind != EndKind::control;
 }
 
-std::vector<Flow> flows_of(const Stage& stage) {
-  std::vector<Flow> flows = FlowFinder(stage).find();
-  const std::map<Tile, unsigned> depths = depths_of(flows, stage.names().shared_fifos());
+std::vector<Flow> flows_of(const ArrayState& state) {
+  std::vector<Flow> flows = FlowFinder(state).find();
+  const std::map<Tile, unsigned> depths = depths_of(flows, state.names().shared_fifos());
   std::ranges::stable_sort(flows, {}, [&](const Flow& flow) {
     const auto depth = depths.find(flow.source.tile);
     return std::tuple(leg_of(flow), leg_of(flow) == 2 && depth != depths.end() ? depth->second : UINT32_MAX,

@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
-#include "analysis/design/stage.hpp"
+#include "analysis/design/array_state.hpp"
 #include "arch/module_registers.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::overview {
@@ -18,7 +19,7 @@ std::string with_name(std::string text, const std::string& name) {
 /// The words for each kind of operation.
 class Wording {
  public:
-  explicit Wording(const Stage& stage) : stage_(stage), geometry_(stage.geometry()) {}
+  explicit Wording(const ArrayState& state) : state_(state), geometry_(state.geometry()) {}
 
   InstructionText operator()(const compiled::RegisterWrite& write) const {
     const bool is_block = write.words.size() + write.unknown_words != 1;
@@ -105,12 +106,12 @@ class Wording {
     const DmaRegisters& dma = dma_at(tile);
     if (lies_in(offset, dma.lock_base, 0x10U * dma.locks)) {
       const auto lock = static_cast<std::uint8_t>((offset.value - dma.lock_base) / 0x10);
-      return with_name(fmt::format("lock {} of {}", lock, to_string(tile)), stage_.names().of_lock(tile, lock));
+      return with_name(fmt::format("lock {} of {}", lock, to_string(tile)), state_.names().of_lock(tile, lock));
     }
     const TileKind kind = geometry_.kind_of(tile);
     std::string part;
     if (offset.value < geometry_.data_memory_bytes(kind)) {
-      part = stage_.names().of_buffer(tile, offset.value);
+      part = state_.names().of_buffer(tile, offset.value);
       if (part.empty()) part = "data memory";
     } else if (kind == TileKind::core && lies_in(offset, program_memory.value, program_memory_bytes)) {
       part = "program memory";
@@ -121,7 +122,7 @@ class Wording {
   }
 
   [[nodiscard]] std::string of_task(const compiled::QueuedTask& task) const {
-    const compiled::DescriptorChain chain = compiled::chain_from(stage_.image(), geometry_, task.tile, task.descriptor);
+    const compiled::DescriptorChain chain = compiled::chain_from(state_.image(), geometry_, task.tile, task.descriptor);
     std::string amount = chain.bytes ? count_of(*chain.bytes, "byte") : "an unknown length";
     if (chain.loops) {
       amount += " over and over";
@@ -133,7 +134,7 @@ class Wording {
   }
 
   [[nodiscard]] std::string of_descriptor(Tile tile, std::uint8_t id) const {
-    const auto stored = compiled::stored_descriptor(stage_.image(), geometry_, tile, id);
+    const auto stored = compiled::stored_descriptor(state_.image(), geometry_, tile, id);
     std::string text = fmt::format("set descriptor {} of {}", id, to_string(tile));
     if (stored && stored->length_is_known) text += ": " + count_of(std::uint64_t{4} * stored->value.words, "byte");
     if (stored && stored->value.next) text += fmt::format(", then descriptor {}", *stored->value.next);
@@ -141,10 +142,8 @@ class Wording {
   }
 
   [[nodiscard]] std::string of_write(const compiled::RegisterWrite& write) const {
-    std::vector<std::string> starts;
-    for (const compiled::QueuedTask& task : compiled::tasks_queued_by(geometry_, write))
-      starts.push_back(of_task(task));
-    if (!starts.empty()) return join(starts, "; ");
+    const std::vector<compiled::QueuedTask> tasks = compiled::tasks_queued_by(geometry_, write);
+    if (!tasks.empty()) return join_each(tasks, "; ", [&](const compiled::QueuedTask& task) { return of_task(task); });
     const std::string where = place(write.tile, write.offset);
     if (write.unknown_words != 0) return fmt::format("update {} from the scratchpad", where);
     if (write.words.size() != 1) {
@@ -165,14 +164,14 @@ class Wording {
                                                    : fmt::format("set {} to {:#x}", where, value);
   }
 
-  const Stage& stage_;
+  const ArrayState& state_;
   Geometry geometry_;
 };
 
 }  // namespace
 
-InstructionText describe_instruction(const compiled::Instruction& instruction, const Stage& stage) {
-  InstructionText text = std::visit(Wording(stage), instruction.operation);
+InstructionText describe_instruction(const compiled::Instruction& instruction, const ArrayState& state) {
+  InstructionText text = std::visit(Wording(state), instruction.operation);
   text.index = instruction.index;
   return text;
 }

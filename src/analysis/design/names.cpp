@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/lists.hpp"
+
 namespace aieutil::overview {
 
 Names::Names(const Design& design, std::optional<std::size_t> configuration, bool begins)
     : design_(begins ? &design : nullptr) {
-  const auto tied = std::ranges::find(design.layouts, configuration, &DeclaredLayout::configuration);
-  if (configuration && tied != design.layouts.end()) layout_ = &*tied;
+  if (configuration) layout_ = find_by(design.layouts, configuration, &DeclaredLayout::configuration);
   if (layout_ != nullptr) {
     for (const DeclaredLock& lock : layout_->locks) locks_.emplace(std::pair(lock.tile, lock.lock), lock.name);
     for (const DeclaredBuffer& buffer : layout_->buffers) {
@@ -52,7 +53,7 @@ std::string Names::of_end(const FlowEnd& end, DmaDirection direction) const {
   }
   if (end.port != PortKind::dma) return "";
   for (const DesignBuffer& buffer : design_->buffers) {
-    if (buffer.tile == tile && std::ranges::count(buffer.channels, channel) != 0) return buffer.name;
+    if (buffer.tile == tile && contains(buffer.channels, channel)) return buffer.name;
   }
   for (const ChannelName& named : design_->channel_names) {
     if (named.tile == end.tile && named.channel == channel) return named.name;
@@ -63,7 +64,7 @@ std::string Names::of_end(const FlowEnd& end, DmaDirection direction) const {
 std::string Names::of_fifo(Tile producer, Tile consumer) const {
   if (layout_ == nullptr) return "";
   const auto leads_there = [&](const DeclaredFifo& fifo) {
-    return fifo.producer == producer && std::ranges::count(fifo.consumers, consumer) != 0;
+    return fifo.producer == producer && contains(fifo.consumers, consumer);
   };
   if (std::ranges::count_if(layout_->fifos, leads_there) != 1) return "";
   return std::ranges::find_if(layout_->fifos, leads_there)->name;

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <deque>
 
-#include "analysis/design/stage.hpp"
+#include "analysis/design/array_state.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::overview {
@@ -24,21 +25,21 @@ class Describer {
     first_ = first == nullptr ? count() : static_cast<std::size_t>(first - compiled_.configurations.data());
     for (std::size_t index = 0; index < count(); ++index) {
       const compiled::Configuration& configuration = compiled_.configurations[index];
-      const Stage& stage =
-          stages_.emplace_back(compiled_.geometry, configuration, Names(design, index, index == first_));
-      const DeclaredLayout* layout = stage.names().layout();
+      const ArrayState& state =
+          states_.emplace_back(compiled_.geometry, configuration, Names(design, index, index == first_));
+      const DeclaredLayout* layout = state.names().layout();
       setups_.push_back(
           {.name = layout != nullptr && count() > 1 ? layout->device : configuration.name, .is_used = index == first_});
     }
-    stages_.emplace_back(compiled_.geometry, compiled::Configuration{}, Names(design, std::nullopt, first_ == count()));
+    states_.emplace_back(compiled_.geometry, compiled::Configuration{}, Names(design, std::nullopt, first_ == count()));
   }
 
   void describe(DesignReport& report) && {
     if (sequence_ != nullptr) report.run = play();
     for (std::size_t index = 0; index < count(); ++index) {
-      setups_[index].flows = flows_of(stages_[index]);
-      add_shared_fifos(stages_[index], setups_[index]);
-      add_resources(stages_[index], setups_[index]);
+      setups_[index].flows = flows_of(states_[index]);
+      add_shared_fifos(states_[index], setups_[index]);
+      add_resources(states_[index], setups_[index]);
     }
     if (report.run) add_host_transfers(*report.run);
     if (first_ < count()) std::rotate(setups_.begin(), setups_.begin() + first(), setups_.begin() + first() + 1);
@@ -52,14 +53,14 @@ class Describer {
   Run play() {
     Run run{.name = sequence_->name};
     run.instructions.reserve(sequence_->instructions.size());
-    Stage* stage = &stages_[first_];
+    ArrayState* state = &states_[first_];
     for (const compiled::Instruction& instruction : sequence_->instructions) {
       const compiled::Operation& operation = instruction.operation;
-      if (const auto* write = std::get_if<compiled::RegisterWrite>(&operation)) stage->apply(*write);
-      if (const auto* patch = std::get_if<compiled::AddressPatch>(&operation)) stage->apply(*patch);
-      InstructionText text = describe_instruction(instruction, *stage);
+      if (const auto* write = std::get_if<compiled::RegisterWrite>(&operation)) state->apply(*write);
+      if (const auto* patch = std::get_if<compiled::AddressPatch>(&operation)) state->apply(*patch);
+      InstructionText text = describe_instruction(instruction, *state);
       if (const auto* load = std::get_if<compiled::ConfigurationLoad>(&operation)) {
-        stage = &stages_[load->configuration.value_or(count())];
+        state = &states_[load->configuration.value_or(count())];
         const std::string number = fmt::format("PDI {}", load->id);
         run.loads.push_back(load->configuration ? setups_[*load->configuration].name : number);
         if (load->configuration) setups_[*load->configuration].is_used = true;
@@ -75,8 +76,8 @@ class Describer {
   }
 
   /// A FIFO that has a route is listed as a flow.
-  static void add_shared_fifos(const Stage& stage, Setup& setup) {
-    for (SharedFifo& fifo : stage.names().shared_fifos()) {
+  static void add_shared_fifos(const ArrayState& state, Setup& setup) {
+    for (SharedFifo& fifo : state.names().shared_fifos()) {
       const bool is_routed = std::ranges::any_of(setup.flows, [&](const Flow& flow) {
         return flow.source.tile == fifo.producer && flow.destination.tile == fifo.consumer && flow.name == fifo.name;
       });
@@ -100,7 +101,7 @@ class Describer {
     std::map<ChannelKey, HostTransfer> transfers;
     for (std::size_t index = 0; index <= count(); ++index) {
       if (index < count() && !setups_[index].is_used) continue;
-      for (const auto& [key, work] : stages_[index].channels()) {
+      for (const auto& [key, work] : states_[index].channels()) {
         if (compiled_.geometry.kind_of(key.first) != TileKind::interface) continue;
         HostTransfer& transfer =
             transfers.try_emplace(key, HostTransfer{.tile = key.first, .channel = key.second, .bytes = 0})
@@ -127,7 +128,7 @@ class Describer {
   const compiled::CompiledDesign& compiled_;
   const compiled::InstructionSequence* sequence_;
   /// One for each configuration, and a last one for a configuration that the files do not hold.
-  std::deque<Stage> stages_;
+  std::deque<ArrayState> states_;
   std::vector<Setup> setups_;
   std::size_t first_ = 0;
 };
@@ -140,10 +141,7 @@ std::vector<Core> named_cores(const Design& design) {
     for (const Tile tile : graph.cores) tiles.insert(tile_at(tile.column.value - first, tile.row.value));
   }
   const Names names(design, std::nullopt, true);
-  std::vector<Core> cores;
-  cores.reserve(tiles.size());
-  for (const Tile tile : tiles) cores.push_back(names.core(tile));
-  return cores;
+  return transformed(tiles, [&](Tile tile) { return names.core(tile); });
 }
 
 void add_notes_on_setup(const Design& design, DesignReport& report) {

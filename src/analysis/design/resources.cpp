@@ -1,7 +1,8 @@
 #include <algorithm>
 
-#include "analysis/design/stage.hpp"
+#include "analysis/design/array_state.hpp"
 #include "arch/module_registers.hpp"
+#include "base/lists.hpp"
 
 namespace aieutil::overview {
 namespace {
@@ -30,21 +31,21 @@ std::optional<LockUse> lock_use(const Geometry& geometry, Tile tile, const std::
   return LockUse{.tile = lock.tile, .lock = static_cast<std::uint8_t>(lock.index), .value = step->value};
 }
 
-std::vector<BufferDescriptor> descriptors_of(const Stage& stage) {
+std::vector<BufferDescriptor> descriptors_of(const ArrayState& state) {
   std::vector<BufferDescriptor> descriptors;
-  descriptors.reserve(stage.descriptors().size());
-  for (const auto& [key, stored] : stage.descriptors()) {
+  descriptors.reserve(state.descriptors().size());
+  for (const auto& [key, stored] : state.descriptors()) {
     const Descriptor& value = stored.value;
     BufferDescriptor shown{.tile = key.first, .id = key.second, .is_whole = stored.links_are_known};
     if (stored.length_is_known) shown.bytes = std::uint64_t{4} * value.words;
     if (stored.address_is_known) {
       shown.address = value.byte_address;
-      const auto start = compiled::memory_named_by(stage.geometry(), shown.tile, value.byte_address);
-      if (start) shown.name = stage.names().of_buffer(start->tile, start->index);
+      const auto start = compiled::memory_named_by(state.geometry(), shown.tile, value.byte_address);
+      if (start) shown.name = state.names().of_buffer(start->tile, start->index);
     }
     if (stored.links_are_known) {
-      shown.acquire = lock_use(stage.geometry(), shown.tile, value.acquire);
-      shown.release = lock_use(stage.geometry(), shown.tile, value.release);
+      shown.acquire = lock_use(state.geometry(), shown.tile, value.acquire);
+      shown.release = lock_use(state.geometry(), shown.tile, value.release);
       shown.next = value.next;
     }
     descriptors.push_back(std::move(shown));
@@ -53,36 +54,36 @@ std::vector<BufferDescriptor> descriptors_of(const Stage& stage) {
 }
 
 /// Those that are set, declared, or named by a descriptor.
-std::vector<Lock> locks_of(const Stage& stage, const std::vector<BufferDescriptor>& descriptors) {
-  std::map<NumberInTile, std::uint32_t> values = stage.initial_locks();
+std::vector<Lock> locks_of(const ArrayState& state, const std::vector<BufferDescriptor>& descriptors) {
+  std::map<NumberInTile, std::uint32_t> values = state.initial_locks();
   for (const BufferDescriptor& descriptor : descriptors) {
     for (const std::optional<LockUse>& use : {descriptor.acquire, descriptor.release}) {
       if (use) values.emplace(NumberInTile{use->tile, use->lock}, 0);
     }
   }
-  if (const DeclaredLayout* layout = stage.names().layout()) {
+  if (const DeclaredLayout* layout = state.names().layout()) {
     for (const DeclaredLock& lock : layout->locks) {
-      if (stage.geometry().contains(lock.tile)) values.emplace(NumberInTile{lock.tile, lock.lock}, 0);
+      if (state.geometry().contains(lock.tile)) values.emplace(NumberInTile{lock.tile, lock.lock}, 0);
     }
   }
-  const bool are_written = stage.geometry().traits().has_counting_locks;
+  const bool are_written = state.geometry().traits().has_counting_locks;
   std::vector<Lock> locks;
   locks.reserve(values.size());
   for (const auto& [key, value] : values) {
     locks.push_back({.tile = key.first,
                      .lock = key.second,
                      .initial = are_written ? std::optional(value) : std::nullopt,
-                     .name = stage.names().of_lock(key.first, key.second)});
+                     .name = state.names().of_lock(key.first, key.second)});
   }
   return locks;
 }
 
-std::optional<CascadeSides> cascade_of(const Stage& stage, Tile tile) {
+std::optional<CascadeSides> cascade_of(const ArrayState& state, Tile tile) {
   constexpr Offset accumulator_control{0x36060};
   constexpr Field from_west = bit(0);
   constexpr Field to_east = bit(1);
-  const std::optional<std::uint32_t> word = stage.image().known(tile, accumulator_control);
-  if (!word || stage.geometry().traits().mirrors_even_rows) return std::nullopt;
+  const std::optional<std::uint32_t> word = state.image().known(tile, accumulator_control);
+  if (!word || state.geometry().traits().mirrors_even_rows) return std::nullopt;
   return CascadeSides{.input = from_west.is_set(*word) ? PortKind::west : PortKind::north,
                       .output = to_east.is_set(*word) ? PortKind::east : PortKind::south};
 }
@@ -95,34 +96,34 @@ std::vector<Cascade> cascades_of(const std::vector<Core>& cores) {
     const bool goes_east = core.cascade->output == PortKind::east;
     const Tile next =
         tile_at(core.tile.column.value + (goes_east ? 1U : 0U), core.tile.row.value - (goes_east ? 0U : 1U));
-    const auto receiver = std::ranges::find(cores, next, &Core::tile);
-    if (receiver != cores.end() && receiver->cascade && (receiver->cascade->input == PortKind::west) == goes_east) {
+    const Core* receiver = find_by(cores, next, &Core::tile);
+    if (receiver != nullptr && receiver->cascade && (receiver->cascade->input == PortKind::west) == goes_east) {
       cascades.push_back({.source = core.tile, .destination = next});
     }
   }
   return cascades;
 }
 
-std::vector<Core> cores_of(const Stage& stage, const std::vector<Tile>& tiles) {
+std::vector<Core> cores_of(const ArrayState& state, const std::vector<Tile>& tiles) {
   std::vector<Core> cores;
   for (const Tile tile : tiles) {
-    if (stage.geometry().kind_of(tile) != TileKind::core) continue;
-    const std::uint32_t program_bytes = stage.image().program_bytes(tile);
+    if (state.geometry().kind_of(tile) != TileKind::core) continue;
+    const std::uint32_t program_bytes = state.image().program_bytes(tile);
     const bool is_enabled = CoreRegisters::enabled.is_set(
-        stage.image().value(tile, core_registers_of(stage.geometry().generation).control));
+        state.image().value(tile, core_registers_of(state.geometry().generation).control));
     if (program_bytes == 0 && !is_enabled) continue;
-    Core core = stage.names().core(tile);
+    Core core = state.names().core(tile);
     core.program_bytes = program_bytes;
     core.is_enabled = is_enabled;
-    core.cascade = cascade_of(stage, tile);
+    core.cascade = cascade_of(state, tile);
     cores.push_back(std::move(core));
   }
   return cores;
 }
 
-std::map<Tile, ByteRanges> buffers_of(const Stage& stage, Setup& setup) {
+std::map<Tile, ByteRanges> buffers_of(const ArrayState& state, Setup& setup) {
   std::map<Tile, ByteRanges> buffers;
-  const DeclaredLayout* layout = stage.names().layout();
+  const DeclaredLayout* layout = state.names().layout();
   setup.has_declared_buffers =
       layout != nullptr && !layout->buffers.empty() &&
       std::ranges::all_of(layout->buffers, [](const auto& each) { return each.bytes.has_value(); });
@@ -134,26 +135,26 @@ std::map<Tile, ByteRanges> buffers_of(const Stage& stage, Setup& setup) {
   }
   for (const BufferDescriptor& descriptor : setup.descriptors) {
     if (!descriptor.address || !descriptor.bytes) continue;
-    const auto start = compiled::memory_named_by(stage.geometry(), descriptor.tile, *descriptor.address);
+    const auto start = compiled::memory_named_by(state.geometry(), descriptor.tile, *descriptor.address);
     if (start) buffers[start->tile].emplace_back(start->index, start->index + *descriptor.bytes);
   }
   return buffers;
 }
 
-unsigned streams_leaving(const Stage& stage, Tile tile, PortKind side) {
-  const SwitchRegisters& ports = switch_of(stage.geometry().generation, stage.geometry().kind_of(tile));
+unsigned streams_leaving(const ArrayState& state, Tile tile, PortKind side) {
+  const SwitchRegisters& ports = switch_of(state.geometry().generation, state.geometry().kind_of(tile));
   unsigned streams = 0;
   for (unsigned number = 0; number < ports.count(PortRole::master, side); ++number) {
     const Offset offset = ports.configuration(PortRole::master, ports.index_of(master_port(side, number)).value());
-    if (SwitchRegisters::enable.is_set(stage.image().value(tile, offset))) ++streams;
+    if (SwitchRegisters::enable.is_set(state.image().value(tile, offset))) ++streams;
   }
   return streams;
 }
 
-std::vector<TileUse> tile_uses(const Stage& stage, const std::vector<Tile>& written, Setup& setup) {
-  const Geometry& geometry = stage.geometry();
+std::vector<TileUse> tile_uses(const ArrayState& state, const std::vector<Tile>& written, Setup& setup) {
+  const Geometry& geometry = state.geometry();
   std::map<Tile, TileUse> uses;
-  for (auto& [tile, ranges] : buffers_of(stage, setup)) {
+  for (auto& [tile, ranges] : buffers_of(state, setup)) {
     if (!geometry.contains(tile)) continue;
     uses[tile].memory_bytes.used = bytes_covered(std::move(ranges), geometry.data_memory_bytes(geometry.kind_of(tile)));
   }
@@ -171,7 +172,7 @@ std::vector<TileUse> tile_uses(const Stage& stage, const std::vector<Tile>& writ
     const DmaRegisters& dma = dma_of(geometry.generation, TileKind::interface);
     std::uint32_t& used = uses[tile].descriptors.used = 0;
     for (unsigned id = 0; id < dma.descriptors; ++id) {
-      const auto stored = compiled::stored_descriptor(stage.image(), geometry, tile, id);
+      const auto stored = compiled::stored_descriptor(state.image(), geometry, tile, id);
       if (stored && stored->value.valid) ++used;
     }
   }
@@ -185,10 +186,10 @@ std::vector<TileUse> tile_uses(const Stage& stage, const std::vector<Tile>& writ
     use.locks.capacity = dma.locks;
     use.descriptors.capacity = dma.descriptors;
     use.program_bytes.capacity = use.kind == TileKind::core ? program_memory_bytes : 0;
-    use.south = use.kind == TileKind::interface ? 0 : streams_leaving(stage, tile, PortKind::south);
-    use.west = streams_leaving(stage, tile, PortKind::west);
-    use.north = streams_leaving(stage, tile, PortKind::north);
-    use.east = streams_leaving(stage, tile, PortKind::east);
+    use.south = use.kind == TileKind::interface ? 0 : streams_leaving(state, tile, PortKind::south);
+    use.west = streams_leaving(state, tile, PortKind::west);
+    use.north = streams_leaving(state, tile, PortKind::north);
+    use.east = streams_leaving(state, tile, PortKind::east);
     tiles.push_back(use);
   }
   return tiles;
@@ -196,13 +197,13 @@ std::vector<TileUse> tile_uses(const Stage& stage, const std::vector<Tile>& writ
 
 }  // namespace
 
-void add_resources(const Stage& stage, Setup& setup) {
-  const std::vector<Tile> written = stage.image().tiles();
-  setup.descriptors = descriptors_of(stage);
-  setup.locks = locks_of(stage, setup.descriptors);
-  setup.cores = cores_of(stage, written);
+void add_resources(const ArrayState& state, Setup& setup) {
+  const std::vector<Tile> written = state.image().tiles();
+  setup.descriptors = descriptors_of(state);
+  setup.locks = locks_of(state, setup.descriptors);
+  setup.cores = cores_of(state, written);
   setup.cascades = cascades_of(setup.cores);
-  setup.tiles = tile_uses(stage, written, setup);
+  setup.tiles = tile_uses(state, written, setup);
 }
 
 }  // namespace aieutil::overview

@@ -6,6 +6,7 @@
 
 #include "analysis/profile/report.hpp"
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "model/activity.hpp"
 
@@ -55,8 +56,8 @@ void shade_by_metric(ArrayMap& map, const MapMetric& metric, const Measures& mea
         percent_of(metric.of_port != nullptr ? port.*metric.of_port : std::nullopt, measures.run);
     if (port.place) shade(map, port.place->tile, percent);
     if (port.place || !context.design) continue;
-    const auto known = std::ranges::find(context.design->ports, port.name, &DesignPort::name);
-    if (known != context.design->ports.end()) shade(map, known->tile, percent);
+    if (const DesignPort* known = find_by(context.design->ports, port.name, &DesignPort::name))
+      shade(map, known->tile, percent);
   }
 }
 
@@ -65,7 +66,7 @@ void shade_by_event(ArrayMap& map, const std::string& name, const profile::Profi
   const std::vector<profile::ProfileEntry> none;
   for (const profile::ProfileEntry& entry : profile != nullptr ? profile->tiles : none) {
     for (const profile::EventCount& count : entry.counters) {
-      if (std::ranges::count(choices, count.event) == 0) choices.push_back(count.event);
+      add_once(choices, count.event);
       if (!equal_ignoring_case(count.event, name)) continue;
       map.title = count.event + ", in percent of the window";
       shade(map, entry.unit.tile, count.percent);
@@ -114,8 +115,7 @@ std::optional<ArrayMap> map_array(const Evidence& evidence, const Context& conte
   const Measures measures = measure(evidence, context);
   const std::string name = options.map_metric.value_or(std::string(default_metric(measures).name));
   ArrayMap map{.errors = tiles_with_errors(evidence), .was_asked_for = options.map_metric.has_value()};
-  const auto* metric = std::ranges::find(known_map_metrics, to_lower(name), &MapMetric::name);
-  if (metric != known_map_metrics.end()) {
+  if (const MapMetric* metric = find_by(known_map_metrics, to_lower(name), &MapMetric::name)) {
     shade_by_metric(map, *metric, measures, context);
   } else {
     shade_by_event(map, name, evidence.profile);

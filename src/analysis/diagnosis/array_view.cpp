@@ -7,6 +7,7 @@
 #include "analysis/design/report.hpp"
 #include "analysis/profile/report.hpp"
 #include "analysis/trace/trace_report.hpp"
+#include "base/lists.hpp"
 
 namespace aieutil::diagnosis {
 namespace {
@@ -15,8 +16,7 @@ constexpr std::size_t most_shadings = 32;
 
 void add_shading(ArrayView& view, ArrayMap map) {
   const bool has_figure = std::ranges::any_of(map.percents, [](const auto& tile) { return tile.second.has_value(); });
-  if (has_figure && view.shadings.size() < most_shadings &&
-      std::ranges::count(view.shadings, map.title, &ArrayMap::title) == 0)
+  if (has_figure && view.shadings.size() < most_shadings && !contains(view.shadings, map.title, &ArrayMap::title))
     view.shadings.push_back(std::move(map));
 }
 
@@ -86,12 +86,10 @@ void ArrayView::add_errors(const errors::ErrorReport& report) {
 
 void ArrayView::add_chain(std::span<const WaitStep> steps, const std::optional<Stage>& end) {
   for (const WaitStep& step : steps) {
-    Wait wait{.tile = step.tile, .text = step.name + " waits for " + step.waits_for};
-    for (const std::string& other : step.alternatives) wait.text += " or " + other;
+    Wait wait{.tile = step.tile, .text = step.name + " waits for " + step.awaited_text()};
     if (step.is_inferred) wait.text += " (inferred)";
     if (end && end->name == step.waits_for) wait.awaited = end->tile;
-    if (const auto next = std::ranges::find(steps, step.waits_for, &WaitStep::name); next != steps.end())
-      wait.awaited = next->tile;
+    if (const WaitStep* next = find_by(steps, step.waits_for, &WaitStep::name)) wait.awaited = next->tile;
     if (wait.awaited == step.tile) wait.awaited.reset();
     tiles.try_emplace(step.tile, step.name);
     if (wait.awaited) tiles.try_emplace(*wait.awaited);

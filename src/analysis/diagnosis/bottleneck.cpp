@@ -10,6 +10,7 @@
 #include "analysis/diagnosis/remedies.hpp"
 #include "analysis/diagnosis/run.hpp"
 #include "analysis/diagnosis/saved_waits.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::diagnosis {
@@ -24,13 +25,8 @@ std::string cycle_sentence(const std::vector<WaitStep>& chain) {
     return fmt::format("Deadlock: {} and {} other kernels wait for each other in a cycle.", first.name,
                        chain.size() - 1);
   }
-  std::vector<std::string> awaited;
-  for (const WaitStep& step : chain) {
-    std::vector<std::string> options{step.waits_for};
-    options.insert(options.end(), step.alternatives.begin(), step.alternatives.end());
-    awaited.push_back(fmt::format("{} waits for {}", step.name, join(options, " or ")));
-  }
-  return fmt::format("Deadlock: {}.", join(awaited, ", and "));
+  const auto clause = [](const WaitStep& step) { return step.name + " waits for " + step.awaited_text(); };
+  return fmt::format("Deadlock: {}.", join_each(chain, ", and ", clause));
 }
 
 std::string waiting_sentence(const Liveness& liveness) {

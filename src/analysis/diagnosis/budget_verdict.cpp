@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/trace/trace_report.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::diagnosis {
@@ -184,9 +185,8 @@ class BudgetJudge {
     const bool is_known = core_.program && !(core_.program->calls.empty() && core_.program->links.empty());
     if (!is_known) return "the core's own code, or a kernel that marks no region";
     std::vector<std::string> kernels = core_.program->kernels();
-    std::erase_if(kernels, [&](const std::string& kernel) {
-      return std::ranges::count(core_.groups, kernel, &trace::RegionGroup::name) != 0;
-    });
+    std::erase_if(kernels,
+                  [&](const std::string& kernel) { return contains(core_.groups, kernel, &trace::RegionGroup::name); });
     const std::uint64_t rounds = core_.program->own_loop_rounds;
     return fmt::format(
         "the core's own code in {}{}, or {}", own_function(),

@@ -1,7 +1,7 @@
 #pragma once
 
-// No register says which lock a core waits for. What follows from a channel's descriptors and the locks' values is
-// whether the core could be waiting for that channel.
+// No register says which lock a core waits for. But a DMA channel's descriptors and the values of their locks show
+// whether the core has one of that channel's buffers, and so whether it could be waiting for the channel.
 
 #include <optional>
 

@@ -8,7 +8,7 @@ namespace {
 
 /// Where iterations cannot be counted, a run this long is taken to have filled its pipeline.
 constexpr double steady_cycles = 1'000'000;
-/// The iterations that the buffers behind a kernel commonly hold: two in its tile, two in a memory tile.
+/// The iterations that the buffers after a kernel usually hold: two in its tile, two in a memory tile.
 constexpr double usual_backlog = 4;
 /// Below this many iterations, that backlog is more than the margin between two stages.
 constexpr double enough_iterations = usual_backlog / (clear_margin - 1);
@@ -38,8 +38,10 @@ class DemandModel {
     for (Demand& demand : demands_) {
       if (flow_[demand.stage].kind == StageKind::input) settle_source(demand);
     }
-    Demands result{
-        .iterations = iterations_, .idle = real(idle_doubt(measures_, extent_)), .too_early = is_too_early()};
+    Demands result{.run = run_,
+                   .iterations = iterations_,
+                   .idle = real(idle_doubt(measures_, extent_)),
+                   .too_early = is_too_early()};
     if (extent_ == Extent::finished) result.ends = kernel_ends();
     if (std::ranges::none_of(flow_.stages(), &Stage::is_port)) result.unseen = longest_possible();
     for (Demand demand : demands_) {
@@ -104,7 +106,9 @@ class DemandModel {
     fewest_iterations_ = fewest.value_or(0);
   }
 
-  /// A stage that was not measured may go on after the measured ones have ended, until the buffers have drained.
+  /// An upper bound on the time of a stage that was not measured. When the measured stages end, it may still have
+  /// `usual_backlog` of the n iterations to do. So it did n - backlog in `run_`, and all n take run_ * n / (n -
+  /// backlog).
   [[nodiscard]] double longest_possible() const {
     const double window = std::max(run_, real(measures_.window));
     if (iterations_ > usual_backlog) return std::min(window, run_ * iterations_ / (iterations_ - usual_backlog));
@@ -140,8 +144,9 @@ class DemandModel {
     if (demand.is_whole) demand.most = demand.likely;
   }
 
-  /// Whenever an input was not stalled it took its own time, except after its last word. Only in a long run is that
-  /// tail small.
+  /// In each cycle an input is stalled by the graph, or is delivering at its own pace, or has sent its last word. So
+  /// its own time is the run less its stalls less that tail. No counter gives the tail, and only in a long run is it
+  /// small.
   void settle_source(Demand& demand) const {
     const double words = words_of(demand);
     const bool stall_is_known = demand.port != nullptr && demand.port->stalled;
@@ -182,9 +187,7 @@ Cycles idle_doubt(const Measures& measures, Extent extent) {
 
 Demands demands_of(const Measures& measures, Extent extent, const Dataflow& flow,
                    const std::vector<status::ArraySnapshot>& snapshots) {
-  Demands demands = DemandModel(measures, extent, flow, snapshots.empty() ? nullptr : &snapshots.front()).solve();
-  demands.run = real(measures.run);
-  return demands;
+  return DemandModel(measures, extent, flow, snapshots.empty() ? nullptr : &snapshots.front()).solve();
 }
 
 }  // namespace aieutil::diagnosis

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/lists.hpp"
 #include "model/activity.hpp"
 
 namespace aieutil::diagnosis {
@@ -78,7 +79,7 @@ std::vector<KernelPair> cascades(const Dataflow& flow, const status::ArraySnapsh
     if (!writer || !has_raised(snapshot, {state.tile, Module::core}, "INSTR_CASCADE_PUT")) continue;
     for (const StageIndex reader : flow.neighbours_of(*writer)) {
       const Tile tile = flow[reader].tile;
-      if (std::ranges::count(snapshot.geometry.cascade_successors(state.tile), tile) != 0 &&
+      if (contains(snapshot.geometry.cascade_successors(state.tile), tile) &&
           has_raised(snapshot, {tile, Module::core}, "INSTR_CASCADE_GET"))
         pairs.push_back({*writer, reader});
     }

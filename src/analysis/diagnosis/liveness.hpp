@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/diagnosis/dataflow.hpp"
+#include "base/lists.hpp"
 #include "model/snapshot.hpp"
 
 namespace aieutil::diagnosis {
@@ -39,6 +40,11 @@ struct WaitStep {
   bool is_inferred = false;
   /// Of a core that is stuck, if its ELF file is known.
   std::optional<CorePosition> position;
+
+  /// "clip", or with alternatives "clip or scale".
+  [[nodiscard]] std::string awaited_text() const {
+    return alternatives.empty() ? waits_for : waits_for + " or " + join_each(alternatives, " or ");
+  }
 };
 
 /// What an NPU's application had running between two snapshots. Its driver ends a job that hangs, and makes the

@@ -5,6 +5,7 @@
 #include "analysis/diagnosis/measures.hpp"
 #include "analysis/diagnosis/verdict_plan.hpp"
 #include "analysis/profile/report.hpp"
+#include "base/lists.hpp"
 
 namespace aieutil::diagnosis {
 namespace {
@@ -151,7 +152,7 @@ std::optional<Measures> without_idle_ends(const ProfileReport& report) {
 
 bool has_estimates(const ProfileReport& report) {
   return std::ranges::any_of(report.tiles, [](const ProfileEntry& entry) {
-    return std::ranges::count(entry.counters, profile::Standing::estimated, &EventCount::standing) > 0;
+    return contains(entry.counters, profile::Standing::estimated, &EventCount::standing);
   });
 }
 
@@ -165,7 +166,7 @@ Measures measure_profile(const ProfileReport& report) {
   measures.estimated = has_estimates(report);
   if (!measures.estimated) measures = without_idle_ends(report).value_or(measures);
   measures.window = window;
-  measures.is_verdict_set = std::ranges::count(report.tiles, verdict_set, &ProfileEntry::metric_set) > 0;
+  measures.is_verdict_set = contains(report.tiles, verdict_set, &ProfileEntry::metric_set);
   measures.complete = report.window.complete;
   if (!measures.complete) measures.notes.emplace_back("The profile is cut short; the figures hold for its first part.");
   return measures;

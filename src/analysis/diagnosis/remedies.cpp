@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::diagnosis {
@@ -78,28 +79,25 @@ std::vector<Target> targets_on(const GraphModel& model, const CriticalPath& path
   std::ranges::stable_sort(shares, std::greater{}, [](const auto& share) { return share.first; });
   std::vector<Target> targets;
   for (const auto& [share, target] : shares) {
-    if (100 * share >= least_gain && targets.size() < most_trials && std::ranges::count(targets, target) == 0)
-      targets.push_back(target);
+    if (100 * share >= least_gain && targets.size() < most_trials) add_once(targets, target);
   }
   return targets;
 }
 
-/// The edge whose data, led back, sets the pace of most iterations.
+/// The feedback edge that most iterations wait for, if there is one.
 std::optional<std::size_t> limiting_loop(const CriticalPath& path) {
   const auto most = std::ranges::max_element(path.round_loop);
   if (most == path.round_loop.end() || *most < 0.5) return std::nullopt;
   return static_cast<std::size_t>(most - path.round_loop.begin());
 }
 
-/// The kernels on the ways from where an edge ends to where it begins, in the order in which they work.
+/// The kernels of the feedback loop that the edge `closing` closes, in the order in which they work.
 std::vector<StageIndex> loop_of(const GraphModel& model, const Replay& played, std::size_t closing) {
   const auto reach = [&](StageIndex ModelEdge::*near, StageIndex ModelEdge::*far) {
     std::vector<StageIndex> reached{model.edges[closing].*far};
     for (std::size_t at = 0; at < reached.size(); ++at) {
       for (const ModelEdge& edge : model.edges) {
-        if (edge.exists && edge.initial == 0 && edge.*near == reached[at] &&
-            std::ranges::count(reached, edge.*far) == 0)
-          reached.push_back(edge.*far);
+        if (edge.exists && edge.initial == 0 && edge.*near == reached[at]) add_once(reached, edge.*far);
       }
     }
     return reached;
@@ -107,7 +105,7 @@ std::vector<StageIndex> loop_of(const GraphModel& model, const Replay& played, s
   std::vector<StageIndex> loop = reach(&ModelEdge::from, &ModelEdge::to);
   const std::vector<StageIndex> before = reach(&ModelEdge::to, &ModelEdge::from);
   std::erase_if(loop, [&](StageIndex stage) {
-    return model.stages[stage].kind != StageKind::kernel || std::ranges::count(before, stage) == 0;
+    return model.stages[stage].kind != StageKind::kernel || !contains(before, stage);
   });
   std::ranges::stable_sort(loop, {}, [&](StageIndex stage) { return played.counts[stage].end; });
   return loop;
@@ -241,14 +239,11 @@ class ModelJudge {
     if (!closing) return std::nullopt;
     const GraphModel& model = models_.front();
     const std::vector<StageIndex> loop = loop_of(model, played_, *closing);
-    if (std::ranges::count(loop, best.target.stage) == 0) return std::nullopt;
-    std::vector<std::string> names;
-    names.reserve(loop.size());
-    for (const StageIndex stage : loop) names.push_back(flow_[stage].name);
-    Judgement judgement =
-        verdict_on(best, Verdict::loop,
-                   fmt::format("the feedback loop {}, which has room for {} at a time", join(names, ", "),
-                               count_of(model.edges[*closing].initial, "iteration")));
+    if (!contains(loop, best.target.stage)) return std::nullopt;
+    const std::string names = join_each(loop, ", ", [&](StageIndex stage) { return flow_[stage].name; });
+    Judgement judgement = verdict_on(best, Verdict::loop,
+                                     fmt::format("the feedback loop {}, which has room for {} at a time", names,
+                                                 count_of(model.edges[*closing].initial, "iteration")));
     judgement.loop = loop;
     return judgement;
   }

@@ -6,7 +6,8 @@
 namespace aieutil::diagnosis {
 namespace {
 
-/// Half of it is a multiple of every short rhythm that buffers can give.
+/// The most iterations that are played. With several buffers, times repeat every 2, 3 or 4 iterations; half of this
+/// is a multiple of each, so the second half gives the exact pace.
 constexpr std::size_t most_played = 192;
 /// From a kernel's locks to its first read, and from its releases to its next locks.
 constexpr double call_cycles = 2;

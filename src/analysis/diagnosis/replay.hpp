@@ -67,10 +67,10 @@ struct ModelCounts {
 
 /// The chain of work and waits from the start of the run to its end. The figures are parts of the whole chain.
 struct CriticalPath {
-  /// Of its time.
+  /// Shares of the chain's time, by stage and by edge.
   std::vector<double> in_stage;
   std::vector<double> in_transfer;
-  /// Of its iterations: those passed in waiting for a free buffer of an edge, or for the data that it leads back.
+  /// Shares of its iterations, by edge: those that waited for a free buffer, and those that waited for feedback data.
   std::vector<double> for_room;
   std::vector<double> round_loop;
 };

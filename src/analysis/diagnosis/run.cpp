@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "model/activity.hpp"
 
 namespace aieutil::diagnosis {
@@ -21,7 +22,7 @@ std::set<Tile> cores_seen(const Evidence& evidence, const Measures& measures) {
 /// The design, with the kernels and ports that were measured and that it does not name.
 Design with_measured_stages(Design design, const Measures& measures) {
   for (const KernelTime& kernel : measures.kernels) {
-    if (std::ranges::count(design.kernels, kernel.tile, &DesignKernel::tile) == 0)
+    if (!contains(design.kernels, kernel.tile, &DesignKernel::tile))
       design.kernels.push_back({.name = kernel.name, .tile = kernel.tile});
   }
   for (const PortTime& port : measures.ports) {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "analysis/diagnosis/hidden_edges.hpp"
+#include "base/lists.hpp"
 
 namespace aieutil::diagnosis {
 namespace {
@@ -22,8 +23,8 @@ constexpr unsigned deepest_guess = 4;
 /// Words that nothing counts are tried as these parts of the writer's time.
 constexpr std::array guessed_word_shares{0.02, 0.15, 0.9};
 
-/// A transfer's waits for memory are tried as these multiples of an iteration's time. The kernels may have ended while
-/// the last buffers were still on their way.
+/// A transfer's waits for memory are tried as these multiples of an iteration's time. They can exceed 1, because the
+/// last buffers may still be on their way when the kernels end.
 constexpr std::array guessed_conflict_periods{0.0, 0.5, 0.8, 1.1, 2.0};
 /// More than any array has; they bound the time that a damaged capture takes.
 constexpr std::size_t most_links_of_a_stage = 512;
@@ -237,8 +238,8 @@ class Sketcher {
     }
   }
 
-  /// Where the search begins. A kernel has an input and an output, so the loose ends that they would tie up speak for
-  /// them. One buffer between neighbours is the usual case.
+  /// A score that picks the search's first guess. Every kernel has an input and an output, so buffers score for each
+  /// kernel that they would give a missing one. A single buffer between neighbours is the usual case.
   [[nodiscard]] double likelihood_of(const SharedBuffers& buffers) const {
     if (buffers.empty()) return model_.is_steady ? 0 : -10;
     double doubt = 1.5 * static_cast<double>(buffers.size()) - 1;
@@ -247,7 +248,7 @@ class Sketcher {
     for (const SharedBuffer& buffer : buffers) {
       writers.insert(buffer.kernels.from);
       readers.insert(buffer.kernels.to);
-      if (std::ranges::count(flow_.neighbours_of(buffer.kernels.from), buffer.kernels.to) == 0) doubt += 1;
+      if (!contains(flow_.neighbours_of(buffer.kernels.from), buffer.kernels.to)) doubt += 1;
     }
     for (const ModelEdge& edge : model_.edges) {
       if (!edge.exists) continue;

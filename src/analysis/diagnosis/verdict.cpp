@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::diagnosis {
@@ -114,10 +115,7 @@ class Judge {
   [[nodiscard]] std::string share_of_run(double cycles) const { return share_text(cycles, real(measures_.run)); }
 
   [[nodiscard]] std::string list_of(const std::vector<Demand>& demands) const {
-    std::vector<std::string> names;
-    names.reserve(demands.size());
-    for (const Demand& demand : demands) names.push_back(flow_[demand.stage].name);
-    return diagnosis::list_of(std::move(names));
+    return diagnosis::list_of(transformed(demands, [&](const Demand& demand) { return flow_[demand.stage].name; }));
   }
 
   [[nodiscard]] std::vector<Demand> doubtful_stages() const {
@@ -183,9 +181,7 @@ std::string list_of(std::vector<std::string> names) {
     names[most_names] = fmt::format("{} more", names.size() - most_names);
     names.resize(most_names + 1);
   }
-  const std::string last = names.back();
-  names.pop_back();
-  return names.empty() ? last : join(names, ", ") + " and " + last;
+  return join_with_and(std::move(names));
 }
 
 Judgement judge_stage(StageIndex limit, const Demands& demands, const Dataflow& flow) {

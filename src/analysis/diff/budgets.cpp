@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::diff {
@@ -33,8 +34,8 @@ struct CoreChange {
 };
 
 std::string phrase_of(const std::string& metric) {
-  const auto* fixed = std::ranges::find(fixed_parts, metric, &FixedPart::metric);
-  return fixed == fixed_parts.end() ? metric : std::string(fixed->phrase);
+  const FixedPart* fixed = find_by(fixed_parts, metric, &FixedPart::metric);
+  return fixed == nullptr ? metric : std::string(fixed->phrase);
 }
 
 std::string whole_cycles(double cycles) {

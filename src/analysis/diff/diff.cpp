@@ -9,6 +9,7 @@
 #include "analysis/diff/budgets.hpp"
 #include "analysis/diff/figures.hpp"
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::diff {
@@ -185,12 +186,8 @@ class Comparison {
 
 void add_remarks(const Side& old, const Side& now, const Figures& before, const Figures& after, DiffReport& report) {
   for (const Figures* side : {&before, &after}) {
-    for (const std::string& loss : side->losses) {
-      if (std::ranges::count(report.problems, loss) == 0) report.problems.push_back(loss);
-    }
-    for (const std::string& note : side->notes) {
-      if (std::ranges::count(report.notes, note) == 0) report.notes.push_back(note);
-    }
+    for (const std::string& loss : side->losses) add_once(report.problems, loss);
+    for (const std::string& note : side->notes) add_once(report.notes, note);
   }
   if (old.context.clock && now.context.clock && old.context.clock->rate != now.context.clock->rate) {
     report.notes.push_back(fmt::format("The clock went from {:g} to {:g} MHz; the comparison is in cycles.",

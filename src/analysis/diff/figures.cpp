@@ -12,6 +12,7 @@
 #include "analysis/profile/report.hpp"
 #include "analysis/timestamps/report.hpp"
 #include "analysis/trace/trace_report.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::diff {
@@ -59,15 +60,9 @@ class FigureCollector {
     return side_.context.geometry ? side_.context.geometry->traits().words_per_cycle() : 1;
   }
 
-  void lose(std::string_view reason) {
-    const std::string loss = fmt::format("{} is lossy: {}", side_.label, reason);
-    if (std::ranges::count(result_.losses, loss) == 0) result_.losses.push_back(loss);
-  }
+  void lose(std::string_view reason) { add_once(result_.losses, fmt::format("{} is lossy: {}", side_.label, reason)); }
 
-  void remark(std::string_view text) {
-    const std::string note = fmt::format("{}: {}.", side_.label, text);
-    if (std::ranges::count(result_.notes, note) == 0) result_.notes.push_back(note);
-  }
+  void remark(std::string_view text) { add_once(result_.notes, fmt::format("{}: {}.", side_.label, text)); }
 
   void name_vital(const std::string& name) {
     result_.names.insert(name);
@@ -252,7 +247,7 @@ class FigureCollector {
     }
     for (const trace::EventFigures& event : stream.events) {
       if (meaning_of(event.name).port != PortState::running || !stream.cycles || !event.label) continue;
-      const bool is_named_port = std::ranges::count(design_.ports, *event.label, &DesignPort::name) != 0;
+      const bool is_named_port = contains(design_.ports, *event.label, &DesignPort::name);
       if (is_named_port && side_.evidence.profile != nullptr) continue;
       Amount words = words_in(event, stream, trace);
       words.counted *= words_per_cycle();

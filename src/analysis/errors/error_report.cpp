@@ -5,6 +5,7 @@
 
 #include "analysis/errors/since.hpp"
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "model/activity.hpp"
 
@@ -73,8 +74,7 @@ void add_notes(ErrorReport& report, const NoteCounts& counts, bool knows_boot_ti
          counts.from_boot);
   }
   const auto tells_of_tiles = [](const ErrorSource& source) { return !source.problem && source.name != "zocl"; };
-  if (std::ranges::none_of(report.sources, tells_of_tiles) &&
-      std::ranges::count(report.sources, "zocl", &ErrorSource::name) != 0) {
+  if (std::ranges::none_of(report.sources, tells_of_tiles) && contains(report.sources, "zocl", &ErrorSource::name)) {
     report.notes.emplace_back(
         "zocl keeps only its last AI Engine error, and from XRT 2024.2 none; the kernel log has them all.");
   }

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "analysis/errors/error_row.hpp"
+#include "base/lists.hpp"
 #include "boards/log_time.hpp"
 
 namespace aieutil::errors {
@@ -61,23 +62,24 @@ bool has_coarse_time(const ErrorRecord& error) {
   return !error.uptime && !error.code && (!error.wall_time || error.wall_time->value % 1'000'000'000 == 0);
 }
 
-/// The rows, and which of them are still there, in order.
-class Ledger {
+/// Sorts the rows by time, and merges those that tell of the same error.
+class Reconciler {
  public:
-  Ledger(ErrorRows& rows, const ErrorLog& log) : rows_(rows), log_(log), order_(rows.size()) {
+  Reconciler(ErrorRows& rows, const ErrorLog& log) : rows_(rows), log_(log), order_(rows.size()) {
     std::iota(order_.begin(), order_.end(), 0);
     absorbed_.resize(rows.size());
   }
 
-  void sort_by_time();
-  void merge_copies();
-  void merge_untimed();
-  void merge_stored();
-  void merge_timeouts();
-  [[nodiscard]] bool has_merged() const {
-    return std::find(absorbed_.begin(), absorbed_.end(), true) != absorbed_.end();
+  void run() {
+    sort_by_time();
+    merge_copies();
+    merge_untimed();
+    merge_stored();
+    merge_timeouts();
+    // An error that was merged may have gained a date.
+    if (std::find(absorbed_.begin(), absorbed_.end(), true) != absorbed_.end()) sort_by_time();
+    rows_.arrange(order_);
   }
-  void rearrange_rows() { rows_.arrange(order_); }
 
  private:
   /// Which kinds of row there are, so that no pass is made for nothing.
@@ -87,6 +89,11 @@ class Ledger {
     bool xrt_timeout = false;
   };
 
+  void sort_by_time();
+  void merge_copies();
+  void merge_untimed();
+  void merge_stored();
+  void merge_timeouts();
   [[nodiscard]] ErrorRecord record(std::size_t index) const { return rows_[index].record; }
   void merge_alike(std::span<const std::size_t> indices);
   [[nodiscard]] bool precedes_design(const ErrorRecord& record) const {
@@ -102,7 +109,7 @@ class Ledger {
   Kinds has_;
 };
 
-void Ledger::absorb(std::size_t keeper, std::size_t copy) {
+void Reconciler::absorb(std::size_t keeper, std::size_t copy) {
   ErrorRow row = rows_[keeper];
   ErrorRecord& kept = row.record;
   const ErrorRecord told = record(copy);
@@ -123,14 +130,12 @@ void Ledger::absorb(std::size_t keeper, std::size_t copy) {
   } else if (kept.tile && !kept.code) {
     row.code = tile_error_code(kept.module, kept.category);
   }
-  if (told.source != kept.source && std::ranges::count(row.other_sources, told.source) == 0) {
-    row.other_sources.push_back(told.source);
-  }
+  if (told.source != kept.source) add_once(row.other_sources, told.source);
   rows_.update(keeper, [&](ErrorRow& old) { old = std::move(row); });
   absorbed_[copy] = true;
 }
 
-void Ledger::sort_by_time() {
+void Reconciler::sort_by_time() {
   enum class Era : std::uint8_t { earlier_boot, dated, since_boot, local_time, untimed };
   const std::optional<Nanoseconds> boot = boot_time_of(rows_, log_);
   // Dates without a zone may step back, as in autumn. A log keeps its own order, and its latest date places it.
@@ -167,7 +172,7 @@ void Ledger::sort_by_time() {
 }
 
 /// The same line in two logs, or twice in one.
-void Ledger::merge_copies() {
+void Reconciler::merge_copies() {
   std::vector<std::pair<std::uint64_t, std::size_t>> hashes;
   hashes.reserve(order_.size());
   for (std::size_t place = 0; place < order_.size(); ++place) {
@@ -184,8 +189,8 @@ void Ledger::merge_copies() {
   }
 }
 
-/// With coarse times, a log's second such line is a copy only of another log's second.
-void Ledger::merge_alike(std::span<const std::size_t> indices) {
+/// With coarse times, two equal lines in one log are two errors. The n-th in one log is the n-th in another.
+void Reconciler::merge_alike(std::span<const std::size_t> indices) {
   std::vector<std::size_t> keepers;
   std::map<std::string, std::size_t> told_by;
   for (const std::size_t index : indices) {
@@ -200,8 +205,8 @@ void Ledger::merge_alike(std::span<const std::size_t> indices) {
   }
 }
 
-/// A node without times holds the errors of the present design, each once: the latest like it that a log has.
-void Ledger::merge_untimed() {
+/// Sysfs lists each error of the present design once, with no time. It is merged into the log's latest such error.
+void Reconciler::merge_untimed() {
   using Likeness = std::tuple<Tile, std::optional<EventId>, std::optional<ErrorCategory>>;
   const auto likeness = [](const ErrorRecord& error) {
     return Likeness{*error.tile, error.event, error.event ? std::nullopt : error.category};
@@ -226,7 +231,7 @@ void Ledger::merge_untimed() {
 }
 
 /// The driver stores its last error, so of several like it that is the latest. If none has a time, it could be any.
-std::optional<std::size_t> Ledger::origin_of_stored(std::size_t stored) const {
+std::optional<std::size_t> Reconciler::origin_of_stored(std::size_t stored) const {
   const ErrorRow stored_row = rows_[stored];
   const ErrorRecord& coded = stored_row.record;
   const std::optional<Nanoseconds> boot = if_plausible(log_.boot_time);
@@ -247,7 +252,7 @@ std::optional<std::size_t> Ledger::origin_of_stored(std::size_t stored) const {
   return timed || untimed.size() != 1 ? timed : untimed.front();
 }
 
-void Ledger::merge_stored() {
+void Reconciler::merge_stored() {
   if (!has_.stored) return;
   std::size_t tried = 0;
   for (auto index = order_.rbegin(); index != order_.rend() && tried < most_stored_errors; ++index) {
@@ -260,7 +265,7 @@ void Ledger::merge_stored() {
 
 /// XRT passes on the firmware's report, which the driver has logged. Each of XRT's is the latest of the driver's with
 /// the same operation and PC, unless their times say otherwise.
-void Ledger::merge_timeouts() {
+void Reconciler::merge_timeouts() {
   if (!has_.xrt_timeout) return;
   using Position = std::pair<std::optional<std::uint32_t>, std::optional<std::uint32_t>>;
   std::map<Position, std::vector<std::size_t>> drivers;
@@ -293,15 +298,6 @@ std::optional<Nanoseconds> boot_time_of(const ErrorRows& rows, const ErrorLog& l
   return std::nullopt;
 }
 
-void reconcile(ErrorRows& rows, const ErrorLog& log) {
-  Ledger ledger(rows, log);
-  ledger.sort_by_time();
-  ledger.merge_copies();
-  ledger.merge_untimed();
-  ledger.merge_stored();
-  ledger.merge_timeouts();
-  if (ledger.has_merged()) ledger.sort_by_time();  // An error may have gained a date.
-  ledger.rearrange_rows();
-}
+void reconcile(ErrorRows& rows, const ErrorLog& log) { Reconciler(rows, log).run(); }
 
 }  // namespace aieutil::errors

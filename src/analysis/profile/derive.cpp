@@ -78,7 +78,7 @@ class Derivation {
 using PortCounts = std::array<const EventCount*, 4>;
 
 bool watch_same_port(const EventCount& left, const EventCount& right) {
-  return left.port == right.port && (left.port || left.event.back() == right.event.back());
+  return left.port == right.port && (left.port || meaning_of(left.event).index == meaning_of(right.event).index);
 }
 
 /// None if the entry watches several ports, whose figures would not add up to anything.

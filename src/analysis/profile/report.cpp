@@ -6,6 +6,7 @@
 #include "analysis/profile/graph_run.hpp"
 #include "analysis/profile/sources.hpp"
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::profile {
@@ -104,13 +105,12 @@ void add_general_notes(ProfileReport& report) {
 }  // namespace
 
 std::optional<double> ProfileEntry::metric(Metric wanted) const {
-  const auto found = std::ranges::find(metrics, wanted, &Figure::metric);
-  return found != metrics.end() ? found->value : std::nullopt;
+  const Figure* figure = find_by(metrics, wanted, &Figure::metric);
+  return figure != nullptr ? figure->value : std::nullopt;
 }
 
 const EventCount* ProfileEntry::find(std::string_view event) const {
-  const auto found = std::ranges::find(counters, event, &EventCount::event);
-  return found != counters.end() ? &*found : nullptr;
+  return find_by(counters, event, &EventCount::event);
 }
 
 std::optional<Nanoseconds> ProfileReport::time_of(std::optional<Cycles> cycles) const {

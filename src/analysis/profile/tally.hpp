@@ -37,8 +37,8 @@ struct Exposure {
   Exposure& operator+=(const Exposure& other);
 };
 
-/// Keeps the steps from the first in which the array did any work to the last apart from the quiet ones around them,
-/// so that what an event did while the application ran is not spread over the time before and after.
+/// Splits the steps into those while the application ran (from the first with work to the last) and the quiet ones
+/// before and after. A rotated event is then scaled to each part by itself, and not spread over the idle time.
 class Phases {
  public:
   /// Before the steps of a poll are added, if the array worked in it.

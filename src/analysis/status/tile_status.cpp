@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "model/status_words.hpp"
 
@@ -69,10 +70,7 @@ std::vector<NamedGroup> descriptors_in_use(const Geometry& geometry, const TileS
     for (const DescriptorState& one : *channel.descriptors)
       by_index[one.index] = descriptor_of(geometry, state.tile, one);
   }
-  std::vector<NamedGroup> groups;
-  groups.reserve(by_index.size());
-  for (const auto& [index, descriptor] : by_index) groups.push_back(descriptor_texts(index, descriptor));
-  return groups;
+  return transformed(by_index, [](const auto& entry) { return descriptor_texts(entry.first, entry.second); });
 }
 
 }  // namespace

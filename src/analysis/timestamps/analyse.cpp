@@ -5,6 +5,7 @@
 #include <set>
 
 #include "analysis/timestamps/report.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::timestamps {
@@ -32,10 +33,7 @@ std::vector<std::vector<const StampBuffer*>> buffers_by_core(const StampLog& log
   for (const StampBuffer& buffer : log.buffers) {
     if (buffer.tile ? tiles.admits(*buffer.tile) : tiles.ranges.empty()) by_key[core_key(buffer)].push_back(&buffer);
   }
-  std::vector<std::vector<const StampBuffer*>> cores;
-  cores.reserve(by_key.size());
-  for (auto& entry : by_key) cores.push_back(std::move(entry.second));
-  return cores;
+  return transformed(by_key, [](const auto& core) { return core.second; });
 }
 
 /// The first unpaired stamp's id, and the next other one that is unpaired too.
@@ -184,7 +182,7 @@ void note_caveats(TimestampReport& report, std::span<const StampBuffer* const> b
 }  // namespace
 
 std::optional<Clock> clock_of(const StampLog& log, const Context& context) {
-  const bool ascend = std::ranges::count(log.buffers, Vendor::ascend, &StampBuffer::vendor) != 0;
+  const bool ascend = contains(log.buffers, Vendor::ascend, &StampBuffer::vendor);
   return ascend && context.clock && context.clock->source != "--clock" ? std::nullopt : context.clock;
 }
 

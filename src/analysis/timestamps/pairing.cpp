@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::timestamps {
@@ -85,8 +86,7 @@ std::vector<SpanIds> parse_between(std::span<const std::string> texts, const IdN
           "from --names",
           quote(text));
     }
-    const SpanIds ids{*begin, *end};
-    if (std::ranges::count(between, ids) == 0) between.push_back(ids);
+    add_once(between, {*begin, *end});
   }
   return between;
 }

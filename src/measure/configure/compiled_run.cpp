@@ -5,6 +5,9 @@
 
 #include "array/dma_setup.hpp"
 #include "array/switch_map.hpp"
+#include "base/lists.hpp"
+#include "base/text.hpp"
+#include "boards/transaction.hpp"
 #include "measure/trace/sinks.hpp"
 #include "measure/trace/unit_control.hpp"
 
@@ -13,6 +16,14 @@ namespace {
 
 using compiled::Operation;
 using trace_setup::Sink;
+
+/// A design's instructions for one run, without those that set a trace of its own up.
+struct UntracedRun {
+  std::vector<compiled::Operation> operations;
+  bool had_trace = false;
+  /// The buffer argument that only its own trace used, or else the one after its last.
+  std::uint32_t trace_argument = 0;
+};
 
 const compiled::InstructionSequence* sequence_of(const compiled::CompiledDesign& design) {
   return design.sequences.empty() ? nullptr : &design.sequences.front();
@@ -75,7 +86,7 @@ class OwnTrace {
   }
   [[nodiscard]] bool is_of_trace_unit(Tile tile, Offset offset) const {
     return std::ranges::any_of(modules_of(geometry_.kind_of(tile)), [&](Module module) {
-      return std::ranges::count(trace_setup::unit_offsets(registers_of(geometry_.generation, module)), offset) != 0;
+      return contains(trace_setup::unit_offsets(registers_of(geometry_.generation, module)), offset);
     });
   }
 
@@ -120,8 +131,7 @@ class OperationList final : public RegisterAccess {
   const Design& design_;
 };
 
-}  // namespace
-
+/// Nothing if the design has no instructions.
 std::optional<UntracedRun> untraced_run(const compiled::CompiledDesign& design) {
   const compiled::InstructionSequence* sequence = sequence_of(design);
   if (sequence == nullptr) return std::nullopt;
@@ -141,6 +151,37 @@ std::optional<UntracedRun> untraced_run(const compiled::CompiledDesign& design) 
   if (!of_trace.empty() && !of_work.contains(*of_trace.begin())) run.trace_argument = *of_trace.begin();
   return run;
 }
+
+/// What the firmware is to do for some changes, in the design's own columns.
+///
+/// Without a `run`, buffer n is the call's argument n. With one, its instructions follow and the trace is then ended;
+/// the buffers lie one after another in its `trace_argument`.
+std::vector<Operation> operations_for(const std::vector<Changes>& changes, const trace_setup::TraceSetup* trace,
+                                      const std::optional<UntracedRun>& run, const Design& design) {
+  OperationList list(design);
+  const std::span<const Operation> work = run ? std::span(run->operations) : std::span<const Operation>();
+  // What remains of a design's own trace set-up, such as a reset of the timers, comes before its first transfer.
+  const auto starts_transfer = [&](const Operation& operation) {
+    return !tasks_of(design.geometry, operation).empty();
+  };
+  const auto first = std::ranges::find_if(work, starts_transfer);
+  const auto middle = run && run->had_trace && first != work.end() ? first : work.begin();
+
+  list.operations.assign(work.begin(), middle);
+  if (run) trace_setup::prepare_blindly(*trace, list);
+  for (const Changes& part : changes) {
+    for (const DescriptorWrite& write : part.descriptors) {
+      const auto number = static_cast<std::uint32_t>(write.buffer.value);
+      list.add(write, run ? run->trace_argument : number, run ? number * trace->streams.front().bytes : 0);
+    }
+    for (const RegisterWrite& write : part.writes) list.mask_write(write.tile, write.offset, write.mask, write.value);
+  }
+  list.operations.insert(list.operations.end(), middle, work.end());
+  if (run) trace_setup::end_blindly(*trace, list);
+  return std::move(list.operations);
+}
+
+}  // namespace
 
 void assume_design(const compiled::CompiledDesign& design, Partition partition, Staging& staging) {
   const auto assume = [&](const compiled::RegisterWrite& write) {
@@ -167,29 +208,36 @@ void assume_design(const compiled::CompiledDesign& design, Partition partition, 
   }
 }
 
-std::vector<Operation> operations_for(const std::vector<Changes>& changes, const trace_setup::TraceSetup* trace,
-                                      const std::optional<UntracedRun>& run, const Design& design) {
-  OperationList list(design);
-  const std::span<const Operation> work = run ? std::span(run->operations) : std::span<const Operation>();
-  // What remains of a design's own trace set-up, such as a reset of the timers, comes before its first transfer.
-  const auto starts_transfer = [&](const Operation& operation) {
-    return !tasks_of(design.geometry, operation).empty();
-  };
-  const auto first = std::ranges::find_if(work, starts_transfer);
-  const auto middle = run && run->had_trace && first != work.end() ? first : work.begin();
-
-  list.operations.assign(work.begin(), middle);
-  if (run) trace_setup::prepare_blindly(*trace, list);
-  for (const Changes& part : changes) {
-    for (const DescriptorWrite& write : part.descriptors) {
-      const auto number = static_cast<std::uint32_t>(write.buffer.value);
-      list.add(write, run ? run->trace_argument : number, run ? number * trace->streams.front().bytes : 0);
+std::string transaction_of(const std::vector<Changes>& changes, const trace_setup::TraceSetup* trace,
+                           const Design& design, Diagnostics& diagnostics) {
+  if (trace != nullptr && trace->streams.empty()) trace = nullptr;
+  const std::optional<UntracedRun> run =
+      trace != nullptr && design.compiled ? untraced_run(*design.compiled) : std::nullopt;
+  std::string bytes =
+      boards::transaction_bytes(design.geometry, design.partition.width, operations_for(changes, trace, run, design));
+  if (run) {
+    diagnostics.note(
+        {}, fmt::format("run the transaction in place of the design's instructions, which it contains{}. Pass a zeroed "
+                        "trace buffer of {} bytes as buffer argument {}, counting the buffers from 0",
+                        run->had_trace ? " without their own trace" : "",
+                        trace->streams.size() * trace->streams.front().bytes, run->trace_argument));
+    constexpr std::uint32_t usual_arguments = 5;
+    if (run->trace_argument >= usual_arguments) {
+      diagnostics.warning({}, "the kernel of an xclbin from mlir-aie usually has only the buffer arguments 0 to 4");
     }
-    for (const RegisterWrite& write : part.writes) list.mask_write(write.tile, write.offset, write.mask, write.value);
+  } else if (trace != nullptr) {
+    diagnostics.note(
+        {},
+        fmt::format("run the transaction as a call of its own, with {} of {}, zeroed, as its buffer arguments; within "
+                    "the application's call, trace would overwrite the application's buffers",
+                    count_of(trace->streams.size(), "trace buffer"), format_bytes(trace->streams.front().bytes)));
+    if (design.compiled) {
+      diagnostics.warning({},
+                          "the design's instructions may use the trace's descriptors, or set a trace of their own "
+                          "up; give them with another --design");
+    }
   }
-  list.operations.insert(list.operations.end(), middle, work.end());
-  if (run) trace_setup::end_blindly(*trace, list);
-  return std::move(list.operations);
+  return bytes;
 }
 
 }  // namespace aieutil::configure

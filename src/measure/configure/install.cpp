@@ -27,7 +27,7 @@ Holdings without(Holdings holdings, const std::set<Resource>& kept) {
   return holdings;
 }
 
-/// The change from one ledger to the next, with the way back from every point of it.
+/// Applies a staged configuration in place of the one in force, and can undo that if it fails at any step.
 class Transition {
  public:
   Transition(Ledger before, Device& device, LedgerStore& store)
@@ -35,7 +35,7 @@ class Transition {
 
   [[nodiscard]] Staged& staged() { return staged_; }
 
-  /// The device is then as `after` says, but for its leftovers.
+  /// Returns the new ledger. Its leftovers, the resources of what was replaced, have yet to be freed.
   Ledger carry_out(Ledger after, const Geometry& geometry) {
     abandon(after, staged_.profile.has_value(), staged_.trace.has_value());
     std::vector<Leftover> replaced = std::exchange(after.leftovers, {});

@@ -37,6 +37,10 @@ class Persistence {
   std::optional<std::string> first_failure_;
 };
 
+void release_buffers(const std::vector<HeldBuffer>& buffers, Device& device, Persistence& persistence) {
+  for (const HeldBuffer buffer : buffers) persistence.attempt([&] { device.release_buffer(buffer.id); });
+}
+
 /// False if the array could not be reached at all, so that a later command may do better.
 bool restore_array(Ledger& ledger, Device& device, Persistence& persistence) {
   std::optional<DeviceStep> step;
@@ -48,17 +52,9 @@ bool restore_array(Ledger& ledger, Device& device, Persistence& persistence) {
     for (const RegisterWrite& write : leftover.holdings.undo)
       persistence.attempt([&] { apply_writes({&write, 1}, device); });
     for (const Resource resource : leftover.holdings.resources) persistence.attempt([&] { device.free(resource); });
-    for (const HeldBuffer buffer : leftover.holdings.buffers)
-      persistence.attempt([&] { device.release_buffer(buffer.id); });
+    release_buffers(leftover.holdings.buffers, device, persistence);
   }
   return true;
-}
-
-void release_buffers(const std::vector<Leftover>& leftovers, Device& device, Persistence& persistence) {
-  for (const Leftover& leftover : leftovers) {
-    for (const HeldBuffer buffer : leftover.holdings.buffers)
-      persistence.attempt([&] { device.release_buffer(buffer.id); });
-  }
 }
 
 }  // namespace
@@ -76,7 +72,7 @@ void clear_leftovers(Ledger& ledger, Device& device, LedgerStore& store) {
   }
   if (gone) {
     ledger.leftovers.push_back({.holdings = {.buffers = std::exchange(ledger.pinned, {})}});
-    release_buffers(ledger.leftovers, device, persistence);
+    for (const Leftover& leftover : ledger.leftovers) release_buffers(leftover.holdings.buffers, device, persistence);
   }
   if (cleared) ledger.leftovers.clear();
   persistence.attempt([&] { save_ledger(ledger, store); });

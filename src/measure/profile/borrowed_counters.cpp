@@ -13,18 +13,18 @@ Unit interface_unit(int column) { return {tile_at(static_cast<unsigned>(column),
 class CounterLoans {
  public:
   CounterLoans(Partition partition, CounterStager& stager, ProfileSetup& setup)
-      : partition_(partition), wiring_(stager), setup_(setup) {}
+      : partition_(partition), stager_(stager), setup_(setup) {}
 
   /// Moves the unit's last event to another tile. False if it has no need, or if there is no way.
   bool relieve(Unit unit) {
-    const CountingUnit& own = wiring_.counting(unit);
-    if (!own.rotates() || !wiring_.driver.events(unit).as_port(own.events.back())) return false;
+    const CountingUnit& own = stager_.counting(unit);
+    if (!own.rotates() || !stager_.driver.events(unit).as_port(own.events.back())) return false;
     const int origin = unit.tile.column.value;
     for (int distance = 1; distance < partition_.width; ++distance) {
       for (const int column : {origin - distance, origin + distance}) {
         if (!is_within_reach(origin, column)) continue;
         const Unit lender = interface_unit(column);
-        if (const std::optional<std::uint8_t> counter = wiring_.staging.take(lender, ResourceKind::counter))
+        if (const std::optional<std::uint8_t> counter = stager_.staging.take(lender, ResourceKind::counter))
           return move_last_event(unit, lender, *counter);
       }
     }
@@ -41,17 +41,17 @@ class CounterLoans {
   }
 
   bool move_last_event(Unit unit, Unit lender, std::uint8_t counter) {
-    CountingUnit& own = wiring_.counting(unit);
-    const Broadcast carried = wiring_.router.broadcast(unit, own.events.back(), std::array{lender});
+    CountingUnit& own = stager_.counting(unit);
+    const Broadcast carried = stager_.router.broadcast(unit, own.events.back(), std::array{lender});
     if (carried.events.empty()) return false;
     const EventId arriving = carried.events.at(lender);
-    const ModuleRegisters& layout = wiring_.driver.layout(unit);
-    const unsigned channel = *wiring_.driver.events(lender).as_broadcast(arriving);
-    wiring_.expect(unit, {layout.broadcast(channel), bits(0, layout.event_bits)});
-    wiring_.start_counter(lender, counter, {.start = arriving, .stop = arriving});
+    const ModuleRegisters& layout = stager_.driver.layout(unit);
+    const unsigned channel = *stager_.driver.events(lender).as_broadcast(arriving);
+    stager_.expect(unit, {layout.broadcast(channel), bits(0, layout.event_bits)});
+    stager_.start_counter(lender, counter, {.start = arriving, .stop = arriving});
 
     own.events.pop_back();
-    CountingUnit& lending = wiring_.counting(lender);
+    CountingUnit& lending = stager_.counting(lender);
     for (PlacedEntry& entry : setup_.entries) {
       for (Placement& placement : entry.placements) {
         if (entry.plan.unit != unit || placement.lender || placement.slot != own.events.size()) continue;
@@ -66,7 +66,7 @@ class CounterLoans {
   }
 
   Partition partition_;
-  CounterStager& wiring_;
+  CounterStager& stager_;
   ProfileSetup& setup_;
   /// By column.
   std::map<int, unsigned> loans_through_;

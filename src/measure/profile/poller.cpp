@@ -1,5 +1,6 @@
 #include "measure/profile/poller.hpp"
 
+#include "base/lists.hpp"
 #include "driver/driver.hpp"
 #include "measure/profile/set_up.hpp"
 #include "model/rotation.hpp"
@@ -16,9 +17,8 @@ constexpr std::int64_t polls_in_shortest_turn = 16;
 bool is_in_force(const CountingUnit& unit, bool may_have_rotated, RegisterAccess& registers, Driver& driver) {
   for (std::size_t index = 0; index < unit.counters.size(); ++index) {
     const CounterEvents found = driver.counter_events(unit.unit, unit.counters[index]);
-    const bool is_ours = may_have_rotated && unit.rotates()
-                             ? std::ranges::find(unit.events, found.start) != unit.events.end()
-                             : found.start == unit.events[index];
+    const bool is_ours =
+        may_have_rotated && unit.rotates() ? contains(unit.events, found.start) : found.start == unit.events[index];
     if (!is_ours || found.stop != found.start || found.reset != event_none) return false;
   }
   return std::ranges::all_of(unit.expected, [&](const RegisterWrite& expected) {

@@ -14,7 +14,7 @@ constexpr unsigned combo_inputs_needed = 4;
 class StopwatchSetup {
  public:
   StopwatchSetup(const ProfilePlan& plan, CounterStager& stager, ProfileSetup& setup)
-      : plan_(plan), wiring_(stager), driver_(stager.driver), setup_(setup) {}
+      : plan_(plan), stager_(stager), driver_(stager.driver), setup_(setup) {}
 
   void add_transfers(Diagnostics& diagnostics) {
     for (std::size_t entry = 0; entry < plan_.entries.size(); ++entry) {
@@ -69,12 +69,12 @@ class StopwatchSetup {
 
   [[nodiscard]] bool has_raised(Tile tile, std::string_view name) const {
     const Unit core{tile, Module::core};
-    return wiring_.staging.read_field(tile, driver_.layout(core).sticky_bit(driver_.events(core).id_of(name))) != 0;
+    return stager_.staging.read_field(tile, driver_.layout(core).sticky_bit(driver_.events(core).id_of(name))) != 0;
   }
 
   [[nodiscard]] bool is_running(Tile tile) const {
-    if (wiring_.staging.is_gated(tile)) return false;
-    const std::uint32_t status = wiring_.staging.read(tile, core_registers_of(driver_.geometry().generation).status);
+    if (stager_.staging.is_gated(tile)) return false;
+    const std::uint32_t status = stager_.staging.read(tile, core_registers_of(driver_.geometry().generation).status);
     return CoreRegisters::enabled.is_set(status) && !CoreRegisters::done.is_set(status) && has_raised(tile, "ACTIVE");
   }
 
@@ -84,7 +84,7 @@ class StopwatchSetup {
     const DmaRegisters& dma = driver_.dma(interface);
     for (DmaChannel channel{.direction = DmaDirection::mm2s}; channel.number < dma.channels; ++channel.number) {
       const status::ChannelState state{.channel = channel,
-                                       .status = wiring_.staging.read(interface, dma.status(channel).offset)};
+                                       .status = stager_.staging.read(interface, dma.status(channel).offset)};
       if (channel_view(geometry, interface, state).activity != status::ChannelActivity::idle) return true;
     }
     return false;
@@ -93,7 +93,7 @@ class StopwatchSetup {
   /// A Ryzen AI design's cores run from its load on, but no word moves until the first job.
   [[nodiscard]] bool has_graph_started() const {
     const auto runs = [&](Tile tile) { return is_running(tile); };
-    if (!wiring_.staging.has_device() || std::ranges::none_of(plan_.cores, runs)) return false;
+    if (!stager_.staging.has_device() || std::ranges::none_of(plan_.cores, runs)) return false;
     const auto has_worked = [&](Tile tile) {
       return is_running(tile) && (has_raised(tile, "INSTR_CALL") || has_raised(tile, "INSTR_LOCK_RELEASE_REQ"));
     };
@@ -114,10 +114,10 @@ class StopwatchSetup {
     if (watched == entry.events.end()) return obstruct(stopwatch.entry, "it names no port");
     const EventId planned = driver_.events(entry.unit).port(PortState::running, 0);
     const RoutedEvent running =
-        wiring_.route(entry.unit, {.source = entry.unit.module, .id = planned, .port = watched->port});
+        stager_.route(entry.unit, {.source = entry.unit.module, .id = planned, .port = watched->port});
     if (!running.id) return obstruct(stopwatch.entry, running.reason);
-    const std::optional<std::uint8_t> cycles = wiring_.staging.take(entry.unit, ResourceKind::counter);
-    if (counts_words) stopwatch.word_counter = wiring_.staging.take(entry.unit, ResourceKind::counter);
+    const std::optional<std::uint8_t> cycles = stager_.staging.take(entry.unit, ResourceKind::counter);
+    if (counts_words) stopwatch.word_counter = stager_.staging.take(entry.unit, ResourceKind::counter);
     if (!cycles || (counts_words && !stopwatch.word_counter)) {
       const bool could_take_fewer = is_latency(stopwatch) && counts_words;
       return obstruct(
@@ -142,25 +142,25 @@ class StopwatchSetup {
   Broadcast signal_latencies() {
     const std::vector<Unit> units = units_to_signal();
     if (units.empty()) return {};
-    const RoutedEvent event = wiring_.router.take_user_event(units.front());
+    const RoutedEvent event = stager_.router.take_user_event(units.front());
     if (!event.id) return {.reason = event.reason};
     launch_ = {units.front(), *event.id};
-    return wiring_.router.broadcast(units.front(), *event.id, units);
+    return stager_.router.broadcast(units.front(), *event.id, units);
   }
 
   /// The compiler raises INSTR_EVENT_0 once in each iteration.
   Broadcast signal_iteration() {
     if (reserved_.empty()) return {};
-    if (!plan_.iteration_tile || wiring_.staging.is_gated(*plan_.iteration_tile)) {
+    if (!plan_.iteration_tile || stager_.staging.is_gated(*plan_.iteration_tile)) {
       return {.reason = "no core is known to count the graph's iterations on"};
     }
     const Unit core{*plan_.iteration_tile, Module::core};
-    const std::optional<std::uint8_t> counter = wiring_.staging.take(core, ResourceKind::counter);
+    const std::optional<std::uint8_t> counter = stager_.staging.take(core, ResourceKind::counter);
     if (!counter) return {.reason = to_string(core) + " has no free counter for the graph's iterations"};
     const EventId iteration = driver_.events(core).id_of("INSTR_EVENT_0");
     driver_.set_counter_threshold(core, *counter, *plan_.start_iteration);
-    wiring_.start_counter(core, *counter, {.start = iteration, .stop = iteration});
-    return wiring_.router.broadcast(core, driver_.events(core).counter(*counter), units_to_signal());
+    stager_.start_counter(core, *counter, {.start = iteration, .stop = iteration});
+    return stager_.router.broadcast(core, driver_.events(core).counter(*counter), units_to_signal());
   }
 
   /// Started by the port itself, the counter would start again with the word after the last. The state machine behind
@@ -168,11 +168,11 @@ class StopwatchSetup {
   void start_transfer(const Stopwatch& stopwatch, std::optional<EventId> iteration) {
     const Unit unit = unit_of(stopwatch);
     for (unsigned input = 0; input < combo_inputs_needed; ++input) {
-      if (wiring_.staging.take(unit, ResourceKind::combo)) continue;
+      if (stager_.staging.take(unit, ResourceKind::combo)) continue;
       obstruct(stopwatch.entry, "its tile's combo events are in use");
       return;
     }
-    const RoutedEvent arm = iteration ? RoutedEvent{.id = iteration} : wiring_.router.take_user_event(unit);
+    const RoutedEvent arm = iteration ? RoutedEvent{.id = iteration} : stager_.router.take_user_event(unit);
     if (!arm.id) {
       obstruct(stopwatch.entry, arm.reason);
       return;
@@ -192,21 +192,21 @@ class StopwatchSetup {
     EventId stop = stopwatch.running;
     if (const std::optional<std::uint8_t> words = stopwatch.word_counter) {
       driver_.set_counter_threshold(unit, *words, stopwatch.words);
-      wiring_.start_counter(unit, *words, {.start = stopwatch.running, .stop = stopwatch.running, .reset = zero_words});
-      wiring_.expect(unit, layout.counter_start(*words));
+      stager_.start_counter(unit, *words, {.start = stopwatch.running, .stop = stopwatch.running, .reset = zero_words});
+      stager_.expect(unit, layout.counter_start(*words));
       stop = driver_.events(unit).counter(*words);
     } else {
       const RegisterField passed = layout.sticky_bit(stopwatch.running);
-      wiring_.staging.write(unit.tile, passed.offset, passed.field.mask());
+      stager_.staging.write(unit.tile, passed.offset, passed.field.mask());
     }
-    wiring_.start_counter(unit, stopwatch.cycle_counter, {.start = start, .stop = stop});
-    wiring_.expect(unit, layout.counter_start(stopwatch.cycle_counter));
-    wiring_.expect(unit, layout.counter_stop(stopwatch.cycle_counter));
-    wiring_.counting(unit).stopwatches.push_back(stopwatch);
+    stager_.start_counter(unit, stopwatch.cycle_counter, {.start = start, .stop = stop});
+    stager_.expect(unit, layout.counter_start(stopwatch.cycle_counter));
+    stager_.expect(unit, layout.counter_stop(stopwatch.cycle_counter));
+    stager_.counting(unit).stopwatches.push_back(stopwatch);
   }
 
   const ProfilePlan& plan_;
-  CounterStager& wiring_;
+  CounterStager& stager_;
   Driver& driver_;
   ProfileSetup& setup_;
   std::vector<Stopwatch> reserved_;

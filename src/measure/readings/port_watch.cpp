@@ -1,5 +1,6 @@
 #include "measure/readings/port_watch.hpp"
 
+#include "base/lists.hpp"
 #include "driver/driver.hpp"
 #include "measure/readings/routes.hpp"
 #include "measure/staging/staging.hpp"
@@ -38,16 +39,11 @@ void PortWatch::set_up(const Design& design) {
 }
 
 PortWatch::~PortWatch() {
-  // What fails twice is left: the design is then gone, and the selectors with it.
-  const auto attempt = [this](auto&& action) noexcept {
-    for (int tries = 2; tries > 0; --tries) {
-      try {
-        const DeviceStep step(device_);
-        return action();
-      } catch (const Error&) {
-        continue;
-      }
-    }
+  const auto attempt = [this](auto&& action) {
+    try_twice([&] {
+      const DeviceStep step(device_);
+      action();
+    });
   };
   if (!holdings_.undo.empty()) attempt([&] { apply_writes(holdings_.undo, device_); });
   for (const Resource resource : holdings_.resources) attempt([&] { device_.free(resource); });
@@ -55,10 +51,9 @@ PortWatch::~PortWatch() {
 
 std::vector<status::PortActivity> PortWatch::read() const {
   const DeviceStep step(device_);
-  std::vector<status::PortActivity> ports;
-  ports.reserve(watched_.size());
-  for (const Watched& one : watched_) ports.push_back({one.port, device_.read_field(one.port.tile, one.moved) != 0});
-  return ports;
+  return transformed(watched_, [&](const Watched& one) {
+    return status::PortActivity{one.port, device_.read_field(one.port.tile, one.moved) != 0};
+  });
 }
 
 }  // namespace aieutil::diagnosis

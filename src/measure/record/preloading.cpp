@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "measure/record/application.hpp"
 #include "plan/ini/ini_search.hpp"
@@ -78,8 +79,7 @@ CallWatch::CallWatch(const PrivateFolder& folder, std::string library, const boa
     if (::symlink(library.c_str(), link.c_str()) != 0) throw system_error("cannot create " + link, errno);
     library = link;
   }
-  std::string numbers;
-  for (const std::uint8_t number : calls.numbers()) numbers += fmt::format("{:02x}", number);
+  const std::string numbers = join_each(calls.numbers(), "", [](auto number) { return fmt::format("{:02x}", number); });
   variables_ = {extended("LD_PRELOAD", library),
                 // Or a program with GCC's address sanitizer would refuse to start.
                 extended("ASAN_OPTIONS", "verify_asan_link_order=0"),

@@ -30,7 +30,8 @@ class Recording {
   void sample_clocks();
   /// Whether the registers still hold the configuration. Loading the same design again gives no other sign.
   [[nodiscard]] bool is_in_force();
-  /// Once they do not: keeps the dump if it is of the time before, which shows that the driver took it at a time-out.
+  /// For a configuration that was wiped: keeps the dump if our counters are still set up in it, which shows that the
+  /// driver took it at a time-out, before its reset.
   bool keep_if_from_timeout(const SharedSource& dump);
   /// Takes the last readings, flushes the trace and reads the array's final state.
   void finish();

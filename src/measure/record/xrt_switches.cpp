@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/lists.hpp"
 #include "base/output.hpp"
 #include "base/text.hpp"
 #include "plan/ini/ini_search.hpp"
@@ -25,13 +26,11 @@ bool is_read_by_xrt(const std::string& ini, const std::string& command) {
 
 /// Line for line, so that XRT makes the same of all the rest, faults included.
 std::string with_switches_off(std::string_view text) {
-  std::vector<std::string> lines;
-  for (const std::string_view line : split(text, '\n')) {
+  return join_each(split(text, '\n'), "\n", [](std::string_view line) {
     const std::size_t equals = line.find('=');
-    const bool is_switch = equals != line.npos && std::ranges::count(main_switches, trim(line.substr(0, equals))) != 0;
-    lines.push_back(is_switch ? fmt::format("{}=false", line.substr(0, equals)) : std::string(line));
-  }
-  return join(lines, "\n");
+    const bool is_switch = equals != line.npos && contains(main_switches, trim(line.substr(0, equals)));
+    return is_switch ? fmt::format("{}=false", line.substr(0, equals)) : std::string(line);
+  });
 }
 
 }  // namespace

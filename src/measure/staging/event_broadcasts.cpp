@@ -2,6 +2,7 @@
 // takes one channel for each leg: down a column, along the interface row, and up the columns.
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "measure/staging/event_routing.hpp"
 
 namespace aieutil {
@@ -47,7 +48,7 @@ void EventRouter::open_only(Unit unit, BroadcastSwitch which, unsigned channel, 
   for (const Side side : all_sides) {
     const Offset state = driver_.layout(unit).broadcast_block(which, side, BlockRegister::value);
     const bool is_open = !bit(channel).is_set(staging_.read(unit.tile, state));
-    const bool wanted = std::ranges::find(sides, side) != sides.end();
+    const bool wanted = contains(sides, side);
     if (is_open && !wanted) driver_.block_broadcast(unit, which, channel, std::array{side});
     if (!is_open && wanted) driver_.unblock_broadcast(unit, which, channel, std::array{side});
   }

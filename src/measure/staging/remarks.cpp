@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil {
@@ -13,10 +14,7 @@ std::string list_units(const std::vector<Unit>& units, std::size_t most_named) {
   std::vector<std::string> names;
   for (std::size_t at = 0; at < std::min(units.size(), most_named); ++at) names.push_back(to_string(units[at]));
   if (units.size() > most_named) names.push_back(count_of(units.size() - most_named, "more unit"));
-  if (names.size() < 2) return join(names, "");
-  const std::string last = names.back();
-  names.pop_back();
-  return join(names, ", ") + " and " + last;
+  return join_with_and(std::move(names));
 }
 
 void Remarks::add(Severity severity, const PlanEntry& entry, std::string subject, std::string text) {
@@ -26,7 +24,7 @@ void Remarks::add(Severity severity, const PlanEntry& entry, std::string subject
   });
   if (same == remarks_.end()) {
     remarks_.push_back({severity, entry.origin, std::move(subject), std::move(text), {entry.unit}});
-  } else if (subject.empty() || std::ranges::count(same->units, entry.unit) == 0) {
+  } else if (subject.empty() || !contains(same->units, entry.unit)) {
     same->units.push_back(entry.unit);
   }
 }

@@ -12,18 +12,8 @@ Staging::Staging(Device& device, Geometry geometry, Mode mode) : device_(&device
 
 Staging::~Staging() {
   if (!reserves()) return;
-  // What fails twice is left: the device is then failing in ways that the user hears of, or the design is gone.
-  const auto attempt = [](auto&& action) noexcept {
-    for (int tries = 2; tries > 0; --tries) {
-      try {
-        return action();
-      } catch (const Error&) {
-        continue;
-      }
-    }
-  };
-  for (const Resource resource : reserved_) attempt([&] { device_->free(resource); });
-  for (const HeldBuffer buffer : changes_.holdings.buffers) attempt([&] { device_->release_buffer(buffer.id); });
+  for (const Resource resource : reserved_) try_twice([&] { device_->free(resource); });
+  for (const HeldBuffer buffer : changes_.holdings.buffers) try_twice([&] { device_->release_buffer(buffer.id); });
 }
 
 bool Staging::is_gated(Tile tile) {
@@ -155,6 +145,16 @@ Changes Staging::finish() {
   std::ranges::reverse(changes_.holdings.undo);
   for (const Resource resource : changes_.holdings.resources) reserved_.erase(resource);
   return std::exchange(changes_, {});
+}
+
+void try_twice(const std::function<void()>& action) noexcept {
+  for (int tries = 2; tries > 0; --tries) {
+    try {
+      return action();
+    } catch (const Error&) {
+      continue;
+    }
+  }
 }
 
 void apply_writes(std::span<const RegisterWrite> writes, Device& device) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -91,6 +92,10 @@ class Staging final : public RegisterAccess {
   std::set<Resource> reserved_;
   std::uint64_t planned_buffers_ = 0;
 };
+
+/// For giving something back in a destructor. If it fails twice it is left: the design is then gone, or the device is
+/// failing in ways that the user is told of anyway.
+void try_twice(const std::function<void()>& action) noexcept;
 
 /// Makes each write, in the caller's step.
 void apply_writes(std::span<const RegisterWrite> writes, Device& device);

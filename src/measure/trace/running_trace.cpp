@@ -4,6 +4,7 @@
 
 #include "arch/packet_header.hpp"
 #include "base/json_field.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "measure/trace/movers.hpp"
 #include "measure/trace/sinks.hpp"
@@ -26,13 +27,12 @@ unsigned settled_tasks(Device& device, Generation generation, Sink sink) {
 /// The DMA writes two packets at a time and holds back an odd one, so a padding packet follows the last.
 void flush_stream(TraceSetup& setup, TraceStream& stream, Device& device) {
   const PacketBuffer buffer(device.open_buffer(stream.buffer));
-  if (settled_tasks(device, setup.geometry.generation, stream.sink) != 0) {
-    stream.filled = buffer.level(0, stream.bytes);
+  const bool is_waiting = settled_tasks(device, setup.geometry.generation, stream.sink) != 0;
+  stream.filled = buffer.level(0, stream.bytes);
+  if (is_waiting) {
     send_padding(setup, stream.sink, device);
     settled_tasks(device, setup.geometry.generation, stream.sink);
     stream.filled = buffer.scan(stream.filled, stream.bytes);
-  } else {
-    stream.filled = buffer.level(0, stream.bytes);
   }
   stream.full = stream.filled == stream.bytes;
 }
@@ -90,12 +90,22 @@ bool TraceSetup::reuses_buffers() const {
   return std::ranges::any_of(streams, &TraceStream::is_reused) || std::ranges::any_of(movers, &MoverStream::circular);
 }
 
-std::vector<TracedUnit> traced_units(const TraceSetup& setup) {
-  std::vector<TracedUnit> units;
-  units.reserve(setup.units.size());
-  for (const StreamUnit& unit : setup.units) units.push_back(unit.traced);
-  return units;
+std::vector<Unit> TraceSetup::missing_from(const TracePlan& plan) const {
+  std::vector<Unit> missing = transformed(plan.entries, &PlanEntry::unit);
+  for (const StreamUnit& unit : units) std::erase(missing, unit.traced.unit);
+  return missing;
 }
+
+std::optional<std::int64_t> TraceSetup::timer_spread() const {
+  std::vector<std::int64_t> offsets;
+  for (const StreamUnit& unit : units) {
+    if (unit.traced.timer_offset) offsets.push_back(*unit.traced.timer_offset);
+  }
+  if (offsets.size() < 2) return std::nullopt;
+  return std::ranges::max(offsets) - std::ranges::min(offsets);
+}
+
+std::vector<TracedUnit> traced_units(const TraceSetup& setup) { return transformed(setup.units, &StreamUnit::traced); }
 
 void measure_timer_offsets(TraceSetup& setup, Device& device) {
   // A timer that its start event will reset says nothing yet.

@@ -41,7 +41,7 @@ bool reuses_buffers(const TracePlan& plan, const TraceOptions& options, Diagnost
   return false;
 }
 
-/// All that a design file lets one say.
+/// What can be said of the routes from the design's metadata alone.
 std::string outlook_for_routes(const Design& design) {
   if (!design.trace_channels.empty()) {
     return "each unit is taken to reach one of the design's trace channels with packet id 0, as in XRT";
@@ -179,7 +179,7 @@ class Builder {
                        movers_->obstacle);
   }
 
-  /// Gives what to say of those that get none.
+  /// Returns the message for a unit that gets no route.
   std::string lay_routes(std::vector<Candidate*>& unrouted) {
     // An interface tile's trace port has the fewest ways out, so it chooses first.
     std::ranges::stable_sort(unrouted, {}, [](const Candidate* candidate) {
@@ -327,7 +327,7 @@ class Builder {
     }
   }
 
-  /// Undoing runs backwards: every unit is deafened to its start, and only then stopped.
+  /// Undoing runs backwards: first every unit loses its start event, and only then is each stopped.
   void stop_on_undo(const HostEvents& units) {
     for (const auto& [unit, event] : units) {
       staging_.on_undo({.tile = unit.tile, .offset = driver_.layout(unit).event_generate(), .value = event.value});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::trace_setup {
@@ -16,10 +17,6 @@ constexpr Field channel_pauses = bits(1, 2);
 constexpr unsigned descriptors_per_channel = 4;
 unsigned first_descriptor_of(DmaChannel channel) {
   return descriptors_per_channel * (channel.number + (channel.direction == DmaDirection::mm2s ? 2U : 0U));
-}
-
-bool holds(const std::vector<std::uint8_t>& descriptors, std::uint8_t index) {
-  return std::ranges::find(descriptors, index) != descriptors.end();
 }
 
 }  // namespace
@@ -52,14 +49,7 @@ Sinks::Sinks(const Design& design, const TraceSetup* replaced, bool reuse_buffer
 }
 
 const TraceChannel* Sinks::declared(Sink sink) const {
-  const auto found = std::ranges::find_if(design_.trace_channels, [&](const TraceChannel& channel) {
-    return Sink{channel.tile, channel.channel} == sink;
-  });
-  return found == design_.trace_channels.end() ? nullptr : &*found;
-}
-
-bool Sinks::was_ours(Sink sink) const {
-  return std::ranges::find(replaced_, sink, &TraceStream::sink) != replaced_.end();
+  return find_by(design_.trace_channels, sink, [](const TraceChannel& one) { return Sink{one.tile, one.channel}; });
 }
 
 std::string Sinks::obstacle(Sink sink) {
@@ -73,7 +63,7 @@ std::string Sinks::obstacle(Sink sink) {
     if (TilePort{port.tile, port.stream} == port_of(geometry.generation, sink))
       return "it carries the design's port " + quote(port.name);
   }
-  if (!was_ours(sink) && unfinished_tasks(staging_, geometry.generation, sink) != 0) {
+  if (!contains(replaced_, sink, &TraceStream::sink) && unfinished_tasks(staging_, geometry.generation, sink) != 0) {
     if (!staging_.has_device()) return "the design has a transfer of its own on it";
     return "another program has a transfer running on it; if that is XRT, set aie_trace = false for the application";
   }
@@ -83,13 +73,13 @@ std::string Sinks::obstacle(Sink sink) {
 
 bool Sinks::is_free_descriptor(Sink sink, std::uint8_t index) {
   for (const auto& [other, descriptors] : taken_) {
-    if (other.tile == sink.tile && holds(descriptors, index)) return false;
+    if (other.tile == sink.tile && contains(descriptors, index)) return false;
   }
   for (const TraceChannel& channel : design_.trace_channels) {
     if (channel.tile == sink.tile && channel.descriptor == index) return channel.channel == sink.channel;
   }
   for (const TraceStream& old : replaced_) {
-    if (old.sink.tile == sink.tile && holds(old.descriptors, index)) return true;
+    if (old.sink.tile == sink.tile && contains(old.descriptors, index)) return true;
   }
   const auto will_write_it = [&](const DesignPort& port) {
     return port.tile == sink.tile && port.channel &&
@@ -107,7 +97,7 @@ std::vector<std::uint8_t> Sinks::free_descriptors(Sink sink) {
   std::vector<std::uint8_t> found;
   const auto consider = [&](unsigned number) {
     const auto index = static_cast<std::uint8_t>(number);
-    if (number >= count || found.size() == descriptors_each_ || holds(found, index)) return;
+    if (number >= count || found.size() == descriptors_each_ || contains(found, index)) return;
     if (is_free_descriptor(sink, index)) found.push_back(index);
   };
   if (const TraceChannel* channel = declared(sink); channel != nullptr && channel->descriptor) {

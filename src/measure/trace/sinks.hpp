@@ -33,7 +33,6 @@ class Sinks {
   [[nodiscard]] std::vector<TraceStream> start_transfers(std::uint64_t bytes_each);
 
  private:
-  [[nodiscard]] bool was_ours(Sink sink) const;
   [[nodiscard]] bool is_free_descriptor(Sink sink, std::uint8_t index);
   [[nodiscard]] std::vector<std::uint8_t> free_descriptors(Sink sink);
   void start_transfer(const TraceStream& stream);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::trace_setup {
@@ -127,7 +128,7 @@ bool is_keep_alive(Tile tile, const TraceSlot& slot, RegisterAccess& registers, 
   const ModuleRegisters& layout = registers_of(generation, slot.source);
   const unsigned counter = unsigned{slot.id.value} - events_of(generation, slot.source).counter(0).value;
   if (!traits_of(generation).needs_keep_alive || counter >= layout.counters) return false;
-  return std::ranges::count(keep_alive_periods, registers.read(tile, layout.counter_threshold(counter))) != 0;
+  return contains(keep_alive_periods, registers.read(tile, layout.counter_threshold(counter)));
 }
 
 }  // namespace

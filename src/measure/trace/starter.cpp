@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::trace_setup {
@@ -110,9 +111,8 @@ bool Starter::stop_with_kernels(const HostEvents& units) {
 
 bool Starter::runs_kernel(Tile tile) const {
   if (staging_.geometry().kind_of(tile) != TileKind::core) return false;
-  return !design_.has_metadata || std::ranges::count(design_.kernels, tile, &DesignKernel::tile) != 0 ||
-         std::ranges::any_of(design_.graphs,
-                             [&](const DesignGraph& graph) { return std::ranges::count(graph.cores, tile) != 0; });
+  return !design_.has_metadata || contains(design_.kernels, tile, &DesignKernel::tile) ||
+         std::ranges::any_of(design_.graphs, [&](const DesignGraph& graph) { return contains(graph.cores, tile); });
 }
 
 /// The first core that is traced, or else the design's first.
@@ -160,8 +160,7 @@ std::optional<EventId> Starter::seen_by(Unit unit, EventId core_event) {
 }
 
 bool Starter::distribute(Signal signal, const HostEvents& units) {
-  std::vector<Unit> listeners;
-  for (const auto& [unit, host_event] : units) listeners.push_back(unit);
+  const std::vector<Unit> listeners = transformed(units, &HostEvents::value_type::first);
   Broadcast broadcast = router_.broadcast(signal.unit, signal.event, listeners);
   starts_.merge(broadcast.events);
   return broadcast.reason.empty() || refuse(broadcast.reason);

@@ -117,6 +117,18 @@ struct TraceSetup {
 
   [[nodiscard]] std::size_t buffer_count() const { return streams.size() + movers.size(); }
   [[nodiscard]] bool reuses_buffers() const;
+  /// The units whose `member`, such as `sink` or `to_mover`, has this value.
+  [[nodiscard]] std::vector<Unit> units_with(auto StreamUnit::*member, const auto& value) const {
+    std::vector<Unit> found;
+    for (const StreamUnit& unit : units) {
+      if (unit.*member == value) found.push_back(unit.traced.unit);
+    }
+    return found;
+  }
+  /// The units that the plan asks for and that could not be traced.
+  [[nodiscard]] std::vector<Unit> missing_from(const TracePlan& plan) const;
+  /// The cycles between the timers that are furthest apart, if at least two were measured.
+  [[nodiscard]] std::optional<std::int64_t> timer_spread() const;
 
   static void fields(auto& self, auto& field) {
     field("geometry", self.geometry);

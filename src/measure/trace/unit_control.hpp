@@ -21,7 +21,8 @@ void send_padding(TraceSetup& setup, Sink sink, RegisterAccess& registers);
 /// The same, but a unit that is left alone will do if there is no other; it is put back as it was.
 void force_padding(TraceSetup& setup, Sink sink, RegisterAccess& registers);
 
-// For firmware, which only writes. The first goes before the set-up's writes, and the second after the run.
+// For a transaction, which can write registers but not read them. The first goes before the set-up's writes, and the
+// second after the run.
 void prepare_blindly(const TraceSetup& setup, RegisterAccess& registers);
 /// Stops and flushes the units and ends the transfers, so that the whole can be run again.
 void end_blindly(TraceSetup setup, RegisterAccess& registers);

@@ -4,6 +4,7 @@
 
 #include "arch/geometry.hpp"
 #include "base/json_fwd.hpp"
+#include "plan/metric_sets.hpp"
 #include "render/writers/page.hpp"
 
 namespace aieutil {
@@ -11,6 +12,8 @@ namespace aieutil {
 /// What `list metrics` shows: the sets of one generation, or of all.
 struct MetricList {
   std::optional<Generation> generation;
+
+  [[nodiscard]] bool has(const MetricSet& set) const { return !generation || set.exists_on(*generation); }
 };
 
 /// A line for each set. A verbose page adds its other names and its events.

@@ -22,14 +22,13 @@ Json event_json(const PlannedEvent& event, Module unit, Generation generation) {
 Json entries_json(std::span<const PlanEntry> entries, Purpose purpose, Generation generation) {
   Json list = Json::array();
   for (const PlanEntry& entry : entries) {
-    Json events = Json::array();
-    for (const PlannedEvent& event : entry.events) events.push_back(event_json(event, entry.unit.module, generation));
     Json json = to_json(entry.unit);
     json["name"] = text_or_null(entry.name);
     json["metric_set"] = entry.metric_set;
     json["direction"] = to_json(entry.direction);
     json["channels"] = to_json(entry.channels);
-    json["events"] = std::move(events);
+    json["events"] =
+        json_list(entry.events, [&](const auto& event) { return event_json(event, entry.unit.module, generation); });
     if (purpose == Purpose::trace) json["mode"] = name_of(entry.mode);
     if (entry.bytes) json["bytes"] = *entry.bytes;
     json["file"] = entry.origin.file;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "model/event_list.hpp"
 #include "render/plan/plan.hpp"
@@ -22,29 +23,21 @@ struct EntryGroup {
 std::vector<EntryGroup> group_entries(std::span<const PlanEntry> entries, Generation generation) {
   std::map<std::tuple<Module, std::uint32_t, std::uint32_t, std::string, std::string>, EntryGroup> by_kind;
   for (const PlanEntry& entry : entries) {
-    std::vector<std::string> names;
-    names.reserve(entry.events.size());
-    for (const PlannedEvent& event : entry.events) names.push_back(written_name(event, generation));
-    const std::string events = join(names, ", ");
+    const std::string events =
+        join_each(entry.events, ", ", [&](const PlannedEvent& event) { return written_name(event, generation); });
     EntryGroup& group = by_kind[{entry.unit.module, entry.origin.line, entry.origin.column,
                                  entry.origin.file + entry.metric_set, events}];
     group.events = events;
     group.entries.push_back(&entry);
   }
-  std::vector<EntryGroup> groups;
-  groups.reserve(by_kind.size());
-  for (auto& [kind, group] : by_kind) groups.push_back(std::move(group));
-  return groups;
+  return transformed(by_kind, [](const auto& kind) { return kind.second; });
 }
 
 /// "input channel 2", or nothing.
 std::string channel_text(const PlanEntry& entry) {
   if (entry.channels.empty()) return "";
-  std::vector<std::string> numbers;
-  numbers.reserve(entry.channels.size());
-  for (const std::uint8_t channel : entry.channels) numbers.push_back(std::to_string(channel));
   return fmt::format("{}{}channel{} {}", entry.direction ? name_of(*entry.direction) : "", entry.direction ? " " : "",
-                     numbers.size() == 1 ? "" : "s", join(numbers, "+"));
+                     entry.channels.size() == 1 ? "" : "s", join_numbers(entry.channels, "+"));
 }
 
 /// Joins tiles, given in order, into boxes: first up each column, then across columns.
@@ -71,16 +64,16 @@ std::vector<TileRange> boxes_of(std::span<const Tile> tiles) {
   return boxes;
 }
 
+std::string box_text(TileRange box) {
+  return to_string(box.low) + (box.low == box.high ? "" : "-" + to_string(box.high));
+}
+
 std::string boxes_text(std::span<const PlanEntry* const> entries) {
   std::map<std::string, std::vector<Tile>> by_channel;
   for (const PlanEntry* entry : entries) by_channel[channel_text(*entry)].push_back(entry->unit.tile);
   std::vector<std::string> parts;
   for (const auto& [channel, tiles] : by_channel) {
-    std::vector<std::string> boxes;
-    for (const TileRange& box : boxes_of(tiles)) {
-      boxes.push_back(to_string(box.low) + (box.low == box.high ? "" : "-" + to_string(box.high)));
-    }
-    parts.push_back(join(boxes, ", ") + (channel.empty() ? "" : " " + channel));
+    parts.push_back(join_each(boxes_of(tiles), ", ", box_text) + (channel.empty() ? "" : " " + channel));
   }
   return join(parts, "; ") + " (--verbose lists each)";
 }
@@ -129,19 +122,11 @@ void print_entries(std::span<const PlanEntry> entries, Purpose purpose, Generati
 }
 
 std::string watch_text(const MemoryWatch& watch) {
-  std::vector<std::string> parts;
-  parts.reserve(watch.watchpoints.size());
-  for (const Watchpoint& point : watch.watchpoints) {
-    parts.push_back(fmt::format("{} {:#x}",
-                                !point.writes  ? "reads of"
-                                : !point.reads ? "writes to"
-                                               : "accesses to",
-                                point.byte_address));
-  }
-  std::vector<std::string> locks;
-  locks.reserve(watch.locks.size());
-  for (const std::uint8_t lock : watch.locks) locks.push_back(std::to_string(lock));
-  if (!locks.empty()) parts.push_back("locks " + join(locks, ", "));
+  std::vector<std::string> parts = transformed(watch.watchpoints, [](const Watchpoint& point) {
+    const char* accesses = !point.writes ? "reads of" : !point.reads ? "writes to" : "accesses to";
+    return fmt::format("{} {:#x}", accesses, point.byte_address);
+  });
+  if (!watch.locks.empty()) parts.push_back("locks " + join_numbers(watch.locks, ", "));
   return join(parts, "; ");
 }
 

@@ -38,7 +38,4 @@ struct Summary {
 void print(const Summary& summary, Page& page);
 [[nodiscard]] Json report_json(const Summary& summary);
 
-/// A dry run's changes as a transaction for a Ryzen AI application. It adds a note that says how to run it.
-[[nodiscard]] std::string transaction_of(Summary& summary);
-
 }  // namespace aieutil::configure

@@ -12,7 +12,14 @@ void print(const TileRowsReport& report, Page& page);
 [[nodiscard]] Json report_json(const TileRowsReport& report);
 [[nodiscard]] Json xbutil_json(const TileRowsReport& report);
 
-// The words and figures that all its forms share.
+// The words that the text and the JSON share.
+
+/// xbutil's order.
+inline constexpr std::array listed_directions{DmaDirection::mm2s, DmaDirection::s2mm};
+
+[[nodiscard]] inline std::string_view queue_status_text(const ChannelView& view) {
+  return view.queue_overflow ? "overflow" : "okay";
+}
 
 inline constexpr std::string_view no_active_columns = "No AIE columns are active on the device";
 

@@ -3,44 +3,36 @@
 #include <algorithm>
 
 #include "base/json.hpp"
-#include "render/reports/tile.hpp"
+#include "base/lists.hpp"
+#include "render/reports/array.hpp"
 
 namespace aieutil::status {
 namespace {
 
 Json tiles_json(const std::vector<TileStatus>& tiles, Keys keys) {
-  Json list = Json::array();
-  for (const TileStatus& tile : tiles) list.push_back(tile_json(tile, keys));
-  return list;
+  return json_list(tiles, [&](const TileStatus& tile) { return tile_json(tile, keys); });
 }
 
 /// xbutil numbers these rows as the compiler does, from the first row of cores.
 Json xbutil_tiles_json(const GraphStatus& graph, const Geometry& geometry) {
   const auto row_of = [&](Tile tile) { return std::to_string(geometry.relative_row(tile.row).value); };
-  Json list = Json::array();
-  for (const TileStatus& tile : graph.tiles) {
+  return json_list(graph.tiles, [&](const TileStatus& tile) {
     Json json = tile_json(tile, Keys::xbutil);
     json["row"] = row_of(tile.tile);
-    const auto word = std::ranges::find(graph.iteration_words, tile.tile, &IterationWord::core);
-    if (word != graph.iteration_words.end()) {
+    if (const IterationWord* word = find_by(graph.iteration_words, tile.tile, &IterationWord::core)) {
       json["memory_column"] = std::to_string(word->memory.column.value);
       json["memory_row"] = row_of(word->memory);
       json["memory_address"] = std::to_string(word->address);
     }
-    list.push_back(std::move(json));
-  }
-  return list;
+    return json;
+  });
 }
 
 Json graph_json(const GraphStatus& graph, const Geometry& geometry, Keys keys) {
   Json json =
       Json::object({{"id", graph.id ? std::to_string(*graph.id) : ""}, {"name", graph.name}, {"status", graph.status}});
-  if (keys == Keys::all) {
-    json["tile"] = tiles_json(graph.tiles, keys);
-    return json;
-  }
-  json["tile"] = xbutil_tiles_json(graph, geometry);
-  json["pl_kernel"] = graph.pl_kernels;
+  json["tile"] = keys == Keys::all ? tiles_json(graph.tiles, keys) : xbutil_tiles_json(graph, geometry);
+  if (keys == Keys::xbutil) json["pl_kernel"] = graph.pl_kernels;
   return json;
 }
 
@@ -56,14 +48,10 @@ Json gmio_json(const DesignPort& port, std::size_t index, Keys keys) {
   return gmio;
 }
 
-Json parameters_json(const std::vector<RuntimeParameter>& parameters) {
-  Json list = Json::array();
-  for (const RuntimeParameter& parameter : parameters) {
-    Json json = Json::object();
-    for (const auto& [key, value] : parameter.properties) json[key] = value;
-    list.push_back(std::move(json));
-  }
-  return list;
+Json parameter_json(const RuntimeParameter& parameter) {
+  Json json = Json::object();
+  for (const auto& [key, value] : parameter.properties) json[key] = value;
+  return json;
 }
 
 Json core_tiles_json(const CoreTilesReport& report, Keys keys) {
@@ -73,13 +61,12 @@ Json core_tiles_json(const CoreTilesReport& report, Keys keys) {
     return json;
   }
   json["schema_version"] = Json::object({{"major", "1"}, {"minor", "0"}, {"patch", "0"}});
-  Json graphs = Json::array();
-  for (const GraphStatus& graph : report.graphs) graphs.push_back(graph_json(graph, report.geometry, keys));
   Json gmios = Json::array();
   for (std::size_t index = 0; index < report.gmios.size(); ++index)
     gmios.push_back(gmio_json(report.gmios[index], index, keys));
-  json["graphs"] = std::move(graphs);
-  if (keys == Keys::xbutil) json["rtps"] = parameters_json(report.runtime_parameters);
+  json["graphs"] =
+      json_list(report.graphs, [&](const GraphStatus& graph) { return graph_json(graph, report.geometry, keys); });
+  if (keys == Keys::xbutil) json["rtps"] = json_list(report.runtime_parameters, parameter_json);
   json["gmios"] = std::move(gmios);
   if (keys == Keys::all) json["routes"] = report.routes;
   if (keys == Keys::all) json["refusal"] = report.refusal;

@@ -1,7 +1,7 @@
 #include "render/reports/array.hpp"
 
 #include "base/text.hpp"
-#include "render/reports/tile.hpp"
+#include "render/reports/array.hpp"
 
 namespace aieutil::status {
 namespace {

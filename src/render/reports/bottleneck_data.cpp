@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/json.hpp"
+#include "base/lists.hpp"
 #include "render/reports/bottleneck.hpp"
 #include "render/reports/budget.hpp"
 
@@ -36,13 +37,36 @@ Json remedy_json(const Remedy& remedy) {
                        {"at_most", remedy.at_most}});
 }
 
+Json wait_json(const trace::Wait& wait) {
+  return Json::object({{"direction", wait.direction},
+                       {"channel", wait.channel},
+                       {"name", text_or_null(wait.name)},
+                       {"cycles", wait.cycles},
+                       {"kind", wait.kind},
+                       {"count", wait.kind == trace::WaitKind::lock ? Json(wait.count) : Json()},
+                       {"pace", wait.pace},
+                       {"peer", wait.peer},
+                       {"by_elimination", wait.by_elimination},
+                       {"candidates", wait.candidates}});
+}
+
 Json budget_json(const CoreBudget& core) {
-  Json json = Json::object({{"name", core.name},
-                            {"column", core.tile.column},
-                            {"row", core.tile.row},
-                            {"design", text_or_null(core.design)}});
-  trace::set_budget(json, core.budget);
-  return json;
+  const trace::Budget& budget = core.budget;
+  const std::optional<trace::GapPattern>& gaps = budget.gaps;
+  return Json::object(
+      {{"name", core.name},
+       {"column", core.tile.column},
+       {"row", core.tile.row},
+       {"design", text_or_null(core.design)},
+       {"cycles", budget.cycles},
+       {"region_cycles", budget.region_cycles},
+       {"outside_cycles", budget.outside_cycles},
+       {"lost_cycles", budget.lost_cycles},
+       {"waits", json_list(budget.waits, wait_json)},
+       {"memory_stall_cycles", budget.memory_stall_cycles},
+       {"gaps", gaps ? Json::object({{"count", gaps->count}, {"mean", gaps->mean}, {"among", gaps->among}}) : Json()},
+       {"traces_locks", budget.traces_locks},
+       {"traces_regions", budget.traces_regions}});
 }
 
 }  // namespace
@@ -50,11 +74,9 @@ Json budget_json(const CoreBudget& core) {
 Json steps_json(const std::vector<WaitStep>& steps, const std::vector<timestamps::LastStamp>& stamps) {
   Json list = Json::array();
   for (const WaitStep& step : steps) {
-    const auto stamp = std::ranges::find(stamps, step.tile, &timestamps::LastStamp::tile);
-    const Json last =
-        stamp == stamps.end()
-            ? Json()
-            : Json::object({{"id", stamp->id}, {"cycle", stamp->cycle.value}, {"later_dropped", stamp->later_dropped}});
+    Json last;
+    if (const auto* stamp = find_by(stamps, step.tile, &timestamps::LastStamp::tile))
+      last = Json::object({{"id", stamp->id}, {"cycle", stamp->cycle}, {"later_dropped", stamp->later_dropped}});
     list.push_back(Json::object({{"name", step.name},
                                  {"waits_for", step.waits_for},
                                  {"column", step.tile.column.value},
@@ -68,9 +90,7 @@ Json steps_json(const std::vector<WaitStep>& steps, const std::vector<timestamps
 }
 
 Json report_json(const BottleneckReport& report) {
-  Json evidence = Json::array();
-  for (const StageEvidence& row : report.evidence)
-    evidence.push_back(evidence_json(row, report.run.value_or(Cycles{})));
+  const auto row_json = [&](const StageEvidence& row) { return evidence_json(row, report.run.value_or(Cycles{})); };
   const std::optional<Stage>& cause = report.cause;
   return Json::object({{"verdict", name_of(report.verdict)},
                        {"name", cause && !cause->name.empty() ? Json(cause->name) : Json()},
@@ -83,7 +103,7 @@ Json report_json(const BottleneckReport& report) {
                        {"watched_cycles", to_json(report.watched)},
                        {"window_cycles", to_json(report.window)},
                        {"run_cycles", to_json(report.run)},
-                       {"evidence", std::move(evidence)},
+                       {"evidence", json_list(report.evidence, row_json)},
                        {"chain", steps_json(report.chain, report.last_stamps)},
                        {"cycle", report.chain_is_cycle},
                        {"blocked", steps_json(report.blocked, report.last_stamps)},
@@ -113,18 +133,14 @@ void add_metrics(const BottleneckReport& report, MetricsWriter& metrics) {
 }
 
 void write_csv(const BottleneckReport& report, CsvWriter& csv) {
-  csv.row({"name", "kind", "column", "row", "verdict", "demand_cycles", "active_cycles", "work_cycles",
-           "lock_stall_cycles", "memory_stall_cycles", "stream_stall_cycles", "cascade_stall_cycles", "running_cycles",
-           "stalled_cycles"});
+  csv.header({"name", "kind", "column", "row", "verdict", "demand_cycles", "active_cycles", "work_cycles",
+              "lock_stall_cycles", "memory_stall_cycles", "stream_stall_cycles", "cascade_stall_cycles",
+              "running_cycles", "stalled_cycles"});
   for (const StageEvidence& row : report.evidence) {
-    const KernelTime kernel = row.kernel.value_or(KernelTime{});
-    const PortTime port = row.port.value_or(PortTime{});
-    const bool is_cause = report.cause && report.cause->name == row.stage.name && report.cause->tile == row.stage.tile;
-    csv.row({row.stage.name, name_of(row.stage.kind), row.stage.tile.column.value, row.stage.tile.row.value,
-             is_cause ? Json(name_of(report.verdict)) : Json(), to_json(row.demand), to_json(kernel.active),
-             to_json(kernel.work()), to_json(kernel.stall(Stall::lock)), to_json(kernel.stall(Stall::memory)),
-             to_json(kernel.stall(Stall::stream)), to_json(kernel.stall(Stall::cascade)), to_json(port.running),
-             to_json(port.stalled)});
+    Json json = evidence_json(row, Cycles{});
+    if (report.cause && report.cause->name == row.stage.name && report.cause->tile == row.stage.tile)
+      json["verdict"] = report.verdict;
+    csv.row_of(json);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "render/reports/bottleneck.hpp"
 #include "render/reports/budget.hpp"
@@ -17,17 +18,11 @@ Tone tone_of(Verdict verdict) {
   return verdict == Verdict::balanced ? Tone::good : Tone::strong;
 }
 
-std::string count_text(std::optional<Cycles> cycles) { return cycles ? format_count(cycles->value) : "-"; }
-
-std::string length_text(Cycles cycles, const std::optional<Clock>& clock) {
-  return count_of(cycles.value, "cycle") + (clock ? " (" + format_time(to_time(cycles, clock->rate)) + ")" : "");
-}
-
 std::string state_text(const BottleneckReport& report) {
   std::string text(name_of(report.state));
   std::ranges::replace(text, '_', ' ');
   if (!report.watched || (report.state != GraphState::stuck && report.state != GraphState::idle)) return text;
-  return text + "; no progress in " + length_text(*report.watched, report.clock);
+  return text + "; no progress in " + cycles_and_time(*report.watched, report.clock);
 }
 
 void print_kernels(const BottleneckReport& report, Page& page) {
@@ -44,13 +39,11 @@ void print_kernels(const BottleneckReport& report, Page& page) {
   const auto share = [&](std::optional<Cycles> cycles) { return percent_of(cycles, *report.run); };
   for (const StageEvidence& row : report.evidence) {
     if (!row.kernel) continue;
-    table.rows.push_back({row.stage.name, row.stage.tile, count_text(row.demand), format_percent(share(row.demand)),
+    table.rows.push_back({row.stage.name, row.stage.tile, cycle_text(row.demand), format_percent(share(row.demand)),
                           Cell::bar(share(row.demand)), format_percent(share(row.kernel->work()))});
     for (const Stall stall : all_stalls) table.rows.back().push_back(format_percent(share(row.kernel->stall(stall))));
   }
-  if (table.rows.empty()) return;
-  page.blank();
-  page.table(table);
+  page.table_below(table);
 }
 
 void print_ports(const BottleneckReport& report, Page& page) {
@@ -68,13 +61,11 @@ void print_ports(const BottleneckReport& report, Page& page) {
     const bool is_estimate = row.demand && row.stage.kind == StageKind::input;
     const std::optional<double> of_peak = percent_of(row.port->running, *report.run);
     table.rows.push_back({row.stage.name, row.stage.tile, std::string(name_of(row.stage.kind)),
-                          (is_estimate ? "~" : "") + count_text(row.demand), count_text(row.port->running),
+                          (is_estimate ? "~" : "") + cycle_text(row.demand), cycle_text(row.port->running),
                           format_percent(of_peak), Cell::bar(of_peak),
                           format_percent(percent_of(row.port->stalled, *report.run))});
   }
-  if (table.rows.empty()) return;
-  page.blank();
-  page.table(table);
+  page.table_below(table);
 }
 
 /// The longest run of steps that follow one another, as "in -> stage -> fir" in the direction of the data.
@@ -109,17 +100,14 @@ std::string stamp_text(const timestamps::LastStamp& stamp) {
 void print_waiting(const BottleneckReport& report, Page& page) {
   page.blank();
   for (const WaitStep& step : report.chain) print_step(step, report.last_stamps, page);
-  if (report.blocked.empty()) return;
   TextTable table{.columns = {{"Also blocked"}, {"Tile"}, {"Waits for"}, {""}}, .most_rows = most_stage_rows};
   for (const WaitStep& step : report.blocked) {
-    const auto stamp = std::ranges::find(report.last_stamps, step.tile, &timestamps::LastStamp::tile);
-    const std::string others = step.alternatives.empty() ? "" : " or " + join(step.alternatives, " or ");
+    const auto* stamp = find_by(report.last_stamps, step.tile, &timestamps::LastStamp::tile);
     table.rows.push_back({step.name, step.tile,
-                          step.waits_for + others + (step.position ? ", in " + to_string(*step.position) : ""),
-                          stamp == report.last_stamps.end() ? "" : stamp_text(*stamp)});
+                          step.awaited_text() + (step.position ? ", in " + to_string(*step.position) : ""),
+                          stamp == nullptr ? "" : stamp_text(*stamp)});
   }
-  page.blank();
-  page.table(table);
+  page.table_below(table);
 }
 
 constexpr std::size_t most_budgets_printed = 4;
@@ -158,9 +146,9 @@ void print_step(const WaitStep& step, const std::vector<timestamps::LastStamp>& 
   const std::string who = step.name.ends_with(place) ? step.name : step.name + " " + place;
   const std::string others = step.alternatives.empty() ? "" : " (or for " + join(step.alternatives, " or ") + ")";
   page.paragraph(fmt::format("{} waits for {}{}", who, step.waits_for, others), Tone::strong);
-  const auto stamp = std::ranges::find(stamps, step.tile, &timestamps::LastStamp::tile);
   if (step.position) page.line("    in " + to_string(*step.position));
-  if (stamp != stamps.end()) page.line("    " + stamp_text(*stamp));
+  if (const auto* stamp = find_by(stamps, step.tile, &timestamps::LastStamp::tile))
+    page.line("    " + stamp_text(*stamp));
   for (const std::string& part : step.through) page.line("    -> " + part);
 }
 
@@ -172,8 +160,8 @@ void print(const BottleneckReport& report, Page& page) {
   page.field("Verdict", name_of(report.verdict));
   if (report.state != GraphState::unknown) page.field("Graph", state_text(report));
   if (report.run) {
-    const std::string rest = report.run < report.window ? " of a window of " + count_text(report.window) : "";
-    page.field("Run", length_text(*report.run, report.clock) + rest + "; shares are of the run");
+    const std::string rest = report.run < report.window ? " of a window of " + cycle_text(report.window) : "";
+    page.field("Run", cycles_and_time(*report.run, report.clock) + rest + "; shares are of the run");
   }
   const bool shows_spread = report.cause && report.verdict != Verdict::deadlock;
   for (const Remedy& remedy : report.remedies)

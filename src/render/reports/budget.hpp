@@ -12,7 +12,4 @@ namespace aieutil::trace {
 void print_region_groups(std::span<const RegionGroup> groups, Page& page);
 void print_budget(const Budget& budget, Page& page);
 
-/// Adds the budget's keys to an object.
-void set_budget(Json& json, const Budget& budget);
-
 }  // namespace aieutil::trace

@@ -19,7 +19,6 @@ std::string remarks_on(const Wait& wait) {
 }  // namespace
 
 void print_region_groups(std::span<const RegionGroup> groups, Page& page) {
-  if (groups.empty()) return;
   TextTable table{.columns = {{"Regions of", Align::left, Squeeze::names}}};
   for (const char* title : {"Count", "Min", "Median", "Mean", "Max", "Total", "Vector", "MACs/cycle", "Of peak"}) {
     table.columns.push_back({title, Align::right});
@@ -34,8 +33,7 @@ void print_region_groups(std::span<const RegionGroup> groups, Page& page) {
          group.macs_per_cycle ? fmt::format("{:.2f}", *group.macs_per_cycle) : "",
          group.peak_percent ? format_percent(group.peak_percent) : ""});
   }
-  page.blank();
-  page.table(table);
+  page.table_below(table);
 }
 
 void print_budget(const Budget& budget, Page& page) {
@@ -54,8 +52,7 @@ void print_budget(const Budget& budget, Page& page) {
   for (const Wait& wait : budget.waits) add("Waiting for " + wait.title(), wait.cycles, remarks_on(wait));
   if (budget.lost_cycles != Cycles{}) add("Lost", budget.lost_cycles, "");
   add("All", budget.cycles, budget.traces_locks ? "" : "LOCK_STALL is not traced, so its waits count as work");
-  page.blank();
-  page.table(table);
+  page.table_below(table);
 }
 
 }  // namespace aieutil::trace

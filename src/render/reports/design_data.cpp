@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/json.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "render/reports/design.hpp"
 
@@ -180,12 +181,12 @@ class DotGraph {
  private:
   std::string tile_node(Tile tile) {
     std::string id = fmt::format("{}_{}_{}", prefix_, tile.column.value, tile.row.value);
-    const auto core = std::ranges::find(setup_.cores, tile, &Core::tile);
-    const auto use = std::ranges::find(setup_.tiles, tile, &TileUse::tile);
-    const TileKind kind = use == setup_.tiles.end() ? TileKind::core : use->kind;
+    const Core* core = find_by(setup_.cores, tile, &Core::tile);
+    const TileUse* use = find_by(setup_.tiles, tile, &TileUse::tile);
+    const TileKind kind = use == nullptr ? TileKind::core : use->kind;
     nodes_.emplace(id, fmt::format("label={}, shape={}",
                                    dot_label({fmt::format("{} {}", name_of(kind), to_string(tile)),
-                                              core == setup_.cores.end() ? "" : core->name}),
+                                              core == nullptr ? "" : core->name}),
                                    kind == TileKind::memory ? "cylinder" : "box"));
     return id;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "render/reports/design.hpp"
 
@@ -39,10 +40,7 @@ std::string summary_of(const DesignReport& report) {
 }
 
 std::string route_text(const std::vector<Tile>& route) {
-  std::vector<std::string> tiles;
-  tiles.reserve(route.size());
-  for (const Tile tile : route) tiles.push_back(to_string(tile));
-  return join(tiles, " ");
+  return join_each(route, " ", [](Tile tile) { return to_string(tile); });
 }
 
 bool has_same_source(const Flow& one, const Flow& other) {
@@ -113,11 +111,10 @@ TextTable resource_table(const Setup& setup) {
                               {"Kernel", Align::left, Squeeze::names}},
                   .most_rows = 48};
   for (const TileUse& use : setup.tiles) {
-    const auto core = std::ranges::find(setup.cores, use.tile, &Core::tile);
-    const bool has_core = core != setup.cores.end();
-    if (use.memory_bytes.used + use.locks.used + use.descriptors.used == 0 && !has_core) continue;
+    const Core* core = find_by(setup.cores, use.tile, &Core::tile);
+    if (use.memory_bytes.used + use.locks.used + use.descriptors.used == 0 && core == nullptr) continue;
     table.rows.push_back({use.tile, byte_share(use.memory_bytes), count_share(use.locks), count_share(use.descriptors),
-                          byte_share(use.program_bytes), has_core ? core->name : ""});
+                          byte_share(use.program_bytes), core != nullptr ? core->name : ""});
   }
   return table;
 }
@@ -181,21 +178,12 @@ TextTable transfer_table(const Run& run) {
                               {"Argument"},
                               {"Name", Align::left, Squeeze::names}}};
   for (const HostTransfer& transfer : run.host_transfers) {
-    std::vector<std::string> arguments;
-    arguments.reserve(transfer.arguments.size());
-    for (const std::uint32_t argument : transfer.arguments) arguments.push_back(std::to_string(argument));
     const char* way = transfer.channel.direction == DmaDirection::mm2s ? "in" : "out";
     table.rows.push_back({transfer.is_trace ? "trace" : way, transfer.tile, to_string(transfer.channel),
-                          count_or_unknown(transfer.bytes), format_count(transfer.tasks), join(arguments, ","),
-                          transfer.name});
+                          count_or_unknown(transfer.bytes), format_count(transfer.tasks),
+                          join_numbers(transfer.arguments, ","), transfer.name});
   }
   return table;
-}
-
-void print_part(std::string_view title, const TextTable& table, Page& page) {
-  if (table.size() == 0) return;
-  page.subheading(title);
-  page.table(table);
 }
 
 void print_idle_cores(const Setup& setup, Page& page) {
@@ -211,7 +199,7 @@ void print_idle_cores(const Setup& setup, Page& page) {
 void print_setup(const Setup& setup, const std::string& suffix, Page& page) {
   const bool verbose = page.style().verbose;
   const TextTable flows = flow_table(setup, verbose);
-  print_part("Dataflow" + suffix, flows, page);
+  page.table_titled("Dataflow" + suffix, flows);
   if (flows.size() != 0)
     page.paragraph("An end is a tile and its channel. Buffers are count x bytes; Id is a packet's.");
   if (!setup.tiles.empty()) {
@@ -219,13 +207,13 @@ void print_setup(const Setup& setup, const std::string& suffix, Page& page) {
     draw_array(setup, page);
     page.paragraph("Arrows count the streams between neighbours; + only passes them on.");
   }
-  print_part("Tiles" + suffix, resource_table(setup), page);
+  page.table_titled("Tiles" + suffix, resource_table(setup));
   print_idle_cores(setup, page);
   if (!verbose) return;
-  print_part("Routes" + suffix, route_table(setup), page);
-  print_part("Descriptors" + suffix, descriptor_table(setup), page);
-  print_part("Locks" + suffix, design_lock_table(setup), page);
-  print_part("Functions" + suffix, function_table(setup), page);
+  page.table_titled("Routes" + suffix, route_table(setup));
+  page.table_titled("Descriptors" + suffix, descriptor_table(setup));
+  page.table_titled("Locks" + suffix, design_lock_table(setup));
+  page.table_titled("Functions" + suffix, function_table(setup));
 }
 
 void print_files(std::string_view source, Page& page) {
@@ -239,7 +227,7 @@ void print_files(std::string_view source, Page& page) {
 }
 
 void print_run(const Run& run, Page& page) {
-  print_part("Host transfers in a run", transfer_table(run), page);
+  page.table_titled("Host transfers in a run", transfer_table(run));
   if (!page.style().verbose || run.instructions.empty()) return;
   page.subheading("Instructions");
   const std::size_t width = std::to_string(run.instructions.back().index).size() + 1;
@@ -278,7 +266,7 @@ void print(const DesignReport& report, Page& page) {
   }
   TextTable cores{.columns = {{"Tile"}, {"Kernel", Align::left, Squeeze::names}}};
   for (const Core& core : report.named_cores) cores.rows.push_back({core.tile, core.name});
-  print_part("Cores", cores, page);
+  page.table_titled("Cores", cores);
   if (report.run) print_run(*report.run, page);
   page.end_block();
   for (const std::string& note : report.notes) page.paragraph("Note: " + note + ".");

@@ -9,7 +9,7 @@ void print(const DiffReport& report, Page& page);
 [[nodiscard]] Json report_json(const DiffReport& report);
 void write_csv(const DiffReport& report, CsvWriter& csv);
 
-// The words and figures that all its forms share.
+// What the text, the JSON and the HTML page share.
 
 [[nodiscard]] bool is_count(double value);
 

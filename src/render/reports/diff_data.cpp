@@ -18,22 +18,22 @@ Json work_json(const DiffReport& report) {
   return work;
 }
 
+Json change_json(const Change& change) {
+  return Json::object({{"name", change.name},
+                       {"metric", change.metric},
+                       {"old", value_json(change.old_value)},
+                       {"new", value_json(change.new_value)},
+                       {"percent", change.percent},
+                       {"kind", change.subject},
+                       {"effect", change.effect},
+                       {"percent_per_run", change.percent_per[0]},
+                       {"percent_per_call", change.percent_per[1]},
+                       {"percent_per_word", change.percent_per[2]}});
+}
+
 }  // namespace
 
 Json report_json(const DiffReport& report) {
-  Json changes = Json::array();
-  for (const Change& change : report.changes) {
-    changes.push_back(Json::object({{"name", change.name},
-                                    {"metric", change.metric},
-                                    {"old", value_json(change.old_value)},
-                                    {"new", value_json(change.new_value)},
-                                    {"percent", change.percent},
-                                    {"kind", name_of(change.subject)},
-                                    {"effect", name_of(change.effect)},
-                                    {"percent_per_run", change.percent_per[0]},
-                                    {"percent_per_call", change.percent_per[1]},
-                                    {"percent_per_word", change.percent_per[2]}}));
-  }
   return Json::object({{"regressed", report.regressed},
                        {"conclusive", report.problems.empty()},
                        {"threshold_percent", report.options.threshold_percent},
@@ -42,7 +42,7 @@ Json report_json(const DiffReport& report) {
                        {"reasons", to_json(report.reasons)},
                        {"old", report.old_label},
                        {"new", report.new_label},
-                       {"changes", std::move(changes)},
+                       {"changes", json_list(report.changes, change_json)},
                        {"added", to_json(report.added)},
                        {"gone", to_json(report.gone)},
                        {"problems", to_json(report.problems)},
@@ -50,13 +50,9 @@ Json report_json(const DiffReport& report) {
 }
 
 void write_csv(const DiffReport& report, CsvWriter& csv) {
-  csv.row({"name", "metric", "old", "new", "percent", "kind", "effect", "percent_per_run", "percent_per_call",
-           "percent_per_word"});
-  for (const Change& change : report.changes) {
-    csv.row({change.name, change.metric, value_json(change.old_value), value_json(change.new_value), change.percent,
-             name_of(change.subject), name_of(change.effect), change.percent_per[0], change.percent_per[1],
-             change.percent_per[2]});
-  }
+  csv.header({"name", "metric", "old", "new", "percent", "kind", "effect", "percent_per_run", "percent_per_call",
+              "percent_per_word"});
+  for (const Change& change : report.changes) csv.row_of(change_json(change));
 }
 
 }  // namespace aieutil::diff

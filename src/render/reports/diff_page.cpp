@@ -46,9 +46,7 @@ void print_changes_per(const DiffReport& report, Page& page) {
     TableRow& row = table.rows.emplace_back(TableRow{change.name, change.metric});
     std::ranges::transform(change.percent_per, std::back_inserter(row), percent_text);
   }
-  if (table.rows.empty()) return;
-  page.blank();
-  page.table(table);
+  page.table_below(table);
 }
 
 void print_conclusion(const DiffReport& report, Page& page) {
@@ -86,9 +84,7 @@ void print_changes(const DiffReport& report, bool judged, Page& page) {
                           value_text(change.old_value), value_text(change.new_value), percent_text(change.percent),
                           std::string(stands_out ? name_of(change.effect) : "")});
   }
-  if (table.rows.empty()) return;
-  page.blank();
-  page.table(table);
+  page.table_below(table);
 }
 
 }  // namespace

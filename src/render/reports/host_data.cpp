@@ -20,10 +20,9 @@ Json xbutil_host(const HostReport& report, const Json& unknown, Json devices) {
                     {"cores", machine.processors ? Json(std::to_string(*machine.processors)) : unknown},
                     {"memory_bytes", report.memory_bytes ? Json(fmt::format("{:#x}", *report.memory_bytes)) : unknown},
                     {"hostname", text(machine.hostname)}});
-  Json drivers = Json::array();
-  for (const HostDriver& driver : report.drivers) {
-    drivers.push_back(Json::object({{"name", driver.name}, {"version", text(driver.version)}}));
-  }
+  const Json drivers = json_list(report.drivers, [&](const HostDriver& driver) {
+    return Json::object({{"name", driver.name}, {"version", text(driver.version)}});
+  });
   const Json xrt = Json::object({{"version", text(report.xrt_version)}, {"drivers", drivers}});
   return Json::object({{"os", os}, {"xrt", xrt}, {"devices", std::move(devices)}});
 }

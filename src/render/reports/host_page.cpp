@@ -4,11 +4,6 @@
 #include "render/reports/platform.hpp"
 
 namespace aieutil::status {
-namespace {
-
-std::string locked_memory_text(std::uint64_t limit) { return limit == UINT64_MAX ? "unlimited" : format_bytes(limit); }
-
-}  // namespace
 
 void print(const HostReport& report, Page& page) {
   const auto field = [&](std::string_view label, const std::optional<std::string>& value) {
@@ -25,7 +20,8 @@ void print(const HostReport& report, Page& page) {
   field("Distribution", report.distribution);
   field("Model", report.model);
   if (machine.is_root) page.field("Run as root", *machine.is_root ? "yes" : "no");
-  if (machine.locked_memory_limit) page.field("Locked-memory limit", locked_memory_text(*machine.locked_memory_limit));
+  if (const auto limit = machine.locked_memory_limit)
+    page.field("Locked-memory limit", limit == UINT64_MAX ? "unlimited" : format_bytes(*limit));
 
   page.blank();
   page.heading("XRT");

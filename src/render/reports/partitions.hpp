@@ -10,7 +10,7 @@ void print(const PartitionsReport& report, Page& page);
 [[nodiscard]] Json report_json(const PartitionsReport& report);
 [[nodiscard]] Json xbutil_json(const PartitionsReport& report);
 
-// The words and figures that all its forms share.
+// The words that the text and the JSON share.
 
 [[nodiscard]] std::optional<std::string> status_of(const boards::HardwareContext& context);
 

@@ -41,11 +41,10 @@ Json xbutil_context_json(const HardwareContext& context) {
 
 Json partitions_json(const PartitionsReport& report, Json (*json_of)(const HardwareContext&)) {
   Json partitions = Json::array();
-  std::size_t index = 0;
   for (const PartitionsReport::Row& row : report.partitions) {
     partitions.push_back(Json::object({{"start_col", row.columns.first.value},
                                        {"num_cols", row.columns.width},
-                                       {"partition_index", index++},
+                                       {"partition_index", partitions.size()},
                                        {"hw_contexts", json_list(row.contexts, json_of)}}));
   }
   return Json::object({{"description", "AIE Partition Information"}, {"partitions", std::move(partitions)}});

@@ -1,15 +1,12 @@
 #include "render/reports/partitions.hpp"
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::status {
 namespace {
 
 using boards::HardwareContext;
-
-std::optional<std::string> heap_of(const HardwareContext& context) {
-  return context.heap_bytes ? std::optional(format_bytes(*context.heap_bytes)) : std::nullopt;
-}
 
 TextTable context_table(const std::vector<HardwareContext>& contexts) {
   TextTable table{.columns = {{"PID", Align::right},
@@ -22,11 +19,11 @@ TextTable context_table(const std::vector<HardwareContext>& contexts) {
                               {"Heap", Align::right},
                               {"Priority"}}};
   for (const HardwareContext& context : contexts) {
-    table.rows.push_back({std::to_string(context.pid), context.process_name.value_or(""), std::to_string(context.id),
-                          status_of(context).value_or(""), format_count(context.submissions),
-                          format_count(context.completions),
-                          context.busy ? fmt::format("{:.3f} s", to_seconds(*context.busy)) : "-",
-                          heap_of(context).value_or(""), priority_of(context).value_or("")});
+    table.rows.push_back(
+        {std::to_string(context.pid), context.process_name.value_or(""), std::to_string(context.id),
+         status_of(context).value_or(""), format_count(context.submissions), format_count(context.completions),
+         context.busy ? fmt::format("{:.3f} s", to_seconds(*context.busy)) : "-",
+         context.heap_bytes ? format_bytes(*context.heap_bytes) : "", priority_of(context).value_or("")});
   }
   return table;
 }
@@ -59,14 +56,14 @@ void print(const PartitionsReport& report, Page& page) {
       columns.push_back(std::to_string(row.columns.first.value + columns.size()));
     page.line(fmt::format("Partition Index   : {}", index++));
     page.line(fmt::format("  Columns: [{}]", join(columns, ", ")));
-    if (!row.contexts.empty()) page.table(context_table(row.contexts));
+    page.table(context_table(row.contexts));
     page.blank();
   }
   if (!report.is_npu) return;
-  std::vector<std::string> loads;
-  loads.reserve(report.column_loads.size());
-  for (const std::uint32_t load : report.column_loads) loads.push_back(fmt::format("{}: {}%", loads.size(), load));
-  page.field("Load by column", loads.empty() ? "not given by this driver" : join(loads, ", "));
+  const std::string loads = join_each(report.column_loads, ", ", [column = 0](std::uint32_t load) mutable {
+    return fmt::format("{}: {}%", column++, load);
+  });
+  page.field("Load by column", loads.empty() ? "not given by this driver" : loads);
   if (report.partitions.empty()) return;
   page.paragraph(
       "Busy is for how long the process has had a job outstanding, in any of its contexts; it is '-' where the driver "

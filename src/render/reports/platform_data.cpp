@@ -11,15 +11,13 @@ Json xbutil_platform(const PlatformReport& report) {
   return Json::object({{"static_region", region}});
 }
 
-}  // namespace
-
 void add_abilities(const boards::Readiness& readiness, Json& object) {
-  Json abilities = Json::object();
   for (const boards::Ability ability : boards::all_abilities)
-    abilities[std::string(name_of(ability))] = readiness.can(ability);
-  object["abilities"] = std::move(abilities);
+    object["abilities"][std::string(name_of(ability))] = readiness.can(ability);
   object["obstacles"] = to_json(readiness.obstacles);
 }
+
+}  // namespace
 
 Json report_json(const PlatformReport& report) {
   const boards::Readiness& readiness = report.readiness;
@@ -32,17 +30,15 @@ Json report_json(const PlatformReport& report) {
   platform["named_clocks"] = to_json(readiness.clocks);
   platform["partition"] = to_json(report.partition);
   platform["xclbin_uuid"] = readiness.xclbin_uuid;
-  Json contexts = Json::array();
-  for (const boards::HardwareContext& context : readiness.contexts) {
-    contexts.push_back(Json::object({{"pid", context.pid},
-                                     {"id", context.id},
-                                     {"partition", to_json(context.partition)},
-                                     {"submissions", context.submissions},
-                                     {"completions", context.completions},
-                                     // No driver fills this count in.
-                                     {"errors", nullptr}}));
-  }
-  platform["contexts"] = std::move(contexts);
+  platform["contexts"] = json_list(readiness.contexts, [](const boards::HardwareContext& context) {
+    return Json::object({{"pid", context.pid},
+                         {"id", context.id},
+                         {"partition", to_json(context.partition)},
+                         {"submissions", context.submissions},
+                         {"completions", context.completions},
+                         // No driver fills this count in.
+                         {"errors", nullptr}});
+  });
   add_abilities(readiness, platform);
   return Json::array({std::move(platform)});
 }

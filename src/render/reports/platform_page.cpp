@@ -28,7 +28,6 @@ std::string array_text(const Geometry& geometry) {
 }
 
 void print_contexts(const std::vector<boards::HardwareContext>& contexts, Page& page) {
-  if (contexts.empty()) return;
   TextTable table{.columns = {{"PID", Align::right},
                               {"Context", Align::right},
                               {"Columns"},
@@ -38,11 +37,8 @@ void print_contexts(const std::vector<boards::HardwareContext>& contexts, Page& 
     table.rows.push_back({std::to_string(context.pid), std::to_string(context.id), column_span(context.partition),
                           format_count(context.submissions), format_count(context.completions)});
   }
-  page.blank();
-  page.table(table);
+  page.table_below(table);
 }
-
-}  // namespace
 
 void print_obstacles(const std::vector<boards::Obstacle>& obstacles, Page& page) {
   for (const boards::Obstacle& obstacle : obstacles) {
@@ -58,6 +54,8 @@ void print_abilities(const boards::Readiness& readiness, Page& page) {
   if (!blocked.empty()) page.field("Not available", blocked);
   print_obstacles(readiness.obstacles, page);
 }
+
+}  // namespace
 
 void print(const PlatformReport& report, Page& page) {
   const boards::Readiness& readiness = report.readiness;

@@ -4,54 +4,41 @@
 #include <set>
 
 #include "base/json.hpp"
+#include "base/lists.hpp"
 #include "render/reports/profile.hpp"
 
 namespace aieutil::profile {
 namespace {
 
-struct MetricFormat {
-  bool is_whole = false;
-  /// Unnamed if Prometheus can calculate it from the others.
-  MetricFamily family;
+/// A figure that Prometheus gets. It can calculate the others from these.
+struct Gauge {
+  Metric metric;
+  std::string_view name;
+  std::string_view help;
   /// From the report's unit to Prometheus's.
   double scale = 1;
 };
 
-MetricFormat format_of(Metric metric) {
-  const auto gauge = [](std::string_view name, std::string_view help) {
-    return MetricFamily{.name = name, .help = help};
-  };
-  switch (metric) {
-    case Metric::bytes: return {true, gauge("profile_transferred_bytes", "Bytes through a port in the window.")};
-    case Metric::packets: return {true, gauge("profile_packets", "Packets through a port in the window.")};
-    case Metric::throughput_mb_s:
-      return {false, gauge("profile_throughput_bytes_per_second", "Mean throughput of a port."), 1e6};
-    case Metric::run_throughput_mb_s:
-      return {false, gauge("profile_run_throughput_bytes_per_second", "Throughput of a port while the graph ran."),
-              1e6};
-    case Metric::peak_mb_s:
-      return {false, gauge("profile_peak_bytes_per_second", "Throughput of a port that runs in every cycle."), 1e6};
-    case Metric::transfer_percent:
-      return {false, gauge("profile_transfer_ratio", "Part of the window in which a port moved data."), 0.01};
-    case Metric::stalled_percent:
-      return {false, gauge("profile_stalled_ratio", "Part of the window in which a port or core was stalled."), 0.01};
-    case Metric::idle_percent:
-      return {false, gauge("profile_idle_ratio", "Part of the window in which a port had no data."), 0.01};
-    case Metric::active_percent:
-      return {false, gauge("profile_active_ratio", "Part of the window in which a core was enabled."), 0.01};
-    case Metric::utilization_percent:
-      return {false, gauge("profile_utilization_ratio", "Part of the window in which a core ran unstalled."), 0.01};
-    case Metric::transfer_cycles:
-      return {true, gauge("profile_transfer_cycles", "Cycles from the first word of a byte count to its last.")};
-    case Metric::latency_cycles:
-      return {true, gauge("profile_latency_cycles", "Cycles from a word at one port to that word at another.")};
-    case Metric::latency_ns:
-      return {false, gauge("profile_latency_seconds", "Time from a word at one port to that word at another."), 1e-9};
-    case Metric::bytes_requested:
-    case Metric::arrival_cycles: return {.is_whole = true};
-    default: return {};
-  }
-}
+constexpr auto gauges = std::to_array<Gauge>({
+    {Metric::bytes, "profile_transferred_bytes", "Bytes through a port in the window."},
+    {Metric::packets, "profile_packets", "Packets through a port in the window."},
+    {Metric::throughput_mb_s, "profile_throughput_bytes_per_second", "Mean throughput of a port.", 1e6},
+    {Metric::run_throughput_mb_s, "profile_run_throughput_bytes_per_second",
+     "Throughput of a port while the graph ran.", 1e6},
+    {Metric::peak_mb_s, "profile_peak_bytes_per_second", "Throughput of a port that runs in every cycle.", 1e6},
+    {Metric::transfer_percent, "profile_transfer_ratio", "Part of the window in which a port moved data.", 0.01},
+    {Metric::stalled_percent, "profile_stalled_ratio", "Part of the window in which a port or core was stalled.", 0.01},
+    {Metric::idle_percent, "profile_idle_ratio", "Part of the window in which a port had no data.", 0.01},
+    {Metric::active_percent, "profile_active_ratio", "Part of the window in which a core was enabled.", 0.01},
+    {Metric::utilization_percent, "profile_utilization_ratio", "Part of the window in which a core ran unstalled.",
+     0.01},
+    {Metric::transfer_cycles, "profile_transfer_cycles", "Cycles from the first word of a byte count to its last."},
+    {Metric::latency_cycles, "profile_latency_cycles", "Cycles from a word at one port to that word at another."},
+    {Metric::latency_ns, "profile_latency_seconds", "Time from a word at one port to that word at another.", 1e-9},
+});
+
+constexpr std::array whole_metrics{Metric::bytes,           Metric::bytes_requested, Metric::packets,
+                                   Metric::transfer_cycles, Metric::arrival_cycles,  Metric::latency_cycles};
 
 constexpr MetricFamily clock_family{.name = "profile_clock_hertz", .help = "Clock of the array."};
 constexpr MetricFamily window_family{.name = "profile_window_seconds", .help = "Length of the window."};
@@ -67,7 +54,7 @@ constexpr MetricFamily coverage_family{
     .help = "Part of the window in which an event was counted; 0 if it has no value."};
 
 Json value_json(const Figure& figure) {
-  if (!figure.value || !format_of(figure.metric).is_whole || *figure.value >= 0x1p63) return figure.value;
+  if (!figure.value || !contains(whole_metrics, figure.metric) || *figure.value >= 0x1p63) return figure.value;
   return static_cast<std::uint64_t>(std::round(*figure.value));
 }
 
@@ -94,8 +81,6 @@ Json count_json(const EventCount& count, const ProfileReport& report) {
 }
 
 Json entry_json(const ProfileEntry& entry, const ProfileReport& report) {
-  Json counters = Json::array();
-  for (const EventCount& count : entry.counters) counters.push_back(count_json(count, report));
   Json metrics = Json::object();
   Json estimated = Json::array();
   for (const Figure& figure : entry.metrics) {
@@ -109,7 +94,7 @@ Json entry_json(const ProfileEntry& entry, const ProfileReport& report) {
   json["metric_set"] = text_or_null(entry.metric_set);
   json["cycles"] = to_json(entry.cycles);
   json["timer_reset"] = entry.timer_reset;
-  json["counters"] = std::move(counters);
+  json["counters"] = json_list(entry.counters, [&](const EventCount& count) { return count_json(count, report); });
   json["metrics"] = std::move(metrics);
   json["estimated_metrics"] = std::move(estimated);
   json["peer"] = text_or_null(entry.peer);
@@ -130,7 +115,7 @@ Json sample_json(const Sample& sample, const ProfileEntry& entry) {
 
 Json window_json(const ProfileReport& report) {
   const bool possibly_wrapped = std::ranges::any_of(report.tiles, [](const ProfileEntry& entry) {
-    return std::ranges::count(entry.counters, Standing::possibly_wrapped, &EventCount::standing) != 0;
+    return contains(entry.counters, Standing::possibly_wrapped, &EventCount::standing);
   });
   return Json::object({{"kind", name_of(report.window.kind)},
                        {"cycles", to_json(report.window.cycles)},
@@ -203,7 +188,7 @@ class SeriesWriter {
 
   void add(const MetricFamily& family, const std::vector<MetricLabel>& labels, std::optional<double> value,
            double scale = 1) {
-    if (!value || family.name.empty()) return;
+    if (!value) return;
     std::string key(family.name);
     for (const MetricLabel& label : labels) key.append(1, '\0').append(label.value);
     if (written_.insert(std::move(key)).second) writer_.add(family, labels, *value * scale);
@@ -224,8 +209,8 @@ void add_entry_metrics(const ProfileEntry& entry, SeriesWriter& series) {
                                   {"peer", entry.peer}};
   if (entry.cycles) series.add(cycles_family, labels, static_cast<double>(entry.cycles->value));
   for (const Figure& figure : entry.metrics) {
-    const MetricFormat format = format_of(figure.metric);
-    series.add(format.family, labels, figure.value, format.scale);
+    if (const Gauge* gauge = find_by(gauges, figure.metric, &Gauge::metric))
+      series.add({.name = gauge->name, .help = gauge->help}, labels, figure.value, gauge->scale);
   }
   for (const EventCount& count : entry.counters) {
     std::vector<MetricLabel> own = labels;
@@ -241,14 +226,13 @@ void add_entry_metrics(const ProfileEntry& entry, SeriesWriter& series) {
 }  // namespace
 
 Json report_json(const ProfileReport& report) {
-  Json tiles = Json::array();
-  for (const ProfileEntry& entry : report.tiles) tiles.push_back(entry_json(entry, report));
+  const auto tile_of = [&](const ProfileEntry& entry) { return entry_json(entry, report); };
   const auto sample_of = [&report](const Sample& sample) { return sample_json(sample, report.tiles[sample.entry]); };
   return Json::object({{"clock_mhz", report.clock ? Json(report.clock->rate) : Json()},
                        {"window", window_json(report)},
                        {"run", run_json(report)},
                        {"notes", report.notes},
-                       {"tiles", std::move(tiles)},
+                       {"tiles", json_list(report.tiles, tile_of)},
                        {"samples_taken", report.samples_taken},
                        {"samples_thinned", report.samples.size() < report.samples_taken},
                        {"samples", long_list(report.samples, sample_of)}});

@@ -6,6 +6,7 @@
 
 #include "arch/event_meaning.hpp"
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "render/reports/profile.hpp"
 
@@ -121,8 +122,8 @@ std::string figure_text(const Figure& figure) {
 
 /// Empty if the figure does not apply.
 std::string figure_cell(const ProfileEntry& entry, Metric metric) {
-  const auto found = std::ranges::find(entry.metrics, metric, &Figure::metric);
-  return found != entry.metrics.end() ? figure_text(*found) : "";
+  const Figure* figure = find_by(entry.metrics, metric, &Figure::metric);
+  return figure != nullptr ? figure_text(*figure) : "";
 }
 
 bool has_figure(const ProfileEntry& entry, Metric metric) { return !figure_cell(entry, metric).empty(); }
@@ -176,9 +177,7 @@ void print_tables(const ProfileReport& report, Module module, Page& page) {
     counts.most_rows = rows_below_spread;
   }
   page.table(counts);
-  const TextTable figures = figures_table(report, module);
-  if (figures.size() != 0) page.blank();
-  page.table(figures);
+  page.table_below(figures_table(report, module));
 }
 
 /// The one table that tells most in so many rows: a port's rates, a core's counts, or else which tiles stand out.
@@ -201,7 +200,7 @@ void print_module(const ProfileReport& report, Module module, Page& page) {
   std::erase_if(sets,
                 [](const std::string& set) { return set.empty() || set.find_first_of(",+") != std::string::npos; });
   page.subheading(fmt::format("{}{}{}", module_titles.at(static_cast<std::size_t>(module)), sets.empty() ? "" : ": ",
-                              join(std::vector(sets.begin(), sets.end()), ", ")));
+                              join_each(sets, ", ")));
   const std::optional<std::size_t> limit = page.style().row_limit;
   limit ? page.table(brief_table(report, module, *limit)) : print_tables(report, module, page);
 }
@@ -266,17 +265,15 @@ void print_samples(const ProfileReport& report, Page& page) {
 
 std::string window_text(const ProfileReport& report) {
   const Window& window = report.window;
-  std::string text = window.cycles ? count_of(window.cycles->value, "cycle") : "of unknown length";
-  if (const auto time = report.time_of(window.cycles)) text += " (" + format_time(*time) + ")";
+  const std::string text = window.cycles ? cycles_and_time(*window.cycles, report.clock) : "of unknown length";
   if (window.kind == WindowKind::since_configure) return text + " from configure to now, idle time included";
   return fmt::format("{}, {} {}", text, count_of(window.polls, "reading"),
                      window.kind == WindowKind::polled ? "of each counter" : "in XRT's file");
 }
 
 std::string run_text(const ProfileReport& report) {
-  std::string text = marked(report.run->estimated, count_of(report.run->cycles.value, "cycle"));
-  if (const auto time = report.time_of(report.run->cycles)) text += " (" + format_time(*time) + ")";
-  return text + (report.clock ? " of the window; \"In run\" is the MB/s in that time" : " of the window");
+  return marked(report.run->estimated, cycles_and_time(report.run->cycles, report.clock)) +
+         (report.clock ? " of the window; \"In run\" is the MB/s in that time" : " of the window");
 }
 
 /// One paragraph for each reason, however many counters share it.
@@ -294,7 +291,7 @@ void print_caveats(const ProfileReport& report, Page& page) {
       if (count.value) continue;
       Affected& affected = reasons[{count.standing, count.detail}];
       ++affected.counters;
-      if (affected.events.size() <= most_named && std::ranges::count(affected.events, count.event) == 0) {
+      if (affected.events.size() <= most_named && !contains(affected.events, count.event)) {
         affected.events.push_back(affected.events.size() < most_named ? count.event : "...");
       }
     }

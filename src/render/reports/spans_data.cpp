@@ -9,21 +9,11 @@ Json figure_json(const SpanSummary& span, std::uint64_t Spread::*figure) {
   return span.lengths ? Json(*span.lengths.*figure) : Json();
 }
 
-Json share_json(const std::optional<BusyShare>& share, Nanoseconds BusyShare::*part) {
-  return share ? Json((*share.*part).value) : Json();
-}
-
-Json unexplained_json(const std::optional<BusyShare>& share, Nanoseconds time) {
-  return share ? Json((time - share->busy).value) : Json();
-}
-
-Json total_json(const SpanSummary& span) { return span.lengths ? Json(span.total.value) : Json(); }
-
 Json with_share(Json json, const std::optional<BusyShare>& share, Nanoseconds time) {
-  json["busy_ns"] = share_json(share, &BusyShare::busy);
-  json["unexplained_ns"] = unexplained_json(share, time);
-  json["before_ns"] = share_json(share, &BusyShare::before);
-  json["after_ns"] = share_json(share, &BusyShare::after);
+  json["busy_ns"] = share ? Json(share->busy) : Json();
+  json["unexplained_ns"] = share ? Json(time - share->busy) : Json();
+  json["before_ns"] = share ? Json(share->before) : Json();
+  json["after_ns"] = share ? Json(share->after) : Json();
   return json;
 }
 
@@ -34,7 +24,7 @@ Json summary_json(const SpanSummary& span) {
                                   {"count", span.count},
                                   {"not_ended", span.not_ended},
                                   {"beyond_recording", span.beyond_recording},
-                                  {"total_ns", total_json(span)},
+                                  {"total_ns", span.lengths ? Json(span.total) : Json()},
                                   {"min_ns", figure_json(span, &Spread::min)},
                                   {"median_ns", figure_json(span, &Spread::median)},
                                   {"p99_ns", figure_json(span, &Spread::p99)},
@@ -43,14 +33,10 @@ Json summary_json(const SpanSummary& span) {
 }
 
 Json payload_json(const OwnedPayload& payload) {
-  return std::visit(
-      []<typename Value>(const Value& value) {
-        if constexpr (std::is_same_v<Value, std::monostate>)
-          return Json();
-        else
-          return Json(value);
-      },
-      payload);
+  if (const auto* integer = std::get_if<std::int64_t>(&payload)) return *integer;
+  if (const auto* real = std::get_if<double>(&payload)) return *real;
+  const auto* text = std::get_if<std::string>(&payload);
+  return text != nullptr ? Json(*text) : Json();
 }
 
 Json single_json(const HostSpanReport& report, const SingleSpan& single) {
@@ -109,14 +95,9 @@ Json report_json(const HostSpanReport& report) {
 }
 
 void write_csv(const HostSpanReport& report, CsvWriter& csv) {
-  csv.row({"name", "kind", "count", "not_ended", "total_ns", "min_ns", "median_ns", "p99_ns", "max_ns", "busy_ns",
-           "unexplained_ns"});
-  for (const SpanSummary& span : report.spans) {
-    csv.row({span.name, name_of(span.kind), span.count, span.not_ended, total_json(span),
-             figure_json(span, &Spread::min), figure_json(span, &Spread::median), figure_json(span, &Spread::p99),
-             figure_json(span, &Spread::max), share_json(span.tiles, &BusyShare::busy),
-             unexplained_json(span.tiles, span.total)});
-  }
+  csv.header({"name", "kind", "count", "not_ended", "total_ns", "min_ns", "median_ns", "p99_ns", "max_ns", "busy_ns",
+              "unexplained_ns"});
+  for (const SpanSummary& span : report.spans) csv.row_of(summary_json(span));
 }
 
 void add_metrics(const HostSpanReport& report, MetricsWriter& metrics) {

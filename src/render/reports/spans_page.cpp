@@ -41,12 +41,6 @@ TextTable table_of(std::initializer_list<const char*> titles, std::size_t rows,
   return table;
 }
 
-void print_table(Page& page, std::string_view title, const TextTable& table) {
-  if (table.row_count == 0) return;
-  page.subheading(title);
-  page.table(table);
-}
-
 void print_overview(const HostSpanReport& report, Page& page) {
   const HostTrace& trace = report.trace;
   const std::string who = trace.processes.size() == 1 ? fmt::format("{} (process {})", trace.processes.front().program,
@@ -56,10 +50,7 @@ void print_overview(const HostSpanReport& report, Page& page) {
                                    count_of(trace.threads.size(), "thread"), who));
   const std::uint64_t lost = report.sum_of(&HostProcess::lost_events);
   page.field("Lost events", lost == 0 && has_findings(report) ? "none counted, but see below" : format_count(lost));
-  for (const Finding& finding : trace.findings) {
-    page.paragraph(fmt::format("{}: {}", finding.is_loss() ? "Warning" : "Note", finding.message),
-                   finding.is_loss() ? Tone::warning : Tone::plain);
-  }
+  print_findings(trace.findings, page);
 }
 
 TableRow times_row(const SpanSummary& span) {
@@ -120,7 +111,7 @@ void print_busy(const HostSpanReport& report, Page& page) {
               "'aieutil record -- COMMAND' takes them.");
     return;
   }
-  print_table(page, "Where the time went", busy_table(report));
+  page.table_titled("Where the time went", busy_table(report));
   if (std::ranges::any_of(report.spans, &SpanSummary::beyond_recording)) {
     page.paragraph("* Some of this time lies outside the recording, so the tiles may have been busy for longer.",
                    Tone::warning);
@@ -168,10 +159,10 @@ TextTable marks_table(const HostSpanReport& report) {
 void print(const HostSpanReport& report, Page& page) {
   page.heading("Host Spans");
   print_overview(report, page);
-  print_table(page, "By name", times_table(report));
+  page.table_titled("By name", times_table(report));
   if (!report.longest.empty()) print_busy(report, page);
-  print_table(page, "Longest single spans", longest_table(report, page.style().verbose));
-  print_table(page, "Marks", marks_table(report));
+  page.table_titled("Longest single spans", longest_table(report, page.style().verbose));
+  page.table_titled("Marks", marks_table(report));
 }
 
 }  // namespace aieutil::host_spans

@@ -1,27 +1,28 @@
 #include <fmt/core.h>
 
 #include "base/json.hpp"
-#include "render/reports/tile.hpp"
+#include "render/reports/array.hpp"
 
 namespace aieutil::status {
 namespace {
 
+/// xbutil's own keys alone, or with ours beside them.
+enum class Keys : std::uint8_t { xbutil, all };
+
 Json named_texts_json(const std::vector<NamedText>& items) {
-  Json list = Json::array();
-  for (const NamedText& item : items) list.push_back(Json::object({{"name", item.name}, {"value", item.value}}));
-  return list;
+  return json_list(items, [](const NamedText& item) {
+    return Json::object({{"name", item.name}, {"value", item.value}});
+  });
 }
 
 Json named_groups_json(const std::vector<NamedGroup>& groups, const std::string& name_key,
                        const std::string& items_key) {
-  Json list = Json::array();
-  for (const NamedGroup& group : groups) {
-    list.push_back(Json::object({{name_key, group.name}, {items_key, named_texts_json(group.items)}}));
-  }
-  return list;
+  return json_list(groups, [&](const NamedGroup& group) {
+    return Json::object({{name_key, group.name}, {items_key, named_texts_json(group.items)}});
+  });
 }
 
-Json core_json(const CoreState& core) {
+Json core_state_json(const CoreState& core) {
   return Json::object({{"status", core_status_text(core.status)},
                        {"program_counter", register_text(core.program_counter)},
                        {"link_register", register_text(core.link_register)},
@@ -38,12 +39,11 @@ Json fifos_json(const std::vector<std::uint32_t>& words) {
 }
 
 Json dma_json(const TileStatus& tile, Keys keys) {
-  const std::vector<ChannelStatus>& channels = tile.channels;
   Json dma = Json::object();
   if (keys == Keys::xbutil) dma["fifo"] = fifos_json(tile.fifo_words);
   for (const DmaDirection direction : listed_directions) {
     Json list = Json::array();
-    for (const ChannelStatus& status : channels) {
+    for (const ChannelStatus& status : tile.channels) {
       if (status.channel.direction != direction) continue;
       Json channel = Json::object({{"id", std::to_string(status.channel.number)},
                                    {"channel_status", channel_status_text(direction, status.view.activity)},
@@ -58,8 +58,6 @@ Json dma_json(const TileStatus& tile, Keys keys) {
   return dma;
 }
 
-}  // namespace
-
 Json tile_json(const TileStatus& tile, Keys keys) {
   Json json =
       Json::object({{"column", std::to_string(tile.tile.column.value)}, {"row", std::to_string(tile.tile.row.value)}});
@@ -68,7 +66,7 @@ Json tile_json(const TileStatus& tile, Keys keys) {
     json["gated"] = tile.gated;
   }
   // xbutil leaves out what a tile lacks or what could not be read.
-  if (tile.core) json["core"] = core_json(*tile.core);
+  if (tile.core) json["core"] = core_state_json(*tile.core);
   if (tile.position && keys == Keys::all) json["core"]["position"] = to_json(*tile.position);
   if (!tile.channels.empty()) json["dma"] = dma_json(tile, keys);
   if (!tile.locks.empty()) json["locks"] = named_texts_json(tile.locks);
@@ -78,4 +76,5 @@ Json tile_json(const TileStatus& tile, Keys keys) {
   return json;
 }
 
+}  // namespace
 }  // namespace aieutil::status

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "render/reports/tile.hpp"
+#include "render/reports/array.hpp"
 
 namespace aieutil::status {
 namespace {
@@ -67,9 +67,7 @@ void print_channels(const std::vector<ChannelStatus>& channels, Outline& outline
   }
 }
 
-}  // namespace
-
-std::string_view queue_status_text(const ChannelView& view) { return view.queue_overflow ? "overflow" : "okay"; }
+/// The lines under a `Core [ 0]` or `Tile[ 0]` heading.
 
 void print_tile(const TileStatus& tile, Page& page) {
   Outline outline(page);
@@ -89,4 +87,5 @@ void print_tile(const TileStatus& tile, Page& page) {
   outline.groups("BDs", "BD ", tile.descriptors);
 }
 
+}  // namespace
 }  // namespace aieutil::status

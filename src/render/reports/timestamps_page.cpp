@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "render/reports/timestamps.hpp"
 
@@ -30,10 +31,6 @@ std::string time_cell(const TimestampReport& report, std::uint64_t cycles) {
   return report.clock ? format_time(to_time(Cycles{cycles}, report.clock->rate)) : "";
 }
 
-bool has_vendor(const TimestampReport& report, Vendor vendor) {
-  return std::ranges::count(report.cores, vendor, &CoreSummary::vendor) != 0;
-}
-
 void print_summary(const TimestampReport& report, Page& page) {
   const auto named = static_cast<std::uint64_t>(
       std::ranges::count_if(report.cores, [](const CoreSummary& core) { return core.name.has_value(); }));
@@ -41,7 +38,7 @@ void print_summary(const TimestampReport& report, Page& page) {
   if (report.clock) {
     page.field("Clock", fmt::format("{:g} MHz ({})", report.clock->rate.value, report.clock->source));
   } else {
-    page.field("Clock", has_vendor(report, Vendor::ascend)
+    page.field("Clock", contains(report.cores, Vendor::ascend, &CoreSummary::vendor)
                             ? "unknown; for times give --clock 50 (Atlas A2, A3) or --clock 1000 (Ascend 950)"
                             : "unknown; for times give --clock MHZ");
   }
@@ -66,8 +63,8 @@ void print_spans(const TimestampReport& report, Page& page) {
         {format_count(span.count), format_count(span.cycles.min), format_count(span.cycles.median),
          format_count(span.cycles.p99), format_count(span.cycles.max), time_cell(report, span.cycles.median)});
   };
-  page.subheading(report.between.empty() ? "Spans between successive stamps of an id, in cycles" : "Spans, in cycles");
-  page.table(table);
+  page.table_titled(report.between.empty() ? "Spans between successive stamps of an id, in cycles" : "Spans, in cycles",
+                    table);
 }
 
 void print_unpaired(const TimestampReport& report, Page& page) {
@@ -78,8 +75,7 @@ void print_unpaired(const TimestampReport& report, Page& page) {
     const UnpairedStamps& row = report.unpaired[index];
     return row_by_id(report, row.core, {row.id, row.id}, {format_count(row.count), std::to_string(row.last.value)});
   };
-  page.subheading("Unpaired stamps");
-  page.table(table);
+  page.table_titled("Unpaired stamps", table);
 }
 
 void print_first_records(const TimestampReport& report, Page& page) {
@@ -100,7 +96,7 @@ void print_first_records(const TimestampReport& report, Page& page) {
 
 /// PrintTimeStamp's own line, so that scripts written for it can read any vendor's stamps.
 void print_record_lines(const TimestampReport& report, Page& page) {
-  if (has_vendor(report, Vendor::xrt)) page.line("XRT records no PC, so pcPtr is 0.");
+  if (contains(report.cores, Vendor::xrt, &CoreSummary::vendor)) page.line("XRT records no PC, so pcPtr is 0.");
   for (const StampRecord& record : report.records) {
     const CoreSummary& core = report.cores[record.core];
     const Stamp& stamp = record.stamp;
@@ -125,13 +121,9 @@ void print(const TimestampReport& report, Page& page) {
   } else {
     print_summary(report, page);
   }
-  for (const Finding& finding : report.findings) {
-    const bool loss = finding.is_loss();
-    page.paragraph(fmt::format("{}: {}", loss ? "Warning" : "Note", finding.message),
-                   loss ? Tone::warning : Tone::plain);
-  }
-  if (!report.spans.empty()) print_spans(report, page);
-  if (!report.unpaired.empty()) print_unpaired(report, page);
+  print_findings(report.findings, page);
+  print_spans(report, page);
+  print_unpaired(report, page);
   if (report.records.empty()) return;
   page.subheading("Records, by cycle");
   page.style().verbose ? print_record_lines(report, page) : print_first_records(report, page);

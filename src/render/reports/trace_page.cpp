@@ -13,7 +13,6 @@ constexpr std::size_t most_pcs_printed = 8;
 constexpr std::size_t most_steps_printed = 48;
 
 TableColumn figure(std::string title) { return {.title = std::move(title), .align = Align::right}; }
-std::string cycle_text(std::optional<Cycles> cycle) { return cycle ? format_count(cycle->value) : "-"; }
 std::string pc_text(std::optional<ProgramCounter> pc) { return pc ? fmt::format("{:#06x}", pc->value) : "-"; }
 
 /// By its name, if it has one.
@@ -24,11 +23,6 @@ std::string place_text(const StreamReport& stream, std::optional<ProgramCounter>
 
 std::string event_title(const EventFigures& event) {
   return event.label ? fmt::format("{} ({})", event.name, *event.label) : event.name;
-}
-
-std::string with_time(Cycles cycles, const std::optional<Clock>& clock) {
-  const std::string count = count_of(cycles.value, "cycle");
-  return clock ? fmt::format("{} ({})", count, format_time(to_time(cycles, clock->rate))) : count;
 }
 
 void print_health(const TraceReport& report, Page& page) {
@@ -115,10 +109,7 @@ void print_durations(const StreamReport& stream, Page& page) {
                       : "Calls, PC unknown",
         function.durations);
   }
-  if (!table.rows.empty()) {
-    page.blank();
-    page.table(table);
-  }
+  page.table_below(table);
   if (stream.regions && stream.regions->unpaired_begins + stream.regions->unpaired_ends != 0) {
     page.line(fmt::format("In no region: {} event0, {} event1.", format_count(stream.regions->unpaired_begins),
                           format_count(stream.regions->unpaired_ends)));
@@ -146,8 +137,7 @@ void print_profile(const StreamReport& stream, Page& page) {
     table.rows.push_back({part.function.empty() ? "(in none)" : part.function, format_count(part.samples),
                           format_percent(share), Cell::bar(share)});
   }
-  page.blank();
-  page.table(table);
+  page.table_below(table);
   if (!stream.execution)
     page.paragraph("A sampled PC is a few instructions ahead, so offsets and lines are approximate.");
 }
@@ -197,7 +187,7 @@ void print_execution(const StreamReport& stream, Page& page) {
 void print_stream(const StreamReport& stream, const std::optional<Clock>& clock, Page& page) {
   std::vector<std::string> facts{std::string(name_of(stream.mode)), count_of(stream.health.packets, "packet")};
   if (stream.health.runs > 1) facts.push_back(count_of(stream.health.runs, "run"));
-  if (stream.cycles) facts.push_back(with_time(*stream.cycles + stream.lost_in_range, clock));
+  if (stream.cycles) facts.push_back(cycles_and_time(*stream.cycles + stream.lost_in_range, clock));
   if (stream.lost_in_range != Cycles{})
     facts.push_back(fmt::format("{} of them lost and not in the shares", cycle_text(stream.lost_in_range)));
   if (!stream.complete) facts.emplace_back("incomplete");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <vector>
 
 #include "base/json_fwd.hpp"
 #include "base/output.hpp"
@@ -18,9 +19,14 @@ class CsvWriter {
   /// Each cell is a JSON scalar. Null is an empty cell. Text that a spreadsheet would run as a formula gets a
   /// leading apostrophe.
   void row(std::initializer_list<Json> cells);
+  /// Writes the header row of a table whose rows are given as objects.
+  void header(std::vector<std::string> keys);
+  /// The members that the header names. One that the object lacks is an empty cell.
+  void row_of(const Json& object);
 
  private:
   Output& output_;
+  std::vector<std::string> keys_;
 };
 
 }  // namespace aieutil

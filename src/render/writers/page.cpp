@@ -1,11 +1,14 @@
 #include "render/writers/page.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <clocale>
 #include <cmath>
 #include <cwchar>
 
 #include "base/text.hpp"
+#include "model/finding.hpp"
 
 namespace aieutil {
 
@@ -24,6 +27,32 @@ TableRow TextTable::row(std::size_t index) const {
 
 std::size_t Page::width() const {
   return std::clamp<std::size_t>(style_.terminal_width.value_or(usual_width), 40, most_width_);
+}
+
+void Page::table_below(const TextTable& rows) {
+  if (rows.size() == 0) return;
+  blank();
+  table(rows);
+}
+
+void Page::table_titled(std::string_view title, const TextTable& rows) {
+  if (rows.size() == 0) return;
+  subheading(title);
+  table(rows);
+}
+
+void print_findings(const std::vector<Finding>& findings, Page& page) {
+  for (const Finding& finding : findings) {
+    const bool is_loss = finding.is_loss();
+    page.paragraph((is_loss ? "Warning: " : "Note: ") + finding.message, is_loss ? Tone::warning : Tone::plain);
+  }
+}
+
+std::string cycle_text(std::optional<Cycles> cycles) { return cycles ? format_count(cycles->value) : "-"; }
+
+std::string cycles_and_time(Cycles cycles, const std::optional<Clock>& clock) {
+  const std::string count = count_of(cycles.value, "cycle");
+  return clock ? fmt::format("{} ({})", count, format_time(to_time(cycles, clock->rate))) : count;
 }
 
 std::size_t display_width(std::string_view text) {

@@ -9,8 +9,11 @@
 #include <vector>
 
 #include "arch/coordinates.hpp"
+#include "base/units.hpp"
 
 namespace aieutil {
+
+struct Finding;
 
 /// What the reader's screen can show.
 struct TextStyle {
@@ -121,6 +124,9 @@ class Page {
   virtual void definition(std::string_view term, std::size_t term_width, std::string_view meaning) = 0;
   /// A column that is empty in every row is left out.
   virtual void table(const TextTable& table) = 0;
+  /// After a blank line, or as a part with a title. A table without rows gets neither.
+  void table_below(const TextTable& rows);
+  void table_titled(std::string_view title, const TextTable& rows);
   virtual void blank() = 0;
   /// Ends a part. On a terminal that is a blank line, unless the last line was one.
   virtual void end_block() = 0;
@@ -138,6 +144,14 @@ class Page {
   TextStyle style_;
   std::size_t most_width_ = usual_width;
 };
+
+/// A paragraph for each: a warning if data was lost, otherwise a note.
+void print_findings(const std::vector<Finding>& findings, Page& page);
+
+/// "1,200", or "-" if it was not measured.
+[[nodiscard]] std::string cycle_text(std::optional<Cycles> cycles);
+/// "1,200 cycles (960 ns)"; without a clock, the cycles alone.
+[[nodiscard]] std::string cycles_and_time(Cycles cycles, const std::optional<Clock>& clock);
 
 /// The screen columns that printable UTF-8 text takes.
 [[nodiscard]] std::size_t display_width(std::string_view text);

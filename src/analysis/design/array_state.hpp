@@ -29,9 +29,9 @@ using ChannelKey = std::pair<Tile, DmaChannel>;
 using NumberInTile = std::pair<Tile, std::uint8_t>;
 
 /// One configuration, while the instructions that follow its load are played on it.
-class Stage {
+class ArrayState {
  public:
-  Stage(const Geometry& geometry, const compiled::Configuration& configuration, Names names);
+  ArrayState(const Geometry& geometry, const compiled::Configuration& configuration, Names names);
 
   void apply(const compiled::RegisterWrite& write);
   void apply(const compiled::AddressPatch& patch);
@@ -61,13 +61,13 @@ class Stage {
 };
 
 /// In the order of `Setup::flows`.
-[[nodiscard]] std::vector<Flow> flows_of(const Stage& stage);
+[[nodiscard]] std::vector<Flow> flows_of(const ArrayState& state);
 
 /// Fills in the locks, descriptors, cores and tiles of a setup that has its flows.
-void add_resources(const Stage& stage, Setup& setup);
+void add_resources(const ArrayState& state, Setup& setup);
 
 /// In words, such as "wait for S2MM 0 of (0,0)". A write is described after it has been applied; a load is not for
 /// this.
-[[nodiscard]] InstructionText describe_instruction(const compiled::Instruction& instruction, const Stage& stage);
+[[nodiscard]] InstructionText describe_instruction(const compiled::Instruction& instruction, const ArrayState& state);
 
 }  // namespace aieutil::overview

@@ -1,10 +1,10 @@
-#include "analysis/design/stage.hpp"
+#include "analysis/design/array_state.hpp"
 
 #include <algorithm>
 
 namespace aieutil::overview {
 
-Stage::Stage(const Geometry& geometry, const compiled::Configuration& configuration, Names names)
+ArrayState::ArrayState(const Geometry& geometry, const compiled::Configuration& configuration, Names names)
     : geometry_(geometry), names_(std::move(names)), image_(configuration) {
   for (const Tile tile : image_.tiles()) {
     const DmaRegisters& dma = dma_of(geometry_.generation, geometry_.kind_of(tile));
@@ -21,7 +21,7 @@ Stage::Stage(const Geometry& geometry, const compiled::Configuration& configurat
   }
 }
 
-void Stage::find_initial_locks(const compiled::Configuration& configuration) {
+void ArrayState::find_initial_locks(const compiled::Configuration& configuration) {
   std::map<Tile, std::map<std::uint8_t, unsigned>> times_set;
   for (const compiled::RegisterWrite& write : configuration.writes) {
     const DmaRegisters& dma = dma_of(geometry_.generation, geometry_.kind_of(write.tile));
@@ -42,18 +42,18 @@ void Stage::find_initial_locks(const compiled::Configuration& configuration) {
   }
 }
 
-void Stage::apply(const compiled::RegisterWrite& write) {
+void ArrayState::apply(const compiled::RegisterWrite& write) {
   image_.apply(write);
   for (const compiled::QueuedTask& task : compiled::tasks_queued_by(geometry_, write)) start(task);
 }
 
-void Stage::apply(const compiled::AddressPatch& patch) {
+void ArrayState::apply(const compiled::AddressPatch& patch) {
   if (const auto id = compiled::descriptor_at(geometry_, patch.tile, patch.offset)) {
     arguments_[{patch.tile, *id}] = patch.argument;
   }
 }
 
-void Stage::start(const compiled::QueuedTask& task) {
+void ArrayState::start(const compiled::QueuedTask& task) {
   ChannelWork& work = channels_[{task.tile, task.channel}];
   const compiled::DescriptorChain chain = compiled::chain_from(image_, geometry_, task.tile, task.descriptor);
   std::set<std::uint64_t> addresses;
