@@ -10,8 +10,7 @@
 #include "base/source.hpp"
 #include "commands/commands.hpp"
 #include "completion/answer.hpp"
-#include "line/expanded_braces.hpp"
-#include "line/help.hpp"
+#include "line/arguments.hpp"
 #include "render/writers/terminal_page.hpp"
 
 namespace aieutil::cmd {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/status/host_report.hpp"
+#include "analysis/status/machine_reports.hpp"
 #include "backend/backend.hpp"
 #include "boards/kernel.hpp"
 #include "line/arguments.hpp"

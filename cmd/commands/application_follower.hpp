@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "commands/design_follower.hpp"
-#include "measure/record/handshake.hpp"
-#include "measure/record/preloading.hpp"
+#include "measure/record/pausing.hpp"
 
 namespace aieutil::cmd {
 

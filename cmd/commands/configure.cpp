@@ -1,15 +1,12 @@
+#include "measure/configure/configure.hpp"
 #include "backend/machine.hpp"
 #include "base/json.hpp"
-#include "base/text.hpp"
 #include "commands/commands.hpp"
 #include "commands/planning.hpp"
 #include "console/destination.hpp"
 #include "formats/design/design_file.hpp"
-#include "measure/configure/compiled_run.hpp"
-#include "measure/configure/install.hpp"
-#include "measure/configure/removal.hpp"
-#include "measure/profile/set_up.hpp"
-#include "render/plan/summary.hpp"
+#include "measure/profile/poller.hpp"
+#include "render/plan/plan.hpp"
 
 namespace aieutil::cmd {
 namespace {

@@ -1,7 +1,5 @@
 #include "commands/design_follower.hpp"
 
-#include <algorithm>
-
 #include "base/lists.hpp"
 
 namespace aieutil::cmd {

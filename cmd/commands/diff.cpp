@@ -4,10 +4,10 @@
 #include "base/text.hpp"
 #include "commands/commands.hpp"
 #include "console/destination.hpp"
-#include "console/progress_bar.hpp"
+#include "console/invocation.hpp"
 #include "formats/design/design_file.hpp"
 #include "formats/user_files.hpp"
-#include "reports/html_export.hpp"
+#include "reports/exports.hpp"
 
 namespace aieutil::cmd {
 namespace {

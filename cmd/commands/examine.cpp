@@ -7,19 +7,17 @@
 #include "commands/commands.hpp"
 #include "commands/planning.hpp"
 #include "console/destination.hpp"
-#include "console/progress_bar.hpp"
+#include "console/invocation.hpp"
 #include "measure/from_device.hpp"
-#include "measure/readings/platform.hpp"
+#include "measure/readings/readings.hpp"
 #include "render/reports/bottleneck.hpp"
-#include "render/reports/host.hpp"
+#include "render/reports/machine.hpp"
 #include "render/timeline/write.hpp"
 #include "render/writers/terminal_page.hpp"
 #include "reports/analysis.hpp"
 #include "reports/document.hpp"
-#include "reports/flag_uses.hpp"
-#include "reports/html_export.hpp"
+#include "reports/exports.hpp"
 #include "reports/selection.hpp"
-#include "reports/timeline_export.hpp"
 
 namespace aieutil::cmd {
 namespace {

@@ -1,13 +1,45 @@
 #include "backend/machine.hpp"
 #include "base/json.hpp"
+#include "base/lists.hpp"
+#include "base/text.hpp"
 #include "commands/commands.hpp"
 #include "console/destination.hpp"
 #include "render/plan/metric_list.hpp"
-#include "render/writers/listing.hpp"
+#include "render/writers/section.hpp"
 #include "sim/workload/bundled.hpp"
 
 namespace aieutil::cmd {
 namespace {
+
+/// Rows of JSON scalars under one set of keys.
+struct Listing {
+  std::vector<std::string> keys;
+  std::vector<std::vector<Json>> rows;
+  /// The text to show when there are no rows.
+  std::string if_empty;
+};
+
+Cell listed_cell(const Json& cell) {
+  if (!cell.is_boolean()) return plain_text(cell);
+  return cell.get<bool>() ? "yes" : "";
+}
+
+void print(const Listing& listing, Page& page) {
+  if (listing.rows.empty()) return page.heading(listing.if_empty);
+  TextTable table{.most_rows = listing.rows.size(), .wraps_last_column = listing.keys.back() == "description"};
+  for (const std::string& key : listing.keys)
+    table.columns.push_back({.title = to_upper(key.substr(0, 1)) + key.substr(1)});
+  for (const std::vector<Json>& row : listing.rows) table.rows.push_back(transformed(row, listed_cell));
+  page.table(table);
+}
+
+Json report_json(const Listing& listing) {
+  return json_list(listing.rows, [&](const std::vector<Json>& row) {
+    Json object = Json::object();
+    for (std::size_t index = 0; index < row.size(); ++index) object[listing.keys.at(index)] = row[index];
+    return object;
+  });
+}
 
 Listing list_devices(Machine& machine) {
   Listing listing{.keys = {"index", "id", "name", "simulated", "generation", "columns", "rows", "driver"},

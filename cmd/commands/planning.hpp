@@ -7,7 +7,7 @@
 #include "backend/backend.hpp"
 #include "formats/hints.hpp"
 #include "line/arguments.hpp"
-#include "measure/configure/stage.hpp"
+#include "measure/configure/configure.hpp"
 #include "plan/ini/settings.hpp"
 
 namespace aieutil::cmd {

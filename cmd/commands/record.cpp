@@ -10,9 +10,8 @@
 #include "formats/spans/capture_files.hpp"
 #include "formats/user_files.hpp"
 #include "line/values.hpp"
-#include "measure/readings/clocks.hpp"
+#include "measure/readings/readings.hpp"
 #include "measure/record/application.hpp"
-#include "measure/record/xrt_switches.hpp"
 #include "reports/analysis.hpp"
 
 namespace aieutil::cmd {

@@ -5,11 +5,8 @@
 #include "analysis/diagnosis/verdict_plan.hpp"
 #include "base/json.hpp"
 #include "commands/planning.hpp"
-#include "measure/configure/install.hpp"
-#include "measure/configure/removal.hpp"
-#include "measure/readings/platform.hpp"
-#include "measure/readings/routes.hpp"
-#include "model/platform.hpp"
+#include "measure/configure/configure.hpp"
+#include "measure/readings/readings.hpp"
 
 namespace aieutil::cmd {
 

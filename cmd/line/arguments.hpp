@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "line/grammar.hpp"
+#include "render/writers/page.hpp"
 
 namespace aieutil::cmd {
 
@@ -41,5 +42,12 @@ struct NamedLine {
 
 /// Throws `UsageError`, with a suggestion where a word looks mistyped.
 [[nodiscard]] Arguments parse_arguments(std::span<const std::string> words);
+
+/// A shell makes two words of a bare "{25,0}". Throws a `UsageError` that says what to type instead, if the words show
+/// that this has happened to a selector or a tile.
+void refuse_expanded_braces(std::span<const std::string> words);
+
+/// The help of the command named, or else the list of commands.
+void print_help(const Arguments& arguments, Page& page);
 
 }  // namespace aieutil::cmd

@@ -1,6 +1,5 @@
 #include "line/grammar.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "base/lists.hpp"

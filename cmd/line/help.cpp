@@ -1,8 +1,7 @@
-#include "line/help.hpp"
-
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "line/arguments.hpp"
 #include "reports/catalogue.hpp"
 
 namespace aieutil::cmd {

@@ -4,7 +4,6 @@
 
 #include <optional>
 
-#include "base/enum_names.hpp"
 #include "base/units.hpp"
 #include "formats/hints.hpp"
 #include "line/arguments.hpp"

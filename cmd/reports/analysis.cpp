@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "analysis/diagnosis/saved_waits.hpp"
+#include "analysis/diagnosis/wait_chain.hpp"
 #include "analysis/timeline/trace_timeline.hpp"
 #include "check/timeouts.hpp"
 

@@ -1,6 +1,5 @@
 #include "reports/catalogue.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "base/json.hpp"
@@ -8,13 +7,12 @@
 #include "base/text.hpp"
 #include "render/reports/array.hpp"
 #include "render/reports/bottleneck.hpp"
+#include "render/reports/check.hpp"
 #include "render/reports/design.hpp"
 #include "render/reports/errors.hpp"
-#include "render/reports/partitions.hpp"
-#include "render/reports/platform.hpp"
+#include "render/reports/machine.hpp"
 #include "render/reports/profile.hpp"
 #include "render/reports/spans.hpp"
-#include "render/reports/timeouts.hpp"
 #include "render/reports/timestamps.hpp"
 #include "render/reports/trace.hpp"
 #include "reports/analysis.hpp"

@@ -4,7 +4,6 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "render/writers/xbutil_json.hpp"
 
 namespace aieutil::examine {
 namespace {
@@ -21,6 +20,33 @@ void print_banner(const DeviceInfo& device, Page& page) {
   page.style().terminal_width.value_or(SIZE_MAX) < display_width(title) ? page.heading(title) : page.raw_line(title);
   page.raw_line(rule);
 }
+
+/// xbutil's writer makes every value a string, and "" of null and of an empty list or object.
+void make_all_strings(Json& json) {
+  if (json.is_structured() && !json.empty()) {
+    for (Json& part : json) make_all_strings(part);
+  } else if (!json.is_binary()) {
+    json = json.is_structured() ? "" : printable(plain_text(json));
+  }
+}
+
+/// xbutil writes each slash as "\/". In JSON a slash can only stand inside a string.
+class SlashEscaper final : public Output {
+ public:
+  explicit SlashEscaper(Output& output) : output_(output) {}
+
+  void write(std::string_view bytes) override {
+    for (std::size_t slash = bytes.find('/'); slash != std::string_view::npos; slash = bytes.find('/')) {
+      output_.write(bytes.substr(0, slash));
+      output_.write("\\/");
+      bytes.remove_prefix(slash + 1);
+    }
+    output_.write(bytes);
+  }
+
+ private:
+  Output& output_;
+};
 
 Json json_in(Dialect dialect, const Section& section) {
   return dialect == Dialect::xbutil && section.json_as_xbutil ? section.json_as_xbutil() : section.json();
@@ -85,7 +111,11 @@ void print(const Document& document, Page& page) {
 Json document_json(const Document& document) { return envelope(document, Dialect::ours); }
 
 void write_xbutil_json(const Document& document, Output& output) {
-  write_as_xbutil(envelope(document, Dialect::xbutil), output);
+  Json json = envelope(document, Dialect::xbutil);
+  make_all_strings(json);
+  SlashEscaper escaper(output);
+  write_json(json, escaper, JsonLayout::as_xbutil, make_all_strings);
+  output.write("\n");
 }
 
 void write_csv(const Document& document, Output& output) {

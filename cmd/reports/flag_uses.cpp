@@ -1,10 +1,8 @@
-#include "reports/flag_uses.hpp"
-
-#include <algorithm>
 
 #include "base/error.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"
+#include "reports/selection.hpp"
 
 namespace aieutil::examine {
 namespace {

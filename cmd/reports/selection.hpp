@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "model/capture.hpp"
+#include "model/report_options.hpp"
 #include "reports/catalogue.hpp"
+#include "reports/document.hpp"
 
 namespace aieutil::examine {
 
@@ -39,5 +41,27 @@ class Selection {
  private:
   std::vector<ChosenReport> reports_;
 };
+
+// Which flags act on which reports, so that none is ignored in silence.
+
+/// A flag that only some reports can obey.
+struct FlagUse {
+  std::string_view flag;
+  std::vector<std::string_view> reports;
+  /// It narrows a report. One that cannot obey it is then shown whole, which the user must be told.
+  bool narrows = false;
+  /// What it adds is only in the text and in our JSON.
+  bool needs_text_or_json = false;
+};
+
+[[nodiscard]] std::span<const FlagUse> flag_uses();
+
+/// Throws `UsageError` if none of the reports can obey the flag. Otherwise returns a note on those that it leaves
+/// whole, if any. `capture` is null before it has been taken.
+std::optional<std::string> require_use(const FlagUse& use, const Selection& selection, const Capture* capture);
+
+/// Throws `UsageError` if `--tile` names a place outside the array, or leaves every report empty.
+void require_selected_tiles(const TileFilter& filter, const std::optional<Geometry>& geometry,
+                            const Document& document);
 
 }  // namespace aieutil::examine

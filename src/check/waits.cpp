@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "formats/design/core_survey.hpp"
-#include "measure/readings/routes.hpp"
-#include "measure/readings/snapshot.hpp"
+#include "measure/readings/readings.hpp"
 
 namespace aieutil::check {
 namespace {

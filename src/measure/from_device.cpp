@@ -7,13 +7,8 @@
 #include "base/stop_signals.hpp"
 #include "boards/readiness.hpp"
 #include "formats/design/design_file.hpp"
-#include "formats/timestamps/read.hpp"
 #include "measure/profile/poller.hpp"
-#include "measure/readings/clocks.hpp"
-#include "measure/readings/observe.hpp"
-#include "measure/readings/routes.hpp"
-#include "measure/readings/snapshot.hpp"
-#include "measure/readings/stamps.hpp"
+#include "measure/readings/readings.hpp"
 
 namespace aieutil::capture {
 namespace {

@@ -3,10 +3,9 @@
 #include "base/json.hpp"
 #include "boards/versal_sysfs.hpp"
 #include "boards/workbench.hpp"
-#include "measure/readings/platform.hpp"
+#include "measure/readings/readings.hpp"
 #include "model/platform.hpp"
-#include "render/reports/host.hpp"
-#include "render/reports/platform.hpp"
+#include "render/reports/machine.hpp"
 #include "render/writers/terminal_page.hpp"
 
 namespace aieutil::testing {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "boards/console.hpp"
-#include "measure/record/private_folder.hpp"
+#include "measure/record/application.hpp"
 
 namespace aieutil::testing {
 

@@ -11,7 +11,7 @@
 #include "boards/program_rig.hpp"
 #include "formats/capture/capture_reader.hpp"
 #include "measure/record/application.hpp"
-#include "measure/record/preloading.hpp"
+#include "measure/record/pausing.hpp"
 
 namespace aieutil::testing {
 namespace {

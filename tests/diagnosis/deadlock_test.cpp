@@ -1,6 +1,5 @@
 #include "base/json.hpp"
-#include "measure/readings/observe.hpp"
-#include "measure/readings/snapshot.hpp"
+#include "measure/readings/readings.hpp"
 #include "model/activity.hpp"
 #include "outcomes.hpp"
 

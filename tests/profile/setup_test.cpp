@@ -1,7 +1,7 @@
 #include "base/json.hpp"
 #include "driver/driver.hpp"
 #include "fixtures.hpp"
-#include "measure/profile/set_up.hpp"
+#include "measure/profile/poller.hpp"
 #include "measure/staging/staging.hpp"
 
 namespace aieutil::testing {

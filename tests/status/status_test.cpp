@@ -2,8 +2,7 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "measure/readings/routes.hpp"
-#include "measure/readings/snapshot.hpp"
+#include "measure/readings/readings.hpp"
 #include "render/reports/array.hpp"
 #include "support/checks.hpp"
 #include "support/counting_device.hpp"

@@ -2,8 +2,7 @@
 
 #include "analysis/diagnosis/verdict_plan.hpp"
 #include "formats/design/design_file.hpp"
-#include "measure/readings/observe.hpp"
-#include "measure/readings/routes.hpp"
+#include "measure/readings/readings.hpp"
 #include "plan/planner.hpp"
 
 namespace aieutil::testing {

@@ -2,7 +2,6 @@
 
 #include "base/json.hpp"
 #include "measure/profile/poller.hpp"
-#include "measure/profile/set_up.hpp"
 #include "measure/staging/staging.hpp"
 #include "render/writers/terminal_page.hpp"
 

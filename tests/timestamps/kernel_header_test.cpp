@@ -12,7 +12,7 @@ inline std::uint64_t kernel_clock = 0;
 #include <aieutil/kernel_stamps.hpp>
 
 #include "base/json.hpp"
-#include "measure/readings/stamps.hpp"
+#include "measure/readings/readings.hpp"
 #include "support/workloads.hpp"
 #include "timestamps/stamp_fixtures.hpp"
 

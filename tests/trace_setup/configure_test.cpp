@@ -1,9 +1,9 @@
 // All or nothing: two parts in any order, a device that fails, and a command that is killed.
 #include <algorithm>
 
-#include "measure/configure/install.hpp"
-#include "measure/profile/set_up.hpp"
-#include "render/plan/register_names.hpp"
+#include "measure/configure/configure.hpp"
+#include "measure/profile/poller.hpp"
+#include "render/plan/plan.hpp"
 #include "render/plan/trace_outline.hpp"
 #include "rig.hpp"
 

@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "formats/design/design_file.hpp"
-#include "measure/configure/install.hpp"
-#include "measure/configure/removal.hpp"
+#include "measure/configure/configure.hpp"
 #include "plan/planner.hpp"
 
 namespace aieutil::testing {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "measure/configure/stage.hpp"
+#include "measure/configure/configure.hpp"
 #include "measure/trace/trace_setup.hpp"
 #include "support/checks.hpp"
 #include "support/counting_device.hpp"

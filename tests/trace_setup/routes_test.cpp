@@ -1,6 +1,6 @@
 #include "array/switch_map.hpp"
 #include "driver/driver.hpp"
-#include "measure/configure/install.hpp"
+#include "measure/configure/configure.hpp"
 #include "rig.hpp"
 
 namespace aieutil::testing {

@@ -1,8 +1,7 @@
-#include "analysis/design/names.hpp"
-
 #include <algorithm>
 #include <cstdlib>
 
+#include "analysis/design/array_state.hpp"
 #include "base/lists.hpp"
 
 namespace aieutil::overview {

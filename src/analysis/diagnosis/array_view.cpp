@@ -1,8 +1,6 @@
 #include "analysis/diagnosis/array_view.hpp"
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 #include "analysis/design/report.hpp"
 #include "analysis/profile/report.hpp"

@@ -3,13 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "analysis/diagnosis/budget_verdict.hpp"
-#include "analysis/diagnosis/fit.hpp"
-#include "analysis/diagnosis/remedies.hpp"
-#include "analysis/diagnosis/run.hpp"
-#include "analysis/diagnosis/saved_waits.hpp"
+#include "analysis/diagnosis/demand.hpp"
+#include "analysis/diagnosis/sketch.hpp"
+#include "analysis/diagnosis/wait_chain.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"
 

@@ -5,11 +5,27 @@
 #include <vector>
 
 #include "analysis/diagnosis/array_map.hpp"
-#include "analysis/diagnosis/core_budget.hpp"
 #include "analysis/diagnosis/verdict.hpp"
+#include "analysis/trace/budget.hpp"
 #include "model/report_options.hpp"
 
 namespace aieutil::diagnosis {
+
+/// Where one traced core's time went, with all that the trace and the design say of that core.
+struct CoreBudget {
+  std::string name;
+  Tile tile;
+  /// Which design it belongs to, where several share the trace buffer; otherwise empty.
+  std::string design;
+  trace::Budget budget;
+  std::vector<trace::RegionGroup> groups;
+  std::optional<CoreDesign> program;
+  /// All of its trace, with the idle time before and after the budget.
+  Cycles traced;
+
+  /// "(0,2)", or "(0,2) in first".
+  [[nodiscard]] std::string place() const { return to_string(tile) + (design.empty() ? "" : " in " + design); }
+};
 
 /// The counts of one kernel or port.
 struct StageEvidence {
@@ -62,5 +78,10 @@ struct BottleneckReport {
 [[nodiscard]] inline bool selects_nothing(const BottleneckReport& report) {
   return report.evidence.empty() && report.budgets.empty() && report.verdict != Verdict::deadlock;
 }
+
+/// Gives a report that rests on a trace its budgets. Where no metadata describes the graph, as on Ryzen AI, or a single
+/// core was traced, they also give the verdict and the advice.
+void add_budgets(BottleneckReport& report, const Evidence& evidence, const Context& context,
+                 const ReportOptions& options);
 
 }  // namespace aieutil::diagnosis

@@ -1,10 +1,9 @@
-#include "analysis/diagnosis/budget_verdict.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 
+#include "analysis/diagnosis/bottleneck.hpp"
 #include "analysis/trace/trace_report.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"

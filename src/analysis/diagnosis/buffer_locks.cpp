@@ -1,7 +1,7 @@
-#include "analysis/diagnosis/buffer_locks.hpp"
-
 #include <algorithm>
 #include <cstdlib>
+
+#include "analysis/diagnosis/wait_graph.hpp"
 
 namespace aieutil::diagnosis {
 namespace {

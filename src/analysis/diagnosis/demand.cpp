@@ -1,7 +1,6 @@
 #include "analysis/diagnosis/demand.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace aieutil::diagnosis {
 namespace {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/diagnosis/dataflow.hpp"
+#include "analysis/diagnosis/liveness.hpp"
 #include "analysis/diagnosis/measures.hpp"
 #include "analysis/diagnosis/paths.hpp"
 
@@ -62,5 +63,15 @@ enum class Extent : std::uint8_t {
 
 [[nodiscard]] Demands demands_of(const Measures& measures, Extent extent, const Dataflow& flow,
                                  const std::vector<status::ArraySnapshot>& snapshots);
+
+/// The measured times, the dataflow and the state of one run, from which its verdict is made.
+struct Run {
+  Measures measures;
+  Dataflow flow;
+  Liveness liveness;
+  Extent extent = Extent::under_way;
+};
+
+[[nodiscard]] Run study_run(const Evidence& evidence, const Context& context);
 
 }  // namespace aieutil::diagnosis

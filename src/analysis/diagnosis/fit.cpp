@@ -1,9 +1,9 @@
-#include "analysis/diagnosis/fit.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
+
+#include "analysis/diagnosis/sketch.hpp"
 
 namespace aieutil::diagnosis {
 namespace {

@@ -1,10 +1,9 @@
-#include "analysis/diagnosis/hidden_edges.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/diagnosis/paths.hpp"
 #include "base/lists.hpp"
 #include "model/activity.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/diagnosis/saved_waits.hpp"
 #include "analysis/diagnosis/wait_chain.hpp"
 #include "model/progress.hpp"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/diagnosis/dataflow.hpp"
-#include "base/text.hpp"
 #include "model/activity.hpp"
 
 namespace aieutil::diagnosis {

@@ -1,7 +1,5 @@
 #pragma once
 
-// The buffers at the ends of a stream, as the registers show them, and the order of the stages from input to output.
-
 #include <optional>
 #include <vector>
 
@@ -9,6 +7,8 @@
 #include "model/snapshot.hpp"
 
 namespace aieutil::diagnosis {
+
+// The buffers at the ends of a stream, as the registers show them, and the order of the stages from input to output.
 
 enum class Way : std::uint8_t { upstream, downstream };
 
@@ -39,5 +39,28 @@ using StageOrder = std::vector<std::optional<double>>;
 /// No register shows a shared buffer or a cascade. Its likeliest other end is the neighbour that is next in order.
 [[nodiscard]] std::optional<StageIndex> next_neighbour(const Dataflow& flow, const StageOrder& order, StageIndex kernel,
                                                        Way way);
+
+// Shared buffers and cascades pass no switch. What shows of them is a lock that no descriptor uses, and the sticky
+// event of a cascade instruction.
+
+struct KernelPair {
+  StageIndex from = 0;
+  StageIndex to = 0;
+};
+
+/// Pairs of neighbouring cores where the first has written to the cascade and the second has read from it.
+[[nodiscard]] std::vector<KernelPair> cascades(const Dataflow& flow, const status::ArraySnapshot& snapshot);
+
+struct SharedBuffer {
+  KernelPair kernels;
+  unsigned depth = 0;
+};
+using SharedBuffers = std::vector<SharedBuffer>;
+/// The alternative sets of shared buffers that would explain one tile's locks. The registers do not tell which.
+using SharedMemory = std::vector<SharedBuffers>;
+
+/// Only when the run has ended do the locks tell how deep the buffers are.
+[[nodiscard]] std::vector<SharedMemory> shared_memories(const Dataflow& flow, const status::ArraySnapshot& snapshot,
+                                                        const StageOrder& order, bool has_ended);
 
 }  // namespace aieutil::diagnosis

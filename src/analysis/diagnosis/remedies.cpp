@@ -1,10 +1,9 @@
-#include "analysis/diagnosis/remedies.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/diagnosis/sketch.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"
 

@@ -1,7 +1,6 @@
-#include "analysis/diagnosis/run.hpp"
-
 #include <algorithm>
 
+#include "analysis/diagnosis/demand.hpp"
 #include "base/lists.hpp"
 #include "model/activity.hpp"
 

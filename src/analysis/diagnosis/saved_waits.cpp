@@ -1,7 +1,6 @@
-#include "analysis/diagnosis/saved_waits.hpp"
-
 #include <algorithm>
 
+#include "analysis/diagnosis/wait_chain.hpp"
 #include "base/text.hpp"
 #include "model/progress.hpp"
 

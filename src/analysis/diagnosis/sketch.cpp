@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "analysis/diagnosis/hidden_edges.hpp"
+#include "analysis/diagnosis/paths.hpp"
 #include "base/lists.hpp"
 
 namespace aieutil::diagnosis {

@@ -1,16 +1,18 @@
 #pragma once
 
-// A first model of the graph from registers and counters, with a list of the unknowns that `fit_models` solves for.
-
 #include <functional>
 #include <limits>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "analysis/diagnosis/demand.hpp"
 #include "analysis/diagnosis/replay.hpp"
-#include "analysis/diagnosis/run.hpp"
+#include "analysis/diagnosis/verdict.hpp"
 
 namespace aieutil::diagnosis {
+
+// A first model of the graph from registers and counters, with a list of the unknowns that `fit_models` solves for.
 
 /// A number that no register holds, such as an input's pace.
 struct OpenFigure {
@@ -49,5 +51,18 @@ struct Sketch {
 /// Nothing unless every kernel and port was counted, the streams are known, and the run's length is.
 [[nodiscard]] std::optional<Sketch> sketch_graph(const Run& run, const Demands& demands,
                                                  const status::ArraySnapshot& snapshot);
+
+/// Solves for a sketch's unknowns, so that its replay gives the readings. The closest model comes first, then those
+/// that the readings cannot tell from it. Empty if none is within the sketch's tolerance.
+[[nodiscard]] std::vector<GraphModel> fit_models(const Sketch& sketch);
+
+// What a change would gain: each is made in the models that fit the counts, and those are played again.
+
+/// `models` are from `fit_models`, and not empty.
+[[nodiscard]] Judgement judge_by_model(std::span<const GraphModel> models, const Demands& demands,
+                                       const Dataflow& flow);
+
+/// Puts in each input's own time, where the models agree on it.
+void take_input_demands(Demands& demands, std::span<const GraphModel> models);
 
 }  // namespace aieutil::diagnosis

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
-#include "base/text.hpp"
 
 namespace aieutil::diagnosis {
 namespace {

@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
-#include "analysis/diagnosis/buffer_locks.hpp"
 #include "model/progress.hpp"
 
 namespace aieutil::diagnosis {

@@ -1,4 +1,4 @@
-#include "analysis/diff/amounts.hpp"
+#include "analysis/diff/diff.hpp"
 
 namespace aieutil::diff {
 namespace {

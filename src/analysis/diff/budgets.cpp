@@ -1,8 +1,7 @@
-#include "analysis/diff/budgets.hpp"
-
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/diff/figures.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"
 

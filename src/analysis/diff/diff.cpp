@@ -6,7 +6,6 @@
 #include <cmath>
 #include <iterator>
 
-#include "analysis/diff/budgets.hpp"
 #include "analysis/diff/figures.hpp"
 #include "base/error.hpp"
 #include "base/lists.hpp"

@@ -6,12 +6,9 @@
 #include <limits>
 
 #include "analysis/diagnosis/bottleneck.hpp"
-#include "analysis/diagnosis/run.hpp"
-#include "analysis/diff/budgets.hpp"
-#include "analysis/diff/trace_losses.hpp"
+#include "analysis/diagnosis/demand.hpp"
 #include "analysis/profile/report.hpp"
 #include "analysis/timestamps/report.hpp"
-#include "analysis/trace/trace_report.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"
 

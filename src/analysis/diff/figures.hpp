@@ -6,6 +6,8 @@
 #include <string>
 
 #include "analysis/diff/diff.hpp"
+#include "analysis/trace/budget.hpp"
+#include "analysis/trace/trace_report.hpp"
 
 namespace aieutil::diff {
 
@@ -67,5 +69,38 @@ struct Figures {
 /// A core's name in MLIR is that of its functions, which changes with every build. So this gives a core that only `old`
 /// has the name of the new one on its tile, or of the only new one. Returns a note on each.
 std::vector<std::string> match_renamed_cores(Figures& old, const Figures& now);
+
+// Why a traced core's run changed: its two budgets, part by part.
+
+/// Each part of the budget as a figure of the core `name`.
+void add_budget(const std::string& name, const trace::Budget& budget, Figures& side);
+
+/// A wait that only one side has took no time on the other.
+void complete_budgets(Figures& old, Figures& now);
+
+/// A sentence for each core whose run changed by more than the threshold, with the parts that explain most of it.
+[[nodiscard]] std::vector<std::string> explain_budgets(const Figures& old, const Figures& now,
+                                                       const DiffReport& report);
+
+// What a trace's losses mean for a comparison.
+
+enum class Harm : std::uint8_t {
+  none,
+  /// A little is missing, and it is known how much at most.
+  gaps,
+  /// The trace is sound, but only a part of the run.
+  part,
+  /// No figure can be trusted.
+  damage,
+};
+
+[[nodiscard]] Harm harm_of(const Finding& finding, const trace::TraceReport& report);
+
+/// The regions or calls of a stream. Nothing if it shows none.
+[[nodiscard]] std::optional<Amount> calls_in(const trace::StreamReport& stream, const trace::TraceReport& report);
+/// The words of one of its `PORT_RUNNING` events.
+[[nodiscard]] Amount words_in(const trace::EventFigures& port, const trace::StreamReport& stream,
+                              const trace::TraceReport& report);
+[[nodiscard]] bool lacks_stop(const trace::StreamReport& stream, const trace::TraceReport& report);
 
 }  // namespace aieutil::diff

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "analysis/diff/figures.hpp"
-#include "base/text.hpp"
 
 namespace aieutil::diff {
 namespace {

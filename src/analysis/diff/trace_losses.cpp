@@ -1,7 +1,6 @@
-#include "analysis/diff/trace_losses.hpp"
-
 #include <algorithm>
 #include <cmath>
+#include "analysis/diff/figures.hpp"
 #include "arch/event_meaning.hpp"
 
 namespace aieutil::diff {

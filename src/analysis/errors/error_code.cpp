@@ -1,10 +1,10 @@
-#include "analysis/errors/error_code.hpp"
-
 #include <fmt/core.h>
 
 #include <array>
 #include <span>
 #include <string_view>
+
+#include "analysis/errors/error_row.hpp"
 
 namespace aieutil::errors {
 namespace {

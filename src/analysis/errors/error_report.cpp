@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/errors/since.hpp"
 #include "base/error.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"

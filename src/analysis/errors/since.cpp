@@ -1,5 +1,3 @@
-#include "analysis/errors/since.hpp"
-
 #include <algorithm>
 #include <array>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "analysis/profile/report.hpp"
 #include "model/profile_setup.hpp"
 
@@ -16,5 +18,30 @@ void derive_from_transfer(ProfileEntry& entry, std::optional<std::uint64_t> byte
 
 void derive_from_latency(ProfileEntry& entry, std::optional<Cycles> latency, bool estimated,
                          const std::optional<Clock>& clock);
+
+/// Finds out for how long the graph ran within the window. docs/metrics.md gives the reasoning.
+class RunFinder {
+ public:
+  /// Each counter's samples must come in order.
+  void add(const Sample& sample);
+  /// `report` has all tiles, and is the one whose samples were added.
+  [[nodiscard]] std::optional<GraphRun> conclude(const ProfileReport& report) const;
+
+ private:
+  /// From the reading before a counter's first rise to the reading after its last.
+  struct Activity {
+    Cycles begin;
+    Cycles end;
+    Cycles longest_pause;
+    bool rose_last = false;
+  };
+
+  [[nodiscard]] std::map<Tile, CoreRun> core_runs(const ProfileReport& report) const;
+  [[nodiscard]] std::optional<Cycles> span_of_readings(const ProfileReport& report) const;
+
+  /// By entry and counter.
+  std::map<std::pair<std::size_t, std::size_t>, Activity> activities_;
+  bool has_gap_ = false;
+};
 
 }  // namespace aieutil::profile

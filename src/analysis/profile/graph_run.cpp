@@ -1,7 +1,6 @@
-#include "analysis/profile/graph_run.hpp"
-
 #include <algorithm>
 
+#include "analysis/profile/derive.hpp"
 #include "arch/event_meaning.hpp"
 
 namespace aieutil::profile {

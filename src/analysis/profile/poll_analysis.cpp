@@ -2,8 +2,6 @@
 #include <algorithm>
 
 #include "analysis/profile/derive.hpp"
-#include "analysis/profile/sources.hpp"
-#include "analysis/profile/stopwatch_tally.hpp"
 #include "analysis/profile/tally.hpp"
 #include "arch/event_meaning.hpp"
 #include "formats/profile/poll_log.hpp"

@@ -3,11 +3,9 @@
 #include <algorithm>
 
 #include "analysis/profile/derive.hpp"
-#include "analysis/profile/graph_run.hpp"
-#include "analysis/profile/sources.hpp"
+#include "analysis/profile/tally.hpp"
 #include "base/error.hpp"
 #include "base/lists.hpp"
-#include "base/text.hpp"
 
 namespace aieutil::profile {
 namespace {

@@ -1,8 +1,7 @@
-#include "analysis/profile/stopwatch_tally.hpp"
-
 #include <map>
 
 #include "analysis/profile/derive.hpp"
+#include "analysis/profile/tally.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::profile {

@@ -4,12 +4,9 @@
 #include <tuple>
 
 #include "analysis/profile/derive.hpp"
-#include "analysis/profile/sources.hpp"
 #include "analysis/profile/tally.hpp"
 #include "analysis/profile/xrt_meaning.hpp"
 #include "arch/event_meaning.hpp"
-#include "base/error.hpp"
-#include "base/text.hpp"
 
 namespace aieutil::profile {
 namespace {

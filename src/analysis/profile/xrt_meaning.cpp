@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "arch/event_meaning.hpp"
-#include "base/error.hpp"
 
 namespace aieutil::profile {
 namespace {

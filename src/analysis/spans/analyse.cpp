@@ -2,7 +2,6 @@
 #include <unordered_map>
 
 #include "analysis/spans/report.hpp"
-#include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::host_spans {

@@ -3,7 +3,6 @@
 #include "analysis/spans/clock_map.hpp"
 #include "analysis/spans/parts.hpp"
 #include "analysis/spans/tile_activity.hpp"
-#include "analysis/timestamps/pairing.hpp"
 #include "base/spread.hpp"
 #include "formats/spans/reader.hpp"
 #include "model/context.hpp"

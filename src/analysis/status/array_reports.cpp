@@ -1,7 +1,5 @@
 #include "analysis/status/array_reports.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 

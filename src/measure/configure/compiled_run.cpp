@@ -1,5 +1,3 @@
-#include "measure/configure/compiled_run.hpp"
-
 #include <algorithm>
 #include <set>
 
@@ -8,6 +6,7 @@
 #include "base/lists.hpp"
 #include "base/text.hpp"
 #include "boards/transaction.hpp"
+#include "measure/configure/configure.hpp"
 #include "measure/trace/sinks.hpp"
 #include "measure/trace/unit_control.hpp"
 

@@ -1,13 +1,10 @@
-#include "measure/configure/install.hpp"
-
 #include <unistd.h>
 
 #include <set>
 
 #include "base/stop_signals.hpp"
-#include "measure/configure/compiled_run.hpp"
-#include "measure/configure/removal.hpp"
-#include "measure/profile/set_up.hpp"
+#include "measure/configure/configure.hpp"
+#include "measure/profile/poller.hpp"
 #include "measure/staging/staging.hpp"
 #include "measure/trace/movers.hpp"
 

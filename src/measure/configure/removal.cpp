@@ -1,11 +1,10 @@
-#include "measure/configure/removal.hpp"
-
 #include <algorithm>
 #include <functional>
 #include <iterator>
 #include <utility>
 
 #include "base/stop_signals.hpp"
+#include "measure/configure/configure.hpp"
 #include "measure/staging/event_routing.hpp"
 #include "measure/staging/staging.hpp"
 

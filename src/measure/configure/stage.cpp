@@ -1,9 +1,8 @@
-#include "measure/configure/stage.hpp"
-
 #include <algorithm>
 
 #include "driver/driver.hpp"
-#include "measure/profile/set_up.hpp"
+#include "measure/configure/configure.hpp"
+#include "measure/profile/poller.hpp"
 
 namespace aieutil::configure {
 namespace {

@@ -3,9 +3,8 @@
 // What the parts of `set_up` share.
 
 #include <map>
-#include <string>
 
-#include "measure/profile/set_up.hpp"
+#include "measure/profile/poller.hpp"
 #include "measure/staging/event_routing.hpp"
 
 namespace aieutil::profile {

@@ -2,7 +2,6 @@
 
 #include "base/lists.hpp"
 #include "driver/driver.hpp"
-#include "measure/profile/set_up.hpp"
 #include "model/rotation.hpp"
 
 namespace aieutil::profile {

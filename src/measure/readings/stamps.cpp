@@ -4,7 +4,7 @@
 
 #include "driver/driver.hpp"
 #include "formats/timestamps/formats.hpp"
-#include "measure/readings/stamps.hpp"
+#include "measure/readings/readings.hpp"
 
 namespace aieutil::timestamps {
 namespace {

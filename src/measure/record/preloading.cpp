@@ -1,5 +1,3 @@
-#include "measure/record/preloading.hpp"
-
 #include <elf.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -13,6 +11,7 @@
 #include "base/lists.hpp"
 #include "base/text.hpp"
 #include "measure/record/application.hpp"
+#include "measure/record/pausing.hpp"
 #include "plan/ini/ini_search.hpp"
 #include "preload/protocol.h"
 

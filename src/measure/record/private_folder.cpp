@@ -1,5 +1,3 @@
-#include "measure/record/private_folder.hpp"
-
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -9,6 +7,7 @@
 #include <filesystem>
 
 #include "base/error.hpp"
+#include "measure/record/application.hpp"
 
 namespace aieutil::record {
 

@@ -5,10 +5,6 @@
 #include "base/json.hpp"
 #include "formats/status/core_dump.hpp"
 #include "formats/timestamps/read.hpp"
-#include "measure/readings/clocks.hpp"
-#include "measure/readings/observe.hpp"
-#include "measure/readings/stamps.hpp"
-#include "model/clock_sample.hpp"
 
 namespace aieutil::record {
 namespace {

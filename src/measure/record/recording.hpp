@@ -5,7 +5,7 @@
 #include "formats/capture/capture_writer.hpp"
 #include "measure/configure/ledger.hpp"
 #include "measure/profile/poller.hpp"
-#include "measure/readings/clocks.hpp"
+#include "measure/readings/readings.hpp"
 #include "measure/trace/offloader.hpp"
 #include "model/routes.hpp"
 

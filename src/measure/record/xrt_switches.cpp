@@ -1,6 +1,3 @@
-#include "measure/record/xrt_switches.hpp"
-
-#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <filesystem>
@@ -8,6 +5,7 @@
 #include "base/lists.hpp"
 #include "base/output.hpp"
 #include "base/text.hpp"
+#include "measure/record/application.hpp"
 #include "plan/ini/ini_search.hpp"
 #include "plan/ini/settings.hpp"
 

@@ -1,7 +1,5 @@
 #include "measure/staging/staging.hpp"
 
-#include <algorithm>
-
 #include "measure/staging/register_rules.hpp"
 
 namespace aieutil {

@@ -7,7 +7,6 @@
 #include <set>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "driver/device.hpp"
 #include "driver/trace_mover.hpp"

@@ -1,4 +1,4 @@
-#include "measure/trace/compiled_routes.hpp"
+#include "measure/trace/route_layer.hpp"
 
 namespace aieutil::trace_setup {
 namespace {

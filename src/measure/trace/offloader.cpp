@@ -1,7 +1,5 @@
 #include "measure/trace/offloader.hpp"
 
-#include <algorithm>
-
 #include "measure/trace/sinks.hpp"
 #include "measure/trace/unit_control.hpp"
 

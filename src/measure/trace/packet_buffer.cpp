@@ -5,7 +5,6 @@
 #include <string>
 
 #include "arch/packet_header.hpp"
-#include "measure/trace/unit_control.hpp"
 
 namespace aieutil::trace_setup {
 namespace {

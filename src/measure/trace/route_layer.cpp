@@ -4,8 +4,6 @@
 #include <bit>
 #include <cstdlib>
 
-#include "measure/trace/compiled_routes.hpp"
-
 namespace aieutil::trace_setup {
 namespace {
 

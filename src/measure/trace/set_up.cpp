@@ -4,11 +4,8 @@
 #include <deque>
 #include <set>
 
-#include "base/text.hpp"
-#include "measure/trace/compiled_routes.hpp"
 #include "measure/trace/movers.hpp"
 #include "measure/trace/route_layer.hpp"
-#include "measure/trace/slots.hpp"
 #include "measure/trace/starter.hpp"
 #include "measure/trace/trace_setup.hpp"
 #include "measure/trace/unit_control.hpp"

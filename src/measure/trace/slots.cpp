@@ -1,9 +1,7 @@
-#include "measure/trace/slots.hpp"
-
 #include <algorithm>
 
 #include "base/lists.hpp"
-#include "base/text.hpp"
+#include "measure/trace/unit_control.hpp"
 
 namespace aieutil::trace_setup {
 namespace {

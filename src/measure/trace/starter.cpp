@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
-#include "base/text.hpp"
 
 namespace aieutil::trace_setup {
 namespace {

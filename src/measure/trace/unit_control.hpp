@@ -1,11 +1,25 @@
 #pragma once
 
-// What the host does to trace units once they run. The caller holds a `DeviceStep`.
+#include <vector>
 
 #include "arch/packet_header.hpp"
+#include "measure/staging/event_routing.hpp"
+#include "measure/staging/remarks.hpp"
 #include "measure/trace/trace_setup.hpp"
+#include "model/trace_recording.hpp"
 
 namespace aieutil::trace_setup {
+
+/// Stages all eight slots of an entry's unit, and the first generation's keep-alive counters. An event that cannot be
+/// had leaves its slot empty, so that the others keep their numbers.
+[[nodiscard]] std::vector<TraceSlot> fill_slots(const PlanEntry& entry, KeepAlive keep_alive,
+                                                std::span<const DesignPort> ports, EventRouter& router,
+                                                Staging& staging, Remarks& remarks);
+
+/// What the registers say of a unit that something else has set up.
+[[nodiscard]] TracedUnit read_back_unit(Unit unit, RegisterAccess& registers, const Geometry& geometry);
+
+// What the host does to trace units once they run. The caller holds a `DeviceStep`.
 
 /// Those of `UnitRegisters`.
 [[nodiscard]] std::array<Offset, 4> unit_offsets(const ModuleRegisters& layout);

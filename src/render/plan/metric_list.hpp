@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "arch/geometry.hpp"
 #include "base/json_fwd.hpp"
 #include "plan/metric_sets.hpp"
 #include "render/writers/page.hpp"

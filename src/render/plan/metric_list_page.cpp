@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/json.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"

@@ -1,5 +1,3 @@
-#include "render/plan/register_names.hpp"
-
 #include <fmt/core.h>
 
 #include "arch/dma.hpp"
@@ -7,6 +5,7 @@
 #include "arch/module_registers.hpp"
 #include "arch/stream_switch.hpp"
 #include "base/text.hpp"
+#include "render/plan/plan.hpp"
 
 namespace aieutil::configure {
 namespace {

@@ -2,8 +2,6 @@
 
 #include "base/json.hpp"
 #include "render/plan/plan.hpp"
-#include "render/plan/register_names.hpp"
-#include "render/plan/summary.hpp"
 
 namespace aieutil::configure {
 namespace {

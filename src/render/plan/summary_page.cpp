@@ -1,10 +1,6 @@
-#include "render/plan/summary.hpp"
-
-#include "base/text.hpp"
 #include "measure/staging/remarks.hpp"
 #include "measure/trace/sinks.hpp"
 #include "render/plan/plan.hpp"
-#include "render/plan/register_names.hpp"
 
 namespace aieutil::configure {
 namespace {

@@ -1,9 +1,8 @@
-#include <algorithm>
 
 #include "base/json.hpp"
 #include "base/lists.hpp"
 #include "render/reports/bottleneck.hpp"
-#include "render/reports/budget.hpp"
+#include "render/reports/trace.hpp"
 
 namespace aieutil::diagnosis {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/lists.hpp"
 #include "base/text.hpp"
 #include "render/reports/bottleneck.hpp"
-#include "render/reports/budget.hpp"
+#include "render/reports/trace.hpp"
 
 namespace aieutil::diagnosis {
 namespace {

@@ -1,8 +1,7 @@
-#include "render/reports/budget.hpp"
-
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "render/reports/trace.hpp"
 
 namespace aieutil::trace {
 namespace {

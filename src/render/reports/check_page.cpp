@@ -1,9 +1,8 @@
-#include "render/reports/check.hpp"
-
 #include <algorithm>
 
 #include "base/text.hpp"
 #include "render/reports/bottleneck.hpp"
+#include "render/reports/check.hpp"
 
 namespace aieutil::check {
 namespace {
@@ -36,6 +35,16 @@ void print(const CheckReport& report, Page& page) {
   }
   if (shown < others.size())
     page.line(fmt::format("... and {}; --verbose shows all.", count_of(others.size() - shown, "more finding")));
+}
+
+void print(const TimeoutReport& report, Page& page) {
+  page.blank();
+  page.heading("Time-out");
+  for (const StoppedAt& stop : report.stops)
+    page.paragraph(fmt::format("A job timed out: {}.", stop.sentence), Tone::strong);
+  for (const std::string& note : report.notes) page.paragraph(fmt::format("Note: {}.", note));
+  page.blank();
+  print(report.check, page);
 }
 
 }  // namespace aieutil::check

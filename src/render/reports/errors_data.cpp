@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <map>
-#include <memory>
 
 #include "base/json.hpp"
 #include "render/reports/errors.hpp"

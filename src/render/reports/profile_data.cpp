@@ -1,7 +1,6 @@
 // The profile report as JSON, CSV and Prometheus metrics.
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "base/json.hpp"
 #include "base/lists.hpp"
@@ -132,74 +131,27 @@ Json run_json(const ProfileReport& report) {
                        {"estimated", report.run->estimated}});
 }
 
-/// The cells that tell one kind of row from another.
-struct CsvRecord {
-  std::string_view kind;
-  Json time;
-  Json event;
-  Json port;
-  Json value;
-  Json cycles;
-  Json percent;
-  Json estimated;
-  Json coverage;
-  Json reason;
-};
-
-void write_record(const ProfileEntry& entry, const CsvRecord& record, CsvWriter& csv) {
-  csv.row({record.kind, record.time, entry.unit.tile.column.value, entry.unit.tile.row.value,
-           name_of(entry.unit.module), entry.name, to_json(entry.direction), entry.channel, entry.metric_set,
-           record.event, record.port, record.value, record.cycles, record.percent, record.estimated, record.coverage,
-           record.reason});
-}
-
-void write_totals(const ProfileEntry& entry, const Json& time, CsvWriter& csv) {
-  for (const EventCount& count : entry.counters) {
-    write_record(entry,
-                 {.kind = "count",
-                  .time = time,
-                  .event = count.event,
-                  .port = port_text(count),
-                  .value = count.value,
-                  .cycles = to_json(entry.cycles),
-                  .percent = count.percent,
-                  .estimated = count.standing == Standing::estimated,
-                  .coverage = count.coverage,
-                  .reason = reason_json(count)},
-                 csv);
-  }
+/// A CSV row for each of an entry's counts and figures.
+void write_totals(const ProfileEntry& entry, const ProfileReport& report, CsvWriter& csv) {
+  Json shared = entry_json(entry, report);
+  shared.erase("counters");
+  const auto write = [&](std::string_view record, const Json& own) {
+    Json row = shared;
+    row.update(own);
+    row["record"] = record;
+    row["time_ns"] = report.time_of(entry.cycles);
+    csv.row_of(row);
+  };
+  for (const EventCount& count : entry.counters) write("count", count_json(count, report));
   for (const Figure& figure : entry.metrics) {
-    write_record(entry,
-                 {.kind = "metric",
-                  .time = time,
-                  .event = name_of(figure.metric),
-                  .value = value_json(figure),
-                  .cycles = to_json(entry.cycles),
-                  .estimated = figure.estimated,
-                  .reason = figure.value ? "" : name_of(Standing::not_measured)},
-                 csv);
+    write("metric", Json::object({{"event", figure.metric},
+                                  {"value", value_json(figure)},
+                                  {"estimated", figure.estimated},
+                                  {"reason", figure.value ? Json() : Json(Standing::not_measured)}}));
   }
 }
 
-/// Prometheus refuses a whole scrape in which a series comes twice, and a list of events may name one twice.
-class SeriesWriter {
- public:
-  explicit SeriesWriter(MetricsWriter& writer) : writer_(writer) {}
-
-  void add(const MetricFamily& family, const std::vector<MetricLabel>& labels, std::optional<double> value,
-           double scale = 1) {
-    if (!value) return;
-    std::string key(family.name);
-    for (const MetricLabel& label : labels) key.append(1, '\0').append(label.value);
-    if (written_.insert(std::move(key)).second) writer_.add(family, labels, *value * scale);
-  }
-
- private:
-  MetricsWriter& writer_;
-  std::set<std::string> written_;
-};
-
-void add_entry_metrics(const ProfileEntry& entry, SeriesWriter& series) {
+void add_entry_metrics(const ProfileEntry& entry, MetricsWriter& series) {
   std::vector<MetricLabel> labels{{"column", std::to_string(entry.unit.tile.column.value)},
                                   {"row", std::to_string(entry.unit.tile.row.value)},
                                   {"module", std::string(name_of(entry.unit.module))},
@@ -209,8 +161,9 @@ void add_entry_metrics(const ProfileEntry& entry, SeriesWriter& series) {
                                   {"peer", entry.peer}};
   if (entry.cycles) series.add(cycles_family, labels, static_cast<double>(entry.cycles->value));
   for (const Figure& figure : entry.metrics) {
-    if (const Gauge* gauge = find_by(gauges, figure.metric, &Gauge::metric))
-      series.add({.name = gauge->name, .help = gauge->help}, labels, figure.value, gauge->scale);
+    const Gauge* gauge = find_by(gauges, figure.metric, &Gauge::metric);
+    if (gauge != nullptr && figure.value)
+      series.add({.name = gauge->name, .help = gauge->help}, labels, *figure.value * gauge->scale);
   }
   for (const EventCount& count : entry.counters) {
     std::vector<MetricLabel> own = labels;
@@ -218,7 +171,7 @@ void add_entry_metrics(const ProfileEntry& entry, SeriesWriter& series) {
     own.push_back({"source", count.source != entry.unit.module ? std::string(name_of(count.source)) : ""});
     own.push_back({"port", port_text(count)});
     if (count.value) series.add(events_family, own, static_cast<double>(*count.value));
-    series.add(event_ratio_family, own, count.percent, 0.01);
+    if (count.percent) series.add(event_ratio_family, own, *count.percent * 0.01);
     series.add(coverage_family, own, count.value ? count.coverage : 0);
   }
 }
@@ -239,31 +192,25 @@ Json report_json(const ProfileReport& report) {
 }
 
 void write_csv(const ProfileReport& report, CsvWriter& csv) {
-  csv.row({"record", "time_ns", "column", "row", "module", "name", "direction", "channel", "metric_set", "event",
-           "port", "value", "cycles", "percent", "estimated", "coverage", "reason"});
-  for (const ProfileEntry& entry : report.tiles) write_totals(entry, to_json(report.time_of(entry.cycles)), csv);
+  csv.header({"record", "time_ns", "column", "row", "module", "name", "direction", "channel", "metric_set", "event",
+              "port", "value", "cycles", "percent", "estimated", "coverage", "reason"});
+  for (const ProfileEntry& entry : report.tiles) write_totals(entry, report, csv);
   // The samples of a single reading would only repeat the counts.
   if (report.window.kind == WindowKind::since_configure || report.window.polls < 2) return;
   for_each_sample(report, [&](const Sample& sample) {
     const ProfileEntry& entry = report.tiles[sample.entry];
     const EventCount& count = entry.counters[sample.counter];
-    write_record(entry,
-                 {.kind = "sample",
-                  .time = sample.time.value,
-                  .event = count.event,
-                  .port = port_text(count),
-                  .value = sample.value,
-                  .cycles = sample.cycle.value,
-                  .reason = sample.value ? Json() : reason_json(count)},
-                 csv);
+    csv.row({"sample", sample.time.value, entry.unit.tile.column.value, entry.unit.tile.row.value,
+             name_of(entry.unit.module), entry.name, to_json(entry.direction), entry.channel, entry.metric_set,
+             count.event, port_text(count), sample.value, sample.cycle.value, nullptr, nullptr, nullptr,
+             sample.value ? Json() : reason_json(count)});
   });
 }
 
 void add_metrics(const ProfileReport& report, MetricsWriter& writer) {
   if (report.clock) writer.add(clock_family, {}, report.clock->rate.value * 1e6);
   if (const auto duration = report.time_of(report.window.cycles)) writer.add(window_family, {}, to_seconds(*duration));
-  SeriesWriter series(writer);
-  for (const ProfileEntry& entry : report.tiles) add_entry_metrics(entry, series);
+  for (const ProfileEntry& entry : report.tiles) add_entry_metrics(entry, writer);
 }
 
 }  // namespace aieutil::profile

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "arch/event_meaning.hpp"
-#include "base/error.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"
 #include "render/reports/profile.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/error.hpp"
 #include "base/text.hpp"
 #include "render/reports/spans.hpp"
 

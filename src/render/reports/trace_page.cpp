@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "render/reports/budget.hpp"
 #include "render/reports/trace.hpp"
 
 namespace aieutil::trace {

@@ -5,7 +5,6 @@
 
 #include "analysis/timeline/sources/sources.hpp"
 #include "analysis/timestamps/report.hpp"
-#include "render/timeline/write.hpp"
 
 namespace aieutil::host_spans {
 namespace {

@@ -35,7 +35,8 @@ void MetricsWriter::add(const MetricFamily& family, const std::vector<MetricLabe
   std::string joined;
   append_labels(joined, common_);
   append_labels(joined, labels);
-  text += fmt::format("{}{{{}}} {}\n", name, joined, *value);
+  const auto [series, is_new] = series_.insert(fmt::format("{}{{{}}}", name, joined));
+  if (is_new) text += fmt::format("{} {}\n", *series, *value);
 }
 
 void MetricsWriter::write(Output& output) const {

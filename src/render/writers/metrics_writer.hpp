@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,13 +32,15 @@ class MetricsWriter {
   /// The labels that every sample gets.
   explicit MetricsWriter(std::vector<MetricLabel> common) : common_(std::move(common)) {}
 
-  /// What was not measured has no sample, and an empty label is left out.
+  /// What was not measured has no sample, and an empty label is left out. Of samples with the same labels only the
+  /// first is kept, because Prometheus refuses a whole scrape in which a series comes twice.
   void add(const MetricFamily& family, const std::vector<MetricLabel>& labels, std::optional<double> value);
   void write(Output& output) const;
 
  private:
   std::vector<MetricLabel> common_;
   std::map<std::string, std::string> families_;
+  std::set<std::string> series_;
 };
 
 }  // namespace aieutil

@@ -1,4 +1,4 @@
-#include "measure/record/paused_call.hpp"
+#include "measure/record/pausing.hpp"
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -7,10 +7,26 @@
 #include <array>
 #include <cerrno>
 
+#include "aieutil/handshake.h"
 #include "base/error.hpp"
 #include "preload/protocol.h"
 
 namespace aieutil::record {
+
+Handshake::Handshake(const PrivateFolder& folder) : listener_(folder.path_of("ready"), SOCK_STREAM) {}
+
+std::string Handshake::variable() const { return AIEUTIL_HANDSHAKE_VARIABLE "=" + listener_.path(); }
+
+bool Handshake::is_awaited() {
+  if (!caller_) caller_ = listener_.accept();
+  return static_cast<bool>(caller_);
+}
+
+void Handshake::answer(bool measuring) {
+  const char reply = measuring ? 1 : 0;
+  ::send(caller_.get(), &reply, 1, MSG_NOSIGNAL);
+  caller_ = {};
+}
 
 /// The connection to the library, and through it the paused process's memory.
 class PausedCall::Line final : public Source {

@@ -7,6 +7,7 @@
 #include "boards/kernel.hpp"
 #include "boards/readiness.hpp"
 #include "driver/device_facts.hpp"
+#include "model/platform.hpp"
 
 namespace aieutil::status {
 
@@ -36,5 +37,24 @@ struct HostReport {
 
 /// `devices` are in the order of their indexes.
 [[nodiscard]] HostReport describe_host(boards::Kernel& kernel, std::vector<HostDevice> devices);
+
+/// Who has which columns of the array, and how busy they are.
+struct PartitionsReport {
+  struct Row {
+    Partition columns;
+    /// Only an NPU has any.
+    std::vector<boards::HardwareContext> contexts;
+  };
+
+  /// From west to east.
+  std::vector<Row> partitions;
+  /// In percent, from column 0 on; empty where the driver does not give it.
+  std::vector<std::uint32_t> column_loads;
+  /// The PID and id of each context are those that $AIEUTIL_NPU_PID takes.
+  bool is_npu = false;
+};
+
+/// Throws `Error` if the driver could not be asked, which is not the same as having no partition.
+[[nodiscard]] PartitionsReport partitions_report(const PlatformReport& platform);
 
 }  // namespace aieutil::status

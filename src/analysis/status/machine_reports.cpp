@@ -1,7 +1,8 @@
-#include "analysis/status/host_report.hpp"
+#include "analysis/status/machine_reports.hpp"
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "base/text.hpp"
 #include "boards/kernel_files.hpp"
@@ -72,6 +73,23 @@ HostReport describe_host(boards::Kernel& kernel, std::vector<HostDevice> devices
   if (!report.model) report.model = boards::first_line_of(kernel, "/sys/class/dmi/id/product_name");
   if (std::optional<boards::Obstacle> obstacle = driverless_npu(kernel, devices)) report.obstacles.push_back(*obstacle);
   report.devices = std::move(devices);
+  return report;
+}
+
+PartitionsReport partitions_report(const PlatformReport& platform) {
+  const boards::Readiness& readiness = platform.readiness;
+  if (readiness.unlisted) throw Error("the partitions cannot be listed: {}", *readiness.unlisted);
+  std::map<std::pair<ArrayColumn, std::uint8_t>, PartitionsReport::Row> rows;
+  const auto row_of = [&](Partition columns) -> PartitionsReport::Row& {
+    return rows.try_emplace({columns.first, columns.width}, PartitionsReport::Row{.columns = columns}).first->second;
+  };
+  for (const Partition columns : readiness.partitions) row_of(columns);
+  for (const boards::HardwareContext& context : readiness.contexts)
+    row_of(context.partition).contexts.push_back(context);
+  if (rows.empty() && platform.partition) row_of(*platform.partition);
+
+  PartitionsReport report{.column_loads = readiness.column_loads, .is_npu = readiness.driver == "amdxdna"};
+  for (auto& [place, row] : rows) report.partitions.push_back(std::move(row));
   return report;
 }
 

@@ -1,14 +1,34 @@
-#include "reports/html_export.hpp"
+#include "reports/exports.hpp"
 
 #include <algorithm>
 
 #include "analysis/timeline/trace_timeline.hpp"
 #include "base/text.hpp"
 #include "render/html/cards.hpp"
-#include "reports/timeline_export.hpp"
+#include "render/timeline/one_timeline.hpp"
 
 namespace aieutil::examine {
 namespace {
+
+/// What the reports of a document have to show over time. Empty if none has anything.
+Parts timed_parts(const Document& document) {
+  Parts shown;
+  for (const DocumentSection& each : document.sections) {
+    if (each.section && each.info->on_timeline) shown.insert(each.info->made_from.front());
+  }
+  return shown;
+}
+
+/// Those of the parts that the capture has. `tiles` is the trace's source, if `shown` has the trace.
+host_spans::TimedParts gather_timed(const Parts& shown, Analysis& analysis, timeline::TimelineSource* tiles) {
+  const Capture& capture = analysis.capture();
+  host_spans::TimedParts parts{.clock_samples = capture.clock_samples, .trace = tiles};
+  if (shown.contains(Part::host_spans)) parts.host_traces = capture.host_traces;
+  if (shown.contains(Part::timestamps)) parts.stamps = &*capture.timestamps;
+  if (shown.contains(Part::profile)) parts.counters = &analysis.profile();
+  if (shown.contains(Part::errors)) parts.errors = &analysis.errors();
+  return parts;
+}
 
 bool has_report(const Document& document, std::string_view name) {
   return std::ranges::any_of(document.sections,
@@ -51,6 +71,17 @@ html::Side side_of(const html::RunReports& reports, Parts shown, Analysis& analy
 }
 
 }  // namespace
+
+std::vector<std::string> export_timeline(timeline::Format format, const Document& document, Analysis& analysis,
+                                         Output& output) {
+  const Parts shown = timed_parts(document);
+  if (shown.empty())
+    throw UsageError("a timeline shows the reports trace, profile, timestamp, spans and error; name some with -r");
+  const auto tiles =
+      shown.contains(Part::trace) ? trace::timeline_source(analysis.trace(), analysis.progress()) : nullptr;
+  return host_spans::write_one_timeline(format, gather_timed(shown, analysis, tiles.get()), analysis.capture().context,
+                                        analysis.options(), output);
+}
 
 void export_page(const Document& document, Analysis& analysis, std::span<const std::string> inputs, Output& output) {
   html::Overview overview{.subject = inputs.empty() ? "This machine" : join(inputs, ", ")};
