@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
 #include "boards/board_device.hpp"
 #include "driver/device.hpp"
@@ -46,18 +47,6 @@ class Backend {
   /// Lets at most `time` pass with no application at work. False once nothing more will happen, which a board never
   /// knows.
   [[nodiscard]] virtual bool run_unattended(Nanoseconds time) = 0;
-};
-
-/// Holds a back end's lock.
-class Exclusive {
- public:
-  explicit Exclusive(Backend& backend) : backend_(backend) { backend_.store().lock(); }
-  Exclusive(const Exclusive&) = delete;
-  Exclusive& operator=(const Exclusive&) = delete;
-  ~Exclusive() { backend_.store().unlock(); }
-
- private:
-  Backend& backend_;
 };
 
 /// `board` must outlive it.

@@ -52,7 +52,7 @@ class Configuration {
 
   void apply(const Settings& settings) {
     Device& device = open_device();
-    const Exclusive lock(*backend_);
+    const std::lock_guard lock(backend_->store());
     if (!make_plan_for(loaded_design_of(device, hints_), &device, settings)) return;
     const std::optional<configure::Ledger> ledger = configure::install(
         summary_.plan, *summary_.design, !hints_.designs.empty(), configure_options_from(arguments_, backend_.get()),
@@ -116,7 +116,7 @@ class Configuration {
 
   void take_off() {
     Device& device = open_device();
-    const Exclusive lock(*backend_);
+    const std::lock_guard lock(backend_->store());
     summary_.removed = configure::take_off(request_.purpose, device, backend_->store());
     backend_->commit();
     summary_.outcome = Outcome::removed;

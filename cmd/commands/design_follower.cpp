@@ -17,7 +17,7 @@ bool DesignFollower::start(Beginning beginning) {
   unsaid_ = {};
   bool started = false;
   {
-    const Exclusive lock(backend_);
+    const std::lock_guard lock(backend_.store());
     // What was there before the application is not what it meant, if it goes on to load another.
     const bool keeps = has_readings_ && beginning_ != Beginning::before_application;
     started = recorder_.start(keeps ? Recorder::Earlier::kept : Recorder::Earlier::replaced, unsaid_);
@@ -77,7 +77,7 @@ std::string_view DesignFollower::why_wiped() {
 }
 
 void DesignFollower::take_off() {
-  const Exclusive lock(backend_);
+  const std::lock_guard lock(backend_.store());
   recorder_.take_off();
   backend_.commit();
 }
@@ -85,7 +85,7 @@ void DesignFollower::take_off() {
 void DesignFollower::finish() {
   if (!is_measuring()) return;
   {
-    const Exclusive lock(backend_);
+    const std::lock_guard lock(backend_.store());
     try {
       if (!recorder_.recording().is_in_force()) mark_incomplete(std::string(why_wiped()));
       recorder_.finish();
@@ -99,7 +99,7 @@ void DesignFollower::finish() {
 }
 
 void DesignFollower::salvage() {
-  const Exclusive lock(backend_);
+  const std::lock_guard lock(backend_.store());
   recorder_.salvage();
   backend_.commit();
 }
@@ -120,7 +120,7 @@ void DesignFollower::lose(std::string_view reason) {
 }
 
 void DesignFollower::read_remains(std::string reason) {
-  const Exclusive lock(backend_);
+  const std::lock_guard lock(backend_.store());
   recorder_.read_remains();
   has_readings_ = true;
   mark_incomplete(std::move(reason));

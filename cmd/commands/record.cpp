@@ -44,7 +44,7 @@ class RecordCommand {
     if (!failed_) guarded([&] { designs_.finish(); });
     if (failed_) guarded([&] { designs_.salvage(); });
     guarded([&] {
-      const Exclusive lock(*backend_);
+      const std::lock_guard lock(backend_->store());
       recorder_.take_off();
       recorder_.put_back();
       backend_->commit();

@@ -39,14 +39,15 @@ std::string without_digit_groups(std::string_view text) {
   return digits;
 }
 
-std::optional<Clock> clock_from(const Arguments& arguments) {
-  const std::optional<std::string> text = arguments.value("clock");
+/// `wanted` says what the flag takes, for the message.
+std::optional<double> real_from(const Arguments& arguments, std::string_view flag, double least, double most,
+                                std::string_view wanted) {
+  const std::optional<std::string> text = arguments.value(flag);
   if (!text) return std::nullopt;
-  const std::optional<double> rate = parse_real(*text);
-  if (!rate || *rate < 0.001 || *rate > 100'000) {
-    throw UsageError("--clock takes megahertz from 0.001 to 100000, such as 1250, not {}", quote(*text));
-  }
-  return Clock{.rate = Megahertz{*rate}, .source = "--clock"};
+  const std::optional<double> number = parse_real(*text);
+  if (!number || *number < least || *number > most)
+    throw UsageError("--{} takes {}, not {}", flag, wanted, quote(*text));
+  return number;
 }
 
 }  // namespace
@@ -70,20 +71,17 @@ const Board* board_from(const Arguments& arguments) {
 }
 
 capture::Hints hints_from(const Arguments& arguments) {
-  capture::Hints hints{.designs = design_files(arguments.all("design")), .clock = clock_from(arguments)};
+  capture::Hints hints{.designs = design_files(arguments.all("design"))};
+  if (const auto rate = real_from(arguments, "clock", 0.001, 100'000, "megahertz from 0.001 to 100000, such as 1250"))
+    hints.clock = Clock{.rate = Megahertz{*rate}, .source = "--clock"};
   if (const Board* board = board_from(arguments)) hints.board = board->geometry;
   return hints;
 }
 
 std::optional<Nanoseconds> seconds_from(const Arguments& arguments, std::string_view flag) {
-  const std::optional<std::string> text = arguments.value(flag);
-  if (!text) return std::nullopt;
   constexpr double year = 365 * 24 * 3600;
-  const std::optional<double> seconds = parse_real(*text);
-  if (!seconds || *seconds < 1e-9 || *seconds > year) {
-    throw UsageError("--{} takes a number of seconds above 0, such as 2 or 0.05, not {}", flag, quote(*text));
-  }
-  return from_seconds(*seconds);
+  const auto seconds = real_from(arguments, flag, 1e-9, year, "a number of seconds above 0, such as 2 or 0.05");
+  return seconds ? std::optional(from_seconds(*seconds)) : std::nullopt;
 }
 
 std::optional<ArrayColumn> partition_from(const Arguments& arguments) {

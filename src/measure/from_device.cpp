@@ -1,6 +1,7 @@
 #include "measure/from_device.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include "arch/event_meaning.hpp"
 #include "base/spool.hpp"
@@ -19,18 +20,13 @@ class DeviceReader {
  public:
   DeviceReader(Device& device, LedgerStore& store, const DeviceRequest& request)
       : device_(device), store_(store), request_(request) {}
-  DeviceReader(const DeviceReader&) = delete;
-  DeviceReader& operator=(const DeviceReader&) = delete;
-  ~DeviceReader() {
-    if (locked_) store_.unlock();
-  }
 
   Capture read() {
     learn_context();
     take(Part::profile, &DeviceReader::read_profile);
     if (request_.window && !capture_.profile && !failed(Part::profile)) wait_out(*request_.window, nullptr);
     take(Part::trace, &DeviceReader::read_trace);
-    if (locked_ || request_.window) request_.commit();
+    if (lock_ || request_.window) request_.commit();
     if (state_at_stop_) take(Part::trace, &DeviceReader::see_if_graph_runs_on);
     take(Part::errors, &DeviceReader::read_errors);
     take(Part::timestamps, &DeviceReader::read_timestamps);
@@ -97,7 +93,7 @@ class DeviceReader {
 
   /// Only what changes the device takes the lock, so that any user may read.
   [[nodiscard]] configure::Ledger ledger_to_change() {
-    if (!std::exchange(locked_, true)) store_.lock();
+    if (!lock_) lock_.lock();
     configure::Ledger ledger = ledger_in_force();
     ledger.require_no_recorder();
     return ledger;
@@ -217,7 +213,7 @@ class DeviceReader {
   LoadedDesign loaded_;
   std::string why_no_design_{no_design};
   std::optional<std::uint64_t> state_at_stop_;
-  bool locked_ = false;
+  std::unique_lock<LedgerStore> lock_{store_, std::defer_lock};
 };
 
 }  // namespace

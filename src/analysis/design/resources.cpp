@@ -67,15 +67,11 @@ std::vector<Lock> locks_of(const ArrayState& state, const std::vector<BufferDesc
     }
   }
   const bool are_written = state.geometry().traits().has_counting_locks;
-  std::vector<Lock> locks;
-  locks.reserve(values.size());
-  for (const auto& [key, value] : values) {
-    locks.push_back({.tile = key.first,
-                     .lock = key.second,
-                     .initial = are_written ? std::optional(value) : std::nullopt,
-                     .name = state.names().of_lock(key.first, key.second)});
-  }
-  return locks;
+  return transformed(values, [&](const auto& entry) {
+    const auto [tile, lock] = entry.first;
+    return Lock{tile, lock, are_written ? std::optional(entry.second) : std::nullopt,
+                state.names().of_lock(tile, lock)};
+  });
 }
 
 std::optional<CascadeSides> cascade_of(const ArrayState& state, Tile tile) {

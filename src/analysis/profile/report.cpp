@@ -35,8 +35,7 @@ class SampleThinner {
       }
     }
     std::ranges::sort(kept_, {}, [](const Numbered& one) { return std::pair(one.sample.time, one.position); });
-    report.samples.reserve(kept_.size());
-    for (const Numbered& numbered : kept_) report.samples.push_back(numbered.sample);
+    report.samples = transformed(kept_, &Numbered::sample);
     report.samples_taken = taken_;
   }
 

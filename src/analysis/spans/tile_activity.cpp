@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/timestamps/pairing.hpp"
+#include "analysis/timestamps/report.hpp"
 
 namespace aieutil::host_spans {
 namespace {

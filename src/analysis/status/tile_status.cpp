@@ -1,9 +1,8 @@
-#include "analysis/status/tile_status.hpp"
-
 #include <fmt/core.h>
 
 #include <map>
 
+#include "analysis/status/array_reports.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"
 #include "model/status_words.hpp"

@@ -1,9 +1,8 @@
-#include "analysis/timestamps/pairing.hpp"
-
 #include <algorithm>
 #include <map>
 #include <numeric>
 
+#include "analysis/timestamps/report.hpp"
 #include "base/error.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"

@@ -8,7 +8,8 @@ namespace {
 /// The row has nine broadcast channels that AMD's driver leaves free. Three are kept for a trace and a timer sync.
 constexpr unsigned most_loans_through_a_tile = 6;
 
-Unit interface_unit(int column) { return {tile_at(static_cast<unsigned>(column), 0), Module::interface}; }
+;
+}
 
 class CounterLoans {
  public:
@@ -23,7 +24,7 @@ class CounterLoans {
     for (int distance = 1; distance < partition_.width; ++distance) {
       for (const int column : {origin - distance, origin + distance}) {
         if (!is_within_reach(origin, column)) continue;
-        const Unit lender = interface_unit(column);
+        const Unit lender = interface_at(static_cast<unsigned>(column));
         if (const std::optional<std::uint8_t> counter = stager_.staging.take(lender, ResourceKind::counter))
           return move_last_event(unit, lender, *counter);
       }

@@ -15,7 +15,8 @@ Side inner_side(const Geometry& geometry, Unit unit) {
   return (unit.module == Module::core) == geometry.memory_is_east(unit.tile) ? Side::east : Side::west;
 }
 
-Unit interface_at(unsigned column) { return {tile_at(column, 0), Module::interface}; }
+;
+}
 
 /// Every unit from the interface row up to and including the tile `top`.
 std::vector<Unit> units_up_to(const Geometry& geometry, Tile top) {

@@ -15,6 +15,8 @@
 
 namespace aieutil {
 
+[[nodiscard]] constexpr Unit interface_at(unsigned column) { return {tile_at(column, 0), Module::interface}; }
+
 /// An event as some unit sees it, or why that unit cannot have it.
 struct RoutedEvent {
   std::optional<EventId> id;

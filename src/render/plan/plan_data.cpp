@@ -20,8 +20,7 @@ Json event_json(const PlannedEvent& event, Module unit, Generation generation) {
 }
 
 Json entries_json(std::span<const PlanEntry> entries, Purpose purpose, Generation generation) {
-  Json list = Json::array();
-  for (const PlanEntry& entry : entries) {
+  return json_list(entries, [&](const PlanEntry& entry) {
     Json json = to_json(entry.unit);
     json["name"] = text_or_null(entry.name);
     json["metric_set"] = entry.metric_set;
@@ -33,9 +32,8 @@ Json entries_json(std::span<const PlanEntry> entries, Purpose purpose, Generatio
     if (entry.bytes) json["bytes"] = *entry.bytes;
     json["file"] = entry.origin.file;
     json["line"] = entry.origin.line == 0 ? Json() : Json(entry.origin.line);
-    list.push_back(std::move(json));
-  }
-  return list;
+    return json;
+  });
 }
 
 Json profile_options_json(const ProfilePlan& profile) {

@@ -71,21 +71,20 @@ Json budget_json(const CoreBudget& core) {
 }  // namespace
 
 Json steps_json(const std::vector<WaitStep>& steps, const std::vector<timestamps::LastStamp>& stamps) {
-  Json list = Json::array();
-  for (const WaitStep& step : steps) {
+  return json_list(steps, [&](const WaitStep& step) {
     Json last;
     if (const auto* stamp = find_by(stamps, step.tile, &timestamps::LastStamp::tile))
       last = Json::object({{"id", stamp->id}, {"cycle", stamp->cycle}, {"later_dropped", stamp->later_dropped}});
-    list.push_back(Json::object({{"name", step.name},
-                                 {"waits_for", step.waits_for},
-                                 {"column", step.tile.column.value},
-                                 {"row", step.tile.row.value},
-                                 {"through", to_json(step.through)},
-                                 {"alternatives", to_json(step.alternatives)},
-                                 {"last_timestamp", last}}));
-    if (step.position) list.back()["position"] = to_json(*step.position);
-  }
-  return list;
+    Json json = Json::object({{"name", step.name},
+                              {"waits_for", step.waits_for},
+                              {"column", step.tile.column.value},
+                              {"row", step.tile.row.value},
+                              {"through", to_json(step.through)},
+                              {"alternatives", to_json(step.alternatives)},
+                              {"last_timestamp", last}});
+    if (step.position) json["position"] = to_json(*step.position);
+    return json;
+  });
 }
 
 Json report_json(const BottleneckReport& report) {

@@ -89,6 +89,14 @@ Json partitions_json(const PartitionsReport& report, Json (*json_of)(const Hardw
   return Json::object({{"description", "AIE Partition Information"}, {"partitions", std::move(partitions)}});
 }
 
+Json our_host_device(const HostDevice& device) {
+  Json json = xbutil_host_device(device);
+  json["simulated"] = device.info.simulated;
+  json["driver"] = device.readiness.driver;
+  add_abilities(device.readiness, json);
+  return json;
+}
+
 }  // namespace
 
 Json report_json(const PlatformReport& report) {
@@ -118,15 +126,7 @@ Json report_json(const PlatformReport& report) {
 Json xbutil_json(const PlatformReport& report) { return Json::array({xbutil_platform(report)}); }
 
 Json report_json(const HostReport& report) {
-  Json devices = Json::array();
-  for (const HostDevice& device : report.devices) {
-    Json entry = xbutil_host_device(device);
-    entry["simulated"] = device.info.simulated;
-    entry["driver"] = device.readiness.driver;
-    add_abilities(device.readiness, entry);
-    devices.push_back(std::move(entry));
-  }
-  Json host = xbutil_host(report, nullptr, std::move(devices));
+  Json host = xbutil_host(report, nullptr, json_list(report.devices, our_host_device));
   const std::optional<std::uint64_t> limit = report.machine.locked_memory_limit;
   host["is_root"] = report.machine.is_root;
   host["locked_memory_limit"] = limit == UINT64_MAX ? Json("unlimited") : Json(limit);

@@ -1,4 +1,3 @@
-// The report for programs: JSON, CSV and metrics.
 #include "base/json.hpp"
 #include "render/reports/spans.hpp"
 

@@ -1,4 +1,3 @@
-// The report for programs: JSON, CSV and metrics.
 #include <array>
 
 #include "base/json.hpp"
@@ -30,7 +29,7 @@ Json object_by_id(const TimestampReport& report, std::size_t core, std::uint32_t
   return json;
 }
 
-Json core_json(const TimestampReport& /*report*/, const CoreSummary& core) {
+Json core_json(const CoreSummary& core) {
   return Json::object({{"core", core.name},
                        {"vendor", name_of(core.vendor)},
                        {"tile", to_json(core.tile)},
@@ -67,24 +66,18 @@ Json record_json(const TimestampReport& report, const StampRecord& record) {
   return json;
 }
 
-template <typename Row>
-Json list_json(const TimestampReport& report, const std::vector<Row>& rows,
-               Json (*row_json)(const TimestampReport&, const Row&)) {
-  return long_list(rows, [&report, row_json](const Row& row) { return row_json(report, row); });
-}
-
 }  // namespace
 
 Json report_json(const TimestampReport& report) {
-  Json json = Json::object({{"clock_mhz", report.clock ? Json(report.clock->rate.value) : Json()},
-                            {"complete", !has_findings(report)},
-                            {"dropped", report.dropped},
-                            {"findings", to_json(report.findings)}});
-  json["cores"] = list_json(report, report.cores, core_json);
-  json["spans"] = list_json(report, report.spans, span_json);
-  json["unpaired"] = list_json(report, report.unpaired, unpaired_json);
-  json["records"] = list_json(report, report.records, record_json);
-  return json;
+  return Json::object(
+      {{"clock_mhz", report.clock ? Json(report.clock->rate.value) : Json()},
+       {"complete", !has_findings(report)},
+       {"dropped", report.dropped},
+       {"findings", to_json(report.findings)},
+       {"cores", long_list(report.cores, core_json)},
+       {"spans", long_list(report.spans, [&](const SpanSummary& row) { return span_json(report, row); })},
+       {"unpaired", long_list(report.unpaired, [&](const UnpairedStamps& row) { return unpaired_json(report, row); })},
+       {"records", long_list(report.records, [&](const StampRecord& row) { return record_json(report, row); })}});
 }
 
 void write_csv(const TimestampReport& report, CsvWriter& csv) {
