@@ -130,4 +130,15 @@ TEST_CASE("CSV has a row for each error, and the metrics count them") {
   CHECK(output.text() == Containing{"aieutil_error_source_complete{device=\"d\",source=\"log\"} 1\n"});
 }
 
+TEST_CASE("no report can write a Prometheus series twice") {
+  MetricsWriter metrics({});
+  metrics.add({.name = "up", .help = "Up."}, {{"name", "in"}, {"peer", ""}}, 1);
+  metrics.add({.name = "up", .help = "Up."}, {{"name", "in"}}, 2);
+  metrics.add({.name = "up", .help = "Up."}, {{"name", "out"}}, 3);
+  StringOutput output;
+  metrics.write(output);
+  CHECK(output.text() ==
+        "# HELP aieutil_up Up.\n# TYPE aieutil_up gauge\naieutil_up{name=\"in\"} 1\naieutil_up{name=\"out\"} 3\n");
+}
+
 }  // namespace aieutil::testing
