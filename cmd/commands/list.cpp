@@ -86,7 +86,7 @@ void run_list(Invocation& invocation) {
   Destination destination(invocation);
   if (what == "metrics") {
     return destination.deliver(
-        section_owning(MetricList{board == nullptr ? std::nullopt : std::optional(board->geometry.generation)}));
+        section_owning(plan::MetricList{board == nullptr ? std::nullopt : std::optional(board->geometry.generation)}));
   }
   if (what == "events") return destination.deliver(section_owning(list_events(board)));
   if (what == "workloads") return destination.deliver(section_owning(list_workloads(board)));

@@ -95,14 +95,14 @@ TEST_CASE("every set can be planned on every generation that has it") {
 }
 
 TEST_CASE("the list of metrics has a line for each set of a generation, within 100 columns") {
-  const std::string first = page_of(MetricList{Generation::aie});
+  const std::string first = page_of(plan::MetricList{Generation::aie});
   CHECK(first == Containing{"heat_map"});
   CHECK(first.find("memory_stats") == std::string::npos);
-  const std::string all = page_of(MetricList{});
+  const std::string all = page_of(plan::MetricList{});
   for (const std::string_view line : split(all, '\n')) CHECK(line.size() <= 100);
   for (const MetricSet& set : metric_sets()) CHECK(all == Containing{std::string(set.explanation)});
 
-  const Json json = report_json(MetricList{Generation::aie2p});
+  const Json json = report_json(plan::MetricList{Generation::aie2p});
   const JsonField heat_map = JsonField(json, "list").elements().at(0);
   CHECK(heat_map["name"].as_string() == "heat_map");
   CHECK(heat_map["events"].elements().at(0)["id"].as_unsigned() == 28);

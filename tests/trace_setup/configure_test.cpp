@@ -4,7 +4,6 @@
 #include "measure/configure/configure.hpp"
 #include "measure/profile/poller.hpp"
 #include "render/plan/plan.hpp"
-#include "render/plan/trace_outline.hpp"
 #include "rig.hpp"
 
 namespace aieutil::testing {
@@ -252,7 +251,7 @@ TEST_CASE("registers have the names of AMD's reference") {
   CHECK(names.of(tile_at(2, 0), Offset{0x3F010}) == "switch master SOUTH 2");
 }
 
-TEST_CASE("the outline tells each unit's buffer, and the units that could not be had") {
+TEST_CASE("the set-up tells each unit's buffer, and the units that could not be had") {
   const Chain chain("vek280");
   Rig rig(chain.workload(false));
   {
@@ -261,12 +260,12 @@ TEST_CASE("the outline tells each unit's buffer, and the units that could not be
   }
   const Plan plan = plan_of(Purpose::trace, {"tile_based_aie_tile_metrics=all:functions"}, rig.design);
   REQUIRE(rig.install(plan));
-  const configure::TraceOutline outline = configure::outline_of(*plan.trace, rig.setup);
-  CHECK((outline.not_traced == std::vector{chain.first_core}));
+  CHECK((rig.setup.missing_from(*plan.trace) == std::vector{chain.first_core}));
   std::size_t units = 0;
-  for (const configure::TraceOutline::Buffer& buffer : outline.buffers) units += buffer.units.size();
+  for (const auto& stream : rig.setup.streams)
+    units += rig.setup.units_with(&trace_setup::StreamUnit::sink, stream.sink).size();
   CHECK(units == 3);
-  CHECK(outline.timer_spread == 0);
+  CHECK(rig.setup.timer_spread() == 0);
 }
 
 }  // namespace aieutil::testing

@@ -8,9 +8,6 @@ namespace {
 /// The row has nine broadcast channels that AMD's driver leaves free. Three are kept for a trace and a timer sync.
 constexpr unsigned most_loans_through_a_tile = 6;
 
-;
-}
-
 class CounterLoans {
  public:
   CounterLoans(Partition partition, CounterStager& stager, ProfileSetup& setup)

@@ -2,6 +2,7 @@
 
 #include "base/lists.hpp"
 #include "base/stop_signals.hpp"
+#include "driver/driver.hpp"
 #include "measure/readings/readings.hpp"
 #include "measure/staging/staging.hpp"
 

@@ -15,9 +15,6 @@ Side inner_side(const Geometry& geometry, Unit unit) {
   return (unit.module == Module::core) == geometry.memory_is_east(unit.tile) ? Side::east : Side::west;
 }
 
-;
-}
-
 /// Every unit from the interface row up to and including the tile `top`.
 std::vector<Unit> units_up_to(const Geometry& geometry, Tile top) {
   std::vector<Unit> units;

@@ -6,7 +6,7 @@
 #include "plan/metric_sets.hpp"
 #include "render/writers/page.hpp"
 
-namespace aieutil {
+namespace aieutil::plan {
 
 /// What `list metrics` shows: the sets of one generation, or of all.
 struct MetricList {
@@ -20,4 +20,4 @@ void print(const MetricList& list, Page& page);
 /// An array. Event ids differ between generations, so they are null unless the list is for one.
 [[nodiscard]] Json report_json(const MetricList& list);
 
-}  // namespace aieutil
+}  // namespace aieutil::plan

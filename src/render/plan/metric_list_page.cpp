@@ -48,9 +48,6 @@ void print_sets_of(const settings::Key& key, const MetricList& list, Page& page)
 }
 
 }  // namespace
-}  // namespace aieutil::plan
-
-namespace aieutil {
 
 void print(const MetricList& list, Page& page) {
   for (const settings::Key& key : settings::keys()) {
@@ -62,4 +59,4 @@ void print(const MetricList& list, Page& page) {
   if (!page.style().verbose) page.paragraph("--verbose shows each set's events and other names.");
 }
 
-}  // namespace aieutil
+}  // namespace aieutil::plan
