@@ -1,17 +1,15 @@
 cmake_minimum_required(VERSION 3.18)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Compiler options of the build type Release")
 project(aieutil VERSION 0.1.0 DESCRIPTION "Error, trace and profile reports for AMD AI Engine arrays" LANGUAGES C CXX)
 
 option(AIEUTIL_TESTS "Define the test and benchmark targets" ON)
 option(AIEUTIL_WERROR "Treat compiler warnings as errors" OFF)
 option(AIEUTIL_UNITY "Compile several files as one unit: quicker from scratch, slower after a small edit" ON)
-set(AIEUTIL_UNITY_FILES 8 CACHE STRING "The most files in one unit")
+set(AIEUTIL_UNITY_FILES 24 CACHE STRING "The most files in one unit")
+set(AIEUTIL_COLD_FLAGS "" CACHE STRING "Compiler options for the code that cmake/Optimisation.cmake calls cold")
 set(AIEUTIL_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 set(AIEUTIL_SANITIZE_NOT "" CACHE STRING "Value for -fno-sanitize=, such as vptr")
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
-endif()
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -19,6 +17,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
+include(cmake/Optimisation.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(lib)

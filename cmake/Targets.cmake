@@ -2,9 +2,9 @@
 
 # A designated initialiser leaves out the members that keep their defaults; -Wextra would flag each of them.
 add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers)
-# When it optimises, GCC 11 takes a std::optional that has been checked for one that may be unset.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
-  add_compile_options($<$<CONFIG:Release>:-Wno-maybe-uninitialized>)
+# When it optimises, GCC takes a std::optional that has been checked for one that may be unset.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options(-Wno-maybe-uninitialized)
 endif()
 if(AIEUTIL_WERROR)
   add_compile_options(-Werror)
@@ -17,19 +17,33 @@ if(AIEUTIL_SANITIZE)
   endif()
 endif()
 
-# Adds the C++ files of each named folder, and of the folders below it, to `target`. Neighbours in a folder are
-# compiled together, AIEUTIL_UNITY_FILES at a time.
+# Deals the files that follow `options` evenly to units, of at most AIEUTIL_UNITY_FILES neighbours each.
+function(aieutil_make_units target name options)
+  list(LENGTH ARGN files)
+  math(EXPR units "(${files} + ${AIEUTIL_UNITY_FILES} - 1) / ${AIEUTIL_UNITY_FILES}")
+  foreach(source IN LISTS ARGN)
+    list(FIND ARGN ${source} place)
+    math(EXPR unit "${place} * ${units} / ${files}")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name}_${unit})
+    # CMake would leave a file with options of its own out of its unit, so they go to the unit's file.
+    if(AIEUTIL_UNITY)
+      set(source ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${name}_${unit}_cxx.cxx)
+    endif()
+    if(options)
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${options}")
+    endif()
+  endforeach()
+endfunction()
+
+# Adds the C++ files of each named folder, and of the folders below it, to `target`. Every unit spends more than a
+# second on the same templates, so several files are compiled as one; the cold ones apart from the rest.
 function(aieutil_add_folders target)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
   target_sources(${target} PRIVATE ${sources})
-  foreach(source IN LISTS sources)
-    get_filename_component(folder ${source} DIRECTORY)
-    string(MAKE_C_IDENTIFIER "${folder}" folder)
-    math(EXPR batch "(0 ${files_of_${folder}}) / ${AIEUTIL_UNITY_FILES}")
-    string(APPEND files_of_${folder} "+ 1")
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}_${batch})
-  endforeach()
+  aieutil_split_by_heat(hot cold ${sources})
+  aieutil_make_units(${target} main "" ${hot})
+  aieutil_make_units(${target} cold "${cold_flags}" ${cold})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${AIEUTIL_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 

@@ -10,7 +10,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <nlohmann/json.hpp>
 #include <numeric>
 #include <optional>
 #include <set>
@@ -19,3 +18,9 @@
 #include <unordered_map>
 #include <variant>
 #include <vector>
+
+// GCC would instantiate this header's parser anew in every unit, and most units build no JSON. So a file must not
+// count on it, which `scripts/lint alone` checks.
+#if defined(__clang__) && !defined(AIEUTIL_EACH_FILE_ALONE)
+#include <nlohmann/json.hpp>
+#endif

@@ -9,6 +9,7 @@ set_source_files_properties(run.cpp PROPERTIES
 
 add_executable(aieutil main.cpp)
 target_link_libraries(aieutil PRIVATE aieutil_cmd)
+aieutil_link_first(aieutil base)
 add_dependencies(aieutil aieutil_preload)
 set_target_properties(aieutil PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_custom_command(TARGET aieutil POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink aieutil ${PROJECT_BINARY_DIR}/xbutil)

@@ -1,2 +1,3 @@
 target_link_libraries(test_boards PRIVATE aieutil_cmd)
 add_dependencies(test_boards aieutil)
+aieutil_keep_product_quick(test_boards)

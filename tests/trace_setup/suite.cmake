@@ -1,1 +1,2 @@
 add_dependencies(test_trace_setup aieutil)
+aieutil_keep_product_quick(test_trace_setup)

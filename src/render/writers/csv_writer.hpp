@@ -3,7 +3,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "base/json_fwd.hpp"
+#include "base/json.hpp"
 #include "base/output.hpp"
 
 namespace aieutil {

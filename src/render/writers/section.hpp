@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "base/json_fwd.hpp"
+#include "base/json.hpp"
 #include "render/writers/csv_writer.hpp"
 #include "render/writers/metrics_writer.hpp"
 #include "render/writers/page.hpp"

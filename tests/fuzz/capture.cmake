@@ -1,1 +1,0 @@
-target_link_libraries(fuzz_capture PRIVATE aieutil_cmd)

@@ -1,1 +1,0 @@
-target_link_libraries(fuzz_command_line PRIVATE aieutil_cmd)

@@ -1,0 +1,1 @@
+aieutil_keep_product_quick(test_sim)
