@@ -19,7 +19,7 @@ bool only_holds_back(const Doubt& doubt) {
 }
 
 /// Plays a copy on, with streams that hold words.
-bool is_stuck_even_with_room(Machine& machine, std::uint64_t most_work) {
+bool is_stuck_even_with_room(Machine& machine) {
   const auto could_use_room = [](const StreamEnd& end) {
     return end.port().port.role == PortRole::slave && end.is_open() && end.words_left() < generous_room;
   };
@@ -30,27 +30,42 @@ bool is_stuck_even_with_room(Machine& machine, std::uint64_t most_work) {
   StateReader reader(bytes);
   const std::unique_ptr<Machine> copy = Machine::restore(reader);
   copy->allow_room(generous_room);
-  copy->run(last_cycle, Machine::Until::limit_or_end, most_work - std::min(most_work, machine.array().work));
-  return copy->state() == RunState::deadlocked && copy->array().remarks.doubts.empty();
+  TileArray& array = copy->array();
+  array.work = machine.array().work;
+  array.most_work = machine.array().most_work;
+  copy->run(last_cycle, Machine::Until::limit_or_end);
+  machine.array().work = array.work;
+  return copy->state() == RunState::deadlocked && array.remarks.doubts.empty() && !array.is_out_of_work();
 }
 
 class PlayReport {
  public:
   explicit PlayReport(Machine& machine) : machine_(machine), script_(*machine.image().script) {}
 
-  Play make(std::uint64_t most_work) && {
-    const Sequencer& sequencer = *machine_.sequencer();
+  Play make(unsigned runs) && {
+    Sequencer& sequencer = *machine_.sequencer();
+    const Remarks& remarks = machine_.array().remarks;
+    machine_.run(last_cycle, Machine::Until::limit_or_end);
+    play_.first_run_ends = surely_ends();
+    const std::vector<Race> first_races = remarks.races;
+    for (unsigned run = 1; run < runs && machine_.state() == RunState::finished; ++run) {
+      sequencer.add_run();
+      machine_.run(last_cycle, Machine::Until::limit_or_end);
+    }
+    machine_.dataflow().catch_up();
     play_.runs_finished = static_cast<unsigned>(sequencer.runs_finished());
-    play_.work = machine_.array().work;
     play_.skipped = machine_.skipped();
     if (machine_.state() != RunState::finished) note_stop(sequencer);
-    play_.outcome = judge(most_work);
-    for (Doubt doubt : machine_.array().remarks.doubts) {
+    play_.outcome = judge();
+    play_.work = machine_.array().work;
+    for (Doubt doubt : remarks.doubts) {
       if (doubt.tile) doubt.tile = own(*doubt.tile);
       play_.doubts.push_back(std::move(doubt));
     }
-    for (Race race : machine_.array().remarks.races) {
+    for (Race race : remarks.races) {
+      const bool is_later = std::ranges::count(first_races, race) == 0;
       race.tile = own(race.tile);
+      if (is_later) play_.later_races.push_back(race);
       play_.races.push_back(race);
     }
     for (const StreamEnd& end : machine_.dataflow().ends()) add_channel(end);
@@ -74,20 +89,20 @@ class PlayReport {
     if (tile) play_.awaited_tile = own(*tile);
   }
 
-  Outcome judge(std::uint64_t most_work) {
+  [[nodiscard]] bool surely_ends() const {
+    return machine_.state() == RunState::finished &&
+           std::ranges::all_of(machine_.array().remarks.doubts, only_holds_back);
+  }
+
+  Outcome judge() {
     Remarks& remarks = machine_.array().remarks;
-    switch (machine_.state()) {
-      case RunState::finished:
-        return std::ranges::all_of(remarks.doubts, only_holds_back) ? Outcome::finished : Outcome::unknown;
-      case RunState::running:
-        remarks.doubt(Doubt::Kind::too_long, std::nullopt, "it does not repeat itself, and is too long to play whole");
-        break;
-      case RunState::deadlocked:
-        if (!remarks.doubts.empty()) break;
-        if (is_stuck_even_with_room(machine_, most_work)) return Outcome::stuck;
-        remarks.doubt(Doubt::Kind::room_in_stream, std::nullopt,
-                      "whether it goes on depends on how many words the switches hold");
-        break;
+    if (machine_.state() == RunState::finished) return surely_ends() ? Outcome::finished : Outcome::unknown;
+    if (machine_.state() == RunState::running || machine_.array().is_out_of_work()) {
+      remarks.doubt(Doubt::Kind::too_long, std::nullopt, "it is too long to play whole, and too irregular to skip");
+    } else if (remarks.doubts.empty()) {
+      if (is_stuck_even_with_room(machine_)) return Outcome::stuck;
+      remarks.doubt(Doubt::Kind::room_in_stream, std::nullopt,
+                    "whether it goes on depends on how many words the switches hold");
     }
     return Outcome::unknown;
   }
@@ -143,10 +158,8 @@ Play play(const compiled::CompiledDesign& design, const PlayOptions& options) {
   image.script->is_observed = false;
   std::unique_ptr<Machine> machine = Machine::load({.image = std::move(image)});
   if (!options.skips_periods) machine->play_every_period();
-  for (unsigned run = 1; run < options.runs; ++run) machine->sequencer()->add_run();
-  machine->run(last_cycle, Machine::Until::limit_or_end, options.most_work);
-  machine->dataflow().catch_up();
-  Play result = PlayReport(*machine).make(options.most_work);
+  machine->array().most_work = options.most_work;
+  Play result = PlayReport(*machine).make(options.runs);
   result.simulator = Simulator::of(std::move(machine), {.graph = design.sequences[options.sequence].name});
   return result;
 }

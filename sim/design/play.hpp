@@ -16,8 +16,8 @@ struct PlayOptions {
   std::size_t sequence = 0;
   /// How often it is played, with no reset in between.
   unsigned runs = 2;
-  /// Bounds the time that playing takes: a few seconds. Periods that are skipped cost nothing.
-  std::uint64_t most_work = 25'000'000;
+  /// Bounds the time that playing takes: a few seconds. A period that is skipped costs only its proof.
+  std::uint64_t most_work = 20'000'000;
   /// For tests, which show that it changes nothing but the time taken.
   bool skips_periods = true;
 };
@@ -75,6 +75,8 @@ struct Play {
   Outcome outcome = Outcome::unknown;
   /// The runs that reached their end. If it is stuck after one, the design hangs only when it is run again.
   unsigned runs_finished = 0;
+  /// The first run is sure to end, whatever becomes of the others.
+  bool first_run_ends = false;
   /// Where it stopped, as a place in `InstructionSequence::instructions`; nothing if all runs finished.
   std::optional<std::size_t> stopped_at;
   /// If that is a wait for tokens: the first tile whose token is missing.
@@ -82,6 +84,8 @@ struct Play {
   /// A finished design may have some too: those that it did not need.
   std::vector<Doubt> doubts;
   std::vector<Race> races;
+  /// Those of them that only a later run meets.
+  std::vector<Race> later_races;
   /// In order, each that was given a task since the last load.
   std::vector<ChannelTotals> channels;
   std::vector<CoreTotals> cores;

@@ -13,8 +13,6 @@ using scalar::StepKind;
 /// On Phoenix each acquire and release stalls the core this long, even if it need not wait.
 constexpr CycleNumber lock_cycles = 1;
 constexpr unsigned locks_on_a_side = 16;
-/// Interpreting this many bundles costs about as much as one step of the model.
-constexpr unsigned bundles_per_work = 4;
 
 }  // namespace
 
@@ -106,6 +104,8 @@ void CompiledCore::enter(Phase phase, CycleNumber cycles) {
 
 void CompiledCore::fetch(CycleNumber stall) {
   if (code_.empty()) return give_up("it is enabled without a program");
+  // One step can take long, and many cores may begin one in the same cycle.
+  if (around_.array.is_out_of_work()) return enter(Phase::lost, 0);
   state_.step = interpreter().next(state_.program);
   ++state_.steps;
   around_.array.work += state_.step.bundles / bundles_per_work;
@@ -230,9 +230,9 @@ void CompiledCore::compare(const State& earlier, Period& period) const {
   if (is_enabled_) period.awaits(earlier.busy_until, state_.busy_until);
 }
 
-void CompiledCore::prove(const State& earlier, Period& period) {
+void CompiledCore::prove(const State& earlier, Period& period, scalar::Effort& effort) {
   if (state_.steps == earlier.steps) return;
-  period.limit(interpreter().repeats(earlier.program, state_.program, state_.steps - earlier.steps));
+  period.limit(interpreter().repeats(earlier.program, state_.program, state_.steps - earlier.steps, &effort));
 }
 
 void CompiledCore::skip(const State& earlier, const Period& period) {

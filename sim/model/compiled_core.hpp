@@ -10,6 +10,9 @@
 
 namespace aieutil::sim {
 
+/// Interpreting this many bundles costs about as much as one step of the model.
+constexpr unsigned bundles_per_work = 4;
+
 /// A processor that runs a compiled program. Its own code takes a cycle for each bundle, and each kernel that the
 /// interpreter skips takes the time that the design was loaded with.
 class CompiledCore {
@@ -72,7 +75,7 @@ class CompiledCore {
 
   // Skipping periods: a quick look, the costly proof, and the jump.
   void compare(const State& earlier, Period& period) const;
-  void prove(const State& earlier, Period& period);
+  void prove(const State& earlier, Period& period, scalar::Effort& effort);
   void skip(const State& earlier, const Period& period);
 
   /// After its fields were read; throws if they make no sense.

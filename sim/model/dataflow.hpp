@@ -65,11 +65,10 @@ class Dataflow {
     std::vector<std::uint32_t> held;
   };
   [[nodiscard]] Moment moment();
-  // In the order of their cost. `prove` stops once the repeats are too few, and gives the steps that it looked at.
+  // In the order of their cost.
   [[nodiscard]] bool may_repeat(const Moment& earlier) const;
   void compare(const Moment& earlier, Period& period);
-  [[nodiscard]] std::uint64_t core_steps_since(const Moment& earlier) const;
-  std::uint64_t prove(const Moment& earlier, Period& period, std::uint64_t fewest_repeats);
+  void prove(const Moment& earlier, Period& period, scalar::Effort& effort);
   /// Moves all but `TileArray::now` on by the period's repeats.
   void skip(const Moment& earlier, const Period& period);
 
@@ -161,6 +160,8 @@ class Dataflow {
   std::vector<std::vector<EndIndex>> senders_of_;
   std::map<std::pair<Tile, std::uint8_t>, std::vector<std::pair<EndIndex, std::vector<EndIndex>>>> arbiter_users_;
   std::uint32_t room_ = 0;
+  /// The core at which the last proof failed is asked first: it is the likeliest to fail again, and soon.
+  std::size_t last_unproven_ = 0;
 };
 
 }  // namespace aieutil::sim

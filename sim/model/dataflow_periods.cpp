@@ -39,21 +39,14 @@ void Dataflow::compare(const Moment& earlier, Period& period) {
                  std::ranges::equal(circuits_, earlier.held, {}, &Circuit::held));
 }
 
-std::uint64_t Dataflow::core_steps_since(const Moment& earlier) const {
-  std::uint64_t steps = 0;
-  for (std::size_t index = 0; index < compiled_cores_.size(); ++index) {
-    steps += compiled_cores_[index].state().steps - earlier.cores[index].steps;
+void Dataflow::prove(const Moment& earlier, Period& period, scalar::Effort& effort) {
+  for (std::size_t turn = 0; turn < compiled_cores_.size(); ++turn) {
+    const std::size_t index = (last_unproven_ + turn) % compiled_cores_.size();
+    compiled_cores_[index].prove(earlier.cores[index], period, effort);
+    if (period.repeats() >= effort.fewest_repeats) continue;
+    last_unproven_ = index;
+    return;
   }
-  return steps;
-}
-
-std::uint64_t Dataflow::prove(const Moment& earlier, Period& period, std::uint64_t fewest_repeats) {
-  std::uint64_t steps = 0;
-  for (std::size_t index = 0; index < compiled_cores_.size() && period.repeats() >= fewest_repeats; ++index) {
-    compiled_cores_[index].prove(earlier.cores[index], period);
-    steps += compiled_cores_[index].state().steps - earlier.cores[index].steps;
-  }
-  return steps;
 }
 
 void Dataflow::skip(const Moment& earlier, const Period& period) {

@@ -103,8 +103,8 @@ void Machine::clear_dataflow() {
   wired_ = false;
 }
 
-void Machine::run(CycleNumber limit, Until until, std::uint64_t most_work) {
-  while (array_.now < limit && array_.work < most_work && (until == Until::limit || state() == RunState::running)) {
+void Machine::run(CycleNumber limit, Until until) {
+  while (array_.now < limit && !array_.is_out_of_work() && (until == Until::limit || state() == RunState::running)) {
     if (until == Until::limit_or_last_word && !sequencer_ && dataflow_.is_complete()) break;
     rewire();
     if (sequencer_ && play_instructions()) continue;

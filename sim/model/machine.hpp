@@ -25,8 +25,8 @@ class Machine {
   Machine& operator=(const Machine&) = delete;
 
   enum class Until : std::uint8_t { limit, limit_or_end, limit_or_last_word };
-  /// Runs up to and including cycle `limit`, or until `TileArray::work` has reached `most_work`.
-  void run(CycleNumber limit, Until until, std::uint64_t most_work = UINT64_MAX);
+  /// Runs up to and including cycle `limit`, or until `TileArray::work` has reached its bound.
+  void run(CycleNumber limit, Until until);
 
   [[nodiscard]] std::uint32_t read(Tile tile, Offset offset);
   void write(Tile tile, Offset offset, std::uint32_t value);

@@ -8,8 +8,10 @@ constexpr std::uint64_t fewest_looks = 64;
 /// A shorter jump gains less than its proof costs, and hides the longer period that it may be part of.
 constexpr std::uint64_t fewest_repeats = 8;
 /// Proofs that fail may cost this share of all work, so that a design without periods is played nearly as fast.
-constexpr std::uint64_t work_per_wasted_step = 32;
-constexpr std::uint64_t longest_proof = 2'000'000;
+constexpr std::uint64_t work_per_wasted_step = 4;
+constexpr std::uint64_t most_bundles_in_a_proof = 16'000'000;
+/// A loop of so many rounds may stand for "forever". Shorter ones are work, however many of them follow each other.
+constexpr std::uint64_t fewest_idle_repeats = 1 << 24;
 
 }  // namespace
 
@@ -19,38 +21,43 @@ void PeriodFinder::forget() {
 }
 
 void PeriodFinder::look(CycleNumber limit) {
-  for (std::size_t level = 0; !is_endless() && search(level, limit); ++level) searches_[level] = {};
-}
-
-bool PeriodFinder::search(std::size_t level, CycleNumber limit) {
+  if (is_endless()) return;
+  // The outermost first, since it gains most. A jump leaves the moments of the loops within it behind.
+  std::size_t level = searches_.size();
+  while (level > 0 && !jump(level - 1, limit)) --level;
   if (level == searches_.size()) searches_.emplace_back();
+  std::fill_n(searches_.begin(), level, Search{});
   Search& search = searches_[level];
-  if (search.earlier && jump(*search.earlier, limit)) return true;
   if (search.most_looks == 0) search.most_looks = level == 0 ? fewest_looks : 1;
-  if (++search.looks < search.most_looks) return false;
-  search = {.earlier = dataflow_.moment(), .most_looks = 2 * search.most_looks};
-  return false;
+  if (++search.looks >= search.most_looks)
+    search = {.earlier = dataflow_.moment(), .most_looks = 2 * search.most_looks};
 }
 
-bool PeriodFinder::jump(const Dataflow::Moment& earlier, CycleNumber limit) {
-  if (!dataflow_.may_repeat(earlier)) return false;
-  Period period(earlier.now, array_.now);
-  dataflow_.compare(earlier, period);
-  const std::uint64_t steps = period.repeats() < fewest_repeats ? UINT64_MAX : dataflow_.core_steps_since(earlier);
-  if (steps > longest_proof || wasted_ > array_.work / work_per_wasted_step) return false;
-  const std::uint64_t proven = dataflow_.prove(earlier, period, fewest_repeats);
-  array_.work += proven;
-  if (!period.is_running_out() && period.repeats() >= endless_periods) {
+bool PeriodFinder::jump(std::size_t level, CycleNumber limit) {
+  const std::optional<Dataflow::Moment>& earlier = searches_[level].earlier;
+  std::uint64_t& wasted = level == 0 ? wasted_on_inner_ : wasted_on_outer_;
+  if (!earlier || wasted > array_.work / work_per_wasted_step || !dataflow_.may_repeat(*earlier)) return false;
+  Period period(earlier->now, array_.now);
+  dataflow_.compare(*earlier, period);
+  if (period.repeats() < fewest_repeats) return false;
+  scalar::Effort effort{.fewest_repeats = fewest_repeats, .bundles_left = most_bundles_in_a_proof};
+  dataflow_.prove(*earlier, period, effort);
+  const std::uint64_t proof_work = 1 + (most_bundles_in_a_proof - effort.bundles_left) / bundles_per_work;
+  array_.work += proof_work;
+  const bool is_idle = !period.is_running_out() && period.repeats() >= fewest_idle_repeats;
+  if (is_idle && period.repeats() >= endless_periods) {
     idle_periods_ = endless_periods;
     return false;
   }
   period.limit((limit - array_.now) / period.cycles());
   if (period.repeats() < fewest_repeats) {
-    wasted_ += proven + 1;
+    wasted += proof_work;
     return false;
   }
-  if (!period.is_running_out()) idle_periods_ += period.repeats();
-  dataflow_.skip(earlier, period);
+  if (is_idle) idle_periods_ += period.repeats();
+  dataflow_.skip(*earlier, period);
+  // The cores go through their proofs again, and play the last period.
+  array_.work += 3 * proof_work / 2;
   array_.now += period.repeats() * period.cycles();
   skipped_ += Cycles{period.repeats() * period.cycles()};
   return true;

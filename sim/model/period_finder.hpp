@@ -11,8 +11,8 @@ namespace aieutil::sim {
 /// jump is exactly what playing them would have left.
 ///
 /// It holds an earlier moment against each later one, and takes a new one after twice as many as the last time, so it
-/// finds any period within a few of its lengths. The moments at which jumps land are searched in the same way, which
-/// finds the loop around a loop.
+/// finds any period within a few of its lengths. A moment at which a jump has landed is held against the later ones in
+/// the same way, which finds the loop around a loop.
 class PeriodFinder {
  public:
   PeriodFinder(TileArray& array, Dataflow& dataflow) : array_(array), dataflow_(dataflow) {}
@@ -36,18 +36,20 @@ class PeriodFinder {
     std::uint64_t most_looks = 0;
   };
 
-  /// Each is true if it jumped.
+  /// True if it jumped.
+  [[nodiscard]] bool jump(std::size_t level, CycleNumber limit);
   [[nodiscard]] bool search(std::size_t level, CycleNumber limit);
   [[nodiscard]] bool jump(const Dataflow::Moment& earlier, CycleNumber limit);
 
   TileArray& array_;
   Dataflow& dataflow_;
-  /// The first looks at cycles, and each further one at the landings of the one before.
+  /// The first takes its moments from any cycle, and each further one from the landings of the one before.
   std::vector<Search> searches_;
   /// Periods were skipped in which nothing ran out but loops of cores.
   std::uint64_t idle_periods_ = 0;
-  /// Steps of cores that were interpreted for proofs that led to nothing.
-  std::uint64_t wasted_ = 0;
+  /// Work for proofs that led to nothing. Those of outer loops are long, and must not crowd out the others.
+  std::uint64_t wasted_on_inner_ = 0;
+  std::uint64_t wasted_on_outer_ = 0;
   Cycles skipped_;
 };
 

@@ -77,6 +77,9 @@ class TileArray {
   /// Since this process took the model up: the steps of cores and channels, and the tasks that have ended.
   std::uint64_t work = 0;
   std::uint64_t finished_tasks = 0;
+  /// Nothing is played beyond it.
+  std::uint64_t most_work = UINT64_MAX;
+  [[nodiscard]] bool is_out_of_work() const { return work >= most_work; }
 
  private:
   [[nodiscard]] std::uint32_t reset_value(Tile tile, Offset offset) const;

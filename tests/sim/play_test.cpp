@@ -311,6 +311,25 @@ TEST_CASE("a terabyte costs no more than a few buffers") {
   CHECK(play.work < 200'000);
 }
 
+TEST_CASE("the loop around a loop is skipped too, though the inner one never ends at the same buffer") {
+  // A million results, each from 97 buffers.
+  const std::string program =
+      "forever; acquire 50 -1; repeat 97; acquire 49 -1; call k; release 48 1; end; release 51 1; end; kernel k";
+  const sim::Play play =
+      sim::play(with_run(one_core_design("npu1", code_for(program)), in_and_out(256 * 97 * 100'000, 128 * 100'000, 9)),
+                {.runs = 1, .most_work = 400'000});
+  CHECK(play.outcome == sim::Outcome::finished);
+  CHECK(play.cores.at(0).calls == 97'000'000);
+}
+
+TEST_CASE("a play ends when its work is spent, and nothing is then called stuck") {
+  const sim::Play play =
+      sim::play(with_run(looping_core(), in_and_out(1 << 20, 1 << 20)), {.most_work = 2'000, .skips_periods = false});
+  CHECK(play.outcome == sim::Outcome::unknown);
+  CHECK(doubts_of(play) == std::vector{Doubt::Kind::too_long});
+  CHECK(play.work < 2'100);
+}
+
 TEST_CASE("a core that runs freely does not hide a hang") {
   compiled::CompiledDesign design = one_core_design("npu1", code_for("forever; call k; end; kernel k"));
   const sim::Play play = sim::play(design);

@@ -90,6 +90,13 @@ struct DataMemory {
 
 inline constexpr std::uint32_t most_bundles_in_a_step = 1U << 24;
 
+/// Bounds a proof that a period repeats, which fails as soon as either is not met.
+struct Effort {
+  std::uint64_t fewest_repeats = 1;
+  /// Those that it runs are taken off.
+  std::uint64_t bundles_left = UINT64_MAX;
+};
+
 class Program;
 
 /// One core's program. It holds no state of a run, only what it has decoded so far; so it is not for two threads.
@@ -109,7 +116,8 @@ class Interpreter {
   /// `steps` calls of `next`, and no `write`, led from `earlier` to `now`. How many more times are exactly those steps
   /// certain to follow? Loop counters may differ between the states, so compare only `pc` before asking. Costs a few
   /// times as much as the steps did.
-  [[nodiscard]] std::uint64_t repeats(const State& earlier, const State& now, std::uint64_t steps) const;
+  [[nodiscard]] std::uint64_t repeats(const State& earlier, const State& now, std::uint64_t steps,
+                                      Effort* effort = nullptr) const;
   /// Moves `now` on by `periods` such periods, which is at most what `repeats` gave.
   void skip(const State& earlier, State& now, std::uint64_t steps, std::uint64_t periods) const;
 

@@ -63,12 +63,15 @@ State at_period(State state, std::uint64_t period) {
   return state;
 }
 
-/// The horizon of the steps, or 0 if they come to an end.
-std::uint64_t run_steps(Program& program, State& state, std::uint64_t steps) {
+/// The horizon of the steps, or 0 if they come to an end or are not worth the effort.
+std::uint64_t run_steps(Program& program, State& state, std::uint64_t steps, Effort& effort) {
   Machine machine(program, state);
   for (; steps > 0; --steps) {
-    const StepKind kind = machine.next().kind;
-    if (kind == StepKind::gave_up || kind == StepKind::done) return 0;
+    const Step step = machine.next();
+    effort.bundles_left -= std::min<std::uint64_t>(effort.bundles_left, step.bundles);
+    if (step.kind == StepKind::gave_up || step.kind == StepKind::done || effort.bundles_left == 0 ||
+        machine.horizon() <= effort.fewest_repeats)
+      return 0;
   }
   return machine.horizon();
 }
@@ -78,7 +81,7 @@ struct Proof {
   std::uint64_t repeats = 0;
 };
 
-Proof prove(Program& program, const State& earlier, const State& now, std::uint64_t steps) {
+Proof prove(Program& program, const State& earlier, const State& now, std::uint64_t steps, Effort& effort) {
   constexpr int most_tries = 4;
   if (!same_shape(earlier, now) || steps == 0) return {};
   State start = now;
@@ -87,13 +90,13 @@ Proof prove(Program& program, const State& earlier, const State& now, std::uint6
   bool weakened = at_period(start, 0) != earlier;
   for (int tries = 0; tries < most_tries; ++tries) {
     State end = start;
-    const std::uint64_t horizon = run_steps(program, end, steps);
-    if (horizon < 2 || !same_shape(start, end)) return {};
+    const std::uint64_t horizon = run_steps(program, end, steps, effort);
+    if (horizon == 0 || !same_shape(start, end)) return {};
     State confirmed = start;
     combine_values(confirmed, end, if_confirmed);
     if (confirmed == start) {
       State replayed = at_period(start, 0);
-      if (weakened && (run_steps(program, replayed, steps) == 0 || replayed != now)) return {};
+      if (weakened && (run_steps(program, replayed, steps, effort) == 0 || replayed != now)) return {};
       return {std::move(start), horizon - 1};
     }
     start = std::move(confirmed);
@@ -104,18 +107,20 @@ Proof prove(Program& program, const State& earlier, const State& now, std::uint6
 
 }  // namespace
 
-std::uint64_t Interpreter::repeats(const State& earlier, const State& now, std::uint64_t steps) const {
+std::uint64_t Interpreter::repeats(const State& earlier, const State& now, std::uint64_t steps, Effort* effort) const {
   if (earlier == now) return Arithmetic{}.horizon();
-  return prove(*program_, earlier, now, steps).repeats;
+  Effort any;
+  return prove(*program_, earlier, now, steps, effort != nullptr ? *effort : any).repeats;
 }
 
 void Interpreter::skip(const State& earlier, State& now, std::uint64_t steps, std::uint64_t periods) const {
   if (periods == 0 || earlier == now) return;
-  const Proof proof = prove(*program_, earlier, now, steps);
+  Effort any;
+  const Proof proof = prove(*program_, earlier, now, steps, any);
   if (periods > proof.repeats) throw Error("a core cannot skip {} periods, only {}", periods, proof.repeats);
   // The last period is executed, which brings back what the proof had to forget.
   now = at_period(proof.start, periods);
-  run_steps(*program_, now, steps);
+  run_steps(*program_, now, steps, any);
 }
 
 }  // namespace aieutil::scalar
