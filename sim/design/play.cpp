@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "sim/design/loader.hpp"
 #include "sim/model/machine.hpp"
 
@@ -63,7 +64,7 @@ class PlayReport {
       play_.doubts.push_back(std::move(doubt));
     }
     for (Race race : remarks.races) {
-      const bool is_later = std::ranges::count(first_races, race) == 0;
+      const bool is_later = !contains(first_races, race);
       race.tile = own(race.tile);
       if (is_later) play_.later_races.push_back(race);
       play_.races.push_back(race);

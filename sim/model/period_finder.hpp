@@ -11,7 +11,7 @@ namespace aieutil::sim {
 /// jump is exactly what playing them would have left.
 ///
 /// It holds an earlier moment against each later one, and takes a new one after twice as many as the last time, so it
-/// finds any period within a few of its lengths. A moment at which a jump has landed is held against the later ones in
+/// finds any period within a few of its lengths. A moment just after a jump is held against the later ones in
 /// the same way, which finds the loop around a loop.
 class PeriodFinder {
  public:
@@ -32,12 +32,14 @@ class PeriodFinder {
 
   struct Search {
     std::optional<Dataflow::Moment> earlier;
+    /// When that is taken.
+    CycleNumber due = never;
     std::uint64_t looks = 0;
     std::uint64_t most_looks = 0;
   };
 
-  /// True if it jumped.
-  [[nodiscard]] bool jump(std::size_t level, CycleNumber limit);
+  /// Gives the cycles of the period that it jumped by, or 0.
+  [[nodiscard]] std::uint64_t jump(std::size_t level, CycleNumber limit);
   [[nodiscard]] bool search(std::size_t level, CycleNumber limit);
   [[nodiscard]] bool jump(const Dataflow::Moment& earlier, CycleNumber limit);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::check {
@@ -34,12 +35,6 @@ class CauseFinder {
   [[nodiscard]] const std::vector<diagnosis::ActorIndex>& path() const { return hang_.waits.path.actors; }
   [[nodiscard]] bool receives() const { return hang_.awaited.channel.direction == DmaDirection::s2mm; }
 
-  [[nodiscard]] const std::vector<Task>& tasks_of(TileChannel on) const {
-    static const std::vector<Task> none;
-    const auto found = hang_.stretch.channels.find(on);
-    return found == hang_.stretch.channels.end() ? none : found->second.tasks;
-  }
-
   [[nodiscard]] sim::ChannelTotals totals_of(TileChannel on) const {
     const auto found = std::ranges::find_if(hang_.play.channels, [&](const sim::ChannelTotals& one) {
       return one.tile == on.tile && one.channel == on.channel;
@@ -54,7 +49,7 @@ class CauseFinder {
     auto tokens = std::ranges::count_if(hang_.stretch.channels.at(hang_.awaited).waits,
                                         [&](Moment wait) { return wait.place <= hang_.at.place; });
     std::uint64_t queued = 0;
-    for (const Task& task : tasks_of(hang_.awaited)) {
+    for (const Task& task : hang_.stretch.tasks_of(hang_.awaited)) {
       if (!is_queued(task)) break;
       queued += task.bytes();
       if (tokens > 0) wanted_ = queued;
@@ -63,7 +58,7 @@ class CauseFinder {
     moved_ = queued - std::min(queued, totals_of(hang_.awaited).bytes_left.value_or(queued));
     // They are counted in the buffers at the stream's other end, if those are all alike.
     if (path().size() < 2 || actor(1).kind != ActorKind::channel) return;
-    const std::vector<Task>& tasks = tasks_of({actor(1).tile, *actor(1).channel});
+    const std::vector<Task>& tasks = hang_.stretch.tasks_of({actor(1).tile, *actor(1).channel});
     if (tasks.size() != 1 || tasks[0].chain.empty()) return;
     const std::uint64_t size = 4 * std::uint64_t{tasks[0].chain[0].descriptor.words};
     const auto is_alike = [&](const QueuedDescriptor& one) { return 4 * std::uint64_t{one.descriptor.words} == size; };
@@ -87,10 +82,11 @@ class CauseFinder {
   }
 
   /// The first finding of one of the rules about a channel among the last `steps` of the path.
-  std::optional<Violation> take_on_path(std::initializer_list<Rule> rules, std::size_t steps) {
+  std::optional<Violation> take_on_path(std::initializer_list<Rule> rules, std::size_t steps,
+                                        Severity least = Severity::note) {
     for (std::size_t step = path().size(); step-- > path().size() - std::min(steps, path().size());) {
       const auto found = std::ranges::find_if(findings_, [&](const Violation& one) {
-        return std::ranges::count(rules, one.rule) > 0 && one.tile == actor(step).tile &&
+        return contains(rules, one.rule) && one.severity >= least && one.tile == actor(step).tile &&
                one.channel == actor(step).channel;
       });
       if (found != findings_.end()) return take(found);
@@ -100,13 +96,13 @@ class CauseFinder {
 
   Violation reason() {
     // A task that was dropped, or that ran with the wrong descriptor.
-    auto first = std::ranges::find(findings_, Severity::error, &Violation::severity);
-    if (first != findings_.end()) return take(first);
+    if (auto found = take_on_path({Rule::queue_overflow, Rule::bd_overwritten}, path().size(), Severity::error))
+      return *found;
     if (auto found = take_on_path({Rule::bd_invalid, Rule::bd_empty, Rule::lock_never_released}, path().size()))
       return *found;
     if (path().empty() || (!hang_.waits.path.is_cycle && !actor(path().size() - 1).lock &&
                            actor(path().size() - 1).condition == Condition::waits_outside)) {
-      first = std::ranges::find(findings_, Rule::route_dead_end, &Violation::rule);
+      const auto first = std::ranges::find(findings_, Rule::route_dead_end, &Violation::rule);
       if (first != findings_.end()) return take(first);
     }
     if (auto found = take_on_path(
@@ -140,7 +136,7 @@ class CauseFinder {
     }
     if (end.kind == ActorKind::channel)
       return {.rule = Rule::channel_ended, .message = fmt::format("{}{} has finished its last task", after(), name)};
-    const std::vector<Task>& tasks = tasks_of({end.tile, *end.channel});
+    const std::vector<Task>& tasks = hang_.stretch.tasks_of({end.tile, *end.channel});
     const auto next = std::ranges::find_if(tasks, [&](const Task& task) { return !is_queued(task); });
     const std::string later =
         next == tasks.end() ? ""

@@ -133,7 +133,12 @@ std::optional<TimeoutReport> explain_timeouts(const errors::ErrorReport& errors,
         "the firmware's operation index is taken to count the instructions from 0; that is unconfirmed, and the log "
         "does not say which design ran");
   }
-  compare_with_check(report);
+  if (design.compiled && design.compiled->sequences.size() > 1) {
+    report.notes.push_back("of several instruction streams, the one that ran is taken to be " +
+                           design.compiled->sequences.front().name);
+  } else {
+    compare_with_check(report);
+  }
   return report;
 }
 

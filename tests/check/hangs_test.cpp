@@ -219,6 +219,114 @@ TEST_CASE("a descriptor that is rewritten while it is queued is a race") {
   CHECK(gist(checked(core_between(), run)) == "finishes: warning bd-overwritten");
 }
 
+TEST_CASE("an output whose transfer is too short holds up the one that is awaited") {
+  DesignBuilder design = core_between(fmt::format("acquire 52 -1; {}; release 53 1", one_in_one_out));
+  design.ring(worker, mm2s1, 4, 2, 0xC00, 64, 4);
+  design.route(worker, 1, shim, 1, 1);
+  DesignBuilder run("npu1");
+  run.host_transfer(0, mm2s0, 0, 0, 9 * 64);
+  run.host_transfer(0, s2mm1, 2, 2, 3 * 64);
+  run.host_transfer(0, s2mm0, 1, 1, 9 * 64, true);
+  run.wait(0, s2mm0);
+  // Three buffers reach the host and two stay in the core's memory. The switches have no room for the rest.
+  const check::CheckReport report = checked(design, run);
+  CHECK(report.summary ==
+        "It hangs: instruction 9 waits for 9 buffers from out, but after 5 of them out2 has no transfer to take its "
+        "data, which holds up the rest.");
+  CHECK(gist(report) == "hangs: error output-not-taken");
+}
+
+TEST_CASE("mlir-aie 3702: packets for two receivers pass one arbiter") {
+  const auto with_second_arbiter = [](unsigned arbiter) {
+    using Ports = SwitchRegisters;
+    const Ports& ports = switch_of(Generation::aie_ml, TileKind::memory);
+    DesignBuilder design("npu1");
+    DesignBuilder run("npu1");
+    for (const std::uint8_t n : {std::uint8_t{0}, std::uint8_t{1}}) {
+      const DmaChannel sender{DmaDirection::mm2s, n};
+      design.set_descriptor(staging, 24U * n, {.byte_address = memory_tile_own_address + 0x100U * n, .words = 32});
+      design.start(staging, {DmaDirection::s2mm, n}, 24U * n);
+      design.route(shim, n, staging, n, n);
+      design.connect_packets(staging, slave_port(PortKind::south, n), master_port(PortKind::dma, n), n);
+      run.set_descriptor(shim, n, {.words = 15, .packet = PacketLabel{.id = n}});
+      run.patch(shim, n, n);
+      run.start(shim, sender, n, 0, true);
+      run.wait(0, sender);
+    }
+    design.write(staging, ports.configuration(PortRole::master, 1),
+                 {Ports::master_selects.put(2) | Ports::master_arbiter.put(arbiter)},
+                 Ports::master_selects.mask() | Ports::master_arbiter.mask());
+    design.write(staging, ports.slot(*ports.index_of(slave_port(PortKind::south, 1)), 0),
+                 {Ports::slot_select.put(1) | Ports::slot_arbiter.put(arbiter)},
+                 Ports::slot_select.mask() | Ports::slot_arbiter.mask());
+    return checked(design, run);
+  };
+  CHECK(gist(with_second_arbiter(1)) == "finishes:");
+  const check::CheckReport report = with_second_arbiter(0);
+  REQUIRE(gist(report) == "finishes: warning shared-arbiter");
+  CHECK(report.findings[0].message.starts_with("packets for different receivers share arbiter 0 of (0,1)"));
+}
+
+TEST_CASE("a task that only the second run drops is said to be that run's, and the summary tells of it") {
+  // Each run uses one of four tasks; the core's two input and two output buffers take little more.
+  DesignBuilder run("npu1");
+  for (unsigned n = 0; n < 4; ++n) run.host_transfer(0, mm2s0, n, 0, 640);
+  run.host_transfer(0, s2mm0, 4, 1, 640, true);
+  run.wait(0, s2mm0);
+  CHECK(checked(core_between(), run).summary ==
+        "It finishes twice, but instruction 8 of the second run queues a task on in while four still wait there, so it "
+        "is dropped.");
+}
+
+TEST_CASE("a first run that finishes is told, though the second cannot be followed") {
+  const check::CheckReport report =
+      checked(core_between(fmt::format("{}; branch_on_data", one_in_one_out)), transfers(64, 64));
+  CHECK(gist(report) == "finishes: note not-followed");
+  CHECK(report.summary.starts_with(
+      "It finishes once; whether a second run does is unknown: in (0,2), the core branches"));
+}
+
+TEST_CASE("the chain of a hang at an empty descriptor ends there") {
+  DesignBuilder design("npu1");
+  design.ring(staging, s2mm0, 0, 2, 0, 64, 0);
+  design.ring(staging, mm2s0, 2, 2, 0, 0, 0);
+  design.route(shim, 0, staging, 0);
+  design.route(staging, 0, shim, 0);
+  const check::CheckReport report = checked(design, transfers(64, 64));
+  CHECK(report.findings[0].rule == check::Rule::bd_empty);
+  CHECK(chain_text(report) == "out > MM2S 0 of memory(0,1) > a descriptor that is not empty");
+}
+
+TEST_CASE("each instruction stream is checked, and the gravest verdict is the design's") {
+  compiled::CompiledDesign design = design_of(core_between(), transfers(64, 64));
+  design.sequences.push_back(transfers(128, 128).sequence());
+  CHECK(testing::checked(design).summary == "Each of 2 instruction streams finishes, and so does its second run.");
+  design.sequences.push_back(transfers(64, 128).sequence());
+  design.sequences.back().name = "large";
+  const check::CheckReport report = testing::checked(design);
+  CHECK(gist(report) == "hangs: error input-too-short");
+  CHECK(report.summary == "In large, it hangs: instruction 6 waits for 2 buffers from out, but in sends enough for 1.");
+}
+
+TEST_CASE("among several configurations none is guessed, and none gets another's names") {
+  compiled::CompiledDesign design = design_of(core_between("branch_on_data"), transfers(64, 64, 0, false));
+  design.configurations.push_back(through_memory().configuration());
+  CHECK(gist(testing::checked(design)) == "unknown: note not-followed");
+
+  const auto loading = [](std::size_t configuration, const DesignBuilder& run) {
+    compiled::InstructionSequence sequence = run.sequence();
+    sequence.name = fmt::format("run{}", configuration);
+    sequence.instructions.insert(sequence.instructions.begin(),
+                                 {.operation = compiled::ConfigurationLoad{.configuration = configuration}});
+    return sequence;
+  };
+  design.sequences = {loading(0, DesignBuilder("npu1")), loading(1, transfers(64, 128)), transfers(64, 64).sequence()};
+  const check::CheckReport report = testing::checked(design);
+  CHECK(report.summary.starts_with("In run1, it hangs: instruction 6 waits for 2 buffers from S2MM 0 of (0,0), but"));
+  CHECK(
+      report.findings.back().message.starts_with("an instruction stream that loads no configuration is checked only"));
+}
+
 TEST_CASE("every fault that is put into a design is found, with a cause of its kind") {
   using enum check::Rule;
   const std::array<std::vector<check::Rule>, 7> causes{{{wait_without_token},

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "array/core/assembler.hpp"
 #include "base/text.hpp"
 #include "compiled/sample_build.hpp"
 #include "render/writers/terminal_page.hpp"
@@ -155,6 +156,33 @@ TEST_CASE("instructions of another design are refused") {
   CHECK(refusal_with(wider) == Containing{"writes to tile (1,2) in instruction 3, and the design has 1 column"});
   run.wait(0, {DmaDirection::s2mm, 1});
   CHECK(refusal_with(run) == Containing{"waits for S2MM 1 of (0,0) in instruction 3"});
+}
+
+TEST_CASE("instructions for another NPU than the cores' programs are refused") {
+  const auto refusal_on = [](std::string_view board) {
+    const scalar::CoreCode code = scalar::assemble(Generation::aie2p, "acquire 49 -1; nops 32");
+    return error_from([&] { return from_files(one_core_design(board, code.words)); });
+  };
+  CHECK(refusal_on("npu2") == "");
+  CHECK(refusal_on("npu1") == Containing{"is for another NPU than the cores' programs, which are for npu2"});
+}
+
+TEST_CASE("instructions that differ from the MLIR's only in their sizes are refused") {
+  const auto with_input = [](unsigned words) {
+    std::string mlir(one_core_mlir);
+    mlir.insert(mlir.size() - 1, fmt::format(R"(aie.shim_dma_allocation @in(MM2S, 0, 0)
+      aiex.runtime_sequence(%x: memref<{0}xi32>) {{
+        aiex.npu.dma_memcpy_nd(%x[0, 0, 0, 0][1, 1, 1, {0}][0, 0, 0, 1]) {{id = 0 : i64, metadata = @in}} : memref<{0}xi32>
+      }}
+    )",
+                                             words));
+    return error_from([&] { return from_files(one_core_design("npu1", {1}), mlir); });
+  };
+  CHECK(with_input(256) == "");
+  CHECK(with_input(512) ==
+        Containing{"insts.bin was not built from a.mlir: it moves 1,024 bytes on MM2S 0 of (0,0), and the MLIR 2,048"});
+  const overview::DesignReport alone = overview::describe(from_files(one_core_design("npu1", {1})));
+  CHECK(join(alone.notes, "") == Containing{"no file proves that they are of this build"});
 }
 
 TEST_CASE("MLIR of another design is refused") {

@@ -40,6 +40,8 @@ TEST_CASE("XRT's status file and xbutil's JSON open as snapshots, in absolute ro
   const CaseShell shell;
   CHECK(shell.pick("aieutil examine -i cases/aie_status_edge.json -r aie", each_core) ==
         R"(["24,1 enabled, east_lock_stall","25,1 enabled, stream_stall_ms0"])");
+  shell.ok("jq -S . cases/aie_status_edge.json > sorted.json");
+  CHECK(shell.pick("aieutil examine -i sorted.json -r aie", each_core) == Containing{"24,1 enabled, east_lock_stall"});
   CHECK(shell.pick("aieutil examine -i cases/xbutil-aie-report.json -r aie", each_core) ==
         R"(["10,2 disabled, core_done"])");
   CHECK(shell.pick("aieutil examine -i cases/xbutil-aie-report.json -r aie --board vek280", each_core) ==

@@ -312,14 +312,19 @@ TEST_CASE("a terabyte costs no more than a few buffers") {
 }
 
 TEST_CASE("the loop around a loop is skipped too, though the inner one never ends at the same buffer") {
-  // A million results, each from 97 buffers.
-  const std::string program =
-      "forever; acquire 50 -1; repeat 97; acquire 49 -1; call k; release 48 1; end; release 51 1; end; kernel k";
-  const sim::Play play =
-      sim::play(with_run(one_core_design("npu1", code_for(program)), in_and_out(256 * 97 * 100'000, 128 * 100'000, 9)),
-                {.runs = 1, .most_work = 400'000});
+  const auto with_results = [](unsigned count, bool skips) {
+    const char* program =
+        "forever; acquire 50 -1; repeat 97; acquire 49 -1; call k; release 48 1; end; release 51 1; end; kernel k";
+    return sim::play(with_run(one_core_design("npu1", code_for(program)), in_and_out(256 * 97 * count, 128 * count)),
+                     {.runs = 1, .most_work = skips ? 5'000U : 100'000U, .skips_periods = skips});
+  };
+  const sim::Play play = with_results(100'000, true);
   CHECK(play.outcome == sim::Outcome::finished);
-  CHECK(play.cores.at(0).calls == 97'000'000);
+  CHECK(play.cores.at(0).calls == 9'700'000);
+  const sim::Play skipped = with_results(30, true);
+  const sim::Play whole = with_results(30, false);
+  CHECK((skipped.channels == whole.channels && skipped.cores == whole.cores));
+  CHECK(skipped.simulator->elapsed() == whole.simulator->elapsed());
 }
 
 TEST_CASE("a play ends when its work is spent, and nothing is then called stuck") {

@@ -90,9 +90,8 @@ class FaultFinder {
 std::optional<compiled::CompiledDesign> with_fault(compiled::CompiledDesign design, DesignFault fault,
                                                    std::mt19937& random) {
   if (design.configurations.size() != 1 || design.sequences.empty()) return std::nullopt;
-  std::vector<std::function<void()>> ways;
-  check::survey(design, design.sequences.data(),
-                [&](check::Stretch& stretch) { ways = FaultFinder(design, stretch).ways(fault); });
+  check::Stretch stretch = check::survey(design, design.sequences.data());
+  const std::vector<std::function<void()>> ways = FaultFinder(design, stretch).ways(fault);
   if (ways.empty()) return std::nullopt;
   ways[random() % ways.size()]();
   return design;

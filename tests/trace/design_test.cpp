@@ -117,15 +117,26 @@ TEST_CASE("packet ids place a design whose first tile sent nothing") {
   CHECK(report.streams.at(0).events.at(0).name == "INSTR_VECTOR");
   CHECK(report.findings.at(0).message == Containing{"(1,2) core: configured, but sent nothing"});
   CHECK(report.notes.empty());
-  const trace::TraceReport unsure = report_on_two_cores(one_event_from(2, 9));
-  CHECK(join(unsure.notes, "") == Containing{"names may be wrong"});
-  CHECK(join(unsure.notes, "") == Containing{"(2,2) core: the packet id is not the one in"});
+}
+
+TEST_CASE("a trace that cannot have come from the design's set-up is refused") {
+  const auto refusal_of = [](unsigned id, FrameWriter& frames) {
+    return error_from([&] { return report_on_two_cores(in_packets(trace_header(2, 2, 0, id), frames.words())); });
+  };
+  CHECK(refusal_of(2, FrameWriter().start(1).event(1, 0).stop()) == "");
+  CHECK(refusal_of(9, FrameWriter().start(1).event(1, 0).stop()) == Containing{"(2,2) core sends packet id 9, but"});
+  CHECK(refusal_of(2, FrameWriter().start(1).event(2, 0).stop()) == Containing{"has events in a slot that is unused"});
+  CHECK(text_of(report_on_two_cores(one_event_from(2, 2))) == Containing{"a trace does not name its build"});
 }
 
 TEST_CASE("a unit that first speaks late in the trace still places the design") {
-  const TraceWords padding = in_packets(trace_header(3, 2, 0, 9), TraceWords(70'000, 0xFEFEFEFE));
-  const TraceWords words = joined({one_event_from(3, 9), padding, one_event_from(4, 9)});
-  const trace::TraceReport report = report_on_two_cores(words);
+  const TraceWords padding = in_packets(trace_header(3, 2, 0, 1), TraceWords(70'000, 0xFEFEFEFE));
+  const TraceWords words = joined({one_event_from(3, 1), padding, one_event_from(4, 1)});
+  std::string design = two_cores;
+  design.replace(design.find("id=2"), 4, "id=1");
+  const trace::TraceReport report = report_with(recording_of(words), {memory_source("design", design)});
+  const trace::TraceReport unsure = report_with(recording_of(one_event_from(3, 1)), {memory_source("design", design)});
+  CHECK(join(unsure.notes, "") == Containing{"names may be wrong"});
   CHECK(report.streams.at(0).events.at(0).name == "LOCK_STALL");
   CHECK(report.complete);
 }

@@ -85,6 +85,19 @@ TEST_CASE("a design that was built without trace is traced by new instructions a
   CHECK(total_of(streams, "interface", "PORT_RUNNING_0", "cycles_high") == 1024 / 4);
 }
 
+TEST_CASE("a design that takes every stream down from its cores is told so") {
+  compiled::CompiledDesign design = four_calls();
+  DesignBuilder more("npu1");
+  for (unsigned lane = 1; lane < 4; ++lane)
+    more.connect(tile_at(0, 2), slave_port(PortKind::north, lane), master_port(PortKind::south, lane));
+  const compiled::Configuration added = more.configuration();
+  std::ranges::copy(added.writes, std::back_inserter(design.configurations[0].writes));
+  const Shell shell;
+  write_design(shell, design);
+  CHECK(shell.run(fmt::format("{} --route", set_up_trace)).err ==
+        Containing{"leaves no stream from row 2 down to row 1 free, of 4 in each column"});
+}
+
 TEST_CASE("a design's own trace route, packet id and buffer argument are used") {
   const Shell shell;
   write_design(shell, with_own_trace(four_calls()));

@@ -5,6 +5,7 @@
 
 #include "array/dma_setup.hpp"
 #include "array/switch_map.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil::check {
@@ -63,12 +64,6 @@ class Rules {
                          multiplexer_to_dma))
       return std::nullopt;
     return TileChannel{end.tile, *channel};
-  }
-
-  [[nodiscard]] const std::vector<Task>& tasks_of(TileChannel on) const {
-    static const std::vector<Task> none;
-    const auto found = stretch_.channels.find(on);
-    return found == stretch_.channels.end() ? none : found->second.tasks;
   }
 
   void check_tokens(TileChannel on, const ChannelUse& use) {
@@ -145,7 +140,7 @@ class Rules {
     for (const QueuedDescriptor& one : task.chain) {
       const auto lock = lock_of(on.tile, one.descriptor.acquire);
       if (!lock || one.descriptor.acquire->value >= 0 || released_.contains({lock->tile, lock->index}) ||
-          std::ranges::count(stretch_.locks_set, std::pair(lock->tile, place_of(*lock).offset)) > 0)
+          contains(stretch_.locks_set, std::pair(lock->tile, place_of(*lock).offset)))
         continue;
       const std::uint32_t value = stretch_.registers.value(lock->tile, place_of(*lock));
       const std::uint32_t passes = value / static_cast<std::uint32_t>(-one.descriptor.acquire->value);
@@ -167,7 +162,7 @@ class Rules {
       return needed > 0 && static_cast<int>(stretch_.registers.value(lock->tile, place_of(*lock))) >= needed;
     };
     for (TileChannel other{on.tile, {}}; other.channel.number < on.channel.number; ++other.channel.number) {
-      const std::vector<Task>& tasks = tasks_of(other);
+      const std::vector<Task>& tasks = stretch_.tasks_of(other);
       if (tasks.empty() || tasks.front().at || tasks.front().chain.empty()) continue;
       const Descriptor& theirs = tasks.front().chain.front().descriptor;
       if (theirs.byte_address != own.byte_address || std::min(theirs.words, own.words) == 0 ||
@@ -211,7 +206,7 @@ class Rules {
           add(Rule::route_dead_end, on, at, fmt::format("the stream from {} {}", names_.of(on), dead_end(end)));
         const std::optional<TileChannel> to = end.kind == RouteEnd::Kind::endpoint ? channel_at(end.at) : std::nullopt;
         if (!to) continue;
-        if (tasks_of(*to).empty()) {
+        if (stretch_.tasks_of(*to).empty()) {
           add(Rule::receiver_never_started, *to, std::nullopt,
               fmt::format("{} is never started, though {} sends to it", names_.of(*to), names_.of(on)));
         } else if (on.tile.row.value == 0 && !id && !end.by_packet) {
@@ -222,7 +217,7 @@ class Rules {
   }
 
   void check_whole_buffers(TileChannel on, const ChannelUse& use, TileChannel to) {
-    const Task& ring = tasks_of(to).front();
+    const Task& ring = stretch_.tasks_of(to).front();
     if (!ring.is_endless || !ring.is_whole || ring.chain.back().descriptor.next != ring.chain.front().id ||
         ring.bytes() == 0 || std::ranges::any_of(use.tasks, &Task::is_endless))
       return;
@@ -245,10 +240,10 @@ class Rules {
     const std::optional<Moment> at = use.tasks.front().at;
     const std::vector<RouteEnd> sources =
         switches_.is_enabled(port_at(on)) ? switches_.upstream(port_at(on)) : std::vector<RouteEnd>{};
-    if (std::ranges::count(sources, RouteEnd::Kind::endpoint, &RouteEnd::kind) == 0)
+    if (!contains(sources, RouteEnd::Kind::endpoint, &RouteEnd::kind))
       return add(Rule::channel_without_route, on, at, names_.of(on) + " is started but no route reaches it");
     const std::optional<TileChannel> from = sources.size() == 1 ? channel_at(sources.front().at) : std::nullopt;
-    if (!from || !tasks_of(*from).empty()) return;
+    if (!from || !stretch_.tasks_of(*from).empty()) return;
     add(Rule::input_never_fed, *from, std::nullopt,
         fmt::format("{} is never given a transfer, though {} expects its data", names_.of(*from), names_.of(on)));
   }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "array/dma_setup.hpp"
+#include "base/lists.hpp"
 
 namespace aieutil::check {
 namespace {
@@ -13,7 +15,10 @@ class Surveyor {
   Surveyor(const Geometry& geometry, const compiled::Configuration* configuration) : geometry_(geometry) {
     stretch.has_gaps = configuration == nullptr;
     if (configuration == nullptr) return;
-    for (const compiled::RegisterWrite& write : configuration->writes) take(write, std::nullopt);
+    for (const compiled::RegisterWrite& write : configuration->writes) {
+      take(write, std::nullopt);
+      stretch.configured_words += write.words.size();
+    }
   }
 
   void follow(const compiled::Operation& operation, Moment at) {
@@ -40,7 +45,7 @@ class Surveyor {
     patched_.erase(patched_.lower_bound({write.tile, write.offset}), patched_.lower_bound({write.tile, end}));
     for (unsigned lock = 0; at && lock < dma.locks; ++lock) {
       const std::pair place{write.tile, dma.lock_value(lock).offset};
-      if (covers(place.second) && std::ranges::count(stretch.locks_set, place) == 0) stretch.locks_set.push_back(place);
+      if (covers(place.second) && !contains(stretch.locks_set, place)) stretch.locks_set.push_back(place);
     }
     for (const compiled::QueuedTask& queued : tasks_queued_by(geometry_, write)) {
       stretch.channels[{write.tile, queued.channel}].tasks.push_back(task_of(queued, at));
@@ -76,23 +81,27 @@ std::uint64_t Task::bytes() const {
   return 4 * words * passes;
 }
 
-void survey(const compiled::CompiledDesign& design, const compiled::InstructionSequence* sequence,
-            const std::function<void(Stretch&)>& take) {
-  const std::size_t count = sequence == nullptr ? 0 : sequence->instructions.size();
-  Surveyor surveyor(design.geometry, first_configuration(design, sequence));
-  for (std::size_t place = 0; place < count; ++place) {
-    const compiled::Instruction& instruction = sequence->instructions[place];
-    const auto* load = std::get_if<compiled::ConfigurationLoad>(&instruction.operation);
-    if (load == nullptr) {
-      surveyor.follow(instruction.operation, {.place = place, .index = instruction.index});
-      continue;
-    }
-    surveyor.stretch.end = place;
-    if (place > 0) take(surveyor.stretch);
-    surveyor = Surveyor(design.geometry, load->configuration ? &design.configurations[*load->configuration] : nullptr);
-  }
-  surveyor.stretch.end = count;
-  take(surveyor.stretch);
+const std::vector<Task>& Stretch::tasks_of(TileChannel on) const {
+  static const std::vector<Task> none;
+  const auto found = channels.find(on);
+  return found == channels.end() ? none : found->second.tasks;
+}
+
+Stretch survey(const compiled::CompiledDesign& design, const compiled::InstructionSequence* sequence,
+               std::size_t first) {
+  std::span<const compiled::Instruction> all;
+  if (sequence != nullptr) all = sequence->instructions;
+  const auto load_at = [&](std::size_t place) {
+    return std::get_if<compiled::ConfigurationLoad>(&all[place].operation);
+  };
+  const compiled::ConfigurationLoad* load = first < all.size() ? load_at(first) : nullptr;
+  Surveyor surveyor(design.geometry, load == nullptr       ? first_configuration(design, sequence)
+                                     : load->configuration ? &design.configurations[*load->configuration]
+                                                           : nullptr);
+  std::size_t& place = surveyor.stretch.end;
+  for (place = load == nullptr ? first : first + 1; place < all.size() && load_at(place) == nullptr; ++place)
+    surveyor.follow(all[place].operation, {.place = place, .index = all[place].index});
+  return std::move(surveyor.stretch);
 }
 
 }  // namespace aieutil::check

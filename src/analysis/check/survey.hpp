@@ -2,7 +2,6 @@
 
 // What one run does to the registers, without playing it: the tasks that it queues and the tokens that it awaits.
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -61,9 +60,15 @@ struct Stretch {
   std::vector<std::pair<Tile, Offset>> locks_set;
   /// It has an operation that is not understood, or its configuration is missing.
   bool has_gaps = false;
+  /// Those of its configuration, as a measure of what it cost.
+  std::uint64_t configured_words = 0;
+
+  [[nodiscard]] const std::vector<Task>& tasks_of(TileChannel on) const;
 };
 
-/// `sequence` may be null. Calls `take` for each stretch in turn.
+/// The stretch that begins at place `first`, which is 0 or that of a load. `sequence` may be null.
+[[nodiscard]] Stretch survey(const compiled::CompiledDesign& design, const compiled::InstructionSequence* sequence,
+                             std::size_t first = 0);
 void survey(const compiled::CompiledDesign& design, const compiled::InstructionSequence* sequence,
             const std::function<void(Stretch&)>& take);
 

@@ -186,6 +186,9 @@ void add_notes(const Design& design, DesignReport& report) {
   if (!report.run && on_ryzen) {
     report.notes.emplace_back("What a run moves is not known: give the instruction stream (insts.bin) too");
   }
+  if (report.run && report.run->loads.empty() && !report.setups.empty()) {
+    report.notes.emplace_back("The instructions fit the design's routes; no file proves that they are of this build");
+  }
   if (design.compiled && design.compiled->sequences.size() > 1) {
     std::vector<std::string> others = names_of(design.compiled->sequences);
     others.erase(others.begin());

@@ -9,6 +9,7 @@
 #include "analysis/trace/summary/notes.hpp"
 #include "analysis/trace/summary/stream_summary.hpp"
 #include "analysis/trace/trace_report.hpp"
+#include "base/lists.hpp"
 
 namespace aieutil::trace {
 namespace {
@@ -75,7 +76,10 @@ class Analysis {
                                                                     .setup = units_.setup_of(health.unit)});
     const std::unique_ptr<StreamSummary> summary = std::move(summaries_.at(health.unit));
     summary->fill(stream);
-    if (context_.design) require_own_code(stream, *context_.design);
+    if (context_.design) {
+      if (!contains(recording_.units, health.unit, &TracedUnit::unit)) require_own_setup(stream, *context_.design);
+      require_own_code(stream, *context_.design);
+    }
     const auto matcher = matchers_.find(health.unit);
     name_code(stream, matcher == matchers_.end() ? std::vector<FunctionCalls>{} : matcher->second.by_function());
     stream.hottest_pcs.resize(std::min(stream.hottest_pcs.size(), StreamReport::hottest_pcs_kept));

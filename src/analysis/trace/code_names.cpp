@@ -31,6 +31,19 @@ bool is_return_address(scalar::Program& code, std::uint32_t target) {
 
 }  // namespace
 
+void require_own_setup(const StreamReport& stream, const Design& design) {
+  const UnitSetup& setup = stream.setup;
+  const StreamHealth& health = stream.health;
+  if (setup.packet_id.value_or(health.packet_id) != health.packet_id)
+    refuse_code(stream, design, fmt::format("sends packet id {}, but has {}", health.packet_id, *setup.packet_id));
+  // Damage can make any frame, so that is left to the notes.
+  if (!setup.mode || health.undecoded_words != 0 || health.runs_without_start != 0 || health.mode_changed) return;
+  if (setup.mode != stream.mode)
+    refuse_code(stream, design, fmt::format("records {}, but {}", name_of(stream.mode), name_of(*setup.mode)));
+  if (!std::ranges::all_of(stream.events, &EventFigures::configured))
+    refuse_code(stream, design, "has events in a slot that is unused");
+}
+
 // Damage can make a few wrong PCs, and a jump table a few targets that are no return addresses, so most must be wrong.
 void require_own_code(const StreamReport& stream, const Design& design) {
   if (!stream.setup.core || stream.setup.core->code.empty()) return;

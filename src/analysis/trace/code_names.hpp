@@ -4,6 +4,9 @@
 
 namespace aieutil::trace {
 
+/// For a stream whose set-up a design gave. Throws `Error` if its packets cannot have come from that set-up.
+void require_own_setup(const StreamReport& stream, const Design& design);
+
 /// For a stream whose `hottest_pcs` still hold every PC. Throws `Error` if they cannot be those of the core's code.
 void require_own_code(const StreamReport& stream, const Design& design);
 

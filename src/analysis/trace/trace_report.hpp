@@ -189,6 +189,10 @@ struct TraceReport {
   std::vector<BufferReport> buffers;
   /// Where the slot names came from; nothing if there are none.
   std::optional<std::string> slot_source;
+  /// The same for people. A design that fits the trace may still be of another build.
+  [[nodiscard]] std::optional<std::string> slot_origin() const {
+    return slot_source && column_shift ? *slot_source + " (unproven: a trace does not name its build)" : slot_source;
+  }
   /// The array column of a design's column 0, if a design's units were found in the trace.
   std::optional<ArrayColumn> column_shift;
   std::optional<CycleRange> range;

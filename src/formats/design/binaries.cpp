@@ -1,5 +1,9 @@
 // What a design's compiled files add to it. They are read together, since each alone says too little.
 
+#include <algorithm>
+
+#include "array/core/interpreter.hpp"
+#include "array/register_image.hpp"
 #include "base/text.hpp"
 #include "formats/compiled/belonging.hpp"
 #include "formats/compiled/compiled_files.hpp"
@@ -31,6 +35,27 @@ BinaryNames binary_names(std::span<const SharedSource> files) {
   return names;
 }
 
+/// An xclbin does not name its NPU, but its first core's program is for only one. Null unless that is another NPU.
+const Board* other_npu_of(const compiled::CompiledDesign& binary) {
+  constexpr unsigned bundles = 4;
+  if (binary.configurations.empty() || binary.geometry.platform != Platform::ryzen_ai ||
+      !scalar::can_interpret(binary.geometry.generation))
+    return nullptr;
+  const std::vector<compiled::RegisterWrite>& writes = binary.configurations.front().writes;
+  const auto code = std::ranges::find_if(writes, [&](const compiled::RegisterWrite& write) {
+    return write.offset == program_memory && binary.geometry.kind_of(write.tile) == TileKind::core &&
+           write.words.size() >= 4 * bundles;
+  });
+  if (code == writes.end()) return nullptr;
+  const auto decodes_on = [&](const Geometry& geometry) {
+    scalar::State state;
+    const scalar::Step step = scalar::Interpreter(geometry.generation, code->words).next(state, bundles);
+    return step.obstacle != scalar::Obstacle::undecodable;
+  };
+  const Board* other = find_board(binary.geometry.generation == Generation::aie_ml ? "npu2" : "npu1");
+  return !decodes_on(binary.geometry) && decodes_on(other->geometry) ? other : nullptr;
+}
+
 void require_one_run(compiled::CompiledDesign& binary, const BinaryNames& names) {
   if (names.streams.size() > 1) {
     for (const compiled::InstructionSequence& sequence : binary.sequences) {
@@ -41,7 +66,10 @@ void require_one_run(compiled::CompiledDesign& binary, const BinaryNames& names)
     binary.sequences.resize(1);
   }
   if (binary.sequences.empty() || names.configuring.empty()) return;
-  if (const std::optional<std::string> reason = compiled::foreign_instruction(binary, binary.sequences.front())) {
+  std::optional<std::string> reason = compiled::foreign_instruction(binary, binary.sequences.front());
+  if (const Board* other = other_npu_of(binary))
+    reason = fmt::format("is for another NPU than the cores' programs, which are for {}", other->name);
+  if (reason) {
     throw Error("{} does not belong to {}: it {}. Give the files of one build", names.streams.front(),
                 names.configuring.front(), *reason);
   }

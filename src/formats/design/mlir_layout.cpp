@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "formats/design/mlir_cores.hpp"
 #include "formats/design/readers.hpp"
+#include "formats/lowering/lowering.hpp"
 
 namespace aieutil::design {
 namespace {
@@ -198,7 +199,7 @@ void take_declaration(const MlirOperation& operation, const MlirValues& values, 
 }
 
 void tie_layouts(Design& design, const std::string& mlir, const std::string& binary) {
-  if (!design.compiled || design.compiled->configurations.empty() || design.layouts.empty()) return;
+  if (!design.compiled || design.layouts.empty()) return;
   const std::vector<compiled::Configuration>& configurations = design.compiled->configurations;
   std::string reason;
   bool any_fits = false;
@@ -217,8 +218,9 @@ void tie_layouts(Design& design, const std::string& mlir, const std::string& bin
     // If several fit, nothing says whose names these are.
     if (fitting.size() == 1 && !fitting.front()->configuration) fitting.front()->configuration = index;
   }
-  if (!any_fits)
+  if (!any_fits && !configurations.empty())
     throw Error("{} is not what {} was built from: it {}. Give the files of one build", mlir, binary, reason);
+  if (design.mlir) lowering::require_same_transfers(design.mlir, *design.compiled);
 }
 
 }  // namespace aieutil::design

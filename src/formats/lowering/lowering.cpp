@@ -5,6 +5,7 @@
 
 #include "array/core/assembler.hpp"
 #include "array/core/interpreter.hpp"
+#include "array/dma_setup.hpp"
 #include "array/register_image.hpp"
 #include "array/router.hpp"
 #include "base/text.hpp"
@@ -28,13 +29,14 @@ class DeviceLowering {
   DeviceLowering(const Geometry& geometry, std::vector<std::string>& omissions)
       : scope_{.geometry = geometry}, configuration_(geometry), run_(geometry), omissions_(omissions) {}
 
-  compiled::CompiledDesign lower(Operations body) {
+  compiled::CompiledDesign lower(Operations body, bool only_sequence) {
     // A value may be used above its definition, and trace takes the ports that data leaves.
     for (const auto pass : {&DeviceLowering::declare, &DeviceLowering::add, &DeviceLowering::add_trace}) {
       for (Operations rest = body; !rest.empty() && omissions_.size() < most_omissions;) {
         const Operations inside = body_of(rest);
         try {
-          (this->*pass)(rest.front(), inside);
+          if (!only_sequence || pass == &DeviceLowering::declare || rest.front().name.ends_with(".runtime_sequence"))
+            (this->*pass)(rest.front(), inside);
         } catch (const Omission& omission) {
           omissions_.emplace_back(omission.what());
         }
@@ -205,9 +207,7 @@ class DeviceLowering {
   std::set<TilePort> taken_;
 };
 
-}  // namespace
-
-Lowered lower_mlir(const SharedSource& text, const Geometry& geometry) {
+Lowered lower_file(const SharedSource& text, const Geometry& geometry, bool only_sequence) {
   Lowered lowered{.design = {.geometry = geometry, .partition = geometry.whole_array()}};
   std::vector<MlirOperation> operations;
   design::for_each_mlir_operation(text, [&](const MlirOperation& operation) {
@@ -228,8 +228,58 @@ Lowered lower_mlir(const SharedSource& text, const Geometry& geometry) {
   }
   const auto device =
       std::ranges::find_if(operations, [](const auto& one) { return one.name.starts_with("aie.device"); });
-  lowered.design = DeviceLowering(geometry, lowered.omissions).lower(body_of({device, operations.end()}));
+  lowered.design =
+      DeviceLowering(geometry, lowered.omissions).lower(body_of({device, operations.end()}), only_sequence);
   return lowered;
+}
+
+struct HostUse {
+  std::uint64_t bytes = 0;
+  bool is_awaited = false;
+};
+
+/// What the first sequence does with each of the host's channels. Nothing if a length is not known.
+std::optional<std::map<std::pair<Tile, DmaChannel>, HostUse>> host_uses(const compiled::CompiledDesign& design) {
+  std::map<std::pair<Tile, DmaChannel>, HostUse> uses;
+  RegisterImage image;
+  for (const compiled::Instruction& instruction : design.sequences.front().instructions) {
+    if (std::holds_alternative<compiled::ConfigurationLoad>(instruction.operation)) return std::nullopt;
+    if (const auto* wait = std::get_if<compiled::TokenWait>(&instruction.operation))
+      uses[{wait->tile, wait->channel}].is_awaited = true;
+    const auto* write = std::get_if<compiled::RegisterWrite>(&instruction.operation);
+    if (write == nullptr || write->tile.row.value != 0) continue;
+    image.apply(*write);
+    for (const compiled::QueuedTask& task : compiled::tasks_queued_by(design.geometry, *write)) {
+      const auto pass = compiled::chain_from(image, design.geometry, task.tile, task.descriptor).bytes;
+      if (!pass) return std::nullopt;
+      uses[{task.tile, task.channel}].bytes += *pass * task.runs;
+    }
+  }
+  return uses;
+}
+
+}  // namespace
+
+Lowered lower_mlir(const SharedSource& text, const Geometry& geometry) { return lower_file(text, geometry, false); }
+
+void require_same_transfers(const SharedSource& text, const compiled::CompiledDesign& design) {
+  auto given = design.sequences.size() == 1 ? host_uses(design) : std::nullopt;
+  if (!given) return;
+  const Lowered lowered = lower_file(text, design.geometry, true);
+  const bool is_whole = lowered.omissions.empty() && !lowered.design.sequences.empty();
+  const auto declared = is_whole ? host_uses(lowered.design) : std::nullopt;
+  if (!declared) return;
+  for (const auto& [on, use] : *declared) {
+    // An output that nothing waits for is a trace's, whose buffer `configure trace` may have changed.
+    const std::uint64_t bytes = (*given)[on].bytes;
+    if (bytes == use.bytes || (on.second.direction == DmaDirection::s2mm && !use.is_awaited)) continue;
+    throw Error(
+        "{} was not built from {}: it moves {} on {} of {}, and the MLIR {}. Give the files of one build; if the "
+        "xclbin "
+        "serves several instruction streams, name only it and this one",
+        design.sequences.front().name, text->name(), count_of(bytes, "byte"), to_string(on.second), to_string(on.first),
+        format_count(use.bytes));
+  }
 }
 
 }  // namespace aieutil::lowering

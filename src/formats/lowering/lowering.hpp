@@ -20,4 +20,9 @@ struct Lowered {
 
 [[nodiscard]] Lowered lower_mlir(const SharedSource& text, const Geometry& geometry);
 
+/// Throws `Error` if the design's one instruction stream moves other amounts of data to or from the host than the
+/// MLIR's runtime sequence does. Builds that differ only in their sizes have the same configuration, so only this tells
+/// them apart.
+void require_same_transfers(const SharedSource& text, const compiled::CompiledDesign& design);
+
 }  // namespace aieutil::lowering

@@ -239,6 +239,8 @@ class TextScanner {
 bool looks_like_status_json(const Source& source) {
   const std::string head = text_head(source, 64 << 10);
   const auto has = [&](std::string_view key) { return head.find(key) != std::string::npos; };
+  // Sorted keys, as from jq -S, put the version last.
+  if (head.find("\"devices\"") < 16 && has("\"aie_metadata\"")) return true;
   // After a stray first line too, so that the parser names that.
   return head.find("\"schema_version\"") < 256 && has("\"creation_date\"") && has("\"schema\"") && has("\"devices\"");
 }

@@ -20,7 +20,11 @@ unsigned free_arbiters(SwitchMap& switches, Tile tile) {
 }  // namespace
 
 RouteLayer::RouteLayer(Partition partition, SwitchMap& switches, Sinks& sinks, Staging& staging)
-    : switches_(switches), sinks_(sinks), staging_(staging), driver_(staging, staging.geometry()) {
+    : partition_(partition),
+      switches_(switches),
+      sinks_(sinks),
+      staging_(staging),
+      driver_(staging, staging.geometry()) {
   for (PartitionColumn column; column.value < partition.width; ++column.value) {
     Sink sink{.tile = {.column = partition.place(column)}};
     if (!staging.geometry().reaches_memory(sink.tile.column)) continue;
@@ -51,6 +55,23 @@ std::optional<RouteLayer::Destination> RouteLayer::lay(Unit unit) {
   const Destination destination = *destination_through(hops.back());
   build(hops, destination);
   return destination;
+}
+
+std::string RouteLayer::lack_below(AbsoluteRow row) {
+  if (loads_.empty()) return "S2MM channel of an interface DMA free";
+  for (unsigned from = row.value; from > 0; --from) {
+    const unsigned streams = switch_of(staging_.geometry().generation, staging_.geometry().kind_of(tile_at(0, from)))
+                                 .count(PortRole::master, PortKind::south);
+    bool is_full = true;
+    for (unsigned n = 0; is_full && n < streams * partition_.width; ++n) {
+      is_full = !switches_.is_unused(
+          {tile_at(partition_.first.value + n / streams, from), master_port(PortKind::south, n % streams)});
+    }
+    if (is_full)
+      return fmt::format("stream from row {} down to row {} free, of {} in each column that it uses", from, from - 1,
+                         streams);
+  }
+  return "way through unused ports of clocked tiles to a free interface DMA channel";
 }
 
 void RouteLayer::adopt_compiled_routes() {

@@ -48,8 +48,8 @@ class RouteLayer {
 
   /// Stages a route from the unit's trace port, which must be unused, and takes the sink.
   [[nodiscard]] std::optional<Destination> lay(Unit unit);
-  /// Whether the partition has a channel that routes could end at.
-  [[nodiscard]] bool has_sinks() const { return !loads_.empty(); }
+  /// What the design leaves none of, for units in `row` that got no route.
+  [[nodiscard]] std::string lack_below(AbsoluteRow row);
 
  private:
   /// A master port that belongs to one of the trees.
@@ -68,6 +68,7 @@ class RouteLayer {
   [[nodiscard]] std::vector<unsigned> columns_to_go();
   void build(const std::vector<Hop>& hops, Destination destination);
 
+  Partition partition_;
   SwitchMap& switches_;
   Sinks& sinks_;
   Staging& staging_;

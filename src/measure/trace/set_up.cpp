@@ -183,16 +183,18 @@ class Builder {
       return std::pair(candidate->entry->unit.module != Module::interface, candidate->entry->unit);
     });
     RouteLayer layer(design_.partition, switches_, sinks_, staging_);
+    std::optional<AbsoluteRow> lowest;
     for (Candidate* candidate : unrouted) {
       const std::optional<RouteLayer::Destination> destination = layer.lay(candidate->entry->unit);
+      const AbsoluteRow row = candidate->entry->unit.tile.row;
+      if (!destination) lowest = std::min(lowest.value_or(row), row);
       if (!destination) continue;
       candidate->sink = destination->sink;
       candidate->packet_id = destination->packet_id;
       laid_.insert(destination->sink);
     }
-    return fmt::format("no trace route can be laid: the design leaves no {}; {}",
-                       layer.has_sinks() ? "way through unused ports of clocked tiles to a free interface DMA channel"
-                                         : "S2MM channel of an interface DMA free",
+    if (!lowest) return "";
+    return fmt::format("no trace route can be laid: the design leaves no {}; {}", layer.lack_below(*lowest),
                        counters_instead);
   }
 

@@ -119,8 +119,9 @@ void add_basis(Overview& overview, const RunReports& run, std::string_view side)
   if (run.trace != nullptr) {
     std::uint64_t packets = 0;
     for (const trace::BufferReport& buffer : run.trace->buffers) packets += buffer.packets;
-    add("Trace", fmt::format("{} from {}; slot names: {}", count_of(packets, "packet"),
-                             count_of(run.trace->streams.size(), "unit"), run.trace->slot_source.value_or("unknown")));
+    add("Trace",
+        fmt::format("{} from {}; slot names: {}", count_of(packets, "packet"),
+                    count_of(run.trace->streams.size(), "unit"), run.trace->slot_origin().value_or("unknown")));
   }
   if (run.profile != nullptr) {
     add("Counters", fmt::format("{} of {}", count_of(run.profile->window.polls, "reading"),

@@ -24,8 +24,7 @@ void print(const CheckReport& report, Page& page) {
   for (const diagnosis::WaitStep& step : report.chain) print_step(step, {}, page);
   std::vector<const Violation*> others;
   for (const Violation& finding : report.findings) {
-    if (report.summary.find(finding.message) == std::string::npos && finding.rule != Rule::second_run)
-      others.push_back(&finding);
+    if (report.summary.find(finding.message) == std::string::npos) others.push_back(&finding);
   }
   if (!others.empty()) page.blank();
   const std::size_t shown = std::min(others.size(), page.room_for(usual_findings));

@@ -51,7 +51,7 @@ void print_basis(const TraceReport& report, Page& page) {
   page.field("Clock", report.clock ? fmt::format("{} MHz ({})", report.clock->rate.value, report.clock->source)
                                    : "unknown, so times are in cycles; give --clock MHZ");
   if (!report.streams.empty()) {
-    page.field("Slot names", report.slot_source.value_or("unknown; give --design FILE or --events A,B,..."));
+    page.field("Slot names", report.slot_origin().value_or("unknown; give --design FILE or --events A,B,..."));
   }
   if (report.column_shift) {
     page.field("Column shift",

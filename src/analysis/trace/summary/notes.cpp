@@ -53,9 +53,6 @@ void add_design_notes(TraceReport& report, const Design& design, const SeenUnits
   }
   note_streams(report, fmt::format("not set up by {}; check that it is the design that was run", source),
                [](const StreamReport& stream) { return !stream.setup.mode; });
-  note_streams(report,
-               fmt::format("the packet id is not the one in {}; check that it is the design that was run", source),
-               [](const StreamReport& s) { return s.setup.packet_id && s.setup.packet_id != s.health.packet_id; });
 }
 
 /// Any name may label a slot, but one that is nearly an event's was probably meant to be it.
