@@ -1,6 +1,7 @@
 // The files are written after XRT's source, and are also the fuzzer's seeds. None comes from a board.
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "fixtures.hpp"
 #include "support/files.hpp"
 

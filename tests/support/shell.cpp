@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
-#include "base/json_field.hpp"
+#include "base/json.hpp"
 
 namespace aieutil::testing {
 
