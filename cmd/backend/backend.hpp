@@ -18,6 +18,12 @@ class Backend {
   [[nodiscard]] virtual boards::Readiness readiness() = 0;
   /// Keeps what was done to the device. On a board it is done already.
   virtual void commit() = 0;
+  /// Does `action` under the store's lock, and commits it.
+  void change(const std::function<void()>& action) {
+    const std::lock_guard lock(store());
+    action();
+    commit();
+  }
   /// Makes `device` and `store` those of the chosen design as it is now, and forgets the one that they were of.
   virtual void turn_to(boards::DesignChoice choice) = 0;
   /// The design that was chosen. Once it has been found, this names its partition or context.

@@ -116,9 +116,7 @@ class Configuration {
 
   void take_off() {
     Device& device = open_device();
-    const std::lock_guard lock(backend_->store());
-    summary_.removed = configure::take_off(request_.purpose, device, backend_->store());
-    backend_->commit();
+    backend_->change([&] { summary_.removed = configure::take_off(request_.purpose, device, backend_->store()); });
     summary_.outcome = Outcome::removed;
   }
 

@@ -15,14 +15,11 @@ constexpr Nanoseconds time_to_load = milliseconds(1000);
 bool DesignFollower::start(Beginning beginning) {
   pass_over_design();
   unsaid_ = {};
+  // What was there before the application is not what it meant, if it goes on to load another.
+  const bool keeps = has_readings_ && beginning_ != Beginning::before_application;
   bool started = false;
-  {
-    const std::lock_guard lock(backend_.store());
-    // What was there before the application is not what it meant, if it goes on to load another.
-    const bool keeps = has_readings_ && beginning_ != Beginning::before_application;
-    started = recorder_.start(keeps ? Recorder::Earlier::kept : Recorder::Earlier::replaced, unsaid_);
-    backend_.commit();
-  }
+  backend_.change(
+      [&] { started = recorder_.start(keeps ? Recorder::Earlier::kept : Recorder::Earlier::replaced, unsaid_); });
   if (!started) {
     take_off();
     backend_.let_go();
@@ -77,15 +74,12 @@ std::string_view DesignFollower::why_wiped() {
 }
 
 void DesignFollower::take_off() {
-  const std::lock_guard lock(backend_.store());
-  recorder_.take_off();
-  backend_.commit();
+  backend_.change([&] { recorder_.take_off(); });
 }
 
 void DesignFollower::finish() {
   if (!is_measuring()) return;
-  {
-    const std::lock_guard lock(backend_.store());
+  backend_.change([&] {
     try {
       if (!recorder_.recording().is_in_force()) mark_incomplete(std::string(why_wiped()));
       recorder_.finish();
@@ -93,15 +87,12 @@ void DesignFollower::finish() {
       recorder_.salvage();
       mark_incomplete("the design was replaced or removed before the last readings were taken");
     }
-    backend_.commit();
-  }
+  });
   take_off();
 }
 
 void DesignFollower::salvage() {
-  const std::lock_guard lock(backend_.store());
-  recorder_.salvage();
-  backend_.commit();
+  backend_.change([&] { recorder_.salvage(); });
 }
 
 void DesignFollower::discard() {

@@ -31,13 +31,9 @@ std::string change_simulator(Change change) {
   return outcome;
 }
 
-std::string_view describe_state(sim::RunState state) {
-  switch (state) {
-    case sim::RunState::running: return "The workload is still running.";
-    case sim::RunState::finished: return "The workload has finished.";
-    case sim::RunState::deadlocked: return "The workload is deadlocked: see 'examine -r bottleneck'.";
-  }
-  return "";
+std::string describe_state(sim::RunState state) {
+  if (state == sim::RunState::deadlocked) return "The workload is deadlocked: see 'examine -r bottleneck'.";
+  return state == sim::RunState::finished ? "The workload has finished." : "The workload is still running.";
 }
 
 std::string describe_position(sim::RunState state, const sim::StreamPosition& position) {
@@ -192,10 +188,9 @@ void run_sim_run(Invocation& invocation) {
         const std::optional<sim::StreamPosition> position = simulator.stream_position();
         const LoadedDesign loaded = *simulator.loaded_design();
         for (const std::string& note : loaded.notes) invocation.tell(Severity::note, note);
-        return fmt::format(
-            "Ran {} ({}). {}", count_of(result.cycles.value, "cycle"),
-            format_time(to_time(result.cycles, simulator.clock()->rate)),
-            position ? describe_position(result.state, *position) : std::string(describe_state(result.state)));
+        return fmt::format("Ran {} ({}). {}", count_of(result.cycles.value, "cycle"),
+                           format_time(to_time(result.cycles, simulator.clock()->rate)),
+                           position ? describe_position(result.state, *position) : describe_state(result.state));
       }));
 }
 

@@ -41,31 +41,31 @@ std::vector<ActorIndex> held_kernels(const WaitGraph& graph, const std::vector<b
   return held;
 }
 
-bool ends_at_output(const WaitGraph& graph, const WaitRoot& root, const Dataflow& flow) {
-  const Actor& end = graph[root.path.back()];
+bool ends_at_output(const WaitGraph& graph, const WaitPath& root, const Dataflow& flow) {
+  const Actor& end = graph[root.actors.back()];
   return !root.is_cycle && end.kind == ActorKind::port && flow[*end.stage].kind == StageKind::output;
 }
 
 /// The outputs that take nothing while a channel has data for them. No kernel need be waiting any more.
-std::vector<WaitRoot> blocked_outputs(const WaitGraph& graph, const std::vector<bool>& alive, const Dataflow& flow) {
+std::vector<WaitPath> blocked_outputs(const WaitGraph& graph, const std::vector<bool>& alive, const Dataflow& flow) {
   std::vector<ActorIndex> senders;
   for (ActorIndex index = 0; index < graph.size(); ++index) {
     if (graph[index].kind == ActorKind::channel && graph[index].has_unfinished_work && !alive[index])
       senders.push_back(index);
   }
-  std::vector<WaitRoot> roots = find_roots(graph, senders);
-  std::erase_if(roots, [&](const WaitRoot& root) { return !ends_at_output(graph, root, flow); });
+  std::vector<WaitPath> roots = find_roots(graph, senders);
+  std::erase_if(roots, [&](const WaitPath& root) { return !ends_at_output(graph, root, flow); });
   return roots;
 }
 
-GraphState state_at_root(const WaitGraph& graph, const WaitRoot& root, const Dataflow& flow) {
+GraphState state_at_root(const WaitGraph& graph, const WaitPath& root, const Dataflow& flow) {
   if (root.is_cycle) return GraphState::stuck;
-  const Actor& end = graph[root.path.back()];
+  const Actor& end = graph[root.actors.back()];
   if (end.condition == Condition::not_started) return GraphState::not_started;
   const bool is_output = ends_at_output(graph, root, flow);
   if (is_output || (end.kind == ActorKind::core && end.condition != Condition::waits_outside)) return GraphState::stuck;
   const auto has_had_nothing = [&](ActorIndex actor) { return graph[actor].never_delivered; };
-  const bool is_dry = end.condition == Condition::waits_outside && std::ranges::any_of(root.path, has_had_nothing);
+  const bool is_dry = end.condition == Condition::waits_outside && std::ranges::any_of(root.actors, has_had_nothing);
   return is_dry || std::ranges::any_of(graph, &Actor::has_unfinished_work) ? GraphState::stuck : GraphState::idle;
 }
 
@@ -76,12 +76,12 @@ JobSeen job_between(const status::ArraySnapshot& before, const status::ArraySnap
                                                                                           : JobSeen::none;
 }
 
-void describe_root(Liveness& liveness, const WaitGraph& graph, const WaitRoot& root,
+void describe_root(Liveness& liveness, const WaitGraph& graph, const WaitPath& root,
                    const std::vector<ActorIndex>& held, const Dataflow& flow) {
   liveness.is_cycle = root.is_cycle;
   liveness.chain = steps_along(graph, root);
   if (root.cause && graph[*root.cause].stage) liveness.cause = flow[*graph[*root.cause].stage];
-  const std::set<ActorIndex> in_chain(root.path.begin(), root.path.end());
+  const std::set<ActorIndex> in_chain(root.actors.begin(), root.actors.end());
   for (const ActorIndex kernel : held) {
     if (!in_chain.contains(kernel)) liveness.blocked.push_back(step_from(graph, kernel));
   }
@@ -131,10 +131,12 @@ Liveness assess_liveness(std::span<const status::ArraySnapshot> snapshots, const
 
   const std::vector<bool> alive = may_go_on(graph, !is_saved && !are_apart(before, after, long_stillness));
   const std::vector<ActorIndex> held = held_kernels(graph, alive);
-  std::vector<WaitRoot> roots = find_roots(graph, held);
+  std::vector<WaitPath> roots = find_roots(graph, held);
   std::ranges::move(blocked_outputs(graph, alive, flow), std::back_inserter(roots));
-  const auto may_be_slow = [&](const WaitRoot& root) { return !root.is_cycle && graph[root.path.back()].may_be_slow; };
-  const auto gravity = [&](const WaitRoot& root) {
+  const auto may_be_slow = [&](const WaitPath& root) {
+    return !root.is_cycle && graph[root.actors.back()].may_be_slow;
+  };
+  const auto gravity = [&](const WaitPath& root) {
     return std::tuple(state_at_root(graph, root, flow), !may_be_slow(root), root.is_cycle,
                       ends_at_output(graph, root, flow));
   };
@@ -143,7 +145,7 @@ Liveness assess_liveness(std::span<const status::ArraySnapshot> snapshots, const
   const GraphState state = state_at_root(graph, *worst, flow);
   if (liveness.state == GraphState::busy && state != GraphState::stuck) return liveness;
   liveness.may_be_slow = state == GraphState::stuck && may_be_slow(*worst);
-  liveness.is_unproven = is_saved && !is_proven_held(graph, worst->path.front(), snapshots);
+  liveness.is_unproven = is_saved && !is_proven_held(graph, worst->actors.front(), snapshots);
   liveness.state = liveness.may_be_slow || liveness.is_unproven ? GraphState::unknown : state;
   describe_root(liveness, graph, *worst, held, flow);
   return liveness;

@@ -50,63 +50,48 @@ class PollSeries {
   std::vector<Cycles> times_;
 };
 
-class CountSorter {
- public:
-  void take(const ProfileEntry& entry, const EventCount& count, Cycles cycles) {
-    const bool watches_port = entry.unit.module == Module::interface || entry.metric_set == verdict_set;
-    const EventMeaning meaning = meaning_of(count.event);
-    if (watches_port && meaning.port && meaning.port != PortState::tlast) {
-      take_port(entry, count, port_fields.at(static_cast<std::size_t>(*meaning.port)), cycles);
-    }
-    if (entry.metric_set == verdict_set && count.event == dma_wait_group) dma_waits_[entry.unit.tile] = cycles;
-    if (count.source != Module::core) return;
-    KernelTime kernel = kernels_.contains(entry.unit.tile) ? kernels_[entry.unit.tile]
-                                                           : KernelTime{.name = entry.name, .tile = entry.unit.tile};
-    if (take_count(kernel, meaning.kind, cycles)) kernels_[kernel.tile] = std::move(kernel);
+/// A port's two counts may come from different tiles, and two graphs may have ports of one name.
+void take_port(std::vector<PortTime>& ports, const ProfileEntry& entry, const EventCount& count,
+               std::optional<Cycles> PortTime::*field, Cycles cycles) {
+  if (!entry.direction) return;
+  PortTime seen{.name = count.label.value_or(entry.name), .direction = *entry.direction};
+  if (entry.unit.module == Module::interface && count.port && count.port->kind == PortKind::south) {
+    seen.place = {entry.unit.tile, *count.port};
   }
+  if (seen.name.empty()) seen.name = seen.place ? unnamed_port(*seen.place).name : "port" + to_string(entry.unit.tile);
+  auto port = std::ranges::find_if(ports, [&](const PortTime& other) {
+    const bool is_elsewhere = other.place && seen.place && other.place != seen.place;
+    return other.name == seen.name && other.direction == seen.direction && !(other.*field) && !is_elsewhere;
+  });
+  if (port == ports.end()) port = ports.insert(port, seen);
+  if (seen.place) port->place = seen.place;
+  (*port).*field = cycles;
+}
 
-  [[nodiscard]] Measures result() const {
-    Measures measures{.origin = Origin::profile, .ports = ports_, .dma_waits = dma_waits_};
-    for (const auto& [tile, kernel] : kernels_) measures.kernels.push_back(kernel);
-    return measures;
-  }
-
- private:
-  /// A port's two counts may come from different tiles, and two graphs may have ports of one name.
-  void take_port(const ProfileEntry& entry, const EventCount& count, std::optional<Cycles> PortTime::*field,
-                 Cycles cycles) {
-    if (!entry.direction) return;
-    PortTime seen{.name = count.label.value_or(entry.name), .direction = *entry.direction};
-    if (entry.unit.module == Module::interface && count.port && count.port->kind == PortKind::south) {
-      seen.place = {entry.unit.tile, *count.port};
-    }
-    if (seen.name.empty())
-      seen.name = seen.place ? unnamed_port(*seen.place).name : "port" + to_string(entry.unit.tile);
-    auto port = std::ranges::find_if(ports_, [&](const PortTime& other) {
-      const bool is_elsewhere = other.place && seen.place && other.place != seen.place;
-      return other.name == seen.name && other.direction == seen.direction && !(other.*field) && !is_elsewhere;
-    });
-    if (port == ports_.end()) port = ports_.insert(port, seen);
-    if (seen.place) port->place = seen.place;
-    (*port).*field = cycles;
-  }
-
-  std::map<Tile, KernelTime> kernels_;
-  std::vector<PortTime> ports_;
-  std::map<Tile, Cycles> dma_waits_;
-};
-
+/// Files each count under its kernel or port. `count_of` gives its cycles.
 template <typename CountOf>
 Measures sort_counts(const ProfileReport& report, const CountOf& count_of) {
-  CountSorter sorter;
-  for (std::size_t entry = 0; entry < report.tiles.size(); ++entry) {
-    for (std::size_t counter = 0; counter < report.tiles[entry].counters.size(); ++counter) {
-      const EventCount& count = report.tiles[entry].counters[counter];
-      const std::optional<Cycles> cycles = count.value ? count_of(count, CounterKey{entry, counter}) : std::nullopt;
-      if (cycles) sorter.take(report.tiles[entry], count, *cycles);
+  Measures measures{.origin = Origin::profile};
+  std::map<Tile, KernelTime> kernels;
+  for (std::size_t index = 0; index < report.tiles.size(); ++index) {
+    const ProfileEntry& entry = report.tiles[index];
+    const Tile tile = entry.unit.tile;
+    for (std::size_t counter = 0; counter < entry.counters.size(); ++counter) {
+      const EventCount& count = entry.counters[counter];
+      const std::optional<Cycles> cycles = count.value ? count_of(count, CounterKey{index, counter}) : std::nullopt;
+      if (!cycles) continue;
+      const EventMeaning meaning = meaning_of(count.event);
+      const bool watches_port = entry.unit.module == Module::interface || entry.metric_set == verdict_set;
+      if (watches_port && meaning.port && meaning.port != PortState::tlast)
+        take_port(measures.ports, entry, count, port_fields.at(static_cast<std::size_t>(*meaning.port)), *cycles);
+      if (entry.metric_set == verdict_set && count.event == dma_wait_group) measures.dma_waits[tile] = *cycles;
+      if (count.source != Module::core) continue;
+      KernelTime kernel = kernels.contains(tile) ? kernels[tile] : KernelTime{.name = entry.name, .tile = tile};
+      if (take_count(kernel, meaning.kind, *cycles)) kernels[tile] = std::move(kernel);
     }
   }
-  return sorter.result();
+  for (auto& [tile, kernel] : kernels) measures.kernels.push_back(std::move(kernel));
+  return measures;
 }
 
 Measures between_polls(const ProfileReport& report, const PollSeries& series, std::size_t from, std::size_t to) {

@@ -50,8 +50,8 @@ class RootFinder {
     }
   }
 
-  std::vector<WaitRoot> roots_of(const std::vector<ActorIndex>& kernels) const {
-    std::vector<WaitRoot> roots;
+  std::vector<WaitPath> roots_of(const std::vector<ActorIndex>& kernels) const {
+    std::vector<WaitPath> roots;
     std::vector<bool> explained(graph_.size());
     for (const ActorIndex kernel : kernels) {
       if (explained[kernel]) continue;
@@ -78,7 +78,6 @@ class RootFinder {
     if (!path.is_cycle) return path;
     const Path around = cycle_through(last);
     path.actors.insert(path.actors.end(), around.begin() + 1, around.end());
-    path.actors.push_back(last);
     return path;
   }
 
@@ -97,12 +96,12 @@ class RootFinder {
 
   [[nodiscard]] bool is_core(ActorIndex actor) const { return graph_[actor].kind == ActorKind::core; }
 
-  [[nodiscard]] WaitRoot single_root(const Walk& waiters) const {
+  [[nodiscard]] WaitPath single_root(const Walk& waiters) const {
     const auto furthest =
         std::find_if(waiters.order.rbegin(), waiters.order.rend(), [&](ActorIndex actor) { return is_core(actor); });
     // When the kernels have finished, only channels wait.
     const ActorIndex first = furthest == waiters.order.rend() ? waiters.order.back() : *furthest;
-    return {.path = waiters.way_back(first), .cause = waiters.order.front()};
+    return {.actors = waiters.way_back(first), .cause = waiters.order.front()};
   }
 
   /// Whether no cycle is left among `members` without `actor`.
@@ -129,19 +128,20 @@ class RootFinder {
       std::reverse(path.begin() + 1, path.end());
       if (path.size() > longest.size()) longest = std::move(path);
     }
+    longest.push_back(actor);
     return longest;
   }
 
-  [[nodiscard]] WaitRoot cycle_root(std::vector<ActorIndex> members) const {
+  [[nodiscard]] WaitPath cycle_root(std::vector<ActorIndex> members) const {
     std::ranges::sort(members, {}, [&](ActorIndex actor) {
       return std::tuple(!is_core(actor), forward_[actor].size() == 1, graph_[actor].stage, actor);
     });
     for (std::size_t at = 0; at < std::min(members.size(), most_causes_tried); ++at) {
       if (is_on_every_cycle(members[at], members)) {
-        return {.path = cycle_through(members[at]), .is_cycle = true, .cause = members[at]};
+        return {.actors = cycle_through(members[at]), .is_cycle = true, .cause = members[at]};
       }
     }
-    return {.path = cycle_through(members.front()), .is_cycle = true};
+    return {.actors = cycle_through(members.front()), .is_cycle = true};
   }
 
   const WaitGraph& graph_;
@@ -164,7 +164,7 @@ bool extend(WaitStep& step, const WaitGraph& graph, ActorIndex from, ActorIndex 
 
 }  // namespace
 
-std::vector<WaitRoot> find_roots(const WaitGraph& graph, const std::vector<ActorIndex>& kernels) {
+std::vector<WaitPath> find_roots(const WaitGraph& graph, const std::vector<ActorIndex>& kernels) {
   return RootFinder(graph).roots_of(kernels);
 }
 
@@ -180,12 +180,6 @@ std::vector<WaitStep> steps_along(const WaitGraph& graph, const WaitPath& path) 
       steps.push_back(begin_step(graph[actors[at]]));
   }
   return steps;
-}
-
-std::vector<WaitStep> steps_along(const WaitGraph& graph, const WaitRoot& root) {
-  WaitPath path{.actors = root.path, .is_cycle = root.is_cycle};
-  if (root.is_cycle) path.actors.push_back(root.path.front());
-  return steps_along(graph, path);
 }
 
 WaitStep step_from(const WaitGraph& graph, ActorIndex kernel) {

@@ -10,26 +10,22 @@
 
 namespace aieutil::diagnosis {
 
-/// Where waiting ends: at one actor that waits for no other, or in a cycle.
-struct WaitRoot {
-  /// From the kernel that is furthest away down to the end, or once around the cycle.
-  std::vector<ActorIndex> path;
+/// Actors that each wait for the next. It ends at one that waits for no other, or in a cycle.
+struct WaitPath {
+  /// For a cycle, the last actor is on it twice.
+  std::vector<ActorIndex> actors;
   bool is_cycle = false;
-  /// The end, or a kernel that is on the cycle whichever way the doubtful waits go. Nothing if there is none.
+  /// From `find_roots` only: the end, or a kernel that is on the cycle whichever way the doubtful waits go.
   std::optional<ActorIndex> cause;
 };
 
-/// The roots that the waits of `kernels` lead to, each once.
-[[nodiscard]] std::vector<WaitRoot> find_roots(const WaitGraph& graph, const std::vector<ActorIndex>& kernels);
+/// Where the waits of `kernels` end, each place once: from the kernel that is furthest away down to the end, or once
+/// around the cycle.
+[[nodiscard]] std::vector<WaitPath> find_roots(const WaitGraph& graph, const std::vector<ActorIndex>& kernels);
 
-/// A path as steps from one kernel or port to the next.
-[[nodiscard]] std::vector<WaitStep> steps_along(const WaitGraph& graph, const WaitRoot& root);
-/// The way from one actor to where its waiting ends. For a cycle, the last actor is on it twice.
-struct WaitPath {
-  std::vector<ActorIndex> actors;
-  bool is_cycle = false;
-};
+/// The way from one actor to where its waiting ends.
 [[nodiscard]] WaitPath path_from(const WaitGraph& graph, ActorIndex actor);
+/// A path as steps from one kernel or port to the next.
 [[nodiscard]] std::vector<WaitStep> steps_along(const WaitGraph& graph, const WaitPath& path);
 
 /// What one kernel waits for, as far as the next kernel or port.
