@@ -1,10 +1,9 @@
-#include "measure/trace/packet_buffer.hpp"
-
 #include <algorithm>
 #include <cstring>
 #include <string>
 
 #include "arch/packet_header.hpp"
+#include "measure/trace/movers.hpp"
 
 namespace aieutil::trace_setup {
 namespace {
