@@ -11,15 +11,20 @@ class RunRecorder final : public StreamListener {
   explicit RunRecorder(std::vector<RecordedRun>& runs) : runs_(runs) {}
 
   void run_begins(const RunStart& start) override { runs_.push_back({.start = start}); }
-  void timed(const TimedFrames& frames) override {
-    frames.for_each([this](const Burst& burst) {
+  void timed(const Bursts& bursts) override {
+    for (std::size_t index = 0; index < bursts.size(); ++index) {
+      const Burst burst = bursts[index];
       for (std::uint64_t cycle = burst.first_high(); cycle <= burst.last_high(); cycle += burst.period()) {
         add(static_cast<std::uint8_t>(burst.mask), Cycles{cycle});
       }
-    });
+    }
   }
-  void sampled(const PcSamples& samples) override { runs_.back().samples.push_back(samples); }
-  void executed(ExecutionStep step) override { runs_.back().steps.push_back(step); }
+  void sampled(std::span<const PcSamples> samples) override {
+    runs_.back().samples.insert(runs_.back().samples.end(), samples.begin(), samples.end());
+  }
+  void executed(std::span<const ExecutionStep> steps) override {
+    runs_.back().steps.insert(runs_.back().steps.end(), steps.begin(), steps.end());
+  }
   void gap(const Gap& gap) override { runs_.back().gaps.push_back(gap); }
   void run_ends(Cycles last, bool stopped) override {
     runs_.back().last_cycle = last;

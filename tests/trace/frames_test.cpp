@@ -103,53 +103,6 @@ TEST_CASE("the summary equals a count of every cycle, for any range") {
   }
 }
 
-TEST_CASE("a long trace of loops, which is counted from a cache, gives the figures of one read frame by frame") {
-  std::mt19937 random(7);
-  const auto below = [&](unsigned limit) { return static_cast<unsigned>(random() % limit); };
-  struct Step {
-    unsigned mask, idle, count;
-  };
-  const auto any_step = [&] {
-    const unsigned rare_slots = below(40) == 0 ? 1U << below(8) : 0;
-    return Step{.mask = rare_slots | (1 + below(15)) << 4,
-                .idle = below(2) == 0 ? 0 : below(below(60) == 0 ? 300'000 : 20),
-                .count = below(4) == 0 ? 1 + below(40) : 1};
-  };
-  for (int round = 0; round < 12; ++round) {
-    FrameWriter frames;
-    frames.start(1'000'000);
-    for (int loop = 0; loop < 8; ++loop) {
-      // Some bodies are too long to recur, so that the cache fills and rests.
-      std::vector<Step> body(below(8) == 0 ? 12'000 : 1 + below(60));
-      std::ranges::generate(body, any_step);
-      for (std::size_t done = 0; done < 3000; done += body.size()) {
-        for (const Step& step : body) frames.event(step.mask, step.idle, step.count);
-        body.at(below(static_cast<unsigned>(body.size()))) = any_step();
-      }
-      if (below(4) == 0) frames.stop(below(9)).start(below(1000));
-      if (below(4) == 0) frames.start(std::uint64_t{1} << (32 + loop), true);
-    }
-    TraceWords words = core_packets(frames.stop());
-    if (round % 3 == 0) words.at(words.size() / 2) = 0xF7000000;
-    ReportOptions options{.slot_names = {"INSTR_CALL", "INSTR_RETURN", "INSTR_EVENT_0", "INSTR_EVENT_1"}};
-    if (round % 2 == 0)
-      options.cycles = CycleRange{.begin = Cycles{below(100'000)}, .end = Cycles{100'000 + below(9'000'000)}};
-    trace::TraceReport report = report_of(words, options);
-    const auto summed_with = [&](std::size_t cache_bytes) {
-      trace::StreamReport& stream = report.streams.at(0);
-      trace::SummaryMemory memory{.caches = trace::Allowance(cache_bytes)};
-      trace::CallMatcher calls(memory.figures, nullptr);
-      calls.lose_sites();
-      trace::StreamSummary summary(stream.setup, Module::core, options.cycles, {.times = &calls}, memory);
-      trace::decode(recording_of(words).buffers, [&](const trace::Packet&) { return trace::StreamSetup{&summary}; });
-      stream.events.clear();
-      summary.fill(stream);
-      return dump_json(report_json(report));
-    };
-    CHECK(summed_with(1 << 20) == summed_with(0));
-  }
-}
-
 TEST_CASE("Event-PC gives samples and the hottest PCs") {
   const trace::TraceReport report =
       report_of(in_packets(core_header, {0xF1000000, 9, 0xC6000330, 0xDBFFE2FE, 0xC6200150, 0xE7FEFEFE, 0xDC000010}));

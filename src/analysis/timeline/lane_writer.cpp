@@ -6,11 +6,9 @@ namespace aieutil::trace {
 
 static_assert(timeline::IntervalBatch::spare >= trace_slots, "one frame may end an interval in every slot");
 
-void LaneWriter::timed(const TimedFrames& frames) {
-  if (range_.begin != CycleRange{}.begin || range_.end != CycleRange{}.end) {
-    return frames.for_each([this](const Burst& burst) { add_burst(burst); });
-  }
-  add_whole_frames(frames);
+void LaneWriter::timed(const Bursts& bursts) {
+  if (range_.begin == CycleRange{}.begin && range_.end == CycleRange{}.end) return add_whole_frames(bursts);
+  for (std::size_t index = 0; index < bursts.size(); ++index) add_burst(bursts[index]);
 }
 
 void LaneWriter::draw(const timeline::Interval& interval, SlotMask /*slot*/) {
@@ -21,7 +19,7 @@ void LaneWriter::draw(const timeline::Interval& interval, SlotMask /*slot*/) {
 
 /// What `add_burst` does, for frames that no range cuts. Whether a frame ends an interval or begins one cannot be
 /// foreseen, so the first of each is written anyway, to a place where it does no harm.
-void LaneWriter::add_whole_frames(const TimedFrames& frames) {
+void LaneWriter::add_whole_frames(const Bursts& bursts) {
   using timeline::Tick;
   const SlotMask paired = paired_slots();
   const SlotMask drawn_slots = drawn_;
@@ -29,16 +27,17 @@ void LaneWriter::add_whole_frames(const TimedFrames& frames) {
   SlotMask open = open_;
   timeline::Interval* out = batch_.room();
   const timeline::Interval* limit = batch_.limit();
-  frames.for_each([&](const Burst& burst) {
+  for (std::size_t index = 0; index < bursts.size(); ++index) {
+    const Burst burst = bursts[index];
     const bool pulses = (burst.count - 1) * burst.idle != 0 || burst.count == 0;
     if (pulses || (burst.mask & paired) != 0 || out >= limit) [[unlikely]] {
       batch_.keep(out);
       open_ = open;
-      add_burst(Burst(burst));
+      add_burst(bursts[index]);
       open = open_;
       out = batch_.room();
       limit = batch_.limit();
-      return;
+      continue;
     }
     SlotMask ended = open & ~burst.continued;
     const Tick end{static_cast<std::int64_t>(origin + last_high_ + 1)};
@@ -54,8 +53,8 @@ void LaneWriter::add_whole_frames(const TimedFrames& frames) {
     do {
       begins_[lowest_slot(begun)] = burst.first_high();
     } while ((begun &= begun - 1) != 0);
-    last_high_ = burst.last_high();
-  });
+    last_high_ = bursts.after(index + 1);
+  }
   open_ = open;
   batch_.keep(out);
 }

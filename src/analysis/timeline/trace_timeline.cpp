@@ -33,8 +33,7 @@ class TraceSource final : public timeline::TimelineSource {
   }
 
   void fill(timeline::Digest& digest) override {
-    WordLoads words;
-    play([&](const Lane& lane, CycleRange range) { return std::make_unique<LaneDigester>(lane, range, digest, words); },
+    play([&](const Lane& lane, CycleRange range) { return std::make_unique<LaneDigester>(lane, range, digest); },
          [] {});
   }
 

@@ -73,13 +73,14 @@ class Demultiplexer {
           most_streams);
     }
     const StreamSetup setup = set_up_(first);
-    streams_.push_back({.decoder = setup.listener ? std::make_unique<StreamDecoder>(first, buffer, setup) : nullptr});
+    streams_.push_back({.decoder = setup.listener ? std::make_unique<StreamDecoder>(first, buffer, setup, *room_) : nullptr});
     return static_cast<std::uint16_t>(streams_.size());
   }
 
   const StreamFactory& set_up_;
   /// By unit: one more than its index in `streams_`, or 0.
   std::vector<std::uint16_t> numbers_;
+  std::unique_ptr<DecodingRoom> room_ = std::make_unique<DecodingRoom>();
   std::vector<Stream> streams_;
   std::vector<Route> routes_ = std::vector<Route>(std::size_t{1} << route_bits);
 };

@@ -2,12 +2,9 @@
 
 #include <algorithm>
 
-#include "formats/trace/word_splitter.hpp"
+#include "formats/trace/frame_layout.hpp"
 
 namespace aieutil::trace {
-
-constinit const WordSplitter word_splitter;
-
 namespace {
 
 constexpr std::uint32_t filler_word = 0xFEFEFEFE;
@@ -45,15 +42,41 @@ bool is_sample(std::uint32_t word) { return sample_opcode.matches(word) && !samp
 /// Event-Time frames may begin as samples do, but not in every word of a packet.
 bool looks_like_samples(std::span<const std::uint32_t> payload) {
   const auto is_sample_or_neutral = [](std::uint32_t word) {
-    return is_sample(word) || word == filler_word || frame_layouts[word >> 24].is_repeat() || stop_opcode.matches(word);
+    return is_sample(word) || word == filler_word || layout_of(word).is_repeat() || stop_opcode.matches(word);
   };
   return std::ranges::all_of(payload, is_sample_or_neutral) && std::ranges::count_if(payload, is_sample) >= 3;
 }
 
+PcSamples sample_in(std::uint32_t word) {
+  return {.mask = sample_mask.get(word), .pc = ProgramCounter{static_cast<std::uint16_t>(low_pc.get(word))}, .count = 1};
+}
+
+/// Writes the steps of a word of execution trace, and moves `steps` past them. False if some of the word is no step.
+[[gnu::always_inline]] inline bool read_steps(std::uint32_t word, ExecutionStep*& steps) {
+  using Kind = ExecutionStep::Kind;
+  if (loop_opcode.matches(word)) {
+    *steps++ = {.kind = loop_overflow.is_set(word) ? Kind::long_loop : Kind::loop, .value = loop_count.get(word)};
+    return true;
+  }
+  for (unsigned left = 32; left != 0;) {
+    if (new_pc_opcode.matches(word) && left >= 16) {
+      *steps++ = {.kind = Kind::jump, .value = new_pc.get(word)};
+      word <<= 16;
+      left -= 16;
+      continue;
+    }
+    if (word >> 28 > filler_nibble) return false;
+    if (word >> 28 != filler_nibble) *steps++ = {.kind = word >> 28 == taken_atom ? Kind::taken : Kind::not_taken};
+    word <<= 4;
+    left -= 4;
+  }
+  return true;
+}
+
 }  // namespace
 
-StreamDecoder::StreamDecoder(const Packet& first, std::size_t buffer, const StreamSetup& setup)
-    : listener_(*setup.listener), timer_resets_at_start_(setup.timer_resets_at_start) {
+StreamDecoder::StreamDecoder(const Packet& first, std::size_t buffer, const StreamSetup& setup, DecodingRoom& room)
+    : listener_(*setup.listener), room_(room), timer_resets_at_start_(setup.timer_resets_at_start) {
   const bool sampled = first.unit.module == Module::core && looks_like_samples(first.payload);
   health_.unit = first.unit;
   health_.packet_id = first.id;
@@ -75,13 +98,15 @@ void StreamDecoder::decode_waiting(std::size_t missing) {
   const std::span<const std::uint32_t> words(words_.data(), waiting_ * payload_words - missing);
   const std::uint64_t packets_before = health_.packets;
   std::size_t packet = 0;
-  for (std::size_t at = 0; (at += decode_plain_words(words.subspan(at))) < words.size(); ++at) {
+  is_surveyed_ = false;
+  for (std::size_t at = 0; (at = queue_plain_words(at, words.size())) < words.size(); ++at) {
     if (std::exchange(packet, at / payload_words) != at / payload_words) pass_packets(packet);
     health_.packets = packets_before + packet + 1;
     position_ = headers_[packet];
     position_.offset.value += 4 * (1 + at % payload_words);
     decode_word(words.subspan(at, std::min<std::size_t>(payload_words - at % payload_words, words.size() - at)));
   }
+  hand_over();
   health_.packets = packets_before + waiting_;
   pass_packets(std::exchange(waiting_, 0));
 }
@@ -92,36 +117,49 @@ void StreamDecoder::pass_packets(std::size_t count) {
   health_.last_run.end.offset.value += std::uint64_t{4} * payload_words;
 }
 
-std::size_t StreamDecoder::decode_plain_words(std::span<const std::uint32_t> words) {
-  if (repeatable_ != Repeatable::event) return 0;
-  if (health_.mode == TraceMode::event_pc) return decode_samples(words);
-  std::size_t taken = listener_.take_words(words, state_);
-  std::array<std::uint32_t, 4 * words_per_batch>
-      frames;  // NOLINT(*-member-init): clearing it would cost more than filling.
-  std::uint32_t* end = frames.data();
-  // Looking four words up before storing any keeps the look-ups from waiting for the stores.
-  for (; taken + 4 <= words.size(); taken += 4) {
-    const std::array four{word_splitter.split(words[taken]), word_splitter.split(words[taken + 1]),
-                          word_splitter.split(words[taken + 2]), word_splitter.split(words[taken + 3])};
-    if ((four[0].count | four[1].count | four[2].count | four[3].count) == WordSplitter::not_plain) break;
-    end += four[0].store(end);
-    end += four[1].store(end);
-    end += four[2].store(end);
-    end += four[3].store(end);
-  }
-  for (; taken < words.size(); ++taken) {
-    const std::uint64_t count = word_splitter.split(words[taken]).store(end);
-    if (count == WordSplitter::not_plain) break;
-    end += count;
-  }
-  if (end != frames.data()) listener_.timed(TimedFrames({frames.data(), end}, state_));
-  return taken;
+inline std::size_t StreamDecoder::queue_plain_words(std::size_t at, std::size_t end) {
+  if (half_start_) return at;
+  while (at < end && words_[at] == filler_word) ++at;
+  if (!in_run_ || at == end) return at;
+  if (health_.mode == TraceMode::event_pc) return queue_samples(at, end);
+  if (health_.mode == TraceMode::execution) return queue_steps(at, end);
+  // A repeat is plain only after an event.
+  const FrameLayout& first = layout_of(words_[at]);
+  if (first.bytes == 0 || (first.is_repeat() && repeatable_ != Repeatable::event)) return at;
+  if (!std::exchange(is_surveyed_, true)) room_.splitter.survey(words_);
+  const std::size_t reached = room_.splitter.split(words_, at, end, room_.bursts);
+  if (reached != at) note_event();
+  return reached;
 }
 
-std::size_t StreamDecoder::decode_samples(std::span<const std::uint32_t> words) {
-  std::size_t taken = 0;
-  for (; taken < words.size() && is_sample(words[taken]); ++taken) decode_event(words[taken]);
-  return taken;
+std::size_t StreamDecoder::queue_samples(std::size_t at, std::size_t end) {
+  PcSamples* const first = room_.samples.data() + room_.sample_count;
+  PcSamples* next = first;
+  for (; at < end && is_sample(words_[at]); ++at) *next++ = sample_in(words_[at]);
+  if (next == first) return at;
+  room_.sample_count += static_cast<std::size_t>(next - first);
+  last_sample_ = sample_in(words_[at - 1]);
+  note_event();
+  return at;
+}
+
+std::size_t StreamDecoder::queue_steps(std::size_t at, std::size_t end) {
+  const std::size_t first = at;
+  ExecutionStep* kept = room_.steps.data() + room_.step_count;
+  for (ExecutionStep* next = kept; at < end && words_[at] != host_padding_word && read_steps(words_[at], next); ++at)
+    kept = next;
+  room_.step_count = static_cast<std::size_t>(kept - room_.steps.data());
+  if (at != first) health_.last_run.has_events = true;
+  return at;
+}
+
+inline void StreamDecoder::hand_over() {
+  if (room_.bursts.has_queued()) {
+    room_.bursts.decode(state_);
+    listener_.timed(room_.bursts);
+  }
+  if (room_.sample_count != 0) listener_.sampled({room_.samples.data(), std::exchange(room_.sample_count, 0)});
+  if (room_.step_count != 0) listener_.executed({room_.steps.data(), std::exchange(room_.step_count, 0)});
 }
 
 bool StreamDecoder::is_start(std::uint32_t word, bool opens_packet) const {
@@ -157,7 +195,7 @@ void StreamDecoder::decode_word(std::span<const std::uint32_t> rest) {
 void StreamDecoder::decode_frames(std::uint32_t word) {
   for (unsigned used = 0; used < 4;) {
     const std::uint32_t frame = word << (8 * used);
-    const FrameLayout& layout = frame_layouts[frame >> 24];
+    const FrameLayout& layout = layout_of(frame);
     if (frame >> 24 == filler_byte || frame >> 24 == sync_byte) {
       if (frame >> 24 == sync_byte) decode_sync(1);
       ++used;
@@ -176,25 +214,26 @@ void StreamDecoder::decode_frames(std::uint32_t word) {
   }
 }
 
-void StreamDecoder::decode_event(std::uint32_t frame) {
+void StreamDecoder::note_event() {
   repeatable_ = Repeatable::event;
   health_.last_run.has_events = true;
-  if (health_.mode == TraceMode::event_time) return listener_.timed(TimedFrames({&frame, 1}, state_));
-  last_sample_ = {
-      .mask = sample_mask.get(frame), .pc = ProgramCounter{static_cast<std::uint16_t>(low_pc.get(frame))}, .count = 1};
-  listener_.sampled(last_sample_);
+}
+
+void StreamDecoder::decode_event(std::uint32_t frame) {
+  note_event();
+  if (health_.mode == TraceMode::event_time) return room_.bursts.queue(frame);
+  room_.samples[room_.sample_count++] = last_sample_ = sample_in(frame);
 }
 
 void StreamDecoder::decode_repeat(std::uint32_t frame) {
-  const std::uint32_t count = frame_layouts[frame >> 24].count(frame);
+  const std::uint32_t count = layout_of(frame).number(frame);
   if (repeatable_ == Repeatable::sync) {
     ++health_.repeated_syncs;
     decode_sync(count);
   } else if (health_.mode == TraceMode::event_time) {
-    listener_.timed(TimedFrames({&frame, 1}, state_));
+    room_.bursts.queue(frame);
   } else if (count != 0) {
-    last_sample_.count = count;
-    listener_.sampled(last_sample_);
+    room_.samples[room_.sample_count++] = {.mask = last_sample_.mask, .pc = last_sample_.pc, .count = count};
   }
 }
 
@@ -207,23 +246,11 @@ void StreamDecoder::decode_sync(std::uint64_t count) {
 }
 
 void StreamDecoder::decode_execution(std::uint32_t word) {
-  using Kind = ExecutionStep::Kind;
   health_.last_run.has_events = true;
-  if (loop_opcode.matches(word)) {
-    return listener_.executed(
-        {.kind = loop_overflow.is_set(word) ? Kind::long_loop : Kind::loop, .value = loop_count.get(word)});
-  }
-  for (unsigned used = 0; used < 32; used += 4) {
-    const std::uint32_t frame = word << used;
-    if (new_pc_opcode.matches(frame) && used <= 16) {
-      listener_.executed({.kind = Kind::jump, .value = new_pc.get(frame)});
-      used += 12;
-    } else if (frame >> 28 == taken_atom || frame >> 28 == not_taken_atom) {
-      listener_.executed({.kind = frame >> 28 == taken_atom ? Kind::taken : Kind::not_taken});
-    } else if (frame >> 28 != filler_nibble) {
-      return undecoded(word);
-    }
-  }
+  ExecutionStep* next = room_.steps.data() + room_.step_count;
+  const bool is_whole = read_steps(word, next);
+  room_.step_count = static_cast<std::size_t>(next - room_.steps.data());
+  if (!is_whole) undecoded(word);
 }
 
 void StreamDecoder::undecoded(std::uint32_t word) {
@@ -235,6 +262,7 @@ void StreamDecoder::undecoded(std::uint32_t word) {
 }
 
 void StreamDecoder::forget_last_frame() {
+  hand_over();
   state_.mask = 0;
   repeatable_ = Repeatable::nothing;
   last_frame_is_lost_ = true;
@@ -252,6 +280,7 @@ void StreamDecoder::note_damage() {
 }
 
 void StreamDecoder::start(std::uint32_t high, std::uint32_t low) {
+  hand_over();
   const auto mode = static_cast<TraceMode>(start_mode.get(high));
   const bool overrun = start_overrun.is_set(high);
   std::optional<Cycles> timer;
@@ -267,7 +296,8 @@ void StreamDecoder::start(std::uint32_t high, std::uint32_t low) {
     begin_run(timer, true);
   }
   last_frame_is_lost_ = overrun;
-  if (mode == TraceMode::execution) listener_.executed({.kind = ExecutionStep::Kind::start, .value = low_pc.get(high)});
+  if (mode == TraceMode::execution)
+    room_.steps[room_.step_count++] = {.kind = ExecutionStep::Kind::start, .value = low_pc.get(high)};
 }
 
 void StreamDecoder::restart(std::optional<Cycles> timer) {

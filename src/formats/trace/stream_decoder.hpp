@@ -7,6 +7,7 @@
 
 #include "formats/trace/packet_scanner.hpp"
 #include "formats/trace/stream_listener.hpp"
+#include "formats/trace/word_splitter.hpp"
 
 namespace aieutil::trace {
 
@@ -65,10 +66,21 @@ struct StreamSetup {
   bool timer_resets_at_start = false;
 };
 
+/// Where a batch of words is decoded. It is empty between batches, so one serves all streams.
+struct DecodingRoom {
+  WordSplitter splitter;
+  Bursts bursts;
+  /// A word holds at most four repeats, or eight steps.
+  std::array<PcSamples, 4 * WordSplitter::Words{}.size()> samples;
+  std::array<ExecutionStep, 8 * WordSplitter::Words{}.size()> steps;
+  std::size_t sample_count = 0;
+  std::size_t step_count = 0;
+};
+
 /// Turns the payload of one unit's packets into calls of a listener.
 class StreamDecoder {
  public:
-  StreamDecoder(const Packet& first, std::size_t buffer, const StreamSetup& setup);
+  StreamDecoder(const Packet& first, std::size_t buffer, const StreamSetup& setup, DecodingRoom& room);
 
   /// Packets are gathered and decoded in batches, which spares most of the work for each.
   void add(WholePayload payload, Position header) {
@@ -86,22 +98,23 @@ class StreamDecoder {
  private:
   /// What a repeat frame would repeat.
   enum class Repeatable : std::uint8_t { nothing, event, sync };
-  static constexpr std::size_t packets_per_batch = 32;
-  static constexpr std::size_t words_per_batch = packets_per_batch * payload_words;
+  static constexpr std::size_t packets_per_batch = WordSplitter::Words{}.size() / payload_words;
 
   /// `missing` words were cut from the last packet.
   void decode_waiting(std::size_t missing = 0);
   /// The first `count` of the waiting packets are done.
   void pass_packets(std::size_t count);
-  /// Returns how many words it took: those that hold only events, repeats and fillers.
-  std::size_t decode_plain_words(std::span<const std::uint32_t> words);
-
-  /// The same in Event-PC mode, for the words that are samples.
-  std::size_t decode_samples(std::span<const std::uint32_t> words);
+  /// Takes the words from `at` on that need no closer look, and returns the index of the first that does, or `end`.
+  std::size_t queue_plain_words(std::size_t at, std::size_t end);
+  std::size_t queue_samples(std::size_t at, std::size_t end);
+  std::size_t queue_steps(std::size_t at, std::size_t end);
+  /// Gives the listener what has been queued. Due before it hears of anything else, and before `state_` is used.
+  void hand_over();
   /// `rest` is the word and all that follow it in the packet.
   void decode_word(std::span<const std::uint32_t> rest);
   [[nodiscard]] bool is_start(std::uint32_t word, bool opens_packet) const;
   void decode_frames(std::uint32_t word);
+  void note_event();
   void decode_event(std::uint32_t frame);
   void decode_repeat(std::uint32_t frame);
   void decode_sync(std::uint64_t count);
@@ -117,6 +130,7 @@ class StreamDecoder {
   void forget_last_frame();
 
   StreamListener& listener_;
+  DecodingRoom& room_;
   bool timer_resets_at_start_;
   StreamHealth health_;
   Position position_;
@@ -133,7 +147,9 @@ class StreamDecoder {
   FrameState state_;
   PcSamples last_sample_;
   std::size_t waiting_ = 0;
-  std::array<std::uint32_t, words_per_batch> words_{};
+  /// The splitter has surveyed the waiting words.
+  bool is_surveyed_ = false;
+  WordSplitter::Words words_{};
   std::array<Position, packets_per_batch> headers_{};
 };
 

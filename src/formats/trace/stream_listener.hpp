@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "arch/module_registers.hpp"
 #include "base/units.hpp"
-#include "formats/trace/timed_frames.hpp"
+#include "formats/trace/bursts.hpp"
 
 namespace aieutil::trace {
 
@@ -50,12 +51,9 @@ class StreamListener {
  public:
   virtual ~StreamListener() = default;
   virtual void run_begins(const RunStart& start) = 0;
-  virtual void timed(const TimedFrames& frames) = 0;
-  /// A shortcut past `timed`: takes leading words that hold only events, repeats and fillers, moves `state` past
-  /// them, and returns how many.
-  virtual std::size_t take_words(std::span<const std::uint32_t> /*words*/, FrameState& /*state*/) { return 0; }
-  virtual void sampled(const PcSamples& /*samples*/) {}
-  virtual void executed(ExecutionStep /*step*/) {}
+  virtual void timed(const Bursts& bursts) = 0;
+  virtual void sampled(std::span<const PcSamples> /*samples*/) {}
+  virtual void executed(std::span<const ExecutionStep> /*steps*/) {}
   virtual void gap(const Gap& gap) = 0;
   /// `last` is the run's last cycle; `stopped` is false if its Stop frame is missing.
   virtual void run_ends(Cycles last, bool stopped) = 0;

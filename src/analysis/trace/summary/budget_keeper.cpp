@@ -14,16 +14,38 @@ void BudgetKeeper::Parts::take(Parts& other) {
 }
 
 BudgetKeeper::BudgetKeeper(const UnitSetup& setup, Module module, Allowance& allowance)
-    : slots_(setup, module), stalls_(setup, slots_), regions_(setup.core ? &*setup.core : nullptr, allowance) {
-  for (SlotMask mask = 0; mask < slot_masks; ++mask) {
-    const auto has = [&](SlotMask slots) { return (mask & slots) != 0; };
-    // A cycle has one reason for its stall, so that the parts add up.
-    Activity cycle{.vector = has(slots_.vector) ? 1U : 0U};
-    if (!has(slots_.lock | slots_.markers()) && has(slots_.stream | slots_.cascade | slots_.memory)) {
-      (has(slots_.stream) ? cycle.stream : has(slots_.cascade) ? cycle.cascade : cycle.memory) = 1;
-    }
-    weight_of_.at(mask) = pack(cycle);
+    : slots_(setup, module), stalls_(setup, slots_), regions_(setup.core ? &*setup.core : nullptr, allowance) {}
+
+template <typename CyclesWith>
+[[gnu::always_inline]] inline void BudgetKeeper::count(SlotMask present, CyclesWith cycles_with) {
+  if ((present & slots_.vector) != 0) activity_.vector += cycles_with(slots_.vector, slots_.vector);
+  // A cycle has one reason for its stall, the first of these that is high, so that the parts add up.
+  const SlotMask up_to_stream = slots_.lock | slots_.markers() | slots_.stream;
+  const SlotMask up_to_cascade = up_to_stream | slots_.cascade;
+  if ((present & slots_.stream) != 0) activity_.stream += cycles_with(slots_.stream, up_to_stream);
+  if ((present & slots_.cascade) != 0) activity_.cascade += cycles_with(slots_.cascade, up_to_cascade);
+  if ((present & slots_.memory) != 0) activity_.memory += cycles_with(slots_.memory, up_to_cascade | slots_.memory);
+}
+
+void BudgetKeeper::add(const Burst& burst) {
+  count(burst.mask, [&](SlotMask high, SlotMask among) { return (burst.mask & among) == high ? burst.count : 0; });
+  look(burst);
+}
+
+void BudgetKeeper::add(const Bursts& bursts, BurstRange range) {
+  if ((slots_.markers() | slots_.lock) == 0) return;
+  auto count_up_to = [&, first = range.first](std::size_t end) mutable {
+    const BurstRange part{.first = std::exchange(first, end), .end = end};
+    count(bursts.slots(), [&](SlotMask high, SlotMask among) { return bursts.cycles_with(part, high, among); });
+  };
+  Bursts::Selection wanted;
+  bursts.select(wanted, range, slots_.markers(), slots_.lock);
+  for (std::size_t index = range.first; (index = stalls_.is_attentive() ? index : wanted.from(index)) < range.end;) {
+    if ((bursts.mask(index) & slots_.markers()) != 0) count_up_to(index + 1);
+    look(bursts[index]);
+    index = stalls_.follow(bursts, {.first = index + 1, .end = range.end});
   }
+  count_up_to(range.end);
 }
 
 void BudgetKeeper::begin_anew(std::uint64_t after) {
@@ -41,7 +63,7 @@ void BudgetKeeper::run_begins(std::uint64_t after) {
   has_begun_ = is_marked_ = inside_ = false;
 }
 
-void BudgetKeeper::look_closely(const Burst& burst) {
+[[gnu::always_inline]] inline void BudgetKeeper::look(const Burst& burst) {
   if (burst.count == 0) return;
   const auto stall = stalls_.open_stall();
   const std::uint64_t waited = stalls_.look(burst, position_ + 1, tail_.locks);

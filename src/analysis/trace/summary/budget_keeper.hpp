@@ -9,24 +9,16 @@
 
 namespace aieutil::trace {
 
-/// Divides a core's time as its stream is decoded. Every burst is counted; few need a look.
+/// Divides a core's time as its stream is decoded. Every burst is counted. Only those that have a marker or belong to
+/// a lock stall need a look.
 class BudgetKeeper {
  public:
   /// `setup` must outlive the keeper.
   BudgetKeeper(const UnitSetup& setup, Module module, Allowance& allowance);
 
-  [[nodiscard]] PackedActivity activity_of(const Burst& burst) const { return weight_of_[burst.mask] * burst.count; }
-  void count(PackedActivity activity) { activity_ += unpack(activity); }
-
-  /// A burst needs a look, after it was counted, if it has a `watched` slot or continues the `stall_slot`.
-  [[nodiscard]] SlotMask watched() const { return is_attentive() ? slot_masks - 1 : slots_.markers(); }
-  [[nodiscard]] SlotMask stall_slot() const { return slots_.lock; }
-  /// No burst may be skipped for now.
-  [[nodiscard]] bool is_attentive() const { return stalls_.is_attentive(); }
-  void look(const Burst& burst) {
-    if (stalls_.goes_on(burst)) return stalls_.extend(burst);
-    look_closely(burst);
-  }
+  void add(const Bursts& bursts, BurstRange range);
+  /// For a part of a burst.
+  void add(const Burst& burst);
 
   /// Each takes the last cycle before or in what it names.
   void run_begins(std::uint64_t after);
@@ -55,7 +47,11 @@ class BudgetKeeper {
     std::uint64_t count = 0, cycles = 0;
   };
 
-  void look_closely(const Burst& burst);
+  /// Adds to the activity what `cycles_with(high, among)` says, as `Bursts` has it.
+  template <typename CyclesWith>
+  void count(SlotMask present, CyclesWith cycles_with);
+  /// Due after the burst was counted.
+  void look(const Burst& burst);
   Stretch end_stretch(std::uint64_t last);
   void mark(std::uint64_t cycle, SlotMask mask);
   void mark_again(const Burst& burst);
@@ -64,8 +60,6 @@ class BudgetKeeper {
   void commit();
   [[nodiscard]] std::optional<GapPattern> gap_pattern() const;
 
-  /// The activity of one cycle, by its mask.
-  std::array<PackedActivity, slot_masks> weight_of_{};
   /// Of the current stretch.
   Activity activity_;
   CoreSlots slots_;

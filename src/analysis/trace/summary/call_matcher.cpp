@@ -21,7 +21,6 @@ void CallMatcher::add_sites(CallSite site, std::uint64_t count) {
 }
 
 void CallMatcher::add_times(Cycles length, std::uint64_t count, bool counted) {
-  if (count == 0) return;
   if (counted) all_.add(length, count);
   if (times_lost_ || (sites_lost_ && sites_.empty()) || !find_room()) {
     if (counted) unmatched_.add(length, count);

@@ -3,11 +3,6 @@
 #include "base/text.hpp"
 
 namespace aieutil::trace {
-namespace {
-
-constexpr std::size_t deepest_call = 64;
-
-}  // namespace
 
 SlotMask slot_of(const UnitSetup& setup, EventKind event, std::string_view short_name) {
   for (unsigned slot = 0; slot < trace_slots; ++slot) {
@@ -17,8 +12,7 @@ SlotMask slot_of(const UnitSetup& setup, EventKind event, std::string_view short
   return 0;
 }
 
-PairedSpans PairedSpans::within(const CycleRange& range) const {
-  if (begin >= range.begin && begin.value + count * length.value < range.end.value) return *this;
+PairedSpans PairedSpans::cut_to(const CycleRange& range) const {
   const std::uint64_t early = begin < range.begin ? ((range.begin - begin).value - 1) / length.value + 1 : 0;
   const std::uint64_t ended = begin < range.end ? std::min(count, ((range.end - begin).value - 1) / length.value) : 0;
   return {.begin = begin + Cycles{early * length.value}, .length = length, .count = ended - std::min(early, ended)};
@@ -29,14 +23,7 @@ Pairer Pairer::of_regions(const UnitSetup& setup) {
 }
 
 Pairer Pairer::of_calls(const UnitSetup& setup) {
-  return {slot_of(setup, EventKind::call, "call"), slot_of(setup, EventKind::call_return, "return"), deepest_call};
-}
-
-void Pairer::open(std::uint64_t count, std::uint64_t last, std::uint64_t step) {
-  const std::uint64_t kept = std::min<std::uint64_t>(count, depth_);
-  const std::size_t displaced = std::max(open_.size() + kept, depth_) - depth_;
-  open_.erase(open_.begin(), open_.begin() + static_cast<std::ptrdiff_t>(displaced));
-  for (std::uint64_t left = kept; left > 0; --left) open_.push_back(last - (left - 1) * step);
+  return {slot_of(setup, EventKind::call, "call"), slot_of(setup, EventKind::call_return, "return"), deepest};
 }
 
 }  // namespace aieutil::trace

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
-#include <vector>
 
 #include "analysis/trace/trace_report.hpp"
 #include "arch/event_meaning.hpp"
@@ -16,7 +16,10 @@ struct PairedSpans {
   std::uint64_t count = 1;
 
   /// Those that lie wholly within the range.
-  [[nodiscard]] PairedSpans within(const CycleRange& range) const;
+  [[nodiscard]] PairedSpans within(const CycleRange& range) const {
+    return begin >= range.begin && begin.value + count * length.value < range.end.value ? *this : cut_to(range);
+  }
+  [[nodiscard]] PairedSpans cut_to(const CycleRange& range) const;
 };
 
 /// The first slot that has such an event, or that the user gave the short name, as a mask; 0 if there is none.
@@ -31,7 +34,7 @@ class Pairer {
   [[nodiscard]] static Pairer of_calls(const UnitSetup& setup);
 
   /// 0 unless both events are traced.
-  [[nodiscard]] SlotMask slots() const { return opens_ != 0 && closes_ != 0 ? opens_ | closes_ : 0; }
+  [[nodiscard]] SlotMask slots() const { return opens_ | closes_; }
   [[nodiscard]] SlotMask opening_slot() const { return opens_; }
   [[nodiscard]] SlotMask closing_slot() const { return closes_; }
 
@@ -69,27 +72,34 @@ class Pairer {
   }
 
   /// Nothing is paired across a gap or a run's end.
-  void break_off() { open_.clear(); }
+  void break_off() { open_count_ = 0; }
 
  private:
-  Pairer(SlotMask opens, SlotMask closes, std::size_t depth) : opens_(opens), closes_(closes), depth_(depth) {}
+  static constexpr std::size_t deepest = 64;
 
-  /// `count` openings, `step` apart, that end with `last`.
-  void open(std::uint64_t count, std::uint64_t last, std::uint64_t step);
+  Pairer(SlotMask opens, SlotMask closes, std::size_t depth)
+      : opens_(closes != 0 ? opens : 0), closes_(opens != 0 ? closes : 0), depth_(depth) {}
+
+  /// `count` openings, `step` apart, that end with `last`. Beyond the depth, they displace the outermost.
+  void open(std::uint64_t count, std::uint64_t last, std::uint64_t step) {
+    std::uint64_t left = std::min<std::uint64_t>(count, depth_);
+    open_count_ = std::min(open_count_ + left, depth_);
+    while (left-- > 0) open_[++innermost_ % deepest] = last - left * step;
+  }
 
   template <typename Closed>
   void close(std::uint64_t count, Closed closed) {
-    for (std::uint64_t index = 0; index < count && !open_.empty(); ++index) {
-      closed(open_.back(), index);
-      open_.pop_back();
-    }
+    for (std::uint64_t index = 0; index < count && open_count_ != 0; ++index, --open_count_)
+      closed(open_[innermost_-- % deepest], index);
   }
 
   SlotMask opens_;
   SlotMask closes_;
   std::size_t depth_;
-  /// Cycles or PCs, innermost last.
-  std::vector<std::uint64_t> open_;
+  std::size_t open_count_ = 0;
+  std::size_t innermost_ = 0;
+  /// A ring of cycles or PCs.
+  std::array<std::uint64_t, deepest> open_{};
 };
 
 }  // namespace aieutil::trace

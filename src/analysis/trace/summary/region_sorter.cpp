@@ -17,9 +17,20 @@ constexpr std::size_t most_kernels_told_apart = 6;
 /// The named groups must hold this part of all regions.
 constexpr double least_named_part = 0.9;
 
-double factor_between(double one, double other) {
-  return (std::max(one, other) + negligible_cycles) / (std::min(one, other) + negligible_cycles);
+struct Fraction {
+  double above = 0;
+  double below = 1;
+};
+
+/// By what factor a region's figure and a group's mean differ, over `alike`. The mean is `sum / count`; both sides are
+/// multiplied by the count instead, since dividing would take longer than all else that a region needs.
+Fraction factor_between(std::uint64_t figure, double sum, double count, double alike) {
+  const double scaled = static_cast<double>(static_cast<std::int64_t>(figure)) * count;
+  return {.above = std::max(scaled, sum) + negligible_cycles * count,
+          .below = (std::min(scaled, sum) + negligible_cycles * count) * alike};
 }
+
+bool operator<(Fraction left, Fraction right) { return left.above * right.below < right.above * left.below; }
 
 }  // namespace
 
@@ -32,17 +43,17 @@ std::size_t RegionSorter::group_for(const Region& region) {
   // A region that equals the one before has only drawn that one's group nearer.
   if (previous_ && region.work == previous_region_.work && region.vector == previous_region_.vector) return *previous_;
   std::size_t nearest = 0;
-  double least = HUGE_VAL;
+  Fraction least{.above = 1, .below = 0};
   for (std::size_t index = 0; index < groups_.size(); ++index) {
     const Group& group = groups_[index];
-    const double distance =
-        std::max(factor_between(static_cast<double>(region.work), group.work / group.count) / alike_work,
-                 factor_between(static_cast<double>(region.vector), group.vector / group.count) / alike_vector);
-    if (distance >= least) continue;
+    const Fraction by_work = factor_between(region.work, group.work, group.count, alike_work);
+    const Fraction by_vector = factor_between(region.vector, group.vector, group.count, alike_vector);
+    const Fraction distance = by_work < by_vector ? by_vector : by_work;
+    if (!(distance < least)) continue;
     least = distance;
     nearest = index;
   }
-  if (least <= 1 || groups_.size() == most_groups) return nearest;
+  if (least.above <= least.below || groups_.size() == most_groups) return nearest;
   groups_.push_back({.lengths = Distribution(*allowance_)});
   return groups_.size() - 1;
 }

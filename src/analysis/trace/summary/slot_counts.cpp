@@ -4,40 +4,63 @@
 
 namespace aieutil::trace {
 
-const std::array<SlotCounts::Lanes, slot_masks> SlotCounts::lanes_of = [] {
-  std::array<Lanes, slot_masks> table{};
-  for (SlotMask mask = 0; mask < slot_masks; ++mask) {
-    for (unsigned slot = 0; slot < trace_slots; ++slot) table[mask][slot] = (mask >> slot & 1) != 0 ? UINT16_MAX : 0;
+inline void SlotCounts::find_firsts(const Bursts& bursts, BurstRange range, SlotMask wanted) {
+  for (std::size_t at = range.first; wanted != 0 && at < range.end; at += 8) {
+    const SlotMask here = bursts.slots_of_eight(at) & wanted;
+    wanted &= ~here;
+    for_each_slot(here, [&](unsigned slot) {
+      std::size_t index = at;
+      while ((bursts.mask(index) >> slot & 1) == 0) ++index;
+      if (index >= range.end || bursts.after(index) + 1 >= first_high_[slot]) return;
+      first_high_[slot] = std::min(first_high_[slot], bursts[index].first_high());
+      latest_first_ = std::max(latest_first_, first_high_[slot]);
+      seen_ |= 1U << slot;
+    });
   }
-  return table;
-}();
-
-void SlotCounts::close_batch() {
-  for (unsigned index = 0; index < trace_slots; ++index) {
-    if (batch_.seen[index] == 0) continue;
-    Slot& slot = slots_[index];
-    slot.cycles_high += batch_.cycles_high[index];
-    slot.continued += batch_.continued[index];
-    // The first frame of a slot is an event, which has one high cycle, or else repeats one that came earlier still.
-    slot.first_high = std::min(slot.first_high, last_high_of_[batch_.frames - batch_.from_first[index]]);
-    slot.last_high = std::max(slot.last_high, last_high_of_[batch_.frames - 1 - batch_.after_last[index]]);
-  }
-  batch_ = {};
 }
 
-void SlotCounts::add(const Burst& burst, std::uint64_t times, std::uint64_t spread) {
-  for (unsigned index = 0; index < trace_slots && burst.count != 0; ++index) {
-    if ((burst.mask >> index & 1) == 0) continue;
-    Slot& slot = slots_[index];
-    slot.cycles_high += burst.count * times;
-    if ((burst.continued >> index & 1) != 0) slot.continued += burst.count * times;
-    slot.first_high = std::min(slot.first_high, burst.first_high() - spread);
-    slot.last_high = std::max(slot.last_high, burst.last_high());
+inline void SlotCounts::find_lasts(const Bursts& bursts, BurstRange range, SlotMask wanted) {
+  for (std::size_t end = range.end, at = 0; wanted != 0 && end > range.first; end = at) {
+    at = std::max(end, range.first + 8) - 8;
+    SlotMask here = bursts.slots_of_eight(at) & wanted;
+    for (std::size_t index = end; here != 0 && index > at; --index) {
+      const SlotMask found = bursts.mask(index - 1) & here;
+      if (found == 0) continue;
+      for_each_slot(found, [&](unsigned slot) { last_high_[slot] = std::max(last_high_[slot], bursts.after(index)); });
+      here &= ~found;
+      wanted &= ~found;
+    }
   }
+}
+
+void SlotCounts::add(const Bursts& bursts, BurstRange range) {
+  sums_.add(bursts, range);
+  find_firsts(bursts, range, bursts.slots() & (bursts.after(range.first) < latest_first_ ? ~0U : ~seen_));
+  find_lasts(bursts, range, bursts.slots());
+}
+
+void SlotCounts::add(const Burst& burst) {
+  sums_.add(burst);
+  for_each_slot(burst.mask, [&](unsigned slot) {
+    first_high_[slot] = std::min(first_high_[slot], burst.first_high());
+    last_high_[slot] = std::max(last_high_[slot], burst.last_high());
+  });
 }
 
 void SlotCounts::begin_interval(SlotMask slots) {
-  for (unsigned index = 0; index < trace_slots; ++index) slots_[index].continued -= slots >> index & 1;
+  for_each_slot(slots, [&](unsigned slot) { ++begun_anew_[slot]; });
+}
+
+std::array<SlotCounts::Slot, trace_slots> SlotCounts::finish() {
+  const SlotSums::Slots sums = sums_.take();
+  std::array<Slot, trace_slots> slots;
+  for (unsigned slot = 0; slot < trace_slots; ++slot) {
+    slots[slot] = {.cycles_high = sums[slot].cycles_high,
+                   .intervals = sums[slot].cycles_high - sums[slot].continued + begun_anew_[slot],
+                   .first_high = first_high_[slot],
+                   .last_high = last_high_[slot]};
+  }
+  return slots;
 }
 
 }  // namespace aieutil::trace

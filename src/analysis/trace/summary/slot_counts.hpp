@@ -3,8 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "arch/module_registers.hpp"
-#include "formats/trace/timed_frames.hpp"
+#include "formats/trace/bursts.hpp"
 
 namespace aieutil::trace {
 
@@ -13,57 +12,34 @@ class SlotCounts {
  public:
   struct Slot {
     std::uint64_t cycles_high = 0;
-    /// High cycles that begin no interval.
-    std::uint64_t continued = 0;
-    std::uint64_t first_high = UINT64_MAX;
+    std::uint64_t intervals = 0;
+    /// Of any run.
+    std::uint64_t first_high = 0;
     std::uint64_t last_high = 0;
   };
 
-  /// A 16-bit number for each slot, which one vector instruction works on.
-  using Lanes [[gnu::vector_size(16)]] = std::uint16_t;
-  /// A frame has at most 1,023 high cycles, so the sums of this many fit in 16 bits.
-  static constexpr std::size_t frames_per_batch = 64;
+  SlotCounts() { first_high_.fill(UINT64_MAX); }
 
-  /// The sums of the latest frames. A loop takes a copy, which then stays in registers.
-  struct Batch {
-    Lanes cycles_high{};
-    Lanes continued{};
-    Lanes seen{};
-    /// How many frames there have been from a slot's first, and after its last.
-    Lanes from_first{};
-    Lanes after_last{};
-    std::size_t frames = 0;
-  };
-
-  [[nodiscard]] Batch& batch() { return batch_; }
-  /// Adds a whole frame of the present run to a copy of the batch that has room for it.
-  void add(const Burst& burst, Batch& batch) {
-    const Lanes high = lanes_of[burst.mask];
-    const Lanes count = Lanes{} + static_cast<std::uint16_t>(burst.count);
-    batch.cycles_high += count & high;
-    batch.continued += count & lanes_of[burst.continued];
-    batch.seen |= high;
-    batch.from_first -= batch.seen;
-    batch.after_last = (batch.after_last + 1) & ~high;
-    last_high_of_[batch.frames++] = burst.last_high();
-  }
-  /// Due when the batch is full, and at the end of a run.
-  void close_batch();
-
-  /// Adds any burst, slowly. It is the latest of `times` that are alike, of which the earliest came `spread` before.
-  void add(const Burst& burst, std::uint64_t times, std::uint64_t spread);
+  void add(const Bursts& bursts, BurstRange range);
+  /// For a part of a burst, which has at least one high cycle.
+  void add(const Burst& burst);
   /// The next high cycle of these slots begins an interval, although it continues one.
   void begin_interval(SlotMask slots);
 
-  [[nodiscard]] const Slot& of(unsigned slot) const { return slots_.at(slot); }
+  /// Due once, after the last frame.
+  [[nodiscard]] std::array<Slot, trace_slots> finish();
 
  private:
-  /// All ones, which is -1, in the lanes of a mask's slots.
-  static const std::array<Lanes, slot_masks> lanes_of;
+  void find_firsts(const Bursts& bursts, BurstRange range, SlotMask wanted);
+  void find_lasts(const Bursts& bursts, BurstRange range, SlotMask wanted);
 
-  Batch batch_;
-  std::array<std::uint64_t, frames_per_batch> last_high_of_{};
-  std::array<Slot, trace_slots> slots_;
+  SlotSums sums_;
+  std::array<std::uint64_t, trace_slots> begun_anew_{};
+  SlotMask seen_ = 0;
+  /// No slot that has been seen was first high after this.
+  std::uint64_t latest_first_ = 0;
+  std::array<std::uint64_t, trace_slots> first_high_{};
+  std::array<std::uint64_t, trace_slots> last_high_{};
 };
 
 }  // namespace aieutil::trace

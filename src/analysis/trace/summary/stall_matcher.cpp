@@ -21,6 +21,10 @@ constexpr std::uint32_t output_lags = 0b11;
 /// Words that are no further apart than this count as one transfer.
 constexpr std::uint64_t longest_pause_in_a_transfer = 64;
 
+std::uint32_t shifted(std::uint32_t history, std::uint64_t cycles) {
+  return static_cast<std::uint32_t>(std::uint64_t{history} << std::min<std::uint64_t>(cycles, 32));
+}
+
 /// A port is slow if it is at work for most of the run. Where core and port take turns on one buffer, it is slow if
 /// its transfers make up the waits.
 void judge_pace(Wait& wait, const LockWaits::Sum& sum, Cycles running, Cycles run) {
@@ -103,7 +107,8 @@ StallMatcher::StallMatcher(const UnitSetup& setup, const CoreSlots& slots)
     if (const auto known = std::ranges::find_if(unwatched_, is_same); known != unwatched_.end()) link = *known;
     std::erase_if(unwatched_, is_same);
     if (link.direction == Direction::output) outputs_ |= 1U << slot;
-    ports_.push_back({.slot = slot, .link = std::move(link)});
+    ports_.at(slot).link = std::move(link);
+    port_slots_ |= 1U << slot;
   }
 }
 
@@ -116,47 +121,65 @@ std::uint64_t StallMatcher::look(const Burst& burst, std::uint64_t earliest, Loc
   if (draining_) follow_output(burst, waits);
   if (stalls && !goes_on) {
     stall_.emplace(std::max(burst.after, earliest), burst.after);
-    for (Port& port : ports_) {
-      port.history = 0;
-      port.last_high = burst.after;
-      port.moved = {};
-    }
+    stall_after_ = burst.after;
+    ran_ = 0;
   }
-  if (stalls) extend(burst);
+  if (stalls) extend(burst.mask, burst.after, burst.last_high());
   return ended;
 }
 
-void StallMatcher::extend(const Burst& burst) {
-  stall_->second = burst.last_high();
-  last_mask_ = burst.mask;
-  const std::uint64_t shift = std::min<std::uint64_t>(burst.count, 32);
-  for (Port& port : ports_) {
-    port.history = static_cast<std::uint32_t>(std::uint64_t{port.history} << shift);
-    if ((burst.mask >> port.slot & 1) == 0) continue;
-    port.history |= static_cast<std::uint32_t>((std::uint64_t{1} << shift) - 1);
-    const std::uint64_t pause = burst.after - port.last_high;
-    port.moved.running += burst.count;
-    port.moved.flowing += burst.count + (pause <= longest_pause_in_a_transfer ? pause : 0);
-    port.last_high = burst.last_high();
-  }
+std::size_t StallMatcher::follow(const Bursts& bursts, BurstRange range) {
+  if (!stall_ || draining_ || stall_->second != bursts.after(range.first)) return range.first;
+  std::size_t index = range.first;
+  for (; index < range.end && (bursts.continued(index) & lock_) != 0 && (bursts.mask(index) & markers_) == 0; ++index)
+    extend(bursts.mask(index), bursts.after(index), bursts.after(index + 1));
+  return index;
+}
+
+[[gnu::always_inline]] inline void StallMatcher::extend(SlotMask mask, std::uint64_t after, std::uint64_t last) {
+  stall_->second = last;
+  last_mask_ = mask;
+  for_each_slot(mask & port_slots_, [&](unsigned slot) {
+    Port& port = ports_[slot];
+    if ((ran_ >> slot & 1) == 0) {
+      ran_ |= 1U << slot;
+      port.history = 0;
+      port.last_high = stall_after_;
+      port.moved = {};
+    }
+    const std::uint64_t cycles = last - after;
+    const std::uint64_t pause = after - port.last_high;
+    port.history = shifted(port.history, pause + cycles) | (shifted(1, cycles) - 1);
+    port.moved.running += cycles;
+    port.moved.flowing += cycles + (pause <= longest_pause_in_a_transfer ? pause : 0);
+    port.last_high = last;
+  });
 }
 
 std::uint64_t StallMatcher::end_stall(bool cut, LockWaits& waits) {
-  const bool is_wait = is_long();
-  const auto [first, last] = *std::exchange(stall_, std::nullopt);
-  if (!is_wait) return 0;
+  const std::uint64_t cycles = is_long() ? file_wait(cut, waits) : 0;
+  stall_.reset();
+  return cycles;
+}
+
+std::uint64_t StallMatcher::file_wait(bool cut, LockWaits& waits) {
+  const std::uint64_t first = stall_->first;
+  const std::uint64_t last = stall_->second;
   decide(waits);
   const Port* input = nullptr;
   const Port* output = nullptr;
   std::size_t inputs = 0;
-  for (const Port& port : ports_) {
-    if (port.link.direction == Direction::output) {
-      if ((port.history & output_lags) != 0) output = &port;
-    } else if ((port.history & ~(port.history << 1) & input_lags) != 0) {
+  for_each_slot(ran_, [&](unsigned slot) {
+    const Port& port = ports_[slot];
+    const std::uint32_t history = shifted(port.history, last - port.last_high);
+    if ((outputs_ >> slot & 1) != 0) {
+      if ((history & output_lags) != 0) output = &port;
+    } else if ((history & ~(history << 1) & input_lags) != 0) {
       input = &port;
       ++inputs;
     }
-  }
+  });
+  const auto slot_of = [&](const Port* port) { return static_cast<unsigned>(port - ports_.data()); };
   const LockWaits::Sum wait{.cycles = last + 1 - first, .count = 1};
   const auto for_port = [&](const Port& port) {
     return LockWaits::Sum{
@@ -165,9 +188,9 @@ std::uint64_t StallMatcher::end_stall(bool cut, LockWaits& waits) {
   if (cut || inputs > 1) {
     waits.add(LockWaits::cut, wait);
   } else if (input != nullptr) {
-    waits.add(input->slot, for_port(*input));
+    waits.add(slot_of(input), for_port(*input));
   } else if (output != nullptr) {
-    draining_ = {.slot = output->slot, .wait = for_port(*output), .stall_end = last, .last_high = output->last_high};
+    draining_ = {.slot = slot_of(output), .wait = for_port(*output), .stall_end = last, .last_high = output->last_high};
     if (output->last_high != last) decide(waits);
   } else {
     waits.add(LockWaits::unmatched, wait);
@@ -216,18 +239,18 @@ std::vector<Wait> StallMatcher::named(const LockWaits& waits, std::span<const Ev
     wait.count = sum.count;
     if (sum.count != 0) list.push_back(std::move(wait));
   };
-  for (const Port& port : ports_) {
-    Wait wait{port.link};
+  for_each_slot(port_slots_, [&](unsigned slot) {
+    Wait wait{ports_[slot].link};
     for (const CoreLink& link : unwatched_) {
       const bool may_be_it = wait.name.empty() && !link.channel && link.direction == wait.direction;
       if (may_be_it) wait.candidates.push_back(title_of_link(link));
     }
     // Only an input has that lag.
     wait.direction = wait.direction.value_or(Direction::input);
-    const auto event = std::ranges::find(events, port.slot, &EventFigures::slot);
-    if (event != events.end()) judge_pace(wait, waits.sums.at(port.slot), event->cycles_high, run);
-    add(std::move(wait), waits.sums.at(port.slot));
-  }
+    const auto event = std::ranges::find(events, slot, &EventFigures::slot);
+    if (event != events.end()) judge_pace(wait, waits.sums.at(slot), event->cycles_high, run);
+    add(std::move(wait), waits.sums.at(slot));
+  });
   LockWaits rest = waits;
   if (unwatched_.empty()) {
     rest.add(LockWaits::cut, waits.sums[LockWaits::unmatched]);

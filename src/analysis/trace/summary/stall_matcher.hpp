@@ -53,12 +53,8 @@ class StallMatcher {
   /// Each returns the length of the wait that it ended, or 0, and files that wait in `waits` now or soon after.
   /// No stall begins before `earliest`.
   std::uint64_t look(const Burst& burst, std::uint64_t earliest, LockWaits& waits);
-  /// Whether the burst only lengthens the open stall, so that `extend` is all that `look` would do.
-  [[nodiscard]] bool goes_on(const Burst& burst) const {
-    return (burst.continued & lock_) != 0 && (burst.mask & markers_) == 0 && burst.count != 0 && stall_ &&
-           stall_->second == burst.after && !draining_;
-  }
-  void extend(const Burst& burst);
+  /// A shortcut past `look`, for the leading bursts that only lengthen the open stall. Returns the first that does not.
+  std::size_t follow(const Bursts& bursts, BurstRange range);
   /// Nothing is known after `last_seen`.
   std::uint64_t break_off(std::uint64_t last_seen, LockWaits& waits);
   /// Files the wait that is still undecided.
@@ -71,9 +67,8 @@ class StallMatcher {
 
  private:
   struct Port {
-    unsigned slot = 0;
     CoreLink link;
-    /// Within the stall: bit n says that it ran n cycles ago.
+    /// Within the stall: bit n says that it ran n cycles before `last_high`.
     std::uint32_t history = 0;
     std::uint64_t last_high = 0;
     LockWaits::Sum moved;
@@ -87,14 +82,21 @@ class StallMatcher {
   };
 
   [[nodiscard]] bool is_long() const;
+  void extend(SlotMask mask, std::uint64_t after, std::uint64_t last);
   std::uint64_t end_stall(bool cut, LockWaits& waits);
+  std::uint64_t file_wait(bool cut, LockWaits& waits);
   void follow_output(const Burst& burst, LockWaits& waits);
   [[nodiscard]] Wait by_elimination() const;
 
   SlotMask lock_;
   SlotMask markers_;
   SlotMask outputs_ = 0;
-  std::vector<Port> ports_;
+  /// The slots of the ports, each of which watches another channel; and of those that ran in the open stall.
+  SlotMask port_slots_ = 0;
+  SlotMask ran_ = 0;
+  std::array<Port, trace_slots> ports_;
+  /// The cycle before the open stall's first burst.
+  std::uint64_t stall_after_ = 0;
   /// What the core acquires and no traced port shows.
   std::vector<CoreLink> unwatched_;
   std::optional<std::pair<std::uint64_t, std::uint64_t>> stall_;

@@ -3,18 +3,14 @@
 #include <bit>
 
 namespace aieutil::trace {
-namespace {}  // namespace
 
 StreamSummary::StreamSummary(const UnitSetup& setup, Module module, std::optional<CycleRange> range,
                              CallMatchers matchers, SummaryMemory& memory)
     : budget_(setup, module, memory.groups),
-      cache_(counts_, budget_, memory.caches),
-      has_range_(range.has_value()),
       range_(range.value_or(CycleRange{})),
       regions_(Pairer::of_regions(setup)),
       region_lengths_(memory.figures),
       calls_(Pairer::of_calls(matchers.times != nullptr ? setup : UnitSetup{})),
-      paired_slots_(regions_.slots() | calls_.slots()),
       matchers_(matchers),
       pcs_(memory.figures) {}
 
@@ -31,73 +27,28 @@ std::uint64_t StreamSummary::within_range(Cycles last) const {
   return std::max(std::min(std::max(last.value + 1, range_.begin.value), range_.end.value), std::uint64_t{1}) - 1;
 }
 
-void StreamSummary::timed(const TimedFrames& frames) {
-  add_frames(frames);
-  last_event_ = Cycles{frames.cycle()};
-}
-
-std::size_t StreamSummary::take_words(std::span<const std::uint32_t> words, FrameState& state) {
-  if (!is_within_range(state.cycle)) return 0;
-  const std::size_t taken =
-      cache_.take(words, state, range_.end.value, [this](const TimedFrames& frames) { return add_frames(frames); });
-  last_event_ = Cycles{state.cycle};
-  return taken;
-}
-
-template <bool has_range>
-[[gnu::noinline]] StreamSummary::Stop StreamSummary::count_frames(TimedFrames& frames, Burst& last) {
-  SlotCounts::Batch batch = counts_.batch();
-  PackedActivity activity = 0;
-  Stop stop = Stop::none;
-  // A burst needs a look if it has a slot of the low byte, or continues one of the high byte.
-  const SlotMask alerts = watched() | budget_.stall_slot() << trace_slots;
-  frames.take_while(SlotCounts::frames_per_batch - batch.frames, [&](const Burst& burst) {
-    if (has_range && burst.last_high() >= range_.end.value) {
-      stop = Stop::leaves_range;
-    } else {
-      counts_.add(burst, batch);
-      activity += budget_.activity_of(burst);
-      if (((burst.mask | burst.continued << trace_slots) & alerts) == 0) return true;
-      stop = Stop::needs_look;
-    }
-    last = burst;
-    return false;
-  });
-  counts_.batch() = batch;
-  budget_.count(activity);
-  return stop;
-}
-
-[[gnu::noinline]] StreamSummary::Stop StreamSummary::skip_frames(TimedFrames& frames, Burst& last) const {
-  Stop stop = Stop::none;
-  const std::uint64_t until = frames.cycle() < range_.begin.value ? range_.begin.value : UINT64_MAX;
-  // Calls are paired outside the range too, to keep them in step with their PCs.
-  frames.take_while(SIZE_MAX, [&, calls = calls_.slots()](const Burst& burst) {
-    if (burst.last_high() < until && (burst.mask & calls) == 0) return true;
-    stop = Stop::leaves_range;
-    last = burst;
-    return false;
-  });
-  return stop;
-}
-
-bool StreamSummary::add_frames(TimedFrames frames) {
-  bool only_counted = true;
-  for (Burst last; !frames.empty();) {
-    if (counts_.batch().frames == SlotCounts::frames_per_batch) counts_.close_batch();
-    const Stop stop = !has_range_                       ? count_frames<false>(frames, last)
-                      : is_within_range(frames.cycle()) ? count_frames<true>(frames, last)
-                                                        : skip_frames(frames, last);
-    if (stop == Stop::none) continue;
-    only_counted = false;
-    if ((last.mask & paired_slots_) != 0) pair(last);
-    stop == Stop::needs_look ? budget_.look(last) : add_across_range(last);
+void StreamSummary::timed(const Bursts& bursts) {
+  // The range may begin in the burst before `whole`, and end in the one after.
+  BurstRange whole;
+  if (bursts.after(0) < range_.begin.value) {
+    const std::size_t entering = bursts.reaching(range_.begin.value, 0);
+    if (entering < bursts.size()) add_across_range(bursts[entering]);
+    whole.first = std::min(entering + 1, bursts.size());
   }
-  return only_counted;
+  whole.end = bursts.reaching(range_.end.value, whole.first);
+  if (whole.first < whole.end) {
+    counts_.add(bursts, whole);
+    budget_.add(bursts, whole);
+  }
+  if (whole.end < bursts.size()) add_across_range(bursts[whole.end]);
+  // Calls are paired outside the range too, to keep them in step with their PCs.
+  const BurstRange touched{.first = std::max<std::size_t>(whole.first, 1) - 1, .end = whole.end + 1};
+  pair(bursts, calls_.slots() != 0 ? BurstRange{.end = bursts.size()}
+                                   : BurstRange{touched.first, std::min(touched.end, bursts.size())});
+  last_event_ = Cycles{bursts.after(bursts.size())};
 }
 
-[[gnu::noinline]] void StreamSummary::add_across_range(const Burst& burst) {
-  if (burst.last_high() < range_.begin.value) return;
+void StreamSummary::add_across_range(const Burst& burst) {
   if (burst.count == 0 || burst.first_high() >= range_.end.value) return;
   Burst part = burst;
   if (part.last_high() >= range_.end.value) part.count = (range_.end.value - 1 - part.after) / part.period();
@@ -107,57 +58,68 @@ bool StreamSummary::add_frames(TimedFrames frames) {
     part.count -= std::min(early, part.count);
   }
   if (part.count == 0) return;
-  counts_.add(part, 1, 0);
-  budget_.count(budget_.activity_of(part));
-  if (((part.mask & budget_.watched()) | (part.continued & budget_.stall_slot())) != 0) budget_.look(part);
+  counts_.add(part);
+  budget_.add(part);
   // An interval that began before the range counts as beginning with it.
   if (part.first_high() == range_.begin.value) counts_.begin_interval(part.continued);
 }
 
-[[gnu::noinline]] void StreamSummary::pair(const Burst& burst) {
-  regions_.add(burst, [this](const PairedSpans& spans) {
-    const PairedSpans counted = spans.within(range_);
-    if (counted.count != 0) region_lengths_.add(counted.length, counted.count);
-  });
-  calls_.add(burst, [this](const PairedSpans& spans) {
-    const std::uint64_t counted = spans.within(range_).count;
-    matchers_.times->add_times(spans.length, counted, true);
-    matchers_.times->add_times(spans.length, spans.count - counted, false);
-  });
+void StreamSummary::pair(const Bursts& bursts, BurstRange range) {
+  const SlotMask paired = (regions_.slots() | calls_.slots()) & bursts.slots();
+  if (paired == 0) return;
+  Bursts::Selection wanted;
+  bursts.select(wanted, range, paired, 0);
+  for (std::size_t index = range.first; (index = wanted.from(index)) < range.end; ++index) {
+    const Burst burst = bursts[index];
+    regions_.add(burst, [this](const PairedSpans& spans) {
+      const PairedSpans counted = spans.within(range_);
+      if (counted.count != 0) region_lengths_.add(counted.length, counted.count);
+    });
+    calls_.add(burst, [this](const PairedSpans& spans) {
+      const std::uint64_t counted = spans.within(range_).count;
+      if (counted != 0) matchers_.times->add_times(spans.length, counted, true);
+      if (counted != spans.count) matchers_.times->add_times(spans.length, spans.count - counted, false);
+    });
+  }
 }
 
-void StreamSummary::count_pc(ProgramCounter pc, SlotMask slots, std::uint64_t count) {
+inline void StreamSummary::count_pc(ProgramCounter pc, SlotMask slots, std::uint64_t count) {
   if (!pcs_.add(pc.value * slot_masks + slots, count)) counted_every_pc_ = false;
 }
 
-void StreamSummary::sampled(const PcSamples& samples) {
-  for (SlotMask high = samples.mask; high != 0; high &= high - 1) {
-    SlotFigures& slot = slots_.at(static_cast<std::size_t>(std::countr_zero(high)));
-    slot.samples += samples.count;
-    if (!slot.first_pc) slot.first_pc = samples.pc;
-    slot.last_pc = samples.pc;
+void StreamSummary::sampled(std::span<const PcSamples> samples) {
+  for (const PcSamples& each : samples) {
+    for_each_slot(each.mask, [&](unsigned slot) {
+      SlotFigures& figures = slots_[slot];
+      if (figures.samples == 0) figures.first_pc = each.pc;
+      figures.samples += each.count;
+      figures.last_pc = each.pc;
+    });
+    count_pc(each.pc, each.mask, each.count);
   }
-  count_pc(samples.pc, samples.mask, samples.count);
   if (matchers_.sites == nullptr) return;
-  calls_.add(samples, [this](CallSite site, std::uint64_t count) { matchers_.sites->add_sites(site, count); });
+  for (const PcSamples& each : samples)
+    calls_.add(each, [this](CallSite site, std::uint64_t count) { matchers_.sites->add_sites(site, count); });
 }
 
-void StreamSummary::executed(ExecutionStep step) {
-  const ProgramCounter pc{static_cast<std::uint16_t>(step.value)};
-  switch (step.kind) {
-    case ExecutionStep::Kind::start:
-      if (!execution_.start_pc) execution_.start_pc = pc;
-      return;
-    case ExecutionStep::Kind::jump:
+void StreamSummary::executed(std::span<const ExecutionStep> steps) {
+  using Kind = ExecutionStep::Kind;
+  for (const ExecutionStep step : steps) {
+    const ProgramCounter pc{static_cast<std::uint16_t>(step.value)};
+    if (step.kind == Kind::jump) {
       ++execution_.jumps;
       count_pc(pc, 0, 1);
-      break;
-    case ExecutionStep::Kind::taken: ++execution_.branches_taken; break;
-    case ExecutionStep::Kind::not_taken: ++execution_.branches_not_taken; break;
-    case ExecutionStep::Kind::loop:
-    case ExecutionStep::Kind::long_loop: ++execution_.loops; break;
+    } else if (step.kind == Kind::start) {
+      if (!execution_.start_pc) execution_.start_pc = pc;
+    } else {
+      ++(step.kind == Kind::taken       ? execution_.branches_taken
+         : step.kind == Kind::not_taken ? execution_.branches_not_taken
+                                        : execution_.loops);
+    }
   }
-  if (execution_.steps.size() < ExecutionSummary::most_steps_kept) execution_.steps.push_back(step);
+  for (; !steps.empty() && execution_.steps.size() < ExecutionSummary::most_steps_kept; steps = steps.subspan(1)) {
+    if (steps.front().kind != Kind::start) execution_.steps.push_back(steps.front());
+  }
 }
 
 void StreamSummary::observe_until(Cycles last) {
@@ -183,26 +145,25 @@ void StreamSummary::gap(const Gap& gap) {
 }
 
 void StreamSummary::run_ends(Cycles last, bool stopped) {
-  counts_.close_batch();
   budget_.run_ends(within_range(last_event_));
   observe_until(last);
   if (!stopped) lose_calls();
 }
 
-EventFigures StreamSummary::figures_of(unsigned slot, const StreamReport& report) const {
+EventFigures StreamSummary::figures_of(unsigned slot, const SlotCounts::Slot& counts, const StreamReport& report) const {
   const SlotFigures& own = slots_.at(slot);
   EventFigures event{report.setup.slots.at(slot)};
   event.slot = static_cast<std::uint8_t>(slot);
   if (report.mode == TraceMode::event_pc) {
     event.samples = own.samples;
+    if (own.samples == 0) return event;
     event.first_pc = own.first_pc;
     event.last_pc = own.last_pc;
     return event;
   }
-  const SlotCounts::Slot& counts = counts_.of(slot);
   if (counts.cycles_high == 0) return event;
   event.cycles_high = Cycles{counts.cycles_high};
-  event.intervals = counts.cycles_high - counts.continued;
+  event.intervals = counts.intervals;
   event.first_begin = Cycles{counts.first_high};
   event.last_end = Cycles{counts.last_high + 1};
   return event;
@@ -221,7 +182,7 @@ std::vector<HotPc> StreamSummary::pcs_by_samples() const {
 }
 
 void StreamSummary::fill(StreamReport& report) {
-  cache_.settle();
+  const std::array counts = counts_.finish();
   if (report.mode != TraceMode::event_time) {
     report.hottest_pcs = pcs_by_samples();
     report.distinct_pcs = report.hottest_pcs.size();
@@ -231,7 +192,7 @@ void StreamSummary::fill(StreamReport& report) {
     return;
   }
   for (unsigned slot = 0; slot < trace_slots; ++slot) {
-    EventFigures event = figures_of(slot, report);
+    EventFigures event = figures_of(slot, counts.at(slot), report);
     const bool fired = event.samples != 0 || event.intervals != 0;
     if (!event.keep_alive && (event.configured || fired)) report.events.push_back(std::move(event));
   }
@@ -243,8 +204,7 @@ void StreamSummary::fill(StreamReport& report) {
   if (regions_.slots() == 0) return;
   report.regions = {.durations = region_lengths_.durations()};
   const auto unpaired = [&](SlotMask slots) {
-    const auto slot = static_cast<unsigned>(std::countr_zero(slots));
-    return figures_of(slot, report).cycles_high.value - report.regions->durations.count;
+    return counts.at(static_cast<std::size_t>(std::countr_zero(slots))).cycles_high - report.regions->durations.count;
   };
   report.regions->unpaired_begins = unpaired(regions_.opening_slot());
   report.regions->unpaired_ends = unpaired(regions_.closing_slot());

@@ -9,34 +9,21 @@ namespace {
 
 /// A table this small is not charged for. It holds every length once lengths keep only their top bit.
 constexpr std::size_t free_table_size = 128;
-constexpr std::size_t first_table_size = 8;
 constexpr std::uint64_t most_bins = 48;
 
 }  // namespace
 
-Tally::Entry& Tally::place_of(std::uint64_t key) {
-  constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-  std::size_t at = key * golden_ratio >> (64 - std::countr_zero(table_.size()));
-  while (table_[at].count != 0 && table_[at].key != key) at = (at + 1) & (table_.size() - 1);
-  return table_[at];
-}
-
 bool Tally::grow() {
-  const std::size_t size = std::max(2 * table_.size(), first_table_size);
+  const std::size_t size = 2 * table_.size();
   if (size > free_table_size && !allowance_->take(table_.size() * sizeof(Entry))) return false;
+  --hash_shift_;
   for (const Entry& entry : std::exchange(table_, std::vector<Entry>(size))) {
     if (entry.count != 0) place_of(entry.key) = entry;
   }
   return true;
 }
 
-bool Tally::add(std::uint64_t key, std::uint64_t count) {
-  if (!table_.empty()) {
-    if (Entry& entry = place_of(key); entry.count != 0) {
-      entry.count += count;
-      return true;
-    }
-  }
+bool Tally::add_new(std::uint64_t key, std::uint64_t count) {
   if (4 * (used_ + 1) > 3 * table_.size() && !grow()) return false;
   place_of(key) = {.key = key, .count = count};
   ++used_;
@@ -68,12 +55,8 @@ void Distribution::coarsen() {
   for (const Tally::Entry& entry : entries) std::ignore = tally_.add(rounded(entry.key), entry.count);
 }
 
-void Distribution::add(Cycles length, std::uint64_t count) {
-  exact_.min = exact_.count == 0 ? length : std::min(exact_.min, length);
-  exact_.max = std::max(exact_.max, length);
-  exact_.count += count;
-  exact_.total += Cycles{length.value * count};
-  while (!tally_.add(rounded(length.value), count)) coarsen();
+void Distribution::add_rounded(std::uint64_t length, std::uint64_t count) {
+  while (!tally_.add(rounded(length), count)) coarsen();
 }
 
 Durations Distribution::durations() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -33,18 +34,33 @@ class Tally {
   explicit Tally(Allowance& allowance) : allowance_(&allowance) {}
 
   /// False, with nothing added, if the key is new and there is no room for it. `count` is not 0.
-  [[nodiscard]] bool add(std::uint64_t key, std::uint64_t count);
+  [[nodiscard]] bool add(std::uint64_t key, std::uint64_t count) {
+    Entry& entry = place_of(key);
+    if (entry.count == 0) return add_new(key, count);
+    entry.count += count;
+    return true;
+  }
   /// In order of key.
   [[nodiscard]] std::vector<Entry> entries() const;
   /// Keeps the room.
   void clear();
 
  private:
-  [[nodiscard]] Entry& place_of(std::uint64_t key);
+  static constexpr unsigned first_index_bits = 3;
+
+  [[nodiscard]] Entry& place_of(std::uint64_t key) {
+    constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+    std::size_t at = key * golden_ratio >> hash_shift_;
+    while (table_[at].key != key && table_[at].count != 0) at = (at + 1) & (table_.size() - 1);
+    return table_[at];
+  }
+  [[nodiscard]] bool add_new(std::uint64_t key, std::uint64_t count);
   [[nodiscard]] bool grow();
 
   Allowance* allowance_;
-  std::vector<Entry> table_;
+  std::vector<Entry> table_ = std::vector<Entry>(1U << first_index_bits);
+  /// Leaves as many of a hash's top bits as an index has.
+  unsigned hash_shift_ = 64 - first_index_bits;
   std::size_t used_ = 0;
 };
 
@@ -53,11 +69,18 @@ class Distribution {
  public:
   explicit Distribution(Allowance& allowance) : tally_(allowance) {}
 
-  void add(Cycles length, std::uint64_t count = 1);
+  void add(Cycles length, std::uint64_t count = 1) {
+    exact_.min = exact_.count == 0 ? length : std::min(exact_.min, length);
+    exact_.max = std::max(exact_.max, length);
+    exact_.count += count;
+    exact_.total += Cycles{length.value * count};
+    if (significant_bits_ < 64 || !tally_.add(length.value, count)) add_rounded(length.value, count);
+  }
   [[nodiscard]] Durations durations() const;
 
  private:
   [[nodiscard]] std::uint64_t rounded(std::uint64_t length) const;
+  void add_rounded(std::uint64_t length, std::uint64_t count);
   void coarsen();
 
   Tally tally_;
