@@ -11,12 +11,13 @@ class RunRecorder final : public StreamListener {
   explicit RunRecorder(std::vector<RecordedRun>& runs) : runs_(runs) {}
 
   void run_begins(const RunStart& start) override { runs_.push_back({.start = start}); }
-  void timed(const Bursts& bursts) override {
-    for (std::size_t index = 0; index < bursts.size(); ++index) {
-      const Burst burst = bursts[index];
-      for (std::uint64_t cycle = burst.first_high(); cycle <= burst.last_high(); cycle += burst.period()) {
-        add(static_cast<std::uint8_t>(burst.mask), Cycles{cycle});
-      }
+  void timed(const TimedFrames& frames) override {
+    for (std::size_t part = 0; part < frames.size(); ++part) {
+      frames.for_each(part, [this](const Burst& burst) {
+        for (std::uint64_t cycle = burst.first_high(); cycle <= burst.last_high(); cycle += burst.period()) {
+          add(static_cast<std::uint8_t>(burst.mask), Cycles{cycle});
+        }
+      });
     }
   }
   void sampled(std::span<const PcSamples> samples) override {

@@ -19,18 +19,21 @@ void LaneDigester::run_begins(const RunStart& start) {
   move_to(0);
 }
 
-void LaneDigester::timed(const Bursts& bursts) {
-  for (std::size_t first = 0; first < bursts.size();) {
-    const std::size_t crossing = bursts.reaching(step_end_, first);
-    sums_.add(bursts, {.first = first, .end = crossing});
-    if (crossing < bursts.size()) count_across_steps(bursts[crossing]);
+void LaneDigester::timed(const TimedFrames& frames) {
+  for (std::size_t first = 0; first < frames.size();) {
+    const std::size_t crossing = frames.reaching(step_end_, first);
+    frames.add_up({.first = first, .end = crossing}, sums_);
+    if (crossing < frames.size()) frames.for_each(crossing, [this](const Burst& burst) { count_across_steps(burst); });
     first = crossing + 1;
   }
-  const SlotMask slots = (drawn_ | paired_slots()) & bursts.slots();
+  const SlotMask slots = (drawn_ | paired_slots()) & frames.slots();
   if (slots == 0) return;
-  Bursts::Selection wanted;
-  bursts.select(wanted, {.end = bursts.size()}, slots, 0);
-  for (std::size_t index = 0; (index = wanted.from(index)) < bursts.size(); ++index) add_burst(bursts[index]);
+  const TimedFrames::Selection wanted(frames, {.end = frames.size()}, slots);
+  for (std::size_t part = 0; (part = wanted.from(part)) < frames.size(); ++part) {
+    frames.for_each(part, [&](const Burst& burst) {
+      if ((burst.mask & slots) != 0) add_burst(burst);
+    });
+  }
 }
 
 void LaneDigester::count_across_steps(Burst burst) {
@@ -60,11 +63,11 @@ void LaneDigester::move_to(std::uint64_t cycle) {
 }
 
 void LaneDigester::hand_over_sums() {
-  const SlotSums::Slots sums = sums_.take();
   for_each_slot(step_ ? lane_.drawn_slots : 0, [&](unsigned slot) {
-    if (sums[slot].cycles_high != 0)
-      digest_.load(lane_.slot_tracks[slot]).add_at(*step_, static_cast<double>(sums[slot].cycles_high));
+    if (sums_.high[slot] != 0)
+      digest_.load(lane_.slot_tracks[slot]).add_at(*step_, static_cast<double>(sums_.high[slot]));
   });
+  sums_ = {};
 }
 
 void LaneDigester::draw(const timeline::Interval& interval, SlotMask slot) {

@@ -11,7 +11,7 @@ class LaneDigester final : public LaneListener {
   LaneDigester(const Lane& lane, CycleRange range, timeline::Digest& digest);
 
   void run_begins(const RunStart& start) override;
-  void timed(const Bursts& bursts) override;
+  void timed(const TimedFrames& frames) override;
   void finish() override;
 
  private:

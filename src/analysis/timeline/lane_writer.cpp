@@ -6,9 +6,10 @@ namespace aieutil::trace {
 
 static_assert(timeline::IntervalBatch::spare >= trace_slots, "one frame may end an interval in every slot");
 
-void LaneWriter::timed(const Bursts& bursts) {
-  if (range_.begin == CycleRange{}.begin && range_.end == CycleRange{}.end) return add_whole_frames(bursts);
-  for (std::size_t index = 0; index < bursts.size(); ++index) add_burst(bursts[index]);
+void LaneWriter::timed(const TimedFrames& frames) {
+  if (range_.begin == CycleRange{}.begin && range_.end == CycleRange{}.end) return add_whole_frames(frames);
+  for (std::size_t part = 0; part < frames.size(); ++part)
+    frames.for_each(part, [this](const Burst& burst) { add_burst(burst); });
 }
 
 void LaneWriter::draw(const timeline::Interval& interval, SlotMask /*slot*/) {
@@ -19,7 +20,7 @@ void LaneWriter::draw(const timeline::Interval& interval, SlotMask /*slot*/) {
 
 /// What `add_burst` does, for frames that no range cuts. Whether a frame ends an interval or begins one cannot be
 /// foreseen, so the first of each is written anyway, to a place where it does no harm.
-void LaneWriter::add_whole_frames(const Bursts& bursts) {
+void LaneWriter::add_whole_frames(const TimedFrames& frames) {
   using timeline::Tick;
   const SlotMask paired = paired_slots();
   const SlotMask drawn_slots = drawn_;
@@ -27,17 +28,16 @@ void LaneWriter::add_whole_frames(const Bursts& bursts) {
   SlotMask open = open_;
   timeline::Interval* out = batch_.room();
   const timeline::Interval* limit = batch_.limit();
-  for (std::size_t index = 0; index < bursts.size(); ++index) {
-    const Burst burst = bursts[index];
+  const auto add = [&](const Burst& burst) {
     const bool pulses = (burst.count - 1) * burst.idle != 0 || burst.count == 0;
     if (pulses || (burst.mask & paired) != 0 || out >= limit) [[unlikely]] {
       batch_.keep(out);
       open_ = open;
-      add_burst(bursts[index]);
+      add_burst(Burst(burst));
       open = open_;
       out = batch_.room();
       limit = batch_.limit();
-      continue;
+      return;
     }
     SlotMask ended = open & ~burst.continued;
     const Tick end{static_cast<std::int64_t>(origin + last_high_ + 1)};
@@ -53,8 +53,9 @@ void LaneWriter::add_whole_frames(const Bursts& bursts) {
     do {
       begins_[lowest_slot(begun)] = burst.first_high();
     } while ((begun &= begun - 1) != 0);
-    last_high_ = bursts.after(index + 1);
-  }
+    last_high_ = burst.last_high();
+  };
+  for (std::size_t part = 0; part < frames.size(); ++part) frames.for_each(part, add);
   open_ = open;
   batch_.keep(out);
 }

@@ -11,12 +11,12 @@ class LaneWriter final : public LaneListener {
   LaneWriter(const Lane& lane, CycleRange range, timeline::IntervalBatch& batch)
       : LaneListener(lane, range), batch_(batch) {}
 
-  void timed(const Bursts& bursts) override;
+  void timed(const TimedFrames& frames) override;
 
  private:
   void draw(const timeline::Interval& interval, SlotMask slot) override;
   timeline::Sink& sink() override { return batch_.idle_sink(); }
-  void add_whole_frames(const Bursts& bursts);
+  void add_whole_frames(const TimedFrames& frames);
 
   timeline::IntervalBatch& batch_;
 };

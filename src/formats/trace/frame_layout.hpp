@@ -21,6 +21,9 @@ struct FrameLayout {
 
   [[nodiscard]] constexpr unsigned number_bits() const { return 8 * bytes - opcode_bits - slot_bits; }
   [[nodiscard]] constexpr bool is_repeat() const { return bytes != 0 && slot_bits == 0; }
+  [[nodiscard]] constexpr std::uint32_t mask(std::uint32_t frame) const {
+    return slot_bits == 8 ? frame << opcode_bits >> 24 : 1U << (frame << opcode_bits >> 29);
+  }
   [[nodiscard]] constexpr std::uint32_t number(std::uint32_t frame) const {
     return frame << (opcode_bits + slot_bits) >> (32 - number_bits());
   }

@@ -12,27 +12,27 @@ namespace aieutil::trace::lanes {
 #ifdef __x86_64__
 constexpr std::size_t vector_bytes = 32;
 
-template <typename Loop>
-[[gnu::target("avx2"), gnu::flatten]] auto run_with_avx2(Loop loop) {
-  return loop();
+template <auto loop, typename... Arguments>
+[[gnu::target("avx2")]] auto run_with_avx2(Arguments... arguments) {
+  return loop(arguments...);
 }
-template <typename Loop>
-[[gnu::noinline]] auto run_without_avx2(Loop loop) {
-  return loop();
-}
-/// Calls `loop()` as compiled for the widest vectors that this processor has.
-template <typename Loop>
-auto run(Loop loop) {
-  return __builtin_cpu_supports("avx2") ? run_with_avx2(loop) : run_without_avx2(loop);
+template <auto loop, typename... Arguments>
+[[gnu::noinline]] auto run_without_avx2(Arguments... arguments) {
+  return loop(arguments...);
 }
 #else
 constexpr std::size_t vector_bytes = 16;
-
-template <typename Loop>
-auto run(Loop loop) {
-  return loop();
-}
 #endif
+
+/// Calls `loop`, which must be `always_inline`, as compiled for the widest vectors that this processor has.
+template <auto loop, typename... Arguments>
+auto run(Arguments... arguments) {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx2") ? run_with_avx2<loop>(arguments...) : run_without_avx2<loop>(arguments...);
+#else
+  return loop(arguments...);
+#endif
+}
 
 using Words [[gnu::vector_size(vector_bytes)]] = std::uint32_t;
 /// A comparison gives these: -1 where it holds, and 0 elsewhere.

@@ -98,8 +98,7 @@ void StreamDecoder::decode_waiting(std::size_t missing) {
   const std::span<const std::uint32_t> words(words_.data(), waiting_ * payload_words - missing);
   const std::uint64_t packets_before = health_.packets;
   std::size_t packet = 0;
-  is_surveyed_ = false;
-  for (std::size_t at = 0; (at = queue_plain_words(at, words.size())) < words.size(); ++at) {
+  for (std::size_t at = 0; (at = take_plain_words(at, words.size())) < words.size(); ++at) {
     if (std::exchange(packet, at / payload_words) != at / payload_words) pass_packets(packet);
     health_.packets = packets_before + packet + 1;
     position_ = headers_[packet];
@@ -117,7 +116,7 @@ void StreamDecoder::pass_packets(std::size_t count) {
   health_.last_run.end.offset.value += std::uint64_t{4} * payload_words;
 }
 
-inline std::size_t StreamDecoder::queue_plain_words(std::size_t at, std::size_t end) {
+inline std::size_t StreamDecoder::take_plain_words(std::size_t at, std::size_t end) {
   if (half_start_) return at;
   while (at < end && words_[at] == filler_word) ++at;
   if (!in_run_ || at == end) return at;
@@ -126,10 +125,21 @@ inline std::size_t StreamDecoder::queue_plain_words(std::size_t at, std::size_t 
   // A repeat is plain only after an event.
   const FrameLayout& first = layout_of(words_[at]);
   if (first.bytes == 0 || (first.is_repeat() && repeatable_ != Repeatable::event)) return at;
-  if (!std::exchange(is_surveyed_, true)) room_.splitter.survey(words_);
-  const std::size_t reached = room_.splitter.split(words_, at, end, room_.bursts);
-  if (reached != at) note_event();
-  return reached;
+  return at + take_timed({&words_[at], end - at});
+}
+
+std::size_t StreamDecoder::take_timed(std::span<const std::uint32_t> words) {
+  const std::size_t taken = room_.frames.read(words, state_);
+  if (taken == 0) return 0;
+  note_event();
+  listener_.timed(room_.frames);
+  return taken;
+}
+
+void StreamDecoder::take_timed_frame(std::uint32_t frame) {
+  const auto rest = static_cast<std::uint32_t>(std::uint64_t{~0U} >> 8 * layout_of(frame).bytes);
+  const std::array<std::uint32_t, 1 + words_past_batch> word{(frame & ~rest) | (filler_word & rest)};
+  take_timed(std::span(word).first(1));
 }
 
 std::size_t StreamDecoder::queue_samples(std::size_t at, std::size_t end) {
@@ -154,10 +164,6 @@ std::size_t StreamDecoder::queue_steps(std::size_t at, std::size_t end) {
 }
 
 inline void StreamDecoder::hand_over() {
-  if (room_.bursts.has_queued()) {
-    room_.bursts.decode(state_);
-    listener_.timed(room_.bursts);
-  }
   if (room_.sample_count != 0) listener_.sampled({room_.samples.data(), std::exchange(room_.sample_count, 0)});
   if (room_.step_count != 0) listener_.executed({room_.steps.data(), std::exchange(room_.step_count, 0)});
 }
@@ -221,7 +227,7 @@ void StreamDecoder::note_event() {
 
 void StreamDecoder::decode_event(std::uint32_t frame) {
   note_event();
-  if (health_.mode == TraceMode::event_time) return room_.bursts.queue(frame);
+  if (health_.mode == TraceMode::event_time) return take_timed_frame(frame);
   room_.samples[room_.sample_count++] = last_sample_ = sample_in(frame);
 }
 
@@ -231,7 +237,7 @@ void StreamDecoder::decode_repeat(std::uint32_t frame) {
     ++health_.repeated_syncs;
     decode_sync(count);
   } else if (health_.mode == TraceMode::event_time) {
-    room_.bursts.queue(frame);
+    take_timed_frame(frame);
   } else if (count != 0) {
     room_.samples[room_.sample_count++] = {.mask = last_sample_.mask, .pc = last_sample_.pc, .count = count};
   }
@@ -263,7 +269,7 @@ void StreamDecoder::undecoded(std::uint32_t word) {
 
 void StreamDecoder::forget_last_frame() {
   hand_over();
-  state_.mask = 0;
+  state_.last_event = pack_event(0, 0);
   repeatable_ = Repeatable::nothing;
   last_frame_is_lost_ = true;
 }

@@ -7,7 +7,6 @@
 
 #include "formats/trace/packet_scanner.hpp"
 #include "formats/trace/stream_listener.hpp"
-#include "formats/trace/word_splitter.hpp"
 
 namespace aieutil::trace {
 
@@ -68,11 +67,10 @@ struct StreamSetup {
 
 /// Where a batch of words is decoded. It is empty between batches, so one serves all streams.
 struct DecodingRoom {
-  WordSplitter splitter;
-  Bursts bursts;
+  TimedFrames frames;
   /// A word holds at most four repeats, or eight steps.
-  std::array<PcSamples, 4 * WordSplitter::Words{}.size()> samples;
-  std::array<ExecutionStep, 8 * WordSplitter::Words{}.size()> steps;
+  std::array<PcSamples, 4 * words_per_batch> samples;
+  std::array<ExecutionStep, 8 * words_per_batch> steps;
   std::size_t sample_count = 0;
   std::size_t step_count = 0;
 };
@@ -98,17 +96,20 @@ class StreamDecoder {
  private:
   /// What a repeat frame would repeat.
   enum class Repeatable : std::uint8_t { nothing, event, sync };
-  static constexpr std::size_t packets_per_batch = WordSplitter::Words{}.size() / payload_words;
+  static constexpr std::size_t packets_per_batch = words_per_batch / payload_words;
 
   /// `missing` words were cut from the last packet.
   void decode_waiting(std::size_t missing = 0);
   /// The first `count` of the waiting packets are done.
   void pass_packets(std::size_t count);
   /// Takes the words from `at` on that need no closer look, and returns the index of the first that does, or `end`.
-  std::size_t queue_plain_words(std::size_t at, std::size_t end);
+  std::size_t take_plain_words(std::size_t at, std::size_t end);
+  /// Returns how many it took.
+  std::size_t take_timed(std::span<const std::uint32_t> words);
+  void take_timed_frame(std::uint32_t frame);
   std::size_t queue_samples(std::size_t at, std::size_t end);
   std::size_t queue_steps(std::size_t at, std::size_t end);
-  /// Gives the listener what has been queued. Due before it hears of anything else, and before `state_` is used.
+  /// Gives the listener the queued samples or steps. Due before it hears of anything else.
   void hand_over();
   /// `rest` is the word and all that follow it in the packet.
   void decode_word(std::span<const std::uint32_t> rest);
@@ -147,9 +148,7 @@ class StreamDecoder {
   FrameState state_;
   PcSamples last_sample_;
   std::size_t waiting_ = 0;
-  /// The splitter has surveyed the waiting words.
-  bool is_surveyed_ = false;
-  WordSplitter::Words words_{};
+  std::array<std::uint32_t, words_per_batch + words_past_batch> words_{};
   std::array<Position, packets_per_batch> headers_{};
 };
 

@@ -6,7 +6,7 @@
 
 #include "arch/module_registers.hpp"
 #include "base/units.hpp"
-#include "formats/trace/bursts.hpp"
+#include "formats/trace/timed_frames.hpp"
 
 namespace aieutil::trace {
 
@@ -51,7 +51,7 @@ class StreamListener {
  public:
   virtual ~StreamListener() = default;
   virtual void run_begins(const RunStart& start) = 0;
-  virtual void timed(const Bursts& bursts) = 0;
+  virtual void timed(const TimedFrames& frames) = 0;
   virtual void sampled(std::span<const PcSamples> /*samples*/) {}
   virtual void executed(std::span<const ExecutionStep> /*steps*/) {}
   virtual void gap(const Gap& gap) = 0;

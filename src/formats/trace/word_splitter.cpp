@@ -1,5 +1,7 @@
 #include "formats/trace/word_splitter.hpp"
 
+#include <algorithm>
+
 #include "formats/trace/frame_layout.hpp"
 #include "formats/trace/lanes.hpp"
 
@@ -67,42 +69,48 @@ constexpr auto frame_starts = [] {
   return table;
 }();
 
-}  // namespace
-
-void WordSplitter::survey(const Words& words) {
-  lanes::run([&words, patterns = patterns_.data()] {
-    for (std::size_t at = 0; at < words.size(); at += lanes::width) {
-      const auto bytes = lanes::SignedBytes(lanes::load(&words[at]));
-      lanes::SignedBytes kind = lanes::SignedBytes{} + std::int8_t{kind_of(0x80)};
+/// A word's pattern has the kinds of its bytes as digits.
+[[gnu::always_inline]] inline void find_patterns(const std::uint32_t* words, std::size_t count, std::uint32_t* patterns) {
+  for (std::size_t at = 0; at < count; at += lanes::width) {
+    const auto bytes = lanes::SignedBytes(lanes::load(words + at));
+    lanes::SignedBytes kind = lanes::SignedBytes{} + std::int8_t{kind_of(0x80)};
 #pragma GCC unroll 16
-      for (const KindStep& step : kind_steps) {
-        const lanes::SignedBytes is_above = bytes > step.above;
-        kind += step.change == -1 ? is_above : step.change == 1 ? -is_above : is_above & step.change;
-      }
-      const auto pairs = lanes::Words((lanes::HalfWords(kind) & 0xFF) + (lanes::HalfWords(kind) >> 8) * kinds);
-      lanes::store(patterns + at, (pairs & 0xFFFF) + (pairs >> 16) * (kinds * kinds));
+    for (const KindStep& step : kind_steps) {
+      const lanes::SignedBytes is_above = bytes > step.above;
+      kind += step.change == -1 ? is_above : step.change == 1 ? -is_above : is_above & step.change;
     }
-  });
+    const auto pairs = lanes::Words((lanes::HalfWords(kind) & 0xFF) + (lanes::HalfWords(kind) >> 8) * kinds);
+    lanes::store(patterns + at, (pairs & 0xFFFF) + (pairs >> 16) * (kinds * kinds));
+  }
 }
 
-std::size_t WordSplitter::split(const Words& words, std::size_t first, std::size_t end, Bursts& bursts) const {
-  return lanes::run([&words, &bursts, patterns = patterns_.data(), first, end] {
-    std::uint32_t* room = bursts.room();
-    std::size_t at = first;
+[[gnu::always_inline]] inline Taken split_by_patterns(std::span<const std::uint32_t> words, std::uint32_t* frames) {
+  // A few at a time, since a word that is not plain may come soon.
+  std::array<std::uint32_t, 56> patterns;  // NOLINT(*-member-init)
+  std::uint32_t* room = frames;
+  for (std::size_t first = 0; first < words.size(); first += patterns.size()) {
+    const std::uint32_t* const some = words.data() + first;
+    const std::size_t count = std::min(words.size() - first, patterns.size());
+    find_patterns(some, count, patterns.data());
 #pragma GCC unroll 4
-    for (; at < end; ++at) {
+    for (std::size_t at = 0; at < count; ++at) {
       const std::int8_t starts = frame_starts[patterns[at]];
-      if (starts < 0) break;
+      if (starts < 0) return {.words = first + at, .frames = static_cast<std::size_t>(room - frames)};
       const Split& split = splits[static_cast<std::size_t>(starts)];
-      FourWords frames;
-      std::memcpy(&frames, split.shifts.data(), sizeof frames);
-      frames = (FourWords{} + words[at]) << frames;
-      std::memcpy(room, &frames, sizeof frames);
+      FourWords four;
+      std::memcpy(&four, split.shifts.data(), sizeof four);
+      four = (FourWords{} + some[at]) << four;
+      std::memcpy(room, &four, sizeof four);
       room += split.frames;
     }
-    bursts.queue_up_to(room);
-    return at;
-  });
+  }
+  return {.words = words.size(), .frames = static_cast<std::size_t>(room - frames)};
+}
+
+}  // namespace
+
+Taken split_words(std::span<const std::uint32_t> words, std::uint32_t* frames) {
+  return lanes::run<split_by_patterns>(words, frames);
 }
 
 }  // namespace aieutil::trace

@@ -5,47 +5,58 @@
 
 namespace aieutil::trace {
 
-void BudgetKeeper::Parts::take(Parts& other) {
+namespace {
+
+/// A cycle has one reason for its stall, so that the parts add up: a lock, else a stream, a cascade, or memory.
+SlotFilters activity_filters(const CoreSlots& slots) {
+  const auto filter = [](SlotMask high, SlotMask low) {
+    return SlotFilter{.high = static_cast<std::uint8_t>(high), .among = static_cast<std::uint8_t>(high | low)};
+  };
+  const SlotMask before = slots.lock | slots.markers();
+  return {filter(slots.vector, 0), filter(slots.stream, before), filter(slots.cascade, before | slots.stream),
+          filter(slots.memory, before | slots.stream | slots.cascade)};
+}
+
+}  // namespace
+
+inline void BudgetKeeper::Parts::take(Parts& other) {
   region += std::exchange(other.region, 0);
   outside += std::exchange(other.outside, 0);
   lost += std::exchange(other.lost, 0);
-  activity += std::exchange(other.activity, {});
+  activity.take(other.activity);
   locks.take(other.locks);
 }
 
 BudgetKeeper::BudgetKeeper(const UnitSetup& setup, Module module, Allowance& allowance)
-    : slots_(setup, module), stalls_(setup, slots_), regions_(setup.core ? &*setup.core : nullptr, allowance) {}
+    : slots_(setup, module), filters_(activity_filters(slots_)), stalls_(setup, slots_), regions_(setup.core ? &*setup.core : nullptr, allowance) {}
 
-template <typename CyclesWith>
-[[gnu::always_inline]] inline void BudgetKeeper::count(SlotMask present, CyclesWith cycles_with) {
-  if ((present & slots_.vector) != 0) activity_.vector += cycles_with(slots_.vector, slots_.vector);
-  // A cycle has one reason for its stall, the first of these that is high, so that the parts add up.
-  const SlotMask up_to_stream = slots_.lock | slots_.markers() | slots_.stream;
-  const SlotMask up_to_cascade = up_to_stream | slots_.cascade;
-  if ((present & slots_.stream) != 0) activity_.stream += cycles_with(slots_.stream, up_to_stream);
-  if ((present & slots_.cascade) != 0) activity_.cascade += cycles_with(slots_.cascade, up_to_cascade);
-  if ((present & slots_.memory) != 0) activity_.memory += cycles_with(slots_.memory, up_to_cascade | slots_.memory);
+[[gnu::always_inline]] inline void BudgetKeeper::count(const Burst& burst) {
+  if ((burst.mask & slots_.vector) != 0) activity_.cycles[0] += burst.count;
+  if ((burst.mask & (slots_.stream | slots_.cascade | slots_.memory)) == 0) return;
+  for (std::size_t kind = 1; kind < filters_.size(); ++kind)
+    activity_.cycles[kind] += filters_[kind].admits(burst.mask) ? burst.count : 0;
 }
 
 void BudgetKeeper::add(const Burst& burst) {
-  count(burst.mask, [&](SlotMask high, SlotMask among) { return (burst.mask & among) == high ? burst.count : 0; });
+  count(burst);
   look(burst);
 }
 
-void BudgetKeeper::add(const Bursts& bursts, BurstRange range) {
+void BudgetKeeper::add(const TimedFrames& frames, PartRange range) {
   if ((slots_.markers() | slots_.lock) == 0) return;
-  auto count_up_to = [&, first = range.first](std::size_t end) mutable {
-    const BurstRange part{.first = std::exchange(first, end), .end = end};
-    count(bursts.slots(), [&](SlotMask high, SlotMask among) { return bursts.cycles_with(part, high, among); });
-  };
-  Bursts::Selection wanted;
-  bursts.select(wanted, range, slots_.markers(), slots_.lock);
-  for (std::size_t index = range.first; (index = stalls_.is_attentive() ? index : wanted.from(index)) < range.end;) {
-    if ((bursts.mask(index) & slots_.markers()) != 0) count_up_to(index + 1);
-    look(bursts[index]);
-    index = stalls_.follow(bursts, {.first = index + 1, .end = range.end});
+  const TimedFrames::Selection wanted(frames, range, slots_.markers(), slots_.lock);
+  const bool is_active = (frames.slots() & (slots_.vector | slots_.stream | slots_.cascade | slots_.memory)) != 0;
+  std::size_t counted = range.first;
+  for (std::size_t part = range.first; (part = stalls_.is_attentive() ? part : wanted.from(part)) < range.end; ++part) {
+    // A marker ends a stretch, which needs the activity up to that very frame.
+    const bool counts = is_active && (frames.slots(part) & slots_.markers()) != 0;
+    if (counts) frames.add_up({.first = std::exchange(counted, part + 1), .end = part}, filters_, activity_.cycles);
+    frames.for_each(part, [&](const Burst& burst) __attribute__((always_inline)) {
+      if (counts) count(burst);
+      look(burst);
+    });
   }
-  count_up_to(range.end);
+  if (is_active) frames.add_up({.first = counted, .end = range.end}, filters_, activity_.cycles);
 }
 
 void BudgetKeeper::begin_anew(std::uint64_t after) {
@@ -64,23 +75,32 @@ void BudgetKeeper::run_begins(std::uint64_t after) {
 }
 
 [[gnu::always_inline]] inline void BudgetKeeper::look(const Burst& burst) {
-  if (burst.count == 0) return;
-  const auto stall = stalls_.open_stall();
-  const std::uint64_t waited = stalls_.look(burst, position_ + 1, tail_.locks);
-  waited_ += waited;
-  // The wait with which a trace opens is for the host to start.
-  if (waited != 0 && !has_begun_ && stall->first <= origin_ + 1) begin_anew(stall->second);
-  if ((burst.mask & slots_.markers()) == 0) return;
+  const bool marks = (burst.mask & slots_.markers()) != 0;
+  const bool stalls = (burst.continued & slots_.lock) != 0 && !marks;
+  if (burst.count == 0 || !(marks || stalls || stalls_.is_attentive())) return;
+  if (stalls_.is_open() && !(stalls && stalls_.last() == burst.after)) {
+    const std::uint64_t waited = stalls_.end_stall(false, tail_.locks);
+    if (waited != 0) end_wait(waited);
+  }
+  stalls_.follow_output(burst, tail_.locks);
+  if (stalls) stalls_.extend(burst, position_ + 1);
+  if (!marks) return;
   mark(burst.first_high(), burst.mask);
-  if (burst.count > 1) mark_again(burst);
+  if (burst.count > 1) mark_again(Burst(burst));
 }
 
-BudgetKeeper::Stretch BudgetKeeper::end_stretch(std::uint64_t last) {
-  Stretch stretch{.length = std::max(last, position_) - position_, .activity = std::exchange(activity_, {})};
-  const std::uint64_t waits = std::exchange(waited_, 0) + stretch.activity.stream + stretch.activity.cascade;
+void BudgetKeeper::end_wait(std::uint64_t cycles) {
+  waited_ += cycles;
+  // The wait with which a trace opens is for the host to start.
+  if (!has_begun_ && stalls_.first() <= origin_ + 1) begin_anew(stalls_.last());
+}
+
+inline BudgetKeeper::Stretch BudgetKeeper::end_stretch(std::uint64_t last) {
+  Stretch stretch{.length = std::max(last, position_) - position_, .vector = activity_.vector(), .memory = activity_.memory()};
+  const std::uint64_t waits = std::exchange(waited_, 0) + activity_.stream() + activity_.cascade();
   stretch.busy = stretch.length - std::min(waits, stretch.length);
   position_ += stretch.length;
-  tail_.activity += stretch.activity;
+  tail_.activity.take(activity_);
   return stretch;
 }
 
@@ -106,8 +126,8 @@ void BudgetKeeper::mark(std::uint64_t cycle, SlotMask mask) {
   } else if (inside_ && closes) {
     tail_.region += stretch.busy;
     regions_.add({.length = stretch.length,
-                  .work = stretch.busy - std::min(stretch.busy, stretch.activity.memory),
-                  .vector = std::min(stretch.activity.vector, stretch.length)});
+                  .work = stretch.busy - std::min(stretch.busy, stretch.memory),
+                  .vector = std::min(stretch.vector, stretch.length)});
   } else {
     tail_.outside += stretch.busy;
     if (!inside_ && opens) {
@@ -147,14 +167,13 @@ void BudgetKeeper::gap(std::uint64_t last_seen, std::uint64_t last_lost) {
 void BudgetKeeper::run_ends(std::uint64_t last_event) {
   regions_.break_off();
   // The wait with which a trace closes is for work that never came.
-  const auto stall = stalls_.open_stall();
-  const bool ends_waiting = stall && stall->second >= last_event;
+  const bool ends_waiting = stalls_.is_open() && stalls_.last() >= last_event;
   if (ends_waiting) stalls_.decide(tail_.locks);
   const std::uint64_t waited = stalls_.break_off(last_event, ends_waiting ? dropped_.locks : tail_.locks);
   if (is_marked_) return;
   tail_.outside += std::exchange(tail_.region, 0);
   if (!ends_waiting) waited_ += waited;
-  tail_.outside += end_stretch(ends_waiting ? stall->first - 1 : last_event).busy + between_losses_.value_or(0);
+  tail_.outside += end_stretch(ends_waiting ? stalls_.first() - 1 : last_event).busy + between_losses_.value_or(0);
   unmarked_runs_.take(tail_);
 }
 
@@ -177,7 +196,7 @@ void BudgetKeeper::fill(StreamReport& report) const {
   if ((slots_.markers() | slots_.lock) == 0) return;
   report.region_groups = regions_.groups(slots_.vector != 0);
   const Parts& parts = marked_runs_.region != 0 ? marked_runs_ : unmarked_runs_;
-  std::uint64_t seen = parts.region + parts.outside + parts.activity.stream + parts.activity.cascade;
+  std::uint64_t seen = parts.region + parts.outside + parts.activity.stream() + parts.activity.cascade();
   for (const LockWaits::Sum& sum : parts.locks.sums) seen += sum.cycles;
   Budget budget{.cycles = Cycles{seen + parts.lost},
                 .region_cycles = Cycles{parts.region},
@@ -187,9 +206,9 @@ void BudgetKeeper::fill(StreamReport& report) const {
                 .gaps = gap_pattern(),
                 .traces_locks = slots_.lock != 0,
                 .traces_regions = slots_.markers() != 0};
-  if (slots_.memory != 0) budget.memory_stall_cycles = Cycles{parts.activity.memory};
+  if (slots_.memory != 0) budget.memory_stall_cycles = Cycles{parts.activity.memory()};
   for (const auto& [kind, cycles] :
-       {std::pair(WaitKind::stream, parts.activity.stream), std::pair(WaitKind::cascade, parts.activity.cascade)}) {
+       {std::pair(WaitKind::stream, parts.activity.stream()), std::pair(WaitKind::cascade, parts.activity.cascade())}) {
     if (cycles == 0) continue;
     Wait& wait = budget.waits.emplace_back();
     wait.kind = kind;

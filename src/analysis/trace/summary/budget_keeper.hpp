@@ -16,7 +16,7 @@ class BudgetKeeper {
   /// `setup` must outlive the keeper.
   BudgetKeeper(const UnitSetup& setup, Module module, Allowance& allowance);
 
-  void add(const Bursts& bursts, BurstRange range);
+  void add(const TimedFrames& frames, PartRange range);
   /// For a part of a burst.
   void add(const Burst& burst);
 
@@ -41,17 +41,17 @@ class BudgetKeeper {
     std::uint64_t length = 0;
     /// Without waits.
     std::uint64_t busy = 0;
-    Activity activity;
+    std::uint64_t vector = 0;
+    std::uint64_t memory = 0;
   };
   struct GapSum {
     std::uint64_t count = 0, cycles = 0;
   };
 
-  /// Adds to the activity what `cycles_with(high, among)` says, as `Bursts` has it.
-  template <typename CyclesWith>
-  void count(SlotMask present, CyclesWith cycles_with);
+  void count(const Burst& burst);
   /// Due after the burst was counted.
   void look(const Burst& burst);
+  void end_wait(std::uint64_t cycles);
   Stretch end_stretch(std::uint64_t last);
   void mark(std::uint64_t cycle, SlotMask mask);
   void mark_again(const Burst& burst);
@@ -63,6 +63,8 @@ class BudgetKeeper {
   /// Of the current stretch.
   Activity activity_;
   CoreSlots slots_;
+  /// In the order of `Activity`.
+  SlotFilters filters_;
   StallMatcher stalls_;
   RegionSorter regions_;
 

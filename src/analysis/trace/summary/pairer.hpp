@@ -40,7 +40,7 @@ class Pairer {
 
   /// Calls `paired(const PairedSpans&)` for what the burst closes. The work does not grow with its count.
   template <typename Paired>
-  void add(const Burst& burst, Paired paired) {
+  [[gnu::always_inline]] void add(const Burst& burst, Paired paired) {
     if ((burst.mask & slots()) == 0 || burst.count == 0) return;
     const bool opens = (burst.mask & opens_) != 0;
     const bool closes = (burst.mask & closes_) != 0;
@@ -53,6 +53,15 @@ class Pairer {
       paired({.begin = Cycles{burst.first_high()}, .length = Cycles{burst.period()}, .count = burst.count - 1});
     }
     if (opens) open(closes ? 1 : burst.count, burst.last_high(), burst.period());
+  }
+
+  /// The same for a range of parts.
+  template <typename Paired>
+  void add(const TimedFrames& frames, PartRange range, Paired paired) {
+    if ((frames.slots() & slots()) == 0) return;
+    const TimedFrames::Selection wanted(frames, range, slots());
+    for (std::size_t part = range.first; (part = wanted.from(part)) < range.end; ++part)
+      frames.for_each(part, [&](const Burst& burst) __attribute__((always_inline)) { add(burst, paired); });
   }
 
   /// The same for Event-PC samples: calls `paired(CallSite, count)`.
@@ -88,7 +97,7 @@ class Pairer {
   }
 
   template <typename Closed>
-  void close(std::uint64_t count, Closed closed) {
+  [[gnu::always_inline]] void close(std::uint64_t count, Closed closed) {
     for (std::uint64_t index = 0; index < count && open_count_ != 0; ++index, --open_count_)
       closed(open_[innermost_-- % deepest], index);
   }

@@ -4,39 +4,19 @@
 
 namespace aieutil::trace {
 
-inline void SlotCounts::find_firsts(const Bursts& bursts, BurstRange range, SlotMask wanted) {
-  for (std::size_t at = range.first; wanted != 0 && at < range.end; at += 8) {
-    const SlotMask here = bursts.slots_of_eight(at) & wanted;
-    wanted &= ~here;
-    for_each_slot(here, [&](unsigned slot) {
-      std::size_t index = at;
-      while ((bursts.mask(index) >> slot & 1) == 0) ++index;
-      if (index >= range.end || bursts.after(index) + 1 >= first_high_[slot]) return;
-      first_high_[slot] = std::min(first_high_[slot], bursts[index].first_high());
-      latest_first_ = std::max(latest_first_, first_high_[slot]);
-      seen_ |= 1U << slot;
-    });
-  }
-}
-
-inline void SlotCounts::find_lasts(const Bursts& bursts, BurstRange range, SlotMask wanted) {
-  for (std::size_t end = range.end, at = 0; wanted != 0 && end > range.first; end = at) {
-    at = std::max(end, range.first + 8) - 8;
-    SlotMask here = bursts.slots_of_eight(at) & wanted;
-    for (std::size_t index = end; here != 0 && index > at; --index) {
-      const SlotMask found = bursts.mask(index - 1) & here;
-      if (found == 0) continue;
-      for_each_slot(found, [&](unsigned slot) { last_high_[slot] = std::max(last_high_[slot], bursts.after(index)); });
-      here &= ~found;
-      wanted &= ~found;
-    }
-  }
-}
-
-void SlotCounts::add(const Bursts& bursts, BurstRange range) {
-  sums_.add(bursts, range);
-  find_firsts(bursts, range, bursts.slots() & (bursts.after(range.first) < latest_first_ ? ~0U : ~seen_));
-  find_lasts(bursts, range, bursts.slots());
+void SlotCounts::add(const TimedFrames& frames, PartRange range) {
+  frames.add_up(range, sums_);
+  const SlotMask may_be_earlier = frames.after(range.first) < latest_first_ ? ~0U : ~seen_;
+  frames.find_firsts(range, frames.slots() & may_be_earlier, [&](unsigned slot, std::size_t part) {
+    const std::uint64_t first = frames.first_high(part, slot);
+    if (first >= first_high_[slot]) return;
+    first_high_[slot] = first;
+    latest_first_ = std::max(latest_first_, first);
+    seen_ |= 1U << slot;
+  });
+  frames.find_lasts(range, frames.slots(), [&](unsigned slot, std::size_t part) {
+    last_high_[slot] = std::max(last_high_[slot], frames.last_high(part, slot));
+  });
 }
 
 void SlotCounts::add(const Burst& burst) {
@@ -48,19 +28,14 @@ void SlotCounts::add(const Burst& burst) {
 }
 
 void SlotCounts::begin_interval(SlotMask slots) {
-  for_each_slot(slots, [&](unsigned slot) { ++begun_anew_[slot]; });
+  for_each_slot(slots, [&](unsigned slot) { --sums_.continued[slot]; });
 }
 
-std::array<SlotCounts::Slot, trace_slots> SlotCounts::finish() {
-  const SlotSums::Slots sums = sums_.take();
-  std::array<Slot, trace_slots> slots;
-  for (unsigned slot = 0; slot < trace_slots; ++slot) {
-    slots[slot] = {.cycles_high = sums[slot].cycles_high,
-                   .intervals = sums[slot].cycles_high - sums[slot].continued + begun_anew_[slot],
-                   .first_high = first_high_[slot],
-                   .last_high = last_high_[slot]};
-  }
-  return slots;
+SlotCounts::Slot SlotCounts::of(unsigned slot) const {
+  return {.cycles_high = sums_.high.at(slot),
+          .intervals = sums_.high[slot] - sums_.continued[slot],
+          .first_high = first_high_[slot],
+          .last_high = last_high_[slot]};
 }
 
 }  // namespace aieutil::trace

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "formats/trace/bursts.hpp"
+#include "formats/trace/timed_frames.hpp"
 
 namespace aieutil::trace {
 
@@ -20,21 +20,16 @@ class SlotCounts {
 
   SlotCounts() { first_high_.fill(UINT64_MAX); }
 
-  void add(const Bursts& bursts, BurstRange range);
+  void add(const TimedFrames& frames, PartRange range);
   /// For a part of a burst, which has at least one high cycle.
   void add(const Burst& burst);
   /// The next high cycle of these slots begins an interval, although it continues one.
   void begin_interval(SlotMask slots);
 
-  /// Due once, after the last frame.
-  [[nodiscard]] std::array<Slot, trace_slots> finish();
+  [[nodiscard]] Slot of(unsigned slot) const;
 
  private:
-  void find_firsts(const Bursts& bursts, BurstRange range, SlotMask wanted);
-  void find_lasts(const Bursts& bursts, BurstRange range, SlotMask wanted);
-
   SlotSums sums_;
-  std::array<std::uint64_t, trace_slots> begun_anew_{};
   SlotMask seen_ = 0;
   /// No slot that has been seen was first high after this.
   std::uint64_t latest_first_ = 0;

@@ -8,9 +8,6 @@
 namespace aieutil::trace {
 namespace {
 
-/// Taking or releasing a free lock stalls a core for a cycle or two. A stall this short is no wait, and is too short
-/// to hold the end of a transfer and its lag.
-constexpr std::uint64_t longest_lock_cost = 10;
 /// On Phoenix and Strix, a wait for an input ends 8 or 9 cycles after the last word of its buffer. The port then rests
 /// for at least a cycle, even if the next buffer follows at once.
 constexpr std::uint32_t input_lags = 1U << 8 | 1U << 9;
@@ -78,24 +75,7 @@ CoreSlots::CoreSlots(const UnitSetup& setup, Module module) {
   cascade = slot_of(setup, EventKind::cascade_stall) & of_core;
 }
 
-void LockWaits::add(std::size_t cause, const Sum& sum) {
-  Sum& total = sums.at(cause);
-  total.cycles += sum.cycles;
-  total.count += sum.count;
-  total.running += sum.running;
-  total.flowing += sum.flowing;
-  causes |= 1U << cause;
-}
-
-void LockWaits::take(LockWaits& other) {
-  for (; other.causes != 0; other.causes &= other.causes - 1) {
-    const auto cause = static_cast<std::size_t>(std::countr_zero(other.causes));
-    add(cause, std::exchange(other.sums.at(cause), {}));
-  }
-}
-
-StallMatcher::StallMatcher(const UnitSetup& setup, const CoreSlots& slots)
-    : lock_(slots.lock), markers_(slots.markers()) {
+StallMatcher::StallMatcher(const UnitSetup& setup, const CoreSlots& slots) {
   if (setup.core) unwatched_ = setup.core->links;
   for (unsigned slot = 0; slot < trace_slots; ++slot) {
     if ((slots.ports >> slot & 1) == 0) continue;
@@ -112,34 +92,9 @@ StallMatcher::StallMatcher(const UnitSetup& setup, const CoreSlots& slots)
   }
 }
 
-bool StallMatcher::is_long() const { return stall_->second + 1 - stall_->first > longest_lock_cost; }
-
-std::uint64_t StallMatcher::look(const Burst& burst, std::uint64_t earliest, LockWaits& waits) {
-  const bool stalls = (burst.continued & lock_) != 0 && (burst.mask & markers_) == 0;
-  const bool goes_on = stalls && stall_ && stall_->second == burst.after;
-  const std::uint64_t ended = stall_ && !goes_on ? end_stall(false, waits) : 0;
-  if (draining_) follow_output(burst, waits);
-  if (stalls && !goes_on) {
-    stall_.emplace(std::max(burst.after, earliest), burst.after);
-    stall_after_ = burst.after;
-    ran_ = 0;
-  }
-  if (stalls) extend(burst.mask, burst.after, burst.last_high());
-  return ended;
-}
-
-std::size_t StallMatcher::follow(const Bursts& bursts, BurstRange range) {
-  if (!stall_ || draining_ || stall_->second != bursts.after(range.first)) return range.first;
-  std::size_t index = range.first;
-  for (; index < range.end && (bursts.continued(index) & lock_) != 0 && (bursts.mask(index) & markers_) == 0; ++index)
-    extend(bursts.mask(index), bursts.after(index), bursts.after(index + 1));
-  return index;
-}
-
-[[gnu::always_inline]] inline void StallMatcher::extend(SlotMask mask, std::uint64_t after, std::uint64_t last) {
-  stall_->second = last;
-  last_mask_ = mask;
-  for_each_slot(mask & port_slots_, [&](unsigned slot) {
+void StallMatcher::note_ports(std::uint64_t after) {
+  const std::uint64_t last = last_;
+  for_each_slot(last_mask_ & port_slots_, [&](unsigned slot) {
     Port& port = ports_[slot];
     if ((ran_ >> slot & 1) == 0) {
       ran_ |= 1U << slot;
@@ -156,15 +111,9 @@ std::size_t StallMatcher::follow(const Bursts& bursts, BurstRange range) {
   });
 }
 
-std::uint64_t StallMatcher::end_stall(bool cut, LockWaits& waits) {
-  const std::uint64_t cycles = is_long() ? file_wait(cut, waits) : 0;
-  stall_.reset();
-  return cycles;
-}
-
 std::uint64_t StallMatcher::file_wait(bool cut, LockWaits& waits) {
-  const std::uint64_t first = stall_->first;
-  const std::uint64_t last = stall_->second;
+  const std::uint64_t first = first_;
+  const std::uint64_t last = last_;
   decide(waits);
   const Port* input = nullptr;
   const Port* output = nullptr;
@@ -198,21 +147,16 @@ std::uint64_t StallMatcher::file_wait(bool cut, LockWaits& waits) {
   return wait.cycles;
 }
 
-void StallMatcher::follow_output(const Burst& burst, LockWaits& waits) {
-  if ((burst.continued >> draining_->slot & 1) == 0 || burst.after != draining_->last_high) return decide(waits);
-  draining_->last_high = burst.last_high();
+void StallMatcher::follow_draining(SlotMask continued, std::uint64_t after, std::uint64_t last, LockWaits& waits) {
+  if ((continued >> draining_->slot & 1) == 0 || after != draining_->last_high) return decide(waits);
+  draining_->last_high = last;
   if (draining_->last_high - draining_->stall_end <= longest_output_lead) return;
   waits.add(LockWaits::unmatched, {.cycles = draining_->wait.cycles, .count = 1});
   draining_.reset();
 }
 
-void StallMatcher::decide(LockWaits& waits) {
-  if (draining_) waits.add(draining_->slot, draining_->wait);
-  draining_.reset();
-}
-
 std::uint64_t StallMatcher::break_off(std::uint64_t last_seen, LockWaits& waits) {
-  const std::uint64_t ended = stall_ ? end_stall(stall_->second >= last_seen, waits) : 0;
+  const std::uint64_t ended = is_open_ ? end_stall(last_ >= last_seen, waits) : 0;
   if (draining_ && draining_->last_high >= last_seen) draining_->slot = LockWaits::cut;
   decide(waits);
   return ended;

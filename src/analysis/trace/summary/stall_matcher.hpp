@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "analysis/trace/trace_report.hpp"
@@ -35,9 +36,21 @@ struct LockWaits {
   /// Bit n: sum n is not empty.
   std::uint32_t causes = 0;
 
-  void add(std::size_t cause, const Sum& sum);
+  void add(std::size_t cause, const Sum& sum) {
+    Sum& total = sums[cause];
+    total.cycles += sum.cycles;
+    total.count += sum.count;
+    total.running += sum.running;
+    total.flowing += sum.flowing;
+    causes |= 1U << cause;
+  }
   /// Adds all of `other`, and leaves that empty.
-  void take(LockWaits& other);
+  void take(LockWaits& other) {
+    for_each_slot(std::exchange(other.causes, 0), [&](unsigned cause) {
+      add(cause, other.sums[cause]);
+      other.sums[cause] = {};
+    });
+  }
 };
 
 /// Follows a core's lock stalls, and tells from the traced ports what each waited for. It need only be shown the
@@ -46,19 +59,40 @@ class StallMatcher {
  public:
   StallMatcher(const UnitSetup& setup, const CoreSlots& slots);
 
-  [[nodiscard]] bool is_attentive() const { return draining_ || (stall_ && is_long() && (last_mask_ & outputs_) != 0); }
-  /// The first and last cycle of the stall that has not been seen to end.
-  [[nodiscard]] std::optional<std::pair<std::uint64_t, std::uint64_t>> open_stall() const { return stall_; }
+  [[nodiscard]] bool is_attentive() const { return draining_ || (is_open_ && (last_mask_ & outputs_) != 0 && is_long()); }
+  /// The latest stall has not been seen to end.
+  [[nodiscard]] bool is_open() const { return is_open_; }
+  /// Its cycles.
+  [[nodiscard]] std::uint64_t first() const { return first_; }
+  [[nodiscard]] std::uint64_t last() const { return last_; }
 
-  /// Each returns the length of the wait that it ended, or 0, and files that wait in `waits` now or soon after.
-  /// No stall begins before `earliest`.
-  std::uint64_t look(const Burst& burst, std::uint64_t earliest, LockWaits& waits);
-  /// A shortcut past `look`, for the leading bursts that only lengthen the open stall. Returns the first that does not.
-  std::size_t follow(const Bursts& bursts, BurstRange range);
+  /// For a burst of a stall. If none is open it begins one, but not before `earliest`.
+  [[gnu::always_inline]] void extend(const Burst& burst, std::uint64_t earliest) {
+    if (!std::exchange(is_open_, true)) {
+      first_ = std::max(burst.after, earliest);
+      stall_after_ = burst.after;
+      ran_ = 0;
+    }
+    last_ = burst.last_high();
+    last_mask_ = burst.mask;
+    if ((burst.mask & port_slots_) != 0) note_ports(burst.after);
+  }
+  /// Returns the length of the wait that the open stall was, or 0, and files that wait in `waits` now or soon after.
+  std::uint64_t end_stall(bool cut, LockWaits& waits) {
+    is_open_ = false;
+    return is_long() ? file_wait(cut, waits) : 0;
+  }
+  /// Due for every burst that is shown, after it has ended a stall.
+  [[gnu::always_inline]] void follow_output(const Burst& burst, LockWaits& waits) {
+    if (draining_) follow_draining(burst.continued, burst.after, burst.last_high(), waits);
+  }
   /// Nothing is known after `last_seen`.
   std::uint64_t break_off(std::uint64_t last_seen, LockWaits& waits);
   /// Files the wait that is still undecided.
-  void decide(LockWaits& waits);
+  void decide(LockWaits& waits) {
+    if (draining_) waits.add(draining_->slot, draining_->wait);
+    draining_.reset();
+  }
   /// Drops it, because it lies before the budget's beginning.
   void forget() { draining_.reset(); }
 
@@ -81,15 +115,17 @@ class StallMatcher {
     std::uint64_t last_high = 0;
   };
 
-  [[nodiscard]] bool is_long() const;
-  void extend(SlotMask mask, std::uint64_t after, std::uint64_t last);
-  std::uint64_t end_stall(bool cut, LockWaits& waits);
+  /// Taking or releasing a free lock stalls a core for a cycle or two. A stall this short is no wait, and is too short
+  /// to hold the end of a transfer and its lag.
+  static constexpr std::uint64_t longest_lock_cost = 10;
+
+  [[nodiscard]] bool is_long() const { return last_ + 1 - first_ > longest_lock_cost; }
+  /// For those that ran in the stall's latest burst, which came `after` that cycle.
+  void note_ports(std::uint64_t after);
   std::uint64_t file_wait(bool cut, LockWaits& waits);
-  void follow_output(const Burst& burst, LockWaits& waits);
+  void follow_draining(SlotMask continued, std::uint64_t after, std::uint64_t last, LockWaits& waits);
   [[nodiscard]] Wait by_elimination() const;
 
-  SlotMask lock_;
-  SlotMask markers_;
   SlotMask outputs_ = 0;
   /// The slots of the ports, each of which watches another channel; and of those that ran in the open stall.
   SlotMask port_slots_ = 0;
@@ -99,7 +135,9 @@ class StallMatcher {
   std::uint64_t stall_after_ = 0;
   /// What the core acquires and no traced port shows.
   std::vector<CoreLink> unwatched_;
-  std::optional<std::pair<std::uint64_t, std::uint64_t>> stall_;
+  bool is_open_ = false;
+  std::uint64_t first_ = 0;
+  std::uint64_t last_ = 0;
   SlotMask last_mask_ = 0;
   std::optional<Draining> draining_;
 };

@@ -27,28 +27,31 @@ std::uint64_t StreamSummary::within_range(Cycles last) const {
   return std::max(std::min(std::max(last.value + 1, range_.begin.value), range_.end.value), std::uint64_t{1}) - 1;
 }
 
-void StreamSummary::timed(const Bursts& bursts) {
-  // The range may begin in the burst before `whole`, and end in the one after.
-  BurstRange whole;
-  if (bursts.after(0) < range_.begin.value) {
-    const std::size_t entering = bursts.reaching(range_.begin.value, 0);
-    if (entering < bursts.size()) add_across_range(bursts[entering]);
-    whole.first = std::min(entering + 1, bursts.size());
+void StreamSummary::timed(const TimedFrames& frames) {
+  const auto add_partly = [&](std::size_t part) {
+    if (part < frames.size()) frames.for_each(part, [this](const Burst& burst) { add_across_range(burst); });
+  };
+  // The range may begin in the part before `whole`, and end in the one after.
+  PartRange whole;
+  if (frames.after(0) < range_.begin.value) {
+    const std::size_t entering = frames.reaching(range_.begin.value, 0);
+    add_partly(entering);
+    whole.first = std::min(entering + 1, frames.size());
   }
-  whole.end = bursts.reaching(range_.end.value, whole.first);
+  whole.end = frames.reaching(range_.end.value, whole.first);
   if (whole.first < whole.end) {
-    counts_.add(bursts, whole);
-    budget_.add(bursts, whole);
+    counts_.add(frames, whole);
+    budget_.add(frames, whole);
   }
-  if (whole.end < bursts.size()) add_across_range(bursts[whole.end]);
+  add_partly(whole.end);
   // Calls are paired outside the range too, to keep them in step with their PCs.
-  const BurstRange touched{.first = std::max<std::size_t>(whole.first, 1) - 1, .end = whole.end + 1};
-  pair(bursts, calls_.slots() != 0 ? BurstRange{.end = bursts.size()}
-                                   : BurstRange{touched.first, std::min(touched.end, bursts.size())});
-  last_event_ = Cycles{bursts.after(bursts.size())};
+  const PartRange touched{.first = std::max<std::size_t>(whole.first, 1) - 1, .end = std::min(whole.end + 1, frames.size())};
+  pair(frames, calls_.slots() != 0 ? PartRange{.end = frames.size()} : touched);
+  last_event_ = Cycles{frames.after(frames.size())};
 }
 
 void StreamSummary::add_across_range(const Burst& burst) {
+  if (burst.last_high() < range_.begin.value) return;
   if (burst.count == 0 || burst.first_high() >= range_.end.value) return;
   Burst part = burst;
   if (part.last_high() >= range_.end.value) part.count = (range_.end.value - 1 - part.after) / part.period();
@@ -64,23 +67,16 @@ void StreamSummary::add_across_range(const Burst& burst) {
   if (part.first_high() == range_.begin.value) counts_.begin_interval(part.continued);
 }
 
-void StreamSummary::pair(const Bursts& bursts, BurstRange range) {
-  const SlotMask paired = (regions_.slots() | calls_.slots()) & bursts.slots();
-  if (paired == 0) return;
-  Bursts::Selection wanted;
-  bursts.select(wanted, range, paired, 0);
-  for (std::size_t index = range.first; (index = wanted.from(index)) < range.end; ++index) {
-    const Burst burst = bursts[index];
-    regions_.add(burst, [this](const PairedSpans& spans) {
-      const PairedSpans counted = spans.within(range_);
-      if (counted.count != 0) region_lengths_.add(counted.length, counted.count);
-    });
-    calls_.add(burst, [this](const PairedSpans& spans) {
-      const std::uint64_t counted = spans.within(range_).count;
-      if (counted != 0) matchers_.times->add_times(spans.length, counted, true);
-      if (counted != spans.count) matchers_.times->add_times(spans.length, spans.count - counted, false);
-    });
-  }
+void StreamSummary::pair(const TimedFrames& frames, PartRange range) {
+  regions_.add(frames, range, [this](const PairedSpans& spans) {
+    const PairedSpans counted = spans.within(range_);
+    if (counted.count != 0) region_lengths_.add(counted.length, counted.count);
+  });
+  calls_.add(frames, range, [this](const PairedSpans& spans) {
+    const std::uint64_t counted = spans.within(range_).count;
+    if (counted != 0) matchers_.times->add_times(spans.length, counted, true);
+    if (counted != spans.count) matchers_.times->add_times(spans.length, spans.count - counted, false);
+  });
 }
 
 inline void StreamSummary::count_pc(ProgramCounter pc, SlotMask slots, std::uint64_t count) {
@@ -150,7 +146,7 @@ void StreamSummary::run_ends(Cycles last, bool stopped) {
   if (!stopped) lose_calls();
 }
 
-EventFigures StreamSummary::figures_of(unsigned slot, const SlotCounts::Slot& counts, const StreamReport& report) const {
+EventFigures StreamSummary::figures_of(unsigned slot, const StreamReport& report) const {
   const SlotFigures& own = slots_.at(slot);
   EventFigures event{report.setup.slots.at(slot)};
   event.slot = static_cast<std::uint8_t>(slot);
@@ -161,6 +157,7 @@ EventFigures StreamSummary::figures_of(unsigned slot, const SlotCounts::Slot& co
     event.last_pc = own.last_pc;
     return event;
   }
+  const SlotCounts::Slot counts = counts_.of(slot);
   if (counts.cycles_high == 0) return event;
   event.cycles_high = Cycles{counts.cycles_high};
   event.intervals = counts.intervals;
@@ -182,7 +179,6 @@ std::vector<HotPc> StreamSummary::pcs_by_samples() const {
 }
 
 void StreamSummary::fill(StreamReport& report) {
-  const std::array counts = counts_.finish();
   if (report.mode != TraceMode::event_time) {
     report.hottest_pcs = pcs_by_samples();
     report.distinct_pcs = report.hottest_pcs.size();
@@ -192,7 +188,7 @@ void StreamSummary::fill(StreamReport& report) {
     return;
   }
   for (unsigned slot = 0; slot < trace_slots; ++slot) {
-    EventFigures event = figures_of(slot, counts.at(slot), report);
+    EventFigures event = figures_of(slot, report);
     const bool fired = event.samples != 0 || event.intervals != 0;
     if (!event.keep_alive && (event.configured || fired)) report.events.push_back(std::move(event));
   }
@@ -204,7 +200,7 @@ void StreamSummary::fill(StreamReport& report) {
   if (regions_.slots() == 0) return;
   report.regions = {.durations = region_lengths_.durations()};
   const auto unpaired = [&](SlotMask slots) {
-    return counts.at(static_cast<std::size_t>(std::countr_zero(slots))).cycles_high - report.regions->durations.count;
+    return counts_.of(static_cast<unsigned>(std::countr_zero(slots))).cycles_high - report.regions->durations.count;
   };
   report.regions->unpaired_begins = unpaired(regions_.opening_slot());
   report.regions->unpaired_ends = unpaired(regions_.closing_slot());

@@ -32,7 +32,7 @@ class StreamSummary final : public StreamListener {
                 SummaryMemory& memory);
 
   void run_begins(const RunStart& start) override;
-  void timed(const Bursts& bursts) override;
+  void timed(const TimedFrames& frames) override;
   void sampled(std::span<const PcSamples> samples) override;
   void executed(std::span<const ExecutionStep> steps) override;
   void gap(const Gap& gap) override;
@@ -54,11 +54,11 @@ class StreamSummary final : public StreamListener {
   void add_across_range(const Burst& burst);
   /// The nearest cycle that a stretch within the range can end with.
   [[nodiscard]] std::uint64_t within_range(Cycles last) const;
-  void pair(const Bursts& bursts, BurstRange range);
+  void pair(const TimedFrames& frames, PartRange range);
   void count_pc(ProgramCounter pc, SlotMask slots, std::uint64_t count);
   void observe_until(Cycles last);
   void lose_calls();
-  [[nodiscard]] EventFigures figures_of(unsigned slot, const SlotCounts::Slot& counts, const StreamReport& report) const;
+  [[nodiscard]] EventFigures figures_of(unsigned slot, const StreamReport& report) const;
   [[nodiscard]] std::vector<HotPc> pcs_by_samples() const;
 
   SlotCounts counts_;

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "arch/module_registers.hpp"
+
+namespace aieutil::trace {
+
+/// Bit n is slot n.
+using SlotMask = std::uint32_t;
+constexpr std::size_t slot_masks = 256;
+
+/// Calls `take(slot)` for each, lowest first.
+template <typename Take>
+[[gnu::always_inline]] inline void for_each_slot(SlotMask slots, Take take) {
+  for (; slots != 0; slots &= slots - 1) take(static_cast<unsigned>(std::countr_zero(slots)));
+}
+
+/// What one Event-Time frame says: `count` times over, all slots are low for `idle` cycles and then those in `mask`
+/// are high for one. Cycles count from the run's Start, which is cycle 0. These are plain numbers for speed's sake.
+struct Burst {
+  /// The cycle before its first.
+  std::uint64_t after = 0;
+  std::uint64_t idle = 0;
+  /// May be 0.
+  std::uint64_t count = 0;
+  SlotMask mask = 0;
+  /// The slots whose every high cycle here directly follows another.
+  SlotMask continued = 0;
+
+  [[nodiscard]] constexpr std::uint64_t period() const { return idle + 1; }
+  [[nodiscard]] constexpr std::uint64_t first_high() const { return after + period(); }
+  [[nodiscard]] constexpr std::uint64_t last_high() const { return after + count * period(); }
+};
+
+/// An event's period, which is its idle cycles and one, above its mask in the low byte. It is never 0.
+using PackedEvent = std::uint32_t;
+
+[[nodiscard]] constexpr PackedEvent pack_event(std::uint32_t idle, SlotMask mask) { return (idle + 1) << 8 | mask; }
+
+/// The burst of `count` such events, in a frame that follows the event `before`.
+[[nodiscard]] constexpr Burst burst_of(PackedEvent before, PackedEvent event, std::uint64_t count, std::uint64_t after) {
+  return {.after = after,
+          .idle = (event >> 8) - 1,
+          .count = count,
+          .mask = event & 0xFF,
+          .continued = event >> 8 == 1 ? event & before & 0xFF : 0};
+}
+
+/// What the next frame builds on.
+struct FrameState {
+  std::uint64_t cycle = 0;
+  PackedEvent last_event = pack_event(0, 0);
+};
+
+/// Slots that are high in the low half, and slots that are continued in the high half; or one slot's cycles of each.
+using HighAndContinued = std::uint32_t;
+
+/// The cycles in which, of the slots `among`, just those of `high` are high. With no `high`, none.
+struct SlotFilter {
+  std::uint8_t high = 0;
+  std::uint8_t among = 0;
+
+  [[nodiscard]] constexpr bool admits(SlotMask mask) const { return high != 0 && (mask & among) == high; }
+};
+using SlotFilters = std::array<SlotFilter, 4>;
+/// For each of `SlotFilters`.
+using FilteredCycles = std::array<std::uint64_t, 4>;
+
+/// The indices from `first` up to but not including `end`.
+struct PartRange {
+  std::size_t first = 0;
+  std::size_t end = 0;
+};
+
+/// The most words that are decoded together. Whole vectors are read, so the `words_past_batch` after them must exist.
+constexpr std::size_t words_per_batch = 224;
+constexpr std::size_t words_past_batch = 8;
+constexpr std::size_t frames_per_batch = 4 * words_per_batch;
+
+}  // namespace aieutil::trace

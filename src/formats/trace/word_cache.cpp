@@ -1,0 +1,149 @@
+#include "formats/trace/word_cache.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "formats/trace/frame_layout.hpp"
+
+namespace aieutil::trace {
+namespace {
+
+constexpr unsigned index_bits = 12;
+constexpr std::size_t table_size = std::size_t{1} << index_bits;
+constexpr std::size_t most_learnt = table_size / 2;
+/// Learning a word takes several times as long as decoding it without the cache, so most must recur.
+constexpr std::uint64_t least_read_per_learnt = 10;
+constexpr std::size_t batches_per_rest = 4096;
+/// A word has at most 2,046 high cycles, so the sum of this many fits in 16 bits.
+constexpr std::size_t most_words_summed = 32;
+
+/// False if it is not plain.
+bool decode_word(std::uint32_t word, PackedEvent before, KnownWord& known) {
+  known.events[0] = known.last_event = before;
+  for (unsigned used = 0; used < 4;) {
+    const std::uint32_t frame = word << 8 * used;
+    const FrameLayout& layout = layout_of(frame);
+    used += frame >> 24 == filler_byte ? 1 : layout.bytes;
+    if (frame >> 24 == filler_byte) continue;
+    if (layout.bytes == 0 || used > 4) return false;
+    const PackedEvent event = layout.is_repeat() ? known.last_event : pack_event(layout.number(frame), layout.mask(frame));
+    const std::uint32_t count = layout.is_repeat() ? layout.number(frame) : 1;
+    const Burst burst = burst_of(known.last_event, event, count, known.cycles);
+    for_each_slot(burst.mask, [&](unsigned slot) {
+      if ((known.slots >> slot & 1) == 0) known.first_high[slot] = static_cast<std::uint32_t>(burst.first_high());
+      known.last_high[slot] = static_cast<std::uint32_t>(burst.last_high());
+      known.sums[slot] += count | (burst.continued >> slot & 1) * count << 16;
+    });
+    known.slots |= burst.mask | burst.continued << 16;
+    known.cycles = static_cast<std::uint32_t>(burst.last_high());
+    known.counts[known.frames] = count;
+    known.events[++known.frames] = known.last_event = event;
+  }
+  return true;
+}
+
+[[gnu::noinline]] void apply(SlotFilters filters, KnownWord& known) {
+  known.filters = std::bit_cast<std::uint64_t>(filters);
+  known.filtered = 0;
+  for (std::size_t frame = 0; frame < known.frames; ++frame) {
+    for (std::size_t index = 0; index < filters.size(); ++index) {
+      if (filters[index].admits(known.events[frame + 1])) known.filtered += std::uint64_t{known.counts[frame]} << 16 * index;
+    }
+  }
+}
+
+}  // namespace
+
+void WordCache::begin_anew() {
+  if (words_read_ < least_read_per_learnt * words_learnt_) rest_ = batches_per_rest;
+  table_.resize(table_size);
+  for (KnownWord& known : table_) known.key = KnownWord::no_key;
+  words_learnt_ = words_read_ = 0;
+}
+
+[[gnu::noinline]] KnownWord* WordCache::find_or_learn(std::size_t place, std::uint64_t key) {
+  for (; table_[place].key != KnownWord::no_key; place = (place + 1) % table_size) {
+    if (table_[place].key == key) return &table_[place];
+  }
+  const auto word = static_cast<std::uint32_t>(key);
+  // This spares a Start or a Stop the clearing below.
+  if (layout_of(word).bytes == 0 && word >> 24 != filler_byte) return nullptr;
+  KnownWord& known = table_[place] = {};
+  if (!decode_word(word, static_cast<PackedEvent>(key >> 32), known)) return nullptr;
+  known.key = key;
+  ++words_learnt_;
+  return &known;
+}
+
+std::size_t WordCache::read(std::span<const std::uint32_t> words, FrameState& state, Parts& parts) {
+  if (table_.empty() || words_learnt_ >= most_learnt) begin_anew();
+  KnownWord* const table = table_.data();
+  std::uint64_t cycle = state.cycle;
+  std::uint64_t last_event = state.last_event;
+  std::uint32_t last_hash = 0;
+  HighAndContinued all_slots = 0;
+  std::size_t at = 0;
+  for (; at < words.size(); ++at) {
+    // The place goes by the word before, not by its last event, so that one search need not wait for another.
+    const std::uint32_t hash = words[at] * 0x9E3779B1;
+    const std::size_t place = (hash + 2 * last_hash) >> (32 - index_bits);
+    const std::uint64_t key = last_event << 32 | words[at];
+    KnownWord* known = table + place;
+    if (known->key != key) [[unlikely]] {
+      known = find_or_learn(place, key);
+      if (known == nullptr) break;
+    }
+    last_hash = hash;
+    last_event = known->last_event;
+    parts_[at] = known;
+    all_slots |= parts.slots[at] = known->slots;
+    parts.after[at + 1] = cycle += known->cycles;
+  }
+  words_read_ += at;
+  parts.size = at;
+  parts.all_slots = all_slots & 0xFF;
+  state.cycle = cycle;
+  state.last_event = static_cast<PackedEvent>(last_event);
+  return at;
+}
+
+void WordCache::add_up(PartRange range, SlotSums& sums) const {
+  using FourSums [[gnu::vector_size(16)]] = HighAndContinued;
+  std::array<FourSums, 2> high{};
+  std::array<FourSums, 2> continued{};
+  for (std::size_t at = range.first; at < range.end;) {
+    FourSums first{};
+    FourSums second{};
+#pragma GCC unroll 4
+    for (const std::size_t end = std::min(at + most_words_summed, range.end); at < end; ++at) {
+      FourSums four;
+      std::memcpy(&four, &parts_[at]->sums[0], sizeof four);
+      first += four;
+      std::memcpy(&four, &parts_[at]->sums[4], sizeof four);
+      second += four;
+    }
+    high = {high[0] + (first & 0xFFFF), high[1] + (second & 0xFFFF)};
+    continued = {continued[0] + (first >> 16), continued[1] + (second >> 16)};
+  }
+#pragma GCC unroll 8
+  for (unsigned slot = 0; slot < trace_slots; ++slot) {
+    sums.high[slot] += high[slot / 4][slot % 4];
+    sums.continued[slot] += continued[slot / 4][slot % 4];
+  }
+}
+
+void WordCache::add_up(PartRange range, SlotFilters filters, FilteredCycles& cycles) const {
+  const auto wanted = std::bit_cast<std::uint64_t>(filters);
+  for (std::size_t at = range.first; at < range.end;) {
+    std::uint64_t sum = 0;
+    for (const std::size_t end = std::min(at + most_words_summed, range.end); at < end; ++at) {
+      if (parts_[at]->filters != wanted) [[unlikely]]
+        apply(filters, *parts_[at]);
+      sum += parts_[at]->filtered;
+    }
+#pragma GCC unroll 4
+    for (std::size_t index = 0; index < cycles.size(); ++index) cycles[index] += sum >> 16 * index & 0xFFFF;
+  }
+}
+
+}  // namespace aieutil::trace
