@@ -26,14 +26,13 @@ void LaneDigester::timed(const TimedFrames& frames) {
     if (crossing < frames.size()) frames.for_each(crossing, [this](const Burst& burst) { count_across_steps(burst); });
     first = crossing + 1;
   }
-  const SlotMask slots = (drawn_ | paired_slots()) & frames.slots();
-  if (slots == 0) return;
-  const TimedFrames::Selection wanted(frames, {.end = frames.size()}, slots);
-  for (std::size_t part = 0; (part = wanted.from(part)) < frames.size(); ++part) {
-    frames.for_each(part, [&](const Burst& burst) {
-      if ((burst.mask & slots) != 0) add_burst(burst);
+  const Watch watch{.high = static_cast<std::uint8_t>(drawn_ | paired_slots())};
+  CountedCycles nothing{};
+  if ((watch.high & frames.slots()) != 0)
+    frames.walk({.end = frames.size()}, watch, nothing, [this](const Burst& burst) {
+      add_burst(burst);
+      return false;
     });
-  }
 }
 
 void LaneDigester::count_across_steps(Burst burst) {

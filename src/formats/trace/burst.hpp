@@ -58,16 +58,32 @@ struct FrameState {
 /// Slots that are high in the low half, and slots that are continued in the high half; or one slot's cycles of each.
 using HighAndContinued = std::uint32_t;
 
-/// The cycles in which, of the slots `among`, just those of `high` are high. With no `high`, none.
-struct SlotFilter {
+/// What a listener wants of the frames. Each member is a mask of slots.
+struct alignas(8) Watch {
+  /// It is shown the bursts that have one of `high`, or continue one of `continued`.
   std::uint8_t high = 0;
-  std::uint8_t among = 0;
+  std::uint8_t continued = 0;
+  /// Single slots whose high cycles are counted. For all but the first, a cycle does not count if an earlier one of
+  /// those, or one of `overriding`, is high too.
+  std::array<std::uint8_t, 4> counted{};
+  std::uint8_t overriding = 0;
+  std::uint8_t padding = 0;
 
-  [[nodiscard]] constexpr bool admits(SlotMask mask) const { return high != 0 && (mask & among) == high; }
+  [[nodiscard]] constexpr bool shows(const Burst& burst) const {
+    return ((burst.mask & high) | (burst.continued & continued)) != 0;
+  }
+  /// The slots that decide whether a cycle counts: of these, `counted[index]` alone must be high.
+  [[nodiscard]] constexpr SlotMask deciding(std::size_t index) const {
+    SlotMask slots = index == 0 ? counted[0] : overriding;
+    for (; index != 0; --index) slots |= counted[index];
+    return slots;
+  }
+  [[nodiscard]] constexpr std::uint64_t cycles_counted(std::size_t index, const Burst& burst) const {
+    return counted[index] != 0 && (burst.mask & deciding(index)) == counted[index] ? burst.count : 0;
+  }
 };
-using SlotFilters = std::array<SlotFilter, 4>;
-/// For each of `SlotFilters`.
-using FilteredCycles = std::array<std::uint64_t, 4>;
+/// For each of `Watch::counted`.
+using CountedCycles = std::array<std::uint64_t, 4>;
 
 /// The indices from `first` up to but not including `end`.
 struct PartRange {

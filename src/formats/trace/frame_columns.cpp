@@ -103,18 +103,40 @@ constexpr std::size_t front = FrameColumns::front;
   follow_time(columns, size, parts);
 }
 
-/// 0 past the range's end.
-[[gnu::always_inline]] inline Words counts_at(const FrameColumns* columns, std::size_t at, std::size_t end) {
-  const Words counts = lanes::load(&columns->counts[at]);
-  return at + lanes::width <= end ? counts : counts & lanes::first(end - at);
+/// Calls `take(slots, counts)` for each vector of the range. The counts past its end are 0.
+template <typename Take>
+[[gnu::always_inline]] inline void for_each_vector(const FrameColumns* columns, const Parts* parts, PartRange range,
+                                                   Take take) {
+  std::size_t at = range.first;
+  for (; at + lanes::width <= range.end; at += lanes::width)
+    take(lanes::load(&parts->slots[at]), lanes::load(&columns->counts[at]));
+  take(lanes::load(&parts->slots[at]), lanes::load(&columns->counts[at]) & lanes::first(range.end - at));
 }
 
-[[gnu::always_inline]] inline std::uint32_t sum_filtered(const FrameColumns* columns, const Parts* parts, PartRange range,
-                                                         SlotFilter filter) {
-  Words sum{};
-  for (std::size_t at = range.first; at < range.end; at += lanes::width)
-    sum += counts_at(columns, at, range.end) & Words((lanes::load(&parts->slots[at]) & filter.among) == filter.high);
-  return lanes::sum_of(sum);
+[[gnu::always_inline]] inline void sum_counted(const FrameColumns* columns, const Parts* parts, PartRange range,
+                                               Watch watch, CountedCycles* cycles) {
+  std::array<Words, 4> sums{};
+  const std::array deciding{watch.deciding(0), watch.deciding(1), watch.deciding(2), watch.deciding(3)};
+  for_each_vector(columns, parts, range, [&](const Words& slots, const Words& counts) __attribute__((always_inline)) {
+#pragma GCC unroll 4
+    for (std::size_t index = 0; index < sums.size(); ++index)
+      sums[index] += counts & Words((slots & deciding[index]) == watch.counted[index]);
+  });
+#pragma GCC unroll 4
+  for (std::size_t index = 0; index < sums.size(); ++index) {
+    if (watch.counted[index] != 0) (*cycles)[index] += lanes::sum_of(sums[index]);
+  }
+}
+
+[[gnu::always_inline]] inline void mark_parts(const Parts* parts, PartRange range, HighAndContinued wanted,
+                                              std::uint32_t* marks) {
+  for (std::size_t first = range.first / 32 * 32; first < range.end; first += 32) {
+    Words others{};
+#pragma GCC unroll 8
+    for (unsigned at = 0; at < 32; at += lanes::width)
+      others |= (1U << at << lanes::indices()) & Words((lanes::load(&parts->slots[first + at]) & wanted) == 0);
+    marks[first / 32] = ~lanes::union_of(others);
+  }
 }
 
 /// A frame has at most 1,023 high cycles, so the sum of this many in one lane fits in 16 bits.
@@ -123,9 +145,8 @@ constexpr std::size_t most_vectors_summed = 64;
 [[gnu::always_inline]] inline void sum_slots(const FrameColumns* columns, const Parts* parts, PartRange range,
                                              SlotSums* sums) {
   std::array<HalfWords, trace_slots> by_slot{};
-  for (std::size_t at = range.first; at < range.end; at += lanes::width) {
-    const auto slots = HalfWords(lanes::load(&parts->slots[at]));
-    const Words counts = counts_at(columns, at, range.end);
+  for_each_vector(columns, parts, range, [&](const Words& both, const Words& counts) __attribute__((always_inline)) {
+    const auto slots = HalfWords(both);
     const auto twice = HalfWords(counts | counts << 16);
 #pragma GCC unroll 8
     for (unsigned slot = 0; slot < trace_slots; ++slot) {
@@ -134,7 +155,7 @@ constexpr std::size_t most_vectors_summed = 64;
       const HalfWords bit = (slot < 4 ? slots << 12 : slots << 8) & static_cast<std::uint16_t>(0x1000U << slot % 4);
       by_slot[slot] += bit < twice ? bit : twice;
     }
-  }
+  });
 #pragma GCC unroll 8
   for (unsigned slot = 0; slot < trace_slots; ++slot) {
     sums->high[slot] += lanes::sum_of(Words(by_slot[slot]) & 0xFFFF);
@@ -158,11 +179,13 @@ void FrameColumns::add_up(const Parts& parts, PartRange range, SlotSums& sums) c
     lanes::run<sum_slots>(this, &parts, PartRange{at, std::min(at + most, range.end)}, &sums);
 }
 
-void FrameColumns::add_up(const Parts& parts, PartRange range, SlotFilters filters, FilteredCycles& cycles) const {
-  for (std::size_t index = 0; index < filters.size(); ++index) {
-    if ((filters[index].high & parts.all_slots) != 0)
-      cycles[index] += lanes::run<sum_filtered>(this, &parts, range, filters[index]);
-  }
+void FrameColumns::mark_shown(const Parts& parts, PartRange range, Watch watch, Marks& shown) {
+  lanes::run<mark_parts>(&parts, range, watch.high | HighAndContinued{watch.continued} << 16, shown.data());
+  shown[(range.end + 31) / 32] = ~0U;
+}
+
+void FrameColumns::count(const Parts& parts, PartRange range, Watch watch, CountedCycles& cycles) const {
+  if (std::bit_cast<std::uint32_t>(watch.counted) != 0) lanes::run<sum_counted>(this, &parts, range, watch, &cycles);
 }
 
 }  // namespace aieutil::trace

@@ -58,17 +58,25 @@ PcSamples sample_in(std::uint32_t word) {
     *steps++ = {.kind = loop_overflow.is_set(word) ? Kind::long_loop : Kind::loop, .value = loop_count.get(word)};
     return true;
   }
-  for (unsigned left = 32; left != 0;) {
-    if (new_pc_opcode.matches(word) && left >= 16) {
-      *steps++ = {.kind = Kind::jump, .value = new_pc.get(word)};
-      word <<= 16;
-      left -= 16;
+  if (new_pc_opcode.matches(word) && new_pc_opcode.matches(word << 16)) {
+    *steps++ = {.kind = Kind::jump, .value = new_pc.get(word)};
+    *steps++ = {.kind = Kind::jump, .value = new_pc.get(word << 16)};
+    return true;
+  }
+  // With the fillers turned into zeros, the loop ends after the last step.
+  constexpr std::uint32_t all_fillers = 0x11111111 * filler_nibble;
+  for (std::uint32_t rest = word ^ all_fillers, used = 0; rest != 0;) {
+    const std::uint32_t frame = rest ^ all_fillers;
+    if (new_pc_opcode.matches(frame) && used <= 16) {
+      *steps++ = {.kind = Kind::jump, .value = new_pc.get(frame)};
+      rest <<= 16;
+      used += 16;
       continue;
     }
-    if (word >> 28 > filler_nibble) return false;
-    if (word >> 28 != filler_nibble) *steps++ = {.kind = word >> 28 == taken_atom ? Kind::taken : Kind::not_taken};
-    word <<= 4;
-    left -= 4;
+    if (frame >> 28 > filler_nibble) return false;
+    if (frame >> 28 != filler_nibble) *steps++ = {.kind = frame >> 28 == taken_atom ? Kind::taken : Kind::not_taken};
+    rest <<= 4;
+    used += 4;
   }
   return true;
 }
@@ -101,8 +109,8 @@ void StreamDecoder::decode_waiting(std::size_t missing) {
   for (std::size_t at = 0; (at = take_plain_words(at, words.size())) < words.size(); ++at) {
     if (std::exchange(packet, at / payload_words) != at / payload_words) pass_packets(packet);
     health_.packets = packets_before + packet + 1;
-    position_ = headers_[packet];
-    position_.offset.value += 4 * (1 + at % payload_words);
+    word_buffer_ = headers_[packet].buffer;
+    word_offset_ = ByteOffset{headers_[packet].offset.value + 4 * (1 + at % payload_words)};
     decode_word(words.subspan(at, std::min<std::size_t>(payload_words - at % payload_words, words.size() - at)));
   }
   hand_over();
@@ -193,7 +201,7 @@ void StreamDecoder::decode_word(std::span<const std::uint32_t> rest) {
   const auto is_filler = [](std::uint32_t next) { return next == filler_word; };
   if (stop_opcode.matches(word) &&
       (!execution || (word >> 24 == 0xDC && std::ranges::all_of(rest.subspan(1), is_filler)))) {
-    return end_run(stop_idle_cycles.get(word));
+    return end_run(true, stop_idle_cycles.get(word));
   }
   return execution ? decode_execution(word) : decode_frames(word);
 }
@@ -261,7 +269,7 @@ void StreamDecoder::decode_execution(std::uint32_t word) {
 
 void StreamDecoder::undecoded(std::uint32_t word) {
   if (health_.undecoded_words++ == 0) {
-    health_.first_undecoded = {.position = position_, .word = word, .mode = health_.mode};
+    health_.first_undecoded = {.position = position(), .word = word, .mode = health_.mode};
   }
   forget_last_frame();
   note_damage();
@@ -289,9 +297,8 @@ void StreamDecoder::start(std::uint32_t high, std::uint32_t low) {
   hand_over();
   const auto mode = static_cast<TraceMode>(start_mode.get(high));
   const bool overrun = start_overrun.is_set(high);
-  std::optional<Cycles> timer;
-  if (mode != TraceMode::execution) timer = Cycles{std::uint64_t{start_timer_high.get(high)} << 32 | low};
-  if (in_run_ && !overrun) end_run(std::nullopt);
+  const Cycles timer{std::uint64_t{start_timer_high.get(high)} << 32 | low};
+  if (in_run_ && !overrun) end_run(false);
   // Frames before the first Start were read in a mode that was only supposed.
   if (mode != health_.mode && health_.runs > health_.runs_without_start) health_.mode_changed = true;
   health_.mode = mode;
@@ -299,27 +306,27 @@ void StreamDecoder::start(std::uint32_t high, std::uint32_t low) {
   if (overrun) {
     restart(timer);
   } else {
-    begin_run(timer, true);
+    begin_run(mode == TraceMode::execution ? nullptr : &timer, true);
   }
   last_frame_is_lost_ = overrun;
   if (mode == TraceMode::execution)
     room_.steps[room_.step_count++] = {.kind = ExecutionStep::Kind::start, .value = low_pc.get(high)};
 }
 
-void StreamDecoder::restart(std::optional<Cycles> timer) {
+void StreamDecoder::restart(Cycles timer) {
   ensure_run();
-  if (health_.overruns++ == 0) health_.first_overrun = position_;
+  if (health_.overruns++ == 0) health_.first_overrun = position();
   const Cycles decoded{state_.cycle};
   bool measured = false;
   if (health_.mode == TraceMode::event_time) {
     const bool time_is_known = timer_origin_ || start_timer_;
     if (!timer_origin_) {
       // A timer that has run on since the Start cannot read less than the Start plus the cycles decoded.
-      const bool ran_on = start_timer_ && !timer_resets_at_start_ && *timer >= *start_timer_ + decoded;
+      const bool ran_on = start_timer_ && !timer_resets_at_start_ && timer >= *start_timer_ + decoded;
       timer_origin_ = ran_on ? *start_timer_ : Cycles{0};
     }
-    const bool later = *timer >= *timer_origin_ + decoded;
-    if (later) state_.cycle = (*timer - *timer_origin_).value;
+    const bool later = timer >= *timer_origin_ + decoded;
+    if (later) state_.cycle = (timer - *timer_origin_).value;
     measured = later && time_is_known;
   }
   if (measured) {
@@ -331,31 +338,37 @@ void StreamDecoder::restart(std::optional<Cycles> timer) {
 }
 
 void StreamDecoder::ensure_run() {
-  if (!in_run_) begin_run(std::nullopt, false);
+  if (!in_run_) begin_run(nullptr, false);
 }
 
-void StreamDecoder::begin_run(std::optional<Cycles> timer, bool started) {
+void StreamDecoder::begin_run(const Cycles* timer, bool started) {
   in_run_ = true;
   ++health_.runs;
   if (!started) ++health_.runs_without_start;
-  if (!health_.first_timer) health_.first_timer = timer;
-  health_.last_run = {.started = started, .begin = position_, .end = position_};
+  health_.last_run = {.started = started};
+  health_.last_run.begin = health_.last_run.end = position();
   packets_before_run_ = health_.packets - 1;
-  start_timer_ = timer;
+  RunStart start{.mode = health_.mode};
+  start_timer_.reset();
+  if (timer != nullptr) {
+    start.timer = *timer;
+    start_timer_ = *timer;
+    if (!health_.first_timer) health_.first_timer = *timer;
+  }
   timer_origin_.reset();
   state_ = {};
-  listener_.run_begins({.mode = health_.mode, .timer = timer});
+  listener_.run_begins(start);
 }
 
-void StreamDecoder::end_run(std::optional<std::uint32_t> stop_idle) {
+void StreamDecoder::end_run(bool stopped, std::uint32_t stop_idle) {
   forget_last_frame();
   in_run_ = false;
   RunShape& run = health_.last_run;
-  run.stopped = stop_idle.has_value();
+  run.stopped = stopped;
   run.packets = health_.packets - packets_before_run_;
-  if (run.stopped) run.end = position_;
+  if (run.stopped) run.end = position();
   if (!run.stopped) ++health_.runs_without_stop;
-  if (health_.mode == TraceMode::event_time) run.last_cycle = Cycles{state_.cycle + stop_idle.value_or(0)};
+  if (health_.mode == TraceMode::event_time) run.last_cycle = Cycles{state_.cycle + stop_idle};
   if (health_.runs == 1) health_.first_run = run;
   listener_.run_ends(run.last_cycle, run.stopped);
 }
@@ -363,7 +376,7 @@ void StreamDecoder::end_run(std::optional<std::uint32_t> stop_idle) {
 const StreamHealth& StreamDecoder::finish() {
   decode_waiting();
   if (half_start_) undecoded(*half_start_);
-  if (in_run_) end_run(std::nullopt);
+  if (in_run_) end_run(false);
   return health_;
 }
 

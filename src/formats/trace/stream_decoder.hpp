@@ -122,19 +122,23 @@ class StreamDecoder {
   void decode_execution(std::uint32_t word);
   void undecoded(std::uint32_t word);
   void note_damage();
+  [[nodiscard]] Position position() const { return {.buffer = word_buffer_, .offset = word_offset_}; }
 
   void start(std::uint32_t high, std::uint32_t low);
-  void restart(std::optional<Cycles> timer);
-  void begin_run(std::optional<Cycles> timer, bool started);
+  void restart(Cycles timer);
+  /// `timer` is null without a Start frame, and in execution mode.
+  void begin_run(const Cycles* timer, bool started);
   void ensure_run();
-  void end_run(std::optional<std::uint32_t> stop_idle);
+  void end_run(bool stopped, std::uint32_t stop_idle = 0);
   void forget_last_frame();
 
   StreamListener& listener_;
   DecodingRoom& room_;
   bool timer_resets_at_start_;
   StreamHealth health_;
-  Position position_;
+  /// Of the word that is being looked at.
+  std::size_t word_buffer_ = 0;
+  ByteOffset word_offset_;
   bool in_run_ = false;
   /// The run's Start timer, until a restart shows which timer value its cycles count from.
   std::optional<Cycles> start_timer_;

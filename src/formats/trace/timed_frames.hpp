@@ -11,24 +11,6 @@ namespace aieutil::trace {
 /// parts added up, and visits only the few that need more than that.
 class TimedFrames {
  public:
-  /// Some of the parts.
-  class Selection {
-   public:
-    /// Those of the range that have a slot of `high`, or continue one of `continued`.
-    Selection(const TimedFrames& frames, PartRange range, SlotMask high, SlotMask continued = 0);
-
-    /// The first that is not before `part`, or else the range's end.
-    [[nodiscard]] std::size_t from(std::size_t part) const {
-      std::uint32_t word = words_[part / 32] >> part % 32;
-      for (; word == 0; word = words_[part / 32]) part = (part | 31) + 1;
-      return part + static_cast<std::size_t>(std::countr_zero(word));
-    }
-
-   private:
-    /// A bit for each part, and one after the last that ends every search.
-    std::array<std::uint32_t, frames_per_batch / 32 + 1> words_;
-  };
-
   /// Decodes the leading words that hold only events, repeats and fillers, moves `state` past them, and returns how many.
   std::size_t read(std::span<const std::uint32_t> words, FrameState& state) {
     is_by_word_ = cache_.is_worth_using();
@@ -44,20 +26,16 @@ class TimedFrames {
   [[nodiscard]] std::uint64_t after(std::size_t part) const { return parts_.after[part]; }
   /// The first part from `first` on whose last cycle is not before `cycle`, or `size()`.
   [[nodiscard]] std::size_t reaching(std::uint64_t cycle, std::size_t first) const {
-    return after(size()) < cycle ? size() : search(cycle, first);
+    if (after(size()) < cycle) return size();
+    const std::uint64_t* const last_cycles = &parts_.after[1];
+    return static_cast<std::size_t>(std::lower_bound(last_cycles + first, last_cycles + size(), cycle) - last_cycles);
   }
 
   /// Calls `take(const Burst&)` for each of a part's frames.
   template <typename Take>
   [[gnu::always_inline]] void for_each(std::size_t part, Take take) const {
-    const PackedEvent* event = is_by_word_ ? &cache_[part].events[1] : &columns_.events[FrameColumns::front + part];
-    const std::uint32_t* count = is_by_word_ ? cache_[part].counts.data() : &columns_.counts[part];
-    const PackedEvent* const end = event + (is_by_word_ ? cache_[part].frames : 1);
-    for (std::uint64_t cycle = after(part); event != end; ++event, ++count) {
-      const Burst burst = burst_of(event[-1], *event, *count, cycle);
-      cycle = burst.last_high();
-      take(burst);
-    }
+    if (!is_by_word_) return take(columns_.burst(parts_, part));
+    for (std::size_t index = 0; index < cache_[part].frame_count; ++index) take(cache_[part].frames[index].burst(after(part)));
   }
 
   /// Of a slot that the part has.
@@ -71,8 +49,12 @@ class TimedFrames {
   void add_up(PartRange range, SlotSums& sums) const {
     is_by_word_ ? cache_.add_up(range, sums) : columns_.add_up(parts_, range, sums);
   }
-  void add_up(PartRange range, SlotFilters filters, FilteredCycles& cycles) const {
-    is_by_word_ ? cache_.add_up(range, filters, cycles) : columns_.add_up(parts_, range, filters, cycles);
+  /// Calls `take(const Burst&)` for the first burst, for those that the watch shows, and for the next whenever it
+  /// returns true. Adds what the watch counts to `cycles`: whenever a burst has a slot of `watch.high`, they include it
+  /// and all before it. The range is not empty.
+  template <typename Take>
+  [[gnu::always_inline]] void walk(PartRange range, Watch watch, CountedCycles& cycles, Take take) const {
+    is_by_word_ ? cache_.walk(parts_, range, watch, cycles, take) : columns_.walk(parts_, range, watch, cycles, take);
   }
 
   /// Calls `take(slot, part)` with the first part of the range that has it, for each of the slots.
@@ -86,24 +68,24 @@ class TimedFrames {
   }
 
  private:
-  [[nodiscard]] std::size_t search(std::uint64_t cycle, std::size_t first) const;
-
   template <bool forwards, typename Take>
   [[gnu::always_inline]] void find(PartRange range, SlotMask wanted, Take take) const {
-    constexpr std::ptrdiff_t step = forwards ? 1 : -1;
-    const HighAndContinued* const slots = parts_.slots.data();
-    auto at = static_cast<std::ptrdiff_t>(forwards ? range.first : range.end - 1);
-    for (std::size_t left = range.end - range.first; wanted != 0 && left != 0; --left, at += step) {
-      // A rare slot may be far off.
-      while (left > 4 && ((slots[at] | slots[at + step] | slots[at + 2 * step] | slots[at + 3 * step]) & wanted) == 0) {
-        left -= 4;
-        at += 4 * step;
-      }
-      for (; left > 1 && (slots[at] & wanted) == 0; --left) at += step;
-      const SlotMask found = slots[at] & wanted;
+    constexpr std::size_t step = forwards ? 1 : SIZE_MAX;
+    const auto& slots = parts_.slots;
+    const auto look = [&](std::size_t part) __attribute__((always_inline)) {
+      const SlotMask found = slots[part] & wanted;
       wanted ^= found;
-      for_each_slot(found, [&](unsigned slot) { take(slot, static_cast<std::size_t>(at)); });
+      for_each_slot(found, [&](unsigned slot) { take(slot, part); });
+    };
+    std::size_t at = forwards ? range.first : range.end - 1;
+    std::size_t left = range.end - range.first;
+    // Four at a time, since a rare slot may be far off.
+    for (; wanted != 0 && left >= 4; left -= 4, at += 4 * step) {
+      if (((slots[at] | slots[at + step] | slots[at + 2 * step] | slots[at + 3 * step]) & wanted) == 0) continue;
+#pragma GCC unroll 4
+      for (std::size_t next = 0; next < 4; ++next) look(at + next * step);
     }
+    for (; wanted != 0 && left != 0; --left, at += step) look(at);
   }
 
   Parts parts_;

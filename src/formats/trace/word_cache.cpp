@@ -8,18 +8,16 @@
 namespace aieutil::trace {
 namespace {
 
-constexpr unsigned index_bits = 12;
+constexpr unsigned index_bits = 14;
 constexpr std::size_t table_size = std::size_t{1} << index_bits;
-constexpr std::size_t most_learnt = table_size / 2;
+constexpr std::size_t most_learnt = table_size / 4;
 /// Learning a word takes several times as long as decoding it without the cache, so most must recur.
 constexpr std::uint64_t least_read_per_learnt = 10;
-constexpr std::size_t batches_per_rest = 4096;
-/// A word has at most 2,046 high cycles, so the sum of this many fits in 16 bits.
-constexpr std::size_t most_words_summed = 32;
+constexpr std::size_t batches_per_rest = 8192;
 
 /// False if it is not plain.
 bool decode_word(std::uint32_t word, PackedEvent before, KnownWord& known) {
-  known.events[0] = known.last_event = before;
+  known.last_event = before;
   for (unsigned used = 0; used < 4;) {
     const std::uint32_t frame = word << 8 * used;
     const FrameLayout& layout = layout_of(frame);
@@ -35,60 +33,72 @@ bool decode_word(std::uint32_t word, PackedEvent before, KnownWord& known) {
       known.sums[slot] += count | (burst.continued >> slot & 1) * count << 16;
     });
     known.slots |= burst.mask | burst.continued << 16;
+    known.frames[known.frame_count++] = {.after = known.cycles,
+                                         .idle = static_cast<std::uint32_t>(burst.idle),
+                                         .count = static_cast<std::uint16_t>(count),
+                                         .mask = static_cast<std::uint8_t>(burst.mask),
+                                         .continued = static_cast<std::uint8_t>(burst.continued),
+                                         .next_shown = KnownWord::no_frame};
     known.cycles = static_cast<std::uint32_t>(burst.last_high());
-    known.counts[known.frames] = count;
-    known.events[++known.frames] = known.last_event = event;
+    known.last_event = event;
   }
+  known.first_shown = KnownWord::no_frame;
   return true;
-}
-
-[[gnu::noinline]] void apply(SlotFilters filters, KnownWord& known) {
-  known.filters = std::bit_cast<std::uint64_t>(filters);
-  known.filtered = 0;
-  for (std::size_t frame = 0; frame < known.frames; ++frame) {
-    for (std::size_t index = 0; index < filters.size(); ++index) {
-      if (filters[index].admits(known.events[frame + 1])) known.filtered += std::uint64_t{known.counts[frame]} << 16 * index;
-    }
-  }
 }
 
 }  // namespace
 
+void WordCache::apply(Watch watch, KnownWord& known) {
+  known.counted = 0;
+  for (KnownWord::Frame& frame : std::span(known.frames).first(known.frame_count)) {
+    for (std::size_t index = 0; index < watch.counted.size(); ++index)
+      known.counted += watch.cycles_counted(index, frame.burst(0)) << 16 * index;
+    frame.counted = known.counted;
+  }
+  std::uint8_t shown = KnownWord::no_frame;
+  for (auto index = static_cast<std::uint8_t>(known.frame_count); index-- > 0;) {
+    known.frames[index].next_shown = shown;
+    if (watch.shows(known.frames[index].burst(0))) shown = index;
+  }
+  known.first_shown = shown;
+  known.watch = std::bit_cast<std::uint64_t>(watch) ^ (shown == KnownWord::no_frame ? 0 : UINT64_MAX);
+}
+
 void WordCache::begin_anew() {
-  if (words_read_ < least_read_per_learnt * words_learnt_) rest_ = batches_per_rest;
-  table_.resize(table_size);
-  for (KnownWord& known : table_) known.key = KnownWord::no_key;
-  words_learnt_ = words_read_ = 0;
+  if (words_read_ < least_read_per_learnt * known_.size()) rest_ = batches_per_rest;
+  words_read_ = 0;
+  known_.reserve(most_learnt + words_per_batch);
+  known_.resize(1);
+  table_.assign(table_size, known_.data());
 }
 
 [[gnu::noinline]] KnownWord* WordCache::find_or_learn(std::size_t place, std::uint64_t key) {
-  for (; table_[place].key != KnownWord::no_key; place = (place + 1) % table_size) {
-    if (table_[place].key == key) return &table_[place];
+  for (; table_[place] != known_.data(); place = (place + 1) % table_size) {
+    if (table_[place]->key == key) return table_[place];
   }
   const auto word = static_cast<std::uint32_t>(key);
-  // This spares a Start or a Stop the clearing below.
+  // This turns a Start or a Stop away quickly.
   if (layout_of(word).bytes == 0 && word >> 24 != filler_byte) return nullptr;
-  KnownWord& known = table_[place] = {};
+  KnownWord known{.key = key};
   if (!decode_word(word, static_cast<PackedEvent>(key >> 32), known)) return nullptr;
-  known.key = key;
-  ++words_learnt_;
-  return &known;
+  return table_[place] = &known_.emplace_back(known);
 }
 
 std::size_t WordCache::read(std::span<const std::uint32_t> words, FrameState& state, Parts& parts) {
-  if (table_.empty() || words_learnt_ >= most_learnt) begin_anew();
-  KnownWord* const table = table_.data();
+  if (known_.empty() || known_.size() >= most_learnt) begin_anew();
+  KnownWord* const* const table = table_.data();
   std::uint64_t cycle = state.cycle;
   std::uint64_t last_event = state.last_event;
   std::uint32_t last_hash = 0;
   HighAndContinued all_slots = 0;
   std::size_t at = 0;
+#pragma GCC unroll 2
   for (; at < words.size(); ++at) {
     // The place goes by the word before, not by its last event, so that one search need not wait for another.
     const std::uint32_t hash = words[at] * 0x9E3779B1;
     const std::size_t place = (hash + 2 * last_hash) >> (32 - index_bits);
     const std::uint64_t key = last_event << 32 | words[at];
-    KnownWord* known = table + place;
+    KnownWord* known = table[place];
     if (known->key != key) [[unlikely]] {
       known = find_or_learn(place, key);
       if (known == nullptr) break;
@@ -129,20 +139,6 @@ void WordCache::add_up(PartRange range, SlotSums& sums) const {
   for (unsigned slot = 0; slot < trace_slots; ++slot) {
     sums.high[slot] += high[slot / 4][slot % 4];
     sums.continued[slot] += continued[slot / 4][slot % 4];
-  }
-}
-
-void WordCache::add_up(PartRange range, SlotFilters filters, FilteredCycles& cycles) const {
-  const auto wanted = std::bit_cast<std::uint64_t>(filters);
-  for (std::size_t at = range.first; at < range.end;) {
-    std::uint64_t sum = 0;
-    for (const std::size_t end = std::min(at + most_words_summed, range.end); at < end; ++at) {
-      if (parts_[at]->filters != wanted) [[unlikely]]
-        apply(filters, *parts_[at]);
-      sum += parts_[at]->filtered;
-    }
-#pragma GCC unroll 4
-    for (std::size_t index = 0; index < cycles.size(); ++index) cycles[index] += sum >> 16 * index & 0xFFFF;
   }
 }
 

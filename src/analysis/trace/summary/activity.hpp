@@ -8,7 +8,7 @@ namespace aieutil::trace {
 
 /// Cycles in which a core showed each of these.
 struct Activity {
-  FilteredCycles cycles{};
+  CountedCycles cycles{};
 
   [[nodiscard]] std::uint64_t vector() const { return cycles[0]; }
   [[nodiscard]] std::uint64_t stream() const { return cycles[1]; }

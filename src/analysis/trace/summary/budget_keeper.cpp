@@ -5,21 +5,7 @@
 
 namespace aieutil::trace {
 
-namespace {
-
-/// A cycle has one reason for its stall, so that the parts add up: a lock, else a stream, a cascade, or memory.
-SlotFilters activity_filters(const CoreSlots& slots) {
-  const auto filter = [](SlotMask high, SlotMask low) {
-    return SlotFilter{.high = static_cast<std::uint8_t>(high), .among = static_cast<std::uint8_t>(high | low)};
-  };
-  const SlotMask before = slots.lock | slots.markers();
-  return {filter(slots.vector, 0), filter(slots.stream, before), filter(slots.cascade, before | slots.stream),
-          filter(slots.memory, before | slots.stream | slots.cascade)};
-}
-
-}  // namespace
-
-inline void BudgetKeeper::Parts::take(Parts& other) {
+[[gnu::always_inline]] inline void BudgetKeeper::Parts::take(Parts& other) {
   region += std::exchange(other.region, 0);
   outside += std::exchange(other.outside, 0);
   lost += std::exchange(other.lost, 0);
@@ -28,35 +14,16 @@ inline void BudgetKeeper::Parts::take(Parts& other) {
 }
 
 BudgetKeeper::BudgetKeeper(const UnitSetup& setup, Module module, Allowance& allowance)
-    : slots_(setup, module), filters_(activity_filters(slots_)), stalls_(setup, slots_), regions_(setup.core ? &*setup.core : nullptr, allowance) {}
+    : slots_(setup, module), markers_(slots_.markers()), stalls_(setup, slots_), regions_(setup.core ? &*setup.core : nullptr, allowance) {}
 
-[[gnu::always_inline]] inline void BudgetKeeper::count(const Burst& burst) {
-  if ((burst.mask & slots_.vector) != 0) activity_.cycles[0] += burst.count;
-  if ((burst.mask & (slots_.stream | slots_.cascade | slots_.memory)) == 0) return;
-  for (std::size_t kind = 1; kind < filters_.size(); ++kind)
-    activity_.cycles[kind] += filters_[kind].admits(burst.mask) ? burst.count : 0;
-}
-
-void BudgetKeeper::add(const Burst& burst) {
-  count(burst);
-  look(burst);
-}
-
-void BudgetKeeper::add(const TimedFrames& frames, PartRange range) {
-  if ((slots_.markers() | slots_.lock) == 0) return;
-  const TimedFrames::Selection wanted(frames, range, slots_.markers(), slots_.lock);
-  const bool is_active = (frames.slots() & (slots_.vector | slots_.stream | slots_.cascade | slots_.memory)) != 0;
-  std::size_t counted = range.first;
-  for (std::size_t part = range.first; (part = stalls_.is_attentive() ? part : wanted.from(part)) < range.end; ++part) {
-    // A marker ends a stretch, which needs the activity up to that very frame.
-    const bool counts = is_active && (frames.slots(part) & slots_.markers()) != 0;
-    if (counts) frames.add_up({.first = std::exchange(counted, part + 1), .end = part}, filters_, activity_.cycles);
-    frames.for_each(part, [&](const Burst& burst) __attribute__((always_inline)) {
-      if (counts) count(burst);
-      look(burst);
-    });
-  }
-  if (is_active) frames.add_up({.first = counted, .end = range.end}, filters_, activity_.cycles);
+Watch BudgetKeeper::watch() const {
+  if ((markers_ | slots_.lock) == 0) return {};
+  const auto byte = [](SlotMask slots) { return static_cast<std::uint8_t>(slots); };
+  // A cycle has one reason for its stall, so that the parts add up: a lock, else a stream, a cascade, or memory.
+  return {.high = byte(markers_),
+          .continued = byte(slots_.lock),
+          .counted = {byte(slots_.vector), byte(slots_.stream), byte(slots_.cascade), byte(slots_.memory)},
+          .overriding = byte(markers_ | slots_.lock)};
 }
 
 void BudgetKeeper::begin_anew(std::uint64_t after) {
@@ -74,28 +41,13 @@ void BudgetKeeper::run_begins(std::uint64_t after) {
   has_begun_ = is_marked_ = inside_ = false;
 }
 
-[[gnu::always_inline]] inline void BudgetKeeper::look(const Burst& burst) {
-  const bool marks = (burst.mask & slots_.markers()) != 0;
-  const bool stalls = (burst.continued & slots_.lock) != 0 && !marks;
-  if (burst.count == 0 || !(marks || stalls || stalls_.is_attentive())) return;
-  if (stalls_.is_open() && !(stalls && stalls_.last() == burst.after)) {
-    const std::uint64_t waited = stalls_.end_stall(false, tail_.locks);
-    if (waited != 0) end_wait(waited);
-  }
-  stalls_.follow_output(burst, tail_.locks);
-  if (stalls) stalls_.extend(burst, position_ + 1);
-  if (!marks) return;
-  mark(burst.first_high(), burst.mask);
-  if (burst.count > 1) mark_again(Burst(burst));
-}
-
 void BudgetKeeper::end_wait(std::uint64_t cycles) {
   waited_ += cycles;
   // The wait with which a trace opens is for the host to start.
   if (!has_begun_ && stalls_.first() <= origin_ + 1) begin_anew(stalls_.last());
 }
 
-inline BudgetKeeper::Stretch BudgetKeeper::end_stretch(std::uint64_t last) {
+[[gnu::always_inline]] inline BudgetKeeper::Stretch BudgetKeeper::end_stretch(std::uint64_t last) {
   Stretch stretch{.length = std::max(last, position_) - position_, .vector = activity_.vector(), .memory = activity_.memory()};
   const std::uint64_t waits = std::exchange(waited_, 0) + activity_.stream() + activity_.cascade();
   stretch.busy = stretch.length - std::min(waits, stretch.length);
@@ -148,7 +100,7 @@ void BudgetKeeper::mark_again(const Burst& burst) {
   commit();
 }
 
-void BudgetKeeper::commit() {
+[[gnu::always_inline]] inline void BudgetKeeper::commit() {
   stalls_.decide(tail_.locks);
   marked_runs_.take(tail_);
   is_marked_ = true;

@@ -16,9 +16,24 @@ class BudgetKeeper {
   /// `setup` must outlive the keeper.
   BudgetKeeper(const UnitSetup& setup, Module module, Allowance& allowance);
 
-  void add(const TimedFrames& frames, PartRange range);
-  /// For a part of a burst.
-  void add(const Burst& burst);
+  /// What it needs of the frames: the bursts for `look`, and the cycles for `counted`.
+  [[nodiscard]] Watch watch() const;
+  [[nodiscard]] CountedCycles& counted() { return activity_.cycles; }
+  /// Due after the burst was counted. It may be any burst. Returns whether it needs the next too.
+  [[gnu::always_inline]] bool look(const Burst& burst) {
+    if (burst.count == 0) return true;
+    if ((burst.mask & markers_) != 0) {
+      stalls_.pass(burst, tail_.locks, [this](std::uint64_t waited) { end_wait(waited); });
+      mark(burst.first_high(), burst.mask);
+      if (burst.count > 1) mark_again(Burst(burst));
+    } else if ((burst.continued & slots_.lock) != 0) {
+      if (!stalls_.goes_on(burst)) stalls_.pass(burst, tail_.locks, [this](std::uint64_t waited) { end_wait(waited); });
+      return stalls_.extend(burst, position_ + 1, tail_.locks);
+    } else {
+      stalls_.pass(burst, tail_.locks, [this](std::uint64_t waited) { end_wait(waited); });
+    }
+    return stalls_.is_draining();
+  }
 
   /// Each takes the last cycle before or in what it names.
   void run_begins(std::uint64_t after);
@@ -48,9 +63,6 @@ class BudgetKeeper {
     std::uint64_t count = 0, cycles = 0;
   };
 
-  void count(const Burst& burst);
-  /// Due after the burst was counted.
-  void look(const Burst& burst);
   void end_wait(std::uint64_t cycles);
   Stretch end_stretch(std::uint64_t last);
   void mark(std::uint64_t cycle, SlotMask mask);
@@ -63,8 +75,7 @@ class BudgetKeeper {
   /// Of the current stretch.
   Activity activity_;
   CoreSlots slots_;
-  /// In the order of `Activity`.
-  SlotFilters filters_;
+  SlotMask markers_;
   StallMatcher stalls_;
   RegionSorter regions_;
 

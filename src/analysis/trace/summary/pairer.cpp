@@ -12,7 +12,8 @@ SlotMask slot_of(const UnitSetup& setup, EventKind event, std::string_view short
   return 0;
 }
 
-PairedSpans PairedSpans::cut_to(const CycleRange& range) const {
+PairedSpans PairedSpans::within(const CycleRange& range) const {
+  if (begin >= range.begin && begin.value + count * length.value < range.end.value) return *this;
   const std::uint64_t early = begin < range.begin ? ((range.begin - begin).value - 1) / length.value + 1 : 0;
   const std::uint64_t ended = begin < range.end ? std::min(count, ((range.end - begin).value - 1) / length.value) : 0;
   return {.begin = begin + Cycles{early * length.value}, .length = length, .count = ended - std::min(early, ended)};

@@ -16,10 +16,11 @@ struct PairedSpans {
   std::uint64_t count = 1;
 
   /// Those that lie wholly within the range.
-  [[nodiscard]] PairedSpans within(const CycleRange& range) const {
-    return begin >= range.begin && begin.value + count * length.value < range.end.value ? *this : cut_to(range);
+  [[nodiscard]] PairedSpans within(const CycleRange& range) const;
+  [[nodiscard, gnu::always_inline]] std::uint64_t count_within(const CycleRange& range) const {
+    if (begin >= range.begin && begin.value + count * length.value < range.end.value) return count;
+    return count == 1 ? 0 : PairedSpans{begin, length, count}.within(range).count;
   }
-  [[nodiscard]] PairedSpans cut_to(const CycleRange& range) const;
 };
 
 /// The first slot that has such an event, or that the user gave the short name, as a mask; 0 if there is none.
@@ -44,6 +45,14 @@ class Pairer {
     if ((burst.mask & slots()) == 0 || burst.count == 0) return;
     const bool opens = (burst.mask & opens_) != 0;
     const bool closes = (burst.mask & closes_) != 0;
+    if (burst.count == 1) [[likely]] {
+      if (closes && open_count_ != 0) {
+        const std::uint64_t begin = pop();
+        paired({.begin = Cycles{begin}, .length = Cycles{burst.first_high() - begin}});
+      }
+      if (opens) push(burst.first_high());
+      return;
+    }
     if (closes) {
       close(opens ? 1 : burst.count, [&](std::uint64_t begin, std::uint64_t index) {
         paired({.begin = Cycles{begin}, .length = Cycles{burst.first_high() + index * burst.period() - begin}});
@@ -53,15 +62,6 @@ class Pairer {
       paired({.begin = Cycles{burst.first_high()}, .length = Cycles{burst.period()}, .count = burst.count - 1});
     }
     if (opens) open(closes ? 1 : burst.count, burst.last_high(), burst.period());
-  }
-
-  /// The same for a range of parts.
-  template <typename Paired>
-  void add(const TimedFrames& frames, PartRange range, Paired paired) {
-    if ((frames.slots() & slots()) == 0) return;
-    const TimedFrames::Selection wanted(frames, range, slots());
-    for (std::size_t part = range.first; (part = wanted.from(part)) < range.end; ++part)
-      frames.for_each(part, [&](const Burst& burst) __attribute__((always_inline)) { add(burst, paired); });
   }
 
   /// The same for Event-PC samples: calls `paired(CallSite, count)`.
@@ -89,17 +89,23 @@ class Pairer {
   Pairer(SlotMask opens, SlotMask closes, std::size_t depth)
       : opens_(closes != 0 ? opens : 0), closes_(opens != 0 ? closes : 0), depth_(depth) {}
 
-  /// `count` openings, `step` apart, that end with `last`. Beyond the depth, they displace the outermost.
-  void open(std::uint64_t count, std::uint64_t last, std::uint64_t step) {
-    std::uint64_t left = std::min<std::uint64_t>(count, depth_);
-    open_count_ = std::min(open_count_ + left, depth_);
-    while (left-- > 0) open_[++innermost_ % deepest] = last - left * step;
+  /// Beyond the depth, it displaces the outermost.
+  void push(std::uint64_t opening) {
+    open_[++innermost_ % deepest] = opening;
+    open_count_ += open_count_ < depth_ ? 1 : 0;
+  }
+  std::uint64_t pop() {
+    --open_count_;
+    return open_[innermost_-- % deepest];
   }
 
+  /// `count` openings, `step` apart, that end with `last`.
+  void open(std::uint64_t count, std::uint64_t last, std::uint64_t step) {
+    for (std::uint64_t left = std::min<std::uint64_t>(count, depth_); left-- > 0;) push(last - left * step);
+  }
   template <typename Closed>
   [[gnu::always_inline]] void close(std::uint64_t count, Closed closed) {
-    for (std::uint64_t index = 0; index < count && open_count_ != 0; ++index, --open_count_)
-      closed(open_[innermost_-- % deepest], index);
+    for (std::uint64_t index = 0; index < count && open_count_ != 0; ++index) closed(pop(), index);
   }
 
   SlotMask opens_;

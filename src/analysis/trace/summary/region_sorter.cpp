@@ -17,57 +17,48 @@ constexpr std::size_t most_kernels_told_apart = 6;
 /// The named groups must hold this part of all regions.
 constexpr double least_named_part = 0.9;
 
-struct Fraction {
-  double above = 0;
-  double below = 1;
-};
-
-/// By what factor a region's figure and a group's mean differ, over `alike`. The mean is `sum / count`; both sides are
-/// multiplied by the count instead, since dividing would take longer than all else that a region needs.
-Fraction factor_between(std::uint64_t figure, double sum, double count, double alike) {
-  const double scaled = static_cast<double>(static_cast<std::int64_t>(figure)) * count;
-  return {.above = std::max(scaled, sum) + negligible_cycles * count,
-          .below = (std::min(scaled, sum) + negligible_cycles * count) * alike};
-}
-
-bool operator<(Fraction left, Fraction right) { return left.above * right.below < right.above * left.below; }
-
 }  // namespace
 
 RegionSorter::RegionSorter(const CoreDesign* core, Allowance& allowance) : core_(core), allowance_(&allowance) {
   if (core != nullptr) kernels_ = core->kernels();
 }
 
-std::size_t RegionSorter::group_for(const Region& region) {
+[[gnu::always_inline]] inline std::size_t RegionSorter::group_for(Both figures) {
   if (kernels_.size() == 1 && !groups_.empty()) return 0;
-  // A region that equals the one before has only drawn that one's group nearer.
-  if (previous_ && region.work == previous_region_.work && region.vector == previous_region_.vector) return *previous_;
-  std::size_t nearest = 0;
-  Fraction least{.above = 1, .below = 0};
-  for (std::size_t index = 0; index < groups_.size(); ++index) {
-    const Group& group = groups_[index];
-    const Fraction by_work = factor_between(region.work, group.work, group.count, alike_work);
-    const Fraction by_vector = factor_between(region.vector, group.vector, group.count, alike_vector);
-    const Fraction distance = by_work < by_vector ? by_vector : by_work;
-    if (!(distance < least)) continue;
+  const Both raised = figures + negligible_cycles;
+  const Both inverse = 1 / raised;
+  const Group* nearest = nullptr;
+  double least = HUGE_VAL;
+  for (const Group& group : groups_) {
+    // The factor between two numbers is the greater of their two quotients.
+    const Both above = raised * group.inverse_means;
+    const Both below = inverse * group.means;
+    const Both factors = above > below ? above : below;
+    const double distance = std::max(factors[0], factors[1]);
+    if (distance >= least) continue;
     least = distance;
-    nearest = index;
+    nearest = &group;
   }
-  if (least.above <= least.below || groups_.size() == most_groups) return nearest;
+  if (least <= 1 || groups_.size() == most_groups) return static_cast<std::size_t>(nearest - groups_.data());
   groups_.push_back({.lengths = Distribution(*allowance_)});
   return groups_.size() - 1;
 }
 
 void RegionSorter::add(const Region& region, std::uint64_t times) {
-  const std::size_t index = group_for(region);
+  // Signed numbers convert more quickly.
+  const auto real = [](std::uint64_t number) { return static_cast<double>(static_cast<std::int64_t>(number)); };
+  const Both figures{real(region.work), real(region.vector)};
+  const std::size_t index = group_for(figures);
   Group& group = groups_[index];
   group.lengths.add(Cycles{region.length}, times);
-  group.count += static_cast<double>(times);
-  group.work += static_cast<double>(region.work * times);
-  group.vector += static_cast<double>(region.vector * times);
-  if (previous_) ++groups_[*previous_].followers.at(index);
+  group.count += real(times);
+  group.sums += figures * real(times);
+  const Both alike{alike_work, alike_vector};
+  const Both raised_sums = group.sums + negligible_cycles * group.count;
+  group.means = raised_sums / (group.count * alike);
+  group.inverse_means = group.count / (raised_sums * alike);
+  if (previous_) ++groups_[*previous_].followers[index];
   previous_ = index;
-  previous_region_ = region;
 }
 
 void RegionSorter::break_off() {
@@ -137,7 +128,7 @@ std::vector<RegionGroup> RegionSorter::groups(bool traces_vector) const {
   for (std::size_t index = 0; index < groups_.size(); ++index) {
     RegionGroup group{.name = kernel_names[index], .durations = groups_[index].lengths.durations()};
     if (traces_vector)
-      group.vector_percent = 100 * groups_[index].vector / static_cast<double>(group.durations.total.value);
+      group.vector_percent = 100 * groups_[index].sums[1] / static_cast<double>(group.durations.total.value);
     list.push_back(std::move(group));
   }
   std::ranges::stable_sort(list, std::greater{}, [](const RegionGroup& group) { return group.durations.total; });

@@ -30,18 +30,22 @@ class RegionSorter {
   [[nodiscard]] std::vector<RegionGroup> groups(bool traces_vector) const;
 
  private:
+  /// A figure for the work, and one for the vector instructions.
+  using Both [[gnu::vector_size(16)]] = double;
   struct Group {
     Distribution lengths;
     double count = 0;
-    double work = 0;
-    double vector = 0;
+    Both sums{};
+    /// The means, and one over them, each divided by the factor within which regions are alike.
+    Both means{};
+    Both inverse_means{};
     /// How often each group came next.
     std::array<std::uint64_t, most_groups> followers{};
   };
   /// A kernel's name for each group, or none.
   using Naming = std::vector<const std::string*>;
 
-  [[nodiscard]] std::size_t group_for(const Region& region);
+  [[nodiscard]] std::size_t group_for(Both figures);
   [[nodiscard]] std::vector<std::string> names() const;
   [[nodiscard]] bool fits(const Naming& naming) const;
 
@@ -50,7 +54,6 @@ class RegionSorter {
   Allowance* allowance_;
   std::vector<Group> groups_;
   std::optional<std::size_t> previous_;
-  Region previous_region_;
   std::uint64_t breaks_ = 0;
 };
 

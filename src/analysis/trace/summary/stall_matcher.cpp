@@ -92,9 +92,9 @@ StallMatcher::StallMatcher(const UnitSetup& setup, const CoreSlots& slots) {
   }
 }
 
-void StallMatcher::note_ports(std::uint64_t after) {
+void StallMatcher::note_ports(SlotMask ports, std::uint64_t after) {
   const std::uint64_t last = last_;
-  for_each_slot(last_mask_ & port_slots_, [&](unsigned slot) {
+  for_each_slot(ports, [&](unsigned slot) {
     Port& port = ports_[slot];
     if ((ran_ >> slot & 1) == 0) {
       ran_ |= 1U << slot;
@@ -147,7 +147,7 @@ std::uint64_t StallMatcher::file_wait(bool cut, LockWaits& waits) {
   return wait.cycles;
 }
 
-void StallMatcher::follow_draining(SlotMask continued, std::uint64_t after, std::uint64_t last, LockWaits& waits) {
+void StallMatcher::follow_output(SlotMask continued, std::uint64_t after, std::uint64_t last, LockWaits& waits) {
   if ((continued >> draining_->slot & 1) == 0 || after != draining_->last_high) return decide(waits);
   draining_->last_high = last;
   if (draining_->last_high - draining_->stall_end <= longest_output_lead) return;
@@ -156,7 +156,7 @@ void StallMatcher::follow_draining(SlotMask continued, std::uint64_t after, std:
 }
 
 std::uint64_t StallMatcher::break_off(std::uint64_t last_seen, LockWaits& waits) {
-  const std::uint64_t ended = is_open_ ? end_stall(last_ >= last_seen, waits) : 0;
+  const std::uint64_t ended = std::exchange(is_open_, false) && is_long() ? file_wait(last_ >= last_seen, waits) : 0;
   if (draining_ && draining_->last_high >= last_seen) draining_->slot = LockWaits::cut;
   decide(waits);
   return ended;

@@ -54,37 +54,42 @@ struct LockWaits {
 };
 
 /// Follows a core's lock stalls, and tells from the traced ports what each waited for. It need only be shown the
-/// bursts that continue a stall, and all others while it `is_attentive`.
+/// bursts that continue a stall, and those that it asks for.
 class StallMatcher {
  public:
   StallMatcher(const UnitSetup& setup, const CoreSlots& slots);
 
-  [[nodiscard]] bool is_attentive() const { return draining_ || (is_open_ && (last_mask_ & outputs_) != 0 && is_long()); }
+  /// An output still runs after a stall, so the next burst is needed.
+  [[nodiscard]] bool is_draining() const { return draining_.has_value(); }
   /// The latest stall has not been seen to end.
   [[nodiscard]] bool is_open() const { return is_open_; }
   /// Its cycles.
   [[nodiscard]] std::uint64_t first() const { return first_; }
   [[nodiscard]] std::uint64_t last() const { return last_; }
 
-  /// For a burst of a stall. If none is open it begins one, but not before `earliest`.
-  [[gnu::always_inline]] void extend(const Burst& burst, std::uint64_t earliest) {
-    if (!std::exchange(is_open_, true)) {
+  [[nodiscard]] bool goes_on(const Burst& burst) const { return last_ == burst.after && is_open_; }
+  /// For a burst that is no part of the open stall, and so ends it. If that was a wait, calls `waited(cycles)`, and
+  /// files it in `waits` now or soon after.
+  template <typename Waited>
+  [[gnu::always_inline]] void pass(const Burst& burst, LockWaits& waits, Waited waited) {
+    if (std::exchange(is_open_, false) && is_long()) waited(file_wait(false, waits));
+    if (draining_) follow_output(burst.continued, burst.after, burst.last_high(), waits);
+  }
+  /// For a burst of a stall. If none is open it begins one, but not before `earliest`. Returns whether the next burst
+  /// is needed.
+  [[gnu::always_inline]] bool extend(const Burst& burst, std::uint64_t earliest, LockWaits& waits) {
+    if (!is_open_) {
+      is_open_ = true;
       first_ = std::max(burst.after, earliest);
       stall_after_ = burst.after;
       ran_ = 0;
+    } else if (draining_) {
+      follow_output(burst.continued, burst.after, burst.last_high(), waits);
     }
     last_ = burst.last_high();
-    last_mask_ = burst.mask;
-    if ((burst.mask & port_slots_) != 0) note_ports(burst.after);
-  }
-  /// Returns the length of the wait that the open stall was, or 0, and files that wait in `waits` now or soon after.
-  std::uint64_t end_stall(bool cut, LockWaits& waits) {
-    is_open_ = false;
-    return is_long() ? file_wait(cut, waits) : 0;
-  }
-  /// Due for every burst that is shown, after it has ended a stall.
-  [[gnu::always_inline]] void follow_output(const Burst& burst, LockWaits& waits) {
-    if (draining_) follow_draining(burst.continued, burst.after, burst.last_high(), waits);
+    if ((burst.mask & port_slots_) == 0) return false;
+    note_ports(burst.mask & port_slots_, burst.after);
+    return (burst.mask & outputs_) != 0;
   }
   /// Nothing is known after `last_seen`.
   std::uint64_t break_off(std::uint64_t last_seen, LockWaits& waits);
@@ -121,9 +126,9 @@ class StallMatcher {
 
   [[nodiscard]] bool is_long() const { return last_ + 1 - first_ > longest_lock_cost; }
   /// For those that ran in the stall's latest burst, which came `after` that cycle.
-  void note_ports(std::uint64_t after);
+  void note_ports(SlotMask ports, std::uint64_t after);
   std::uint64_t file_wait(bool cut, LockWaits& waits);
-  void follow_draining(SlotMask continued, std::uint64_t after, std::uint64_t last, LockWaits& waits);
+  void follow_output(SlotMask continued, std::uint64_t after, std::uint64_t last, LockWaits& waits);
   [[nodiscard]] Wait by_elimination() const;
 
   SlotMask outputs_ = 0;
@@ -138,7 +143,6 @@ class StallMatcher {
   bool is_open_ = false;
   std::uint64_t first_ = 0;
   std::uint64_t last_ = 0;
-  SlotMask last_mask_ = 0;
   std::optional<Draining> draining_;
 };
 

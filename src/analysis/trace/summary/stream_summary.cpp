@@ -11,8 +11,11 @@ StreamSummary::StreamSummary(const UnitSetup& setup, Module module, std::optiona
       regions_(Pairer::of_regions(setup)),
       region_lengths_(memory.figures),
       calls_(Pairer::of_calls(matchers.times != nullptr ? setup : UnitSetup{})),
+      watch_(budget_.watch()),
       matchers_(matchers),
-      pcs_(memory.figures) {}
+      pcs_(memory.figures) {
+  watch_.high |= static_cast<std::uint8_t>(regions_.slots() | calls_.slots());
+}
 
 void StreamSummary::run_begins(const RunStart& start) {
   mode_ = start.mode;
@@ -27,32 +30,52 @@ std::uint64_t StreamSummary::within_range(Cycles last) const {
   return std::max(std::min(std::max(last.value + 1, range_.begin.value), range_.end.value), std::uint64_t{1}) - 1;
 }
 
+[[gnu::always_inline]] inline void StreamSummary::pair(const Burst& burst) {
+  regions_.add(burst, [this](const PairedSpans& spans) __attribute__((always_inline)) {
+    if (const std::uint64_t counted = spans.count_within(range_)) region_lengths_.add(spans.length, counted);
+  });
+  calls_.add(burst, [this](const PairedSpans& spans) __attribute__((always_inline)) {
+    const std::uint64_t counted = spans.count_within(range_);
+    if (counted != 0) matchers_.times->add_times(spans.length, counted, true);
+    if (counted != spans.count) matchers_.times->add_times(spans.length, spans.count - counted, false);
+  });
+}
+
 void StreamSummary::timed(const TimedFrames& frames) {
-  const auto add_partly = [&](std::size_t part) {
-    if (part < frames.size()) frames.for_each(part, [this](const Burst& burst) { add_across_range(burst); });
-  };
-  // The range may begin in the part before `whole`, and end in the one after.
   PartRange whole;
   if (frames.after(0) < range_.begin.value) {
-    const std::size_t entering = frames.reaching(range_.begin.value, 0);
-    add_partly(entering);
-    whole.first = std::min(entering + 1, frames.size());
+    whole.first = std::min(frames.reaching(range_.begin.value, 0) + 1, frames.size());
+    add_across_range(frames, {.end = whole.first});
   }
   whole.end = frames.reaching(range_.end.value, whole.first);
   if (whole.first < whole.end) {
     counts_.add(frames, whole);
-    budget_.add(frames, whole);
+    frames.walk(whole, watch_, budget_.counted(), [this](const Burst& burst) __attribute__((always_inline)) {
+      if ((burst.mask & watch_.high) != 0) pair(burst);
+      return budget_.look(burst);
+    });
   }
-  add_partly(whole.end);
-  // Calls are paired outside the range too, to keep them in step with their PCs.
-  const PartRange touched{.first = std::max<std::size_t>(whole.first, 1) - 1, .end = std::min(whole.end + 1, frames.size())};
-  pair(frames, calls_.slots() != 0 ? PartRange{.end = frames.size()} : touched);
+  if (whole.end < frames.size()) add_across_range(frames, {.first = whole.end, .end = frames.size()});
   last_event_ = Cycles{frames.after(frames.size())};
 }
 
+void StreamSummary::add_across_range(const TimedFrames& frames, PartRange parts) {
+  // Calls are paired outside the range too, to keep them in step with their PCs. Without them, only the part at the
+  // range's edge matters.
+  if (calls_.slots() == 0) parts.first = frames.reaching(range_.begin.value, parts.first);
+  for (std::size_t part = parts.first; part < parts.end; ++part) {
+    const bool is_past = frames.after(part) >= range_.end.value;
+    if (is_past && calls_.slots() == 0) return;
+    if ((is_past || frames.after(part + 1) < range_.begin.value) && (frames.slots(part) & calls_.slots()) == 0) continue;
+    frames.for_each(part, [this](const Burst& burst) {
+      if ((burst.mask & watch_.high) != 0) pair(burst);
+      if (burst.last_high() >= range_.begin.value && burst.first_high() < range_.end.value) add_across_range(burst);
+    });
+  }
+}
+
 void StreamSummary::add_across_range(const Burst& burst) {
-  if (burst.last_high() < range_.begin.value) return;
-  if (burst.count == 0 || burst.first_high() >= range_.end.value) return;
+  if (burst.count == 0) return;
   Burst part = burst;
   if (part.last_high() >= range_.end.value) part.count = (range_.end.value - 1 - part.after) / part.period();
   if (part.first_high() < range_.begin.value) {
@@ -62,21 +85,11 @@ void StreamSummary::add_across_range(const Burst& burst) {
   }
   if (part.count == 0) return;
   counts_.add(part);
-  budget_.add(part);
+  for (std::size_t index = 0; index < watch_.counted.size(); ++index)
+    budget_.counted()[index] += watch_.cycles_counted(index, part);
+  budget_.look(part);
   // An interval that began before the range counts as beginning with it.
   if (part.first_high() == range_.begin.value) counts_.begin_interval(part.continued);
-}
-
-void StreamSummary::pair(const TimedFrames& frames, PartRange range) {
-  regions_.add(frames, range, [this](const PairedSpans& spans) {
-    const PairedSpans counted = spans.within(range_);
-    if (counted.count != 0) region_lengths_.add(counted.length, counted.count);
-  });
-  calls_.add(frames, range, [this](const PairedSpans& spans) {
-    const std::uint64_t counted = spans.within(range_).count;
-    if (counted != 0) matchers_.times->add_times(spans.length, counted, true);
-    if (counted != spans.count) matchers_.times->add_times(spans.length, spans.count - counted, false);
-  });
 }
 
 inline void StreamSummary::count_pc(ProgramCounter pc, SlotMask slots, std::uint64_t count) {

@@ -54,7 +54,9 @@ class StreamSummary final : public StreamListener {
   void add_across_range(const Burst& burst);
   /// The nearest cycle that a stretch within the range can end with.
   [[nodiscard]] std::uint64_t within_range(Cycles last) const;
-  void pair(const TimedFrames& frames, PartRange range);
+  void pair(const Burst& burst);
+  /// For parts that are not wholly within the range.
+  void add_across_range(const TimedFrames& frames, PartRange parts);
   void count_pc(ProgramCounter pc, SlotMask slots, std::uint64_t count);
   void observe_until(Cycles last);
   void lose_calls();
@@ -73,6 +75,7 @@ class StreamSummary final : public StreamListener {
   Pairer regions_;
   Distribution region_lengths_;
   Pairer calls_;
+  Watch watch_;
   CallMatchers matchers_;
   Tally pcs_;
   bool counted_every_pc_ = true;

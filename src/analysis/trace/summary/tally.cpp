@@ -11,6 +11,13 @@ namespace {
 constexpr std::size_t free_table_size = 128;
 constexpr std::uint64_t most_bins = 48;
 
+void add_to(Durations& figures, Cycles length, std::uint64_t count) {
+  figures.min = figures.count == 0 ? length : std::min(figures.min, length);
+  figures.max = std::max(figures.max, length);
+  figures.count += count;
+  figures.total += Cycles{length.value * count};
+}
+
 }  // namespace
 
 bool Tally::grow() {
@@ -24,7 +31,9 @@ bool Tally::grow() {
 }
 
 bool Tally::add_new(std::uint64_t key, std::uint64_t count) {
-  if (4 * (used_ + 1) > 3 * table_.size() && !grow()) return false;
+  // A table that costs nothing is kept emptier, so that a search seldom takes a second step.
+  const std::size_t most = table_.size() < free_table_size ? table_.size() / 8 : 3 * table_.size() / 4;
+  if (used_ >= most && !grow()) return false;
   place_of(key) = {.key = key, .count = count};
   ++used_;
   return true;
@@ -55,22 +64,31 @@ void Distribution::coarsen() {
   for (const Tally::Entry& entry : entries) std::ignore = tally_.add(rounded(entry.key), entry.count);
 }
 
+Durations Distribution::exact() const {
+  Durations figures = exact_;
+  if (significant_bits_ < 64) return figures;
+  for (const Tally::Entry& entry : tally_.entries()) add_to(figures, Cycles{entry.key}, entry.count);
+  return figures;
+}
+
 void Distribution::add_rounded(std::uint64_t length, std::uint64_t count) {
+  if (significant_bits_ == 64) exact_ = exact();
+  add_to(exact_, Cycles{length}, count);
   while (!tally_.add(rounded(length), count)) coarsen();
 }
 
 Durations Distribution::durations() const {
   const Spread spread = spread_of(tally_.entries());
-  Durations durations = exact_;
-  durations.median = std::max(Cycles{spread.median}, exact_.min);
-  durations.p99 = std::max(Cycles{spread.p99}, exact_.min);
+  Durations durations = exact();
+  durations.median = std::max(Cycles{spread.median}, durations.min);
+  durations.p99 = std::max(Cycles{spread.p99}, durations.min);
   if (significant_bits_ < 64) durations.error_percent = std::ldexp(100, 1 - significant_bits_);
-  const std::uint64_t width = (exact_.max - exact_.min).value / most_bins + 1;
+  const std::uint64_t width = (durations.max - durations.min).value / most_bins + 1;
   for (const Tally::Entry& entry : tally_.entries()) {
     const Cycles first =
-        exact_.min + Cycles{(std::max(Cycles{entry.key}, exact_.min) - exact_.min).value / width * width};
+        durations.min + Cycles{(std::max(Cycles{entry.key}, durations.min) - durations.min).value / width * width};
     if (durations.bins.empty() || durations.bins.back().first != first)
-      durations.bins.push_back({.first = first, .last = std::min(first + Cycles{width - 1}, exact_.max)});
+      durations.bins.push_back({.first = first, .last = std::min(first + Cycles{width - 1}, durations.max)});
     durations.bins.back().count += entry.count;
   }
   return durations;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -51,7 +50,7 @@ class Tally {
   [[nodiscard]] Entry& place_of(std::uint64_t key) {
     constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     std::size_t at = key * golden_ratio >> hash_shift_;
-    while (table_[at].key != key && table_[at].count != 0) at = (at + 1) & (table_.size() - 1);
+    while (table_[at].key != key && table_[at].count != 0) at = (at + 1) & (UINT64_MAX >> hash_shift_);
     return table_[at];
   }
   [[nodiscard]] bool add_new(std::uint64_t key, std::uint64_t count);
@@ -69,11 +68,7 @@ class Distribution {
  public:
   explicit Distribution(Allowance& allowance) : tally_(allowance) {}
 
-  void add(Cycles length, std::uint64_t count = 1) {
-    exact_.min = exact_.count == 0 ? length : std::min(exact_.min, length);
-    exact_.max = std::max(exact_.max, length);
-    exact_.count += count;
-    exact_.total += Cycles{length.value * count};
+  [[gnu::always_inline]] void add(Cycles length, std::uint64_t count = 1) {
     if (significant_bits_ < 64 || !tally_.add(length.value, count)) add_rounded(length.value, count);
   }
   [[nodiscard]] Durations durations() const;
@@ -81,9 +76,11 @@ class Distribution {
  private:
   [[nodiscard]] std::uint64_t rounded(std::uint64_t length) const;
   void add_rounded(std::uint64_t length, std::uint64_t count);
+  [[nodiscard]] Durations exact() const;
   void coarsen();
 
   Tally tally_;
+  /// Kept only once the tally has lost some bits; until then it says all.
   Durations exact_;
   int significant_bits_ = 64;
 };
