@@ -9,7 +9,9 @@ namespace aieutil::trace {
   region += std::exchange(other.region, 0);
   outside += std::exchange(other.outside, 0);
   lost += std::exchange(other.lost, 0);
-  activity.take(other.activity);
+  stream += std::exchange(other.stream, 0);
+  cascade += std::exchange(other.cascade, 0);
+  memory += std::exchange(other.memory, 0);
   locks.take(other.locks);
 }
 
@@ -29,7 +31,8 @@ Watch BudgetKeeper::watch() const {
 void BudgetKeeper::begin_anew(std::uint64_t after) {
   position_ = after;
   waited_ = 0;
-  dropped_.take(tail_);
+  tail_.region = tail_.outside = tail_.lost = tail_.stream = tail_.cascade = tail_.memory = 0;
+  dropped_.take(tail_.locks);
   between_losses_.reset();
   stalls_.forget();
 }
@@ -37,7 +40,7 @@ void BudgetKeeper::begin_anew(std::uint64_t after) {
 void BudgetKeeper::run_begins(std::uint64_t after) {
   origin_ = after;
   begin_anew(after);
-  activity_ = {};
+  counted_ = {};
   has_begun_ = is_marked_ = inside_ = false;
 }
 
@@ -48,11 +51,14 @@ void BudgetKeeper::end_wait(std::uint64_t cycles) {
 }
 
 [[gnu::always_inline]] inline BudgetKeeper::Stretch BudgetKeeper::end_stretch(std::uint64_t last) {
-  Stretch stretch{.length = std::max(last, position_) - position_, .vector = activity_.vector(), .memory = activity_.memory()};
-  const std::uint64_t waits = std::exchange(waited_, 0) + activity_.stream() + activity_.cascade();
-  stretch.busy = stretch.length - std::min(waits, stretch.length);
+  auto& [vector, stream, cascade, memory] = counted_;
+  Stretch stretch{.length = std::max(last, position_) - position_, .vector = vector, .memory = memory};
+  stretch.busy = stretch.length - std::min(std::exchange(waited_, 0) + stream + cascade, stretch.length);
   position_ += stretch.length;
-  tail_.activity.take(activity_);
+  tail_.stream += stream;
+  tail_.cascade += cascade;
+  tail_.memory += memory;
+  counted_ = {};
   return stretch;
 }
 
@@ -121,7 +127,7 @@ void BudgetKeeper::run_ends(std::uint64_t last_event) {
   // The wait with which a trace closes is for work that never came.
   const bool ends_waiting = stalls_.is_open() && stalls_.last() >= last_event;
   if (ends_waiting) stalls_.decide(tail_.locks);
-  const std::uint64_t waited = stalls_.break_off(last_event, ends_waiting ? dropped_.locks : tail_.locks);
+  const std::uint64_t waited = stalls_.break_off(last_event, ends_waiting ? dropped_ : tail_.locks);
   if (is_marked_) return;
   tail_.outside += std::exchange(tail_.region, 0);
   if (!ends_waiting) waited_ += waited;
@@ -148,7 +154,7 @@ void BudgetKeeper::fill(StreamReport& report) const {
   if ((slots_.markers() | slots_.lock) == 0) return;
   report.region_groups = regions_.groups(slots_.vector != 0);
   const Parts& parts = marked_runs_.region != 0 ? marked_runs_ : unmarked_runs_;
-  std::uint64_t seen = parts.region + parts.outside + parts.activity.stream() + parts.activity.cascade();
+  std::uint64_t seen = parts.region + parts.outside + parts.stream + parts.cascade;
   for (const LockWaits::Sum& sum : parts.locks.sums) seen += sum.cycles;
   Budget budget{.cycles = Cycles{seen + parts.lost},
                 .region_cycles = Cycles{parts.region},
@@ -158,9 +164,9 @@ void BudgetKeeper::fill(StreamReport& report) const {
                 .gaps = gap_pattern(),
                 .traces_locks = slots_.lock != 0,
                 .traces_regions = slots_.markers() != 0};
-  if (slots_.memory != 0) budget.memory_stall_cycles = Cycles{parts.activity.memory()};
+  if (slots_.memory != 0) budget.memory_stall_cycles = Cycles{parts.memory};
   for (const auto& [kind, cycles] :
-       {std::pair(WaitKind::stream, parts.activity.stream()), std::pair(WaitKind::cascade, parts.activity.cascade())}) {
+       {std::pair(WaitKind::stream, parts.stream), std::pair(WaitKind::cascade, parts.cascade)}) {
     if (cycles == 0) continue;
     Wait& wait = budget.waits.emplace_back();
     wait.kind = kind;

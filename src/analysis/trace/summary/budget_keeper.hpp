@@ -3,7 +3,6 @@
 #include <array>
 #include <optional>
 
-#include "analysis/trace/summary/activity.hpp"
 #include "analysis/trace/summary/region_sorter.hpp"
 #include "analysis/trace/summary/stall_matcher.hpp"
 
@@ -18,7 +17,7 @@ class BudgetKeeper {
 
   /// What it needs of the frames: the bursts for `look`, and the cycles for `counted`.
   [[nodiscard]] Watch watch() const;
-  [[nodiscard]] CountedCycles& counted() { return activity_.cycles; }
+  [[nodiscard]] CountedCycles& counted() { return counted_; }
   /// Due after the burst was counted. It may be any burst. Returns whether it needs the next too.
   [[gnu::always_inline]] bool look(const Burst& burst) {
     if (burst.count == 0) return true;
@@ -40,12 +39,15 @@ class BudgetKeeper {
   void gap(std::uint64_t last_seen, std::uint64_t last_lost);
   void run_ends(std::uint64_t last_event);
 
+  /// Nothing unless the markers are a core's.
+  [[nodiscard]] const RegionSorter* regions() const { return markers_ != 0 ? &regions_ : nullptr; }
   void fill(StreamReport& report) const;
 
  private:
   struct Parts {
     std::uint64_t region = 0, outside = 0, lost = 0;
-    Activity activity;
+    /// Stalls.
+    std::uint64_t stream = 0, cascade = 0, memory = 0;
     LockWaits locks;
 
     /// Adds all of `other`, and leaves that empty.
@@ -72,8 +74,8 @@ class BudgetKeeper {
   void commit();
   [[nodiscard]] std::optional<GapPattern> gap_pattern() const;
 
-  /// Of the current stretch.
-  Activity activity_;
+  /// Of the current stretch: vector instructions, and stalls for a stream, the cascade and memory.
+  CountedCycles counted_{};
   CoreSlots slots_;
   SlotMask markers_;
   StallMatcher stalls_;
@@ -93,8 +95,8 @@ class BudgetKeeper {
   Parts tail_;
   Parts marked_runs_;
   Parts unmarked_runs_;
-  /// What lies before or after a run's budget.
-  Parts dropped_;
+  /// Those that lie before or after a run's budget.
+  LockWaits dropped_;
   /// By the number of bits in their length.
   std::array<GapSum, 65> gaps_{};
 };

@@ -17,48 +17,40 @@ constexpr std::size_t most_kernels_told_apart = 6;
 /// The named groups must hold this part of all regions.
 constexpr double least_named_part = 0.9;
 
+double real(std::uint64_t number) { return static_cast<double>(number); }
+
+double factor_between(double one, double other) {
+  return (std::max(one, other) + negligible_cycles) / (std::min(one, other) + negligible_cycles);
+}
+
 }  // namespace
 
 RegionSorter::RegionSorter(const CoreDesign* core, Allowance& allowance) : core_(core), allowance_(&allowance) {
   if (core != nullptr) kernels_ = core->kernels();
 }
 
-[[gnu::always_inline]] inline std::size_t RegionSorter::group_for(Both figures) {
+std::size_t RegionSorter::group_for(std::uint64_t work, std::uint64_t vector) {
   if (kernels_.size() == 1 && !groups_.empty()) return 0;
-  const Both raised = figures + negligible_cycles;
-  const Both inverse = 1 / raised;
-  const Group* nearest = nullptr;
+  std::size_t nearest = 0;
   double least = HUGE_VAL;
-  for (const Group& group : groups_) {
-    // The factor between two numbers is the greater of their two quotients.
-    const Both above = raised * group.inverse_means;
-    const Both below = inverse * group.means;
-    const Both factors = above > below ? above : below;
-    const double distance = std::max(factors[0], factors[1]);
+  for (std::size_t index = 0; index < groups_.size(); ++index) {
+    const Group& group = groups_[index];
+    const double distance = std::max(factor_between(real(work), real(group.work) / real(group.count)) / alike_work,
+                                     factor_between(real(vector), real(group.vector) / real(group.count)) / alike_vector);
     if (distance >= least) continue;
     least = distance;
-    nearest = &group;
+    nearest = index;
   }
-  if (least <= 1 || groups_.size() == most_groups) return static_cast<std::size_t>(nearest - groups_.data());
+  if (least <= 1 || groups_.size() == most_groups) return nearest;
   groups_.push_back({.lengths = Distribution(*allowance_)});
   return groups_.size() - 1;
 }
 
-void RegionSorter::add(const Region& region, std::uint64_t times) {
-  // Signed numbers convert more quickly.
-  const auto real = [](std::uint64_t number) { return static_cast<double>(static_cast<std::int64_t>(number)); };
-  const Both figures{real(region.work), real(region.vector)};
-  const std::size_t index = group_for(figures);
-  Group& group = groups_[index];
-  group.lengths.add(Cycles{region.length}, times);
-  group.count += real(times);
-  group.sums += figures * real(times);
-  const Both alike{alike_work, alike_vector};
-  const Both raised_sums = group.sums + negligible_cycles * group.count;
-  group.means = raised_sums / (group.count * alike);
-  group.inverse_means = group.count / (raised_sums * alike);
-  if (previous_) ++groups_[*previous_].followers[index];
-  previous_ = index;
+Durations RegionSorter::lengths() const {
+  std::vector<const Distribution*> all;
+  all.reserve(groups_.size());
+  for (const Group& group : groups_) all.push_back(&group.lengths);
+  return Distribution::durations_of(all);
 }
 
 void RegionSorter::break_off() {
@@ -80,12 +72,12 @@ bool RegionSorter::fits(const Naming& naming) const {
     before = index;
   }
   double regions = 0;
-  for (std::size_t index = 0; index < groups_.size(); ++index) regions += naming[index] ? groups_[index].count : 0;
+  for (std::size_t index = 0; index < groups_.size(); ++index) regions += naming[index] ? real(groups_[index].count) : 0;
   const double all_weights = std::accumulate(weights.begin(), weights.end(), 0.0);
   for (std::size_t index = 0; index < groups_.size(); ++index) {
     const double expected = regions * weights[index] / all_weights;
     const double slack = 1.5 + expected / 5 + std::min(static_cast<double>(breaks_), expected / 2);
-    if (naming[index] != nullptr && !(std::abs(groups_[index].count - expected) <= slack)) return false;
+    if (naming[index] != nullptr && !(std::abs(real(groups_[index].count) - expected) <= slack)) return false;
   }
   return true;
 }
@@ -101,7 +93,7 @@ std::vector<std::string> RegionSorter::names() const {
   std::ranges::stable_sort(by_count, std::greater{}, [&](std::size_t index) { return groups_[index].count; });
   const auto regions_in_first = [&](std::size_t count) {
     double sum = 0;
-    for (const std::size_t index : std::span(by_count).first(count)) sum += groups_[index].count;
+    for (const std::size_t index : std::span(by_count).first(count)) sum += real(groups_[index].count);
     return sum;
   };
   bool found = false;
@@ -128,7 +120,7 @@ std::vector<RegionGroup> RegionSorter::groups(bool traces_vector) const {
   for (std::size_t index = 0; index < groups_.size(); ++index) {
     RegionGroup group{.name = kernel_names[index], .durations = groups_[index].lengths.durations()};
     if (traces_vector)
-      group.vector_percent = 100 * groups_[index].sums[1] / static_cast<double>(group.durations.total.value);
+      group.vector_percent = 100 * real(groups_[index].vector) / static_cast<double>(group.durations.total.value);
     list.push_back(std::move(group));
   }
   std::ranges::stable_sort(list, std::greater{}, [](const RegionGroup& group) { return group.durations.total; });

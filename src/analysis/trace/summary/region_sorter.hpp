@@ -22,30 +22,46 @@ class RegionSorter {
   /// `core` may be null, and must outlive the sorter.
   RegionSorter(const CoreDesign* core, Allowance& allowance);
 
-  void add(const Region& region, std::uint64_t times = 1);
+  [[gnu::always_inline]] void add(const Region& region, std::uint64_t times = 1) {
+    Recent& recent = recent_[(region.work + region.vector) % recent_.size()];
+    if (recent.work != region.work || recent.vector != region.vector)
+      recent = {.work = region.work, .vector = region.vector, .group = group_for(region.work, region.vector)};
+    Group& group = groups_[recent.group];
+    group.lengths.add(Cycles{region.length}, times);
+    group.count += times;
+    group.work += region.work * times;
+    group.vector += region.vector * times;
+    if (previous_) ++groups_[*previous_].followers[recent.group];
+    previous_ = recent.group;
+  }
   /// Regions may be missing before the next.
   void break_off();
 
+  /// Of all groups together.
+  [[nodiscard]] Durations lengths() const;
   /// Longest total first.
   [[nodiscard]] std::vector<RegionGroup> groups(bool traces_vector) const;
 
  private:
-  /// A figure for the work, and one for the vector instructions.
-  using Both [[gnu::vector_size(16)]] = double;
   struct Group {
     Distribution lengths;
-    double count = 0;
-    Both sums{};
-    /// The means, and one over them, each divided by the factor within which regions are alike.
-    Both means{};
-    Both inverse_means{};
+    std::uint64_t count = 0;
+    std::uint64_t work = 0;
+    std::uint64_t vector = 0;
     /// How often each group came next.
     std::array<std::uint64_t, most_groups> followers{};
   };
   /// A kernel's name for each group, or none.
   using Naming = std::vector<const std::string*>;
 
-  [[nodiscard]] std::size_t group_for(Both figures);
+  /// A region with the very figures of a recent one joins its group, without a search.
+  struct Recent {
+    std::uint64_t work = UINT64_MAX;
+    std::uint64_t vector = 0;
+    std::size_t group = 0;
+  };
+
+  [[nodiscard]] std::size_t group_for(std::uint64_t work, std::uint64_t vector);
   [[nodiscard]] std::vector<std::string> names() const;
   [[nodiscard]] bool fits(const Naming& naming) const;
 
@@ -53,6 +69,7 @@ class RegionSorter {
   std::vector<std::string> kernels_;
   Allowance* allowance_;
   std::vector<Group> groups_;
+  std::array<Recent, 32> recent_;
   std::optional<std::size_t> previous_;
   std::uint64_t breaks_ = 0;
 };

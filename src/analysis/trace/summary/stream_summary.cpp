@@ -8,13 +8,14 @@ StreamSummary::StreamSummary(const UnitSetup& setup, Module module, std::optiona
                              CallMatchers matchers, SummaryMemory& memory)
     : budget_(setup, module, memory.groups),
       range_(range.value_or(CycleRange{})),
-      regions_(Pairer::of_regions(setup)),
+      regions_(Pairer::of_regions(budget_.regions() != nullptr ? UnitSetup{} : setup)),
       region_lengths_(memory.figures),
       calls_(Pairer::of_calls(matchers.times != nullptr ? setup : UnitSetup{})),
+      paired_slots_(regions_.slots() | calls_.slots()),
       watch_(budget_.watch()),
       matchers_(matchers),
       pcs_(memory.figures) {
-  watch_.high |= static_cast<std::uint8_t>(regions_.slots() | calls_.slots());
+  watch_.high |= static_cast<std::uint8_t>(paired_slots_);
 }
 
 void StreamSummary::run_begins(const RunStart& start) {
@@ -51,7 +52,7 @@ void StreamSummary::timed(const TimedFrames& frames) {
   if (whole.first < whole.end) {
     counts_.add(frames, whole);
     frames.walk(whole, watch_, budget_.counted(), [this](const Burst& burst) __attribute__((always_inline)) {
-      if ((burst.mask & watch_.high) != 0) pair(burst);
+      if ((burst.mask & paired_slots_) != 0) pair(burst);
       return budget_.look(burst);
     });
   }
@@ -68,7 +69,7 @@ void StreamSummary::add_across_range(const TimedFrames& frames, PartRange parts)
     if (is_past && calls_.slots() == 0) return;
     if ((is_past || frames.after(part + 1) < range_.begin.value) && (frames.slots(part) & calls_.slots()) == 0) continue;
     frames.for_each(part, [this](const Burst& burst) {
-      if ((burst.mask & watch_.high) != 0) pair(burst);
+      if ((burst.mask & paired_slots_) != 0) pair(burst);
       if (burst.last_high() >= range_.begin.value && burst.first_high() < range_.end.value) add_across_range(burst);
     });
   }
@@ -85,7 +86,8 @@ void StreamSummary::add_across_range(const Burst& burst) {
   }
   if (part.count == 0) return;
   counts_.add(part);
-  for (std::size_t index = 0; index < watch_.counted.size(); ++index)
+#pragma GCC unroll 4
+  for (std::size_t index = 0; index < CountedCycles{}.size(); ++index)
     budget_.counted()[index] += watch_.cycles_counted(index, part);
   budget_.look(part);
   // An interval that began before the range counts as beginning with it.
@@ -210,13 +212,14 @@ void StreamSummary::fill(StreamReport& report) {
   report.lost_in_range = lost_;
   budget_.fill(report);
   if (calls_.slots() != 0) report.functions = matchers_.times->finish();
-  if (regions_.slots() == 0) return;
-  report.regions = {.durations = region_lengths_.durations()};
+  const Pairer markers = Pairer::of_regions(report.setup);
+  if (markers.slots() == 0) return;
+  report.regions = {.durations = budget_.regions() ? budget_.regions()->lengths() : region_lengths_.durations()};
   const auto unpaired = [&](SlotMask slots) {
     return counts_.of(static_cast<unsigned>(std::countr_zero(slots))).cycles_high - report.regions->durations.count;
   };
-  report.regions->unpaired_begins = unpaired(regions_.opening_slot());
-  report.regions->unpaired_ends = unpaired(regions_.closing_slot());
+  report.regions->unpaired_begins = unpaired(markers.opening_slot());
+  report.regions->unpaired_ends = unpaired(markers.closing_slot());
 }
 
 }  // namespace aieutil::trace

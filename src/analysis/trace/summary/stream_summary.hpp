@@ -12,7 +12,7 @@ namespace aieutil::trace {
 
 /// What the streams of one analysis share.
 struct SummaryMemory {
-  Allowance figures{8 << 20};
+  Allowance figures{4 << 20};
   Allowance groups{4 << 20};
 };
 
@@ -72,9 +72,11 @@ class StreamSummary final : public StreamListener {
   Cycles observed_from_;
   Cycles observed_;
   Cycles lost_;
+  /// For markers that are no core's. Those of a core are paired by its budget.
   Pairer regions_;
   Distribution region_lengths_;
   Pairer calls_;
+  SlotMask paired_slots_;
   Watch watch_;
   CallMatchers matchers_;
   Tally pcs_;

@@ -11,11 +11,17 @@ namespace {
 constexpr std::size_t free_table_size = 128;
 constexpr std::uint64_t most_bins = 48;
 
-void add_to(Durations& figures, Cycles length, std::uint64_t count) {
-  figures.min = figures.count == 0 ? length : std::min(figures.min, length);
-  figures.max = std::max(figures.max, length);
-  figures.count += count;
-  figures.total += Cycles{length.value * count};
+/// Adds the count, the total and the extremes.
+void add_to(Durations& sum, const Durations& part) {
+  if (part.count == 0) return;
+  sum.min = sum.count == 0 ? part.min : std::min(sum.min, part.min);
+  sum.max = std::max(sum.max, part.max);
+  sum.count += part.count;
+  sum.total += part.total;
+}
+
+Durations of_one_length(std::uint64_t length, std::uint64_t count) {
+  return {.count = count, .total = Cycles{length * count}, .min = Cycles{length}, .max = Cycles{length}};
 }
 
 }  // namespace
@@ -67,24 +73,32 @@ void Distribution::coarsen() {
 Durations Distribution::exact() const {
   Durations figures = exact_;
   if (significant_bits_ < 64) return figures;
-  for (const Tally::Entry& entry : tally_.entries()) add_to(figures, Cycles{entry.key}, entry.count);
+  for (const Tally::Entry& entry : tally_.entries()) add_to(figures, of_one_length(entry.key, entry.count));
   return figures;
 }
 
 void Distribution::add_rounded(std::uint64_t length, std::uint64_t count) {
   if (significant_bits_ == 64) exact_ = exact();
-  add_to(exact_, Cycles{length}, count);
+  add_to(exact_, of_one_length(length, count));
   while (!tally_.add(rounded(length), count)) coarsen();
 }
 
-Durations Distribution::durations() const {
-  const Spread spread = spread_of(tally_.entries());
-  Durations durations = exact();
+Durations Distribution::durations_of(const std::vector<const Distribution*>& parts) {
+  Durations durations;
+  std::vector<Tally::Entry> entries;
+  int significant_bits = 64;
+  for (const Distribution* part : parts) {
+    add_to(durations, part->exact());
+    std::ranges::copy(part->tally_.entries(), std::back_inserter(entries));
+    significant_bits = std::min(significant_bits, part->significant_bits_);
+  }
+  std::ranges::sort(entries, {}, &Tally::Entry::key);
+  const Spread spread = spread_of(entries);
   durations.median = std::max(Cycles{spread.median}, durations.min);
   durations.p99 = std::max(Cycles{spread.p99}, durations.min);
-  if (significant_bits_ < 64) durations.error_percent = std::ldexp(100, 1 - significant_bits_);
+  if (significant_bits < 64) durations.error_percent = std::ldexp(100, 1 - significant_bits);
   const std::uint64_t width = (durations.max - durations.min).value / most_bins + 1;
-  for (const Tally::Entry& entry : tally_.entries()) {
+  for (const Tally::Entry& entry : entries) {
     const Cycles first =
         durations.min + Cycles{(std::max(Cycles{entry.key}, durations.min) - durations.min).value / width * width};
     if (durations.bins.empty() || durations.bins.back().first != first)

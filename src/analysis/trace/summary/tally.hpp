@@ -33,7 +33,7 @@ class Tally {
   explicit Tally(Allowance& allowance) : allowance_(&allowance) {}
 
   /// False, with nothing added, if the key is new and there is no room for it. `count` is not 0.
-  [[nodiscard]] bool add(std::uint64_t key, std::uint64_t count) {
+  [[nodiscard, gnu::always_inline]] bool add(std::uint64_t key, std::uint64_t count) {
     Entry& entry = place_of(key);
     if (entry.count == 0) return add_new(key, count);
     entry.count += count;
@@ -47,7 +47,7 @@ class Tally {
  private:
   static constexpr unsigned first_index_bits = 3;
 
-  [[nodiscard]] Entry& place_of(std::uint64_t key) {
+  [[nodiscard, gnu::always_inline]] Entry& place_of(std::uint64_t key) {
     constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     std::size_t at = key * golden_ratio >> hash_shift_;
     while (table_[at].key != key && table_[at].count != 0) at = (at + 1) & (UINT64_MAX >> hash_shift_);
@@ -71,7 +71,9 @@ class Distribution {
   [[gnu::always_inline]] void add(Cycles length, std::uint64_t count = 1) {
     if (significant_bits_ < 64 || !tally_.add(length.value, count)) add_rounded(length.value, count);
   }
-  [[nodiscard]] Durations durations() const;
+  [[nodiscard]] Durations durations() const { return durations_of({this}); }
+  /// Of all their lengths together.
+  [[nodiscard]] static Durations durations_of(const std::vector<const Distribution*>& parts);
 
  private:
   [[nodiscard]] std::uint64_t rounded(std::uint64_t length) const;
