@@ -7,6 +7,7 @@
 #include "render/timeline/write.hpp"
 #include "render/writers/terminal_page.hpp"
 #include "support/fuzzing.hpp"
+#include "support/trace_words.hpp"
 
 using namespace aieutil;
 
@@ -40,7 +41,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   return testing::fuzz_reader(data, size, [size](const SharedSource& source) {
     std::ignore = trace::looks_like_trace(*source);
     const SharedSource saved_by_numpy = trace::words_of_numpy_file(source);
-    const TraceRecording recording{.buffers = {{.bytes = saved_by_numpy ? saved_by_numpy : source}}};
+    TraceRecording recording{.buffers = {{.bytes = saved_by_numpy ? saved_by_numpy : source}}};
+    static const SharedSource lead = memory_source("lead", testing::as_bytes(testing::cache_waking_runs()));
+    if (size / 8 % 2 == 0) recording.buffers.insert(recording.buffers.begin(), {.bytes = lead});
     ReportOptions options{.slot_names = {"INSTR_CALL", "INSTR_RETURN", "INSTR_EVENT_0", "INSTR_EVENT_1", "LOCK_STALL",
                                          "PORT_RUNNING_0", "STREAM_STALL", "INSTR_VECTOR"}};
     if (size % 3 == 0) options.cycles = {.begin = Cycles{size}, .end = Cycles{size * size + 1}};

@@ -69,12 +69,12 @@ struct RandomRuns {
 };
 
 TEST_CASE("a digest keeps the first intervals exactly, all of a rare event, and every high cycle in its step") {
-  for (unsigned seed = 0; seed < 12; ++seed) {
+  for (unsigned seed = 0; seed < 24; ++seed) {
     CAPTURE(seed);
     ReportOptions options{.slot_names = {"a", "b", "rare"}};
     if (seed % 3 == 1) options.cycles = {.begin = Cycles{101}, .end = Cycles{1500}};
     const RandomRuns runs(seed, options.cycles.value_or(CycleRange{}));
-    const trace::TraceReport report = report_of(runs.words, options);
+    const trace::TraceReport report = report_of(joined({seed < 12 ? TraceWords{} : cache_waking_runs(), runs.words}), options);
     const auto source = trace::timeline_source(report);
     constexpr std::size_t bytes = 400;
     const auto picture =

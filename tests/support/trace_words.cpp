@@ -36,6 +36,13 @@ std::string as_bytes(const TraceWords& words) {
   return bytes;
 }
 
+TraceWords cache_waking_runs() {
+  TraceWords words;
+  for (int run = 0; run < 32; ++run)
+    words = joined({words, in_packets(trace_header(30, 2), {0xF0000000, 5000, 0xC000FEFE, 0xDC000000})});
+  return words;
+}
+
 std::string as_hex_lines(const TraceWords& words) {
   std::string text;
   for (const std::uint32_t word : words) text += fmt::format("{:08x}\n", word);

@@ -91,7 +91,7 @@ TEST_CASE("the summary equals a count of every cycle, for any range") {
         masks.push_back(mask);
       }
     }
-    const TraceWords words = core_packets(frames.stop());
+    const TraceWords words = joined({round % 4 < 2 ? cache_waking_runs() : TraceWords{}, core_packets(frames.stop())});
     CHECK(figures_in(report_of(words).streams.at(0)) == count_by_hand(masks, 1, masks.size()));
 
     const unsigned begin = 1 + below(9000);
@@ -100,6 +100,58 @@ TEST_CASE("the summary equals a count of every cycle, for any range") {
         report_of(words, {.cycles = CycleRange{.begin = Cycles{begin}, .end = Cycles{end}}});
     CHECK(figures_in(part.streams.at(0)) == count_by_hand(masks, begin, end));
     CHECK(part.streams.at(0).cycles == Cycles{std::min<std::size_t>(end, masks.size()) - begin});
+  }
+}
+
+TEST_CASE("the longest repeats, and long chains of them, overflow no sum") {
+  constexpr std::uint64_t held = 2000 * 1023;
+  constexpr std::uint64_t period = 1 << 18;
+  FrameWriter frames;
+  const TraceWords run = core_packets(frames.start(0).event(0xFF, 0, held).event(1, period - 1, held).stop());
+  for (const TraceWords& words : {run, joined({cache_waking_runs(), run})}) {
+    const trace::StreamReport stream = report_of(words).streams.at(0);
+    CHECK(figures_in(stream) == Containing{fmt::format("slot0 {}x {} [1,{})", held + 1, 2 * held, held + held * period + 1)});
+    CHECK(figures_in(stream) == Containing{fmt::format("slot7 1x {} [1,{})", held, held + 1)});
+  }
+}
+
+TEST_CASE("a trace that never repeats itself fills the word cache, and is still counted exactly") {
+  std::mt19937 random(3);
+  FrameWriter frames;
+  frames.start(0);
+  std::vector<unsigned> masks{0};
+  for (int frame = 0; frame < 30'000; ++frame) {
+    const auto mask = static_cast<unsigned>(1 + random() % 255);
+    const auto idle = static_cast<unsigned>(random() % 3);
+    frames.event(mask, idle);
+    masks.resize(masks.size() + idle);
+    masks.push_back(mask);
+  }
+  CHECK(figures_in(report_of(core_packets(frames.stop())).streams.at(0)) == count_by_hand(masks, 1, masks.size()));
+}
+
+TEST_CASE("words from the cache give the regions, waits and calls of frames that are decoded one by one") {
+  std::mt19937 random(7);
+  const auto below = [&](unsigned limit) { return static_cast<unsigned>(random() % limit); };
+  for (int round = 0; round < 30; ++round) {
+    FrameWriter frames;
+    frames.start(1'000'000);
+    for (int frame = 0; frame < 400; ++frame) {
+      const unsigned rare_slots = below(6) == 0 ? 1U << below(4) : 0;
+      frames.event(rare_slots | below(16) << 4, below(3) != 0 ? 0 : below(20), below(3) == 0 ? 1 + below(40) : 1);
+      if (below(300) == 0) frames.stop(below(9)).start(below(1000));
+      if (below(300) == 0) frames.start(std::uint64_t{static_cast<unsigned>(frame)} << 32, true);
+    }
+    TraceWords words = core_packets(frames.stop());
+    if (round % 3 == 0) words.at(words.size() / 16 * 8 + 3) = 0xF7000000;
+    ReportOptions options{.slot_names = {"INSTR_CALL", "INSTR_RETURN", "INSTR_EVENT_0", "INSTR_EVENT_1", "LOCK_STALL",
+                                         "PORT_RUNNING_0", "STREAM_STALL", round % 2 == 0 ? "MEMORY_STALL" : "INSTR_VECTOR"}};
+    if (round % 4 < 2) options.cycles = CycleRange{.begin = Cycles{below(1000)}, .end = Cycles{1000 + below(4000)}};
+    const auto json_of = [&](const TraceWords& all) {
+      trace::TraceReport report = report_of(all, options);
+      return dump_json(report_json({.streams = {report.streams.at(0)}}));
+    };
+    CHECK(json_of(joined({cache_waking_runs(), words})) == json_of(words));
   }
 }
 

@@ -14,11 +14,6 @@ constexpr std::size_t most_pending = 64;
 /// Twice this still fits a number.
 constexpr std::uint64_t latest_time = std::uint64_t{1} << 62;
 
-void put_number(std::string& bytes, std::uint64_t number) {
-  for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
-  bytes += static_cast<char>(number);
-}
-
 std::uint64_t take_number(const std::string& bytes, std::size_t& at) {
   std::uint64_t number = 0;
   for (unsigned shift = 0;; shift += 7) {
@@ -76,7 +71,7 @@ void Load::add_at(std::uint64_t time, double ticks) {
   sums_[(time >> step_bits_) - first_step_] += ticks;
 }
 
-void Load::add(std::uint64_t begin, std::uint64_t end, double weight) {
+void Load::add_across_steps(std::uint64_t begin, std::uint64_t end, double weight) {
   if (begin >= end) return;
   reach(end - 1);
   reach(begin);
@@ -136,21 +131,17 @@ std::optional<std::uint32_t> Digest::label_of(TrackId track, std::string_view na
   return index;
 }
 
-void Digest::add_item(Lane& lane, Ticks ticks, std::optional<std::uint32_t> tag) {
-  DigestRow& row = lane.row;
-  ends_[lane.group.value] = std::max(ends_[lane.group.value], ticks.end);
-  if (row.exact_until != DigestRow::whole || row.items.size() >= most_bytes_each_) {
-    row.exact_until = std::min(row.exact_until, ticks.begin);
+void Digest::expect_items(std::vector<std::uint64_t> counts) {
+  constexpr std::uint64_t least_item_bytes = 2;
+  std::ranges::sort(counts);
+  std::size_t left = most_bytes_;
+  for (std::size_t index = 0; index < counts.size(); left -= least_item_bytes * counts[index++]) {
+    const std::size_t even_share = left / (counts.size() - index);
+    if (counts[index] <= even_share / least_item_bytes) continue;
+    // A little less, since the items of the shorter tracks may take more bytes.
+    most_bytes_each_ = std::min(most_bytes_each_, even_share * 9 / 10);
     return;
   }
-  const std::size_t before = row.items.size();
-  put_number(row.items,
-             ticks.begin >= lane.last_end ? 2 * (ticks.begin - lane.last_end) : 2 * (lane.last_end - ticks.begin) - 1);
-  put_number(row.items, 2 * (ticks.end - ticks.begin) + (tag ? 1 : 0));
-  if (tag) put_number(row.items, *tag);
-  lane.last_end = ticks.end;
-  bytes_ += row.items.size() - before;
-  while (bytes_ > most_bytes_) make_room();
 }
 
 /// Cuts the longest tracks by a fifth.
@@ -169,8 +160,7 @@ void Digest::settle(Lane& lane, std::size_t count) {
   lane.pending.erase(lane.pending.begin(), lane.pending.begin() + static_cast<std::ptrdiff_t>(count));
 }
 
-void Digest::add_span(Lane& lane, Stretch stretch, std::optional<std::uint32_t> tag) {
-  Ticks ticks = ticks_of(lane, stretch);
+void Digest::add_span(Lane& lane, Ticks ticks, std::optional<std::uint32_t> tag) {
   add_item(lane, ticks, tag);
   // An instant weighs one tick, so that it shows.
   ticks.end = std::max(ticks.end, ticks.begin + 1);
@@ -181,18 +171,16 @@ void Digest::add_span(Lane& lane, Stretch stretch, std::optional<std::uint32_t> 
   if (pending.size() == most_pending) settle(lane, most_pending / 2);
 }
 
-bool Digest::keep(TrackId track, Stretch stretch) {
-  Lane& lane = lanes_[track.value];
-  add_item(lane, ticks_of(lane, stretch), std::nullopt);
-  return lane.row.exact_until == DigestRow::whole;
-}
-
 void Digest::intervals(std::span<const Interval> intervals) {
-  for (const Interval& interval : intervals) add_span(lanes_[interval.track.value], interval.stretch, std::nullopt);
+  for (const Interval& interval : intervals) {
+    Lane& lane = lanes_[interval.track.value];
+    add_span(lane, ticks_of(lane, interval.stretch), std::nullopt);
+  }
 }
 
 void Digest::span(TrackId track, Stretch stretch, std::string_view name, Arguments /*arguments*/) {
-  add_span(lanes_[track.value], stretch, label_of(track, name));
+  Lane& lane = lanes_[track.value];
+  add_span(lane, ticks_of(lane, stretch), label_of(track, name));
 }
 
 void Digest::instant(TrackId track, Tick time, std::string_view name, Arguments arguments) {
@@ -217,7 +205,7 @@ void Digest::unobserved(GroupId group, Stretch stretch) {
   if (stretch.end == end_of_time) {
     ends_[group.value] = std::max(ends_[group.value], ticks.begin);
   } else if (ticks.begin < ticks.end) {
-    add_span(lane, stretch, std::nullopt);
+    add_span(lane, ticks, std::nullopt);
   }
 }
 

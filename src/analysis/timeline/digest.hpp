@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,11 @@ class Load {
 
   /// Begins with steps that are long enough for so many ticks, which saves joining them later.
   void expect(std::uint64_t ticks);
-  void add(std::uint64_t begin, std::uint64_t end, double weight);
+  void add(std::uint64_t begin, std::uint64_t end, double weight) {
+    const std::uint64_t index = (begin >> step_bits_) - first_step_;
+    if (index >= sums_.size() || (begin ^ end) >> step_bits_ != 0) return add_across_steps(begin, end, weight);
+    sums_[index] += static_cast<double>(static_cast<std::int64_t>(end - begin)) * weight;
+  }
   /// For ticks that lie somewhere in the step of `time`.
   void add_at(std::uint64_t time, double ticks);
 
@@ -27,6 +32,7 @@ class Load {
   [[nodiscard]] double mean(double begin, double end) const;
 
  private:
+  void add_across_steps(std::uint64_t begin, std::uint64_t end, double weight);
   void reach(std::uint64_t time);
   void join_steps();
 
@@ -75,9 +81,24 @@ class Digest final : public Sink {
 
   // For a source that adds up a track's load by itself, so that it need not visit every interval.
 
+  /// Times as `since_first` gives them.
+  struct Ticks {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+  };
+
+  /// Takes how many items some tracks will get, which saves keeping items that would be dropped later.
+  void expect_items(std::vector<std::uint64_t> counts);
   [[nodiscard]] Load& load(TrackId track) { return lanes_[track.value].row.load; }
   /// Leaves the load as it is. False once the track takes no more items.
-  bool keep(TrackId track, Stretch stretch);
+  [[gnu::always_inline]] bool keep(TrackId track, Ticks ticks) {
+    Lane& lane = lanes_[track.value];
+    if (ticks.begin >= lane.row.exact_until) return false;
+    add_item(lane, ticks, std::nullopt);
+    return true;
+  }
+  /// For one that may hold earlier ones. This adds to the load.
+  void nested_span(TrackId track, Ticks ticks) { add_span(lanes_[track.value], ticks, std::nullopt); }
   [[nodiscard]] std::uint64_t since_first(GroupId group, Tick time) const;
 
   [[nodiscard]] const DigestRow& row(TrackId track) const { return lanes_.at(track.value).row; }
@@ -87,11 +108,6 @@ class Digest final : public Sink {
   [[nodiscard]] std::uint64_t end(GroupId group) const { return ends_.at(group.value); }
 
  private:
-  struct Ticks {
-    std::uint64_t begin = 0;
-    std::uint64_t end = 0;
-  };
-
   struct Lane {
     DigestRow row;
     GroupId group;
@@ -104,8 +120,27 @@ class Digest final : public Sink {
 
   [[nodiscard]] Ticks ticks_of(const Lane& lane, Stretch stretch) const;
   [[nodiscard]] std::optional<std::uint32_t> label_of(TrackId track, std::string_view name);
-  void add_span(Lane& lane, Stretch stretch, std::optional<std::uint32_t> tag);
-  void add_item(Lane& lane, Ticks ticks, std::optional<std::uint32_t> tag);
+  void add_span(Lane& lane, Ticks ticks, std::optional<std::uint32_t> tag);
+  [[gnu::always_inline]] static void put_number(std::string& bytes, std::uint64_t number) {
+    for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
+    bytes += static_cast<char>(number);
+  }
+  [[gnu::always_inline]] void add_item(Lane& lane, Ticks ticks, std::optional<std::uint32_t> tag) {
+    DigestRow& row = lane.row;
+    ends_[lane.group.value] = std::max(ends_[lane.group.value], ticks.end);
+    if (row.exact_until != DigestRow::whole || row.items.size() >= most_bytes_each_) {
+      row.exact_until = std::min(row.exact_until, ticks.begin);
+      return;
+    }
+    const std::size_t before = row.items.size();
+    put_number(row.items, ticks.begin >= lane.last_end ? 2 * (ticks.begin - lane.last_end)
+                                                       : 2 * (lane.last_end - ticks.begin) - 1);
+    put_number(row.items, 2 * (ticks.end - ticks.begin) + (tag ? 1 : 0));
+    if (tag) put_number(row.items, *tag);
+    lane.last_end = ticks.end;
+    bytes_ += row.items.size() - before;
+    while (bytes_ > most_bytes_) make_room();
+  }
   static void settle(Lane& lane, std::size_t count);
   void make_room();
 

@@ -7,17 +7,30 @@ namespace aieutil::trace {
 
 LaneDigester::LaneDigester(const Lane& lane, CycleRange range, timeline::Digest& digest)
     : LaneListener(lane, range), digest_(digest) {
-  for (SlotMask slots = drawn_; slots != 0; slots &= slots - 1) {
-    timeline::Load& load = digest.load(lane.slot_tracks[lowest_slot(slots)]);
+  for_each_slot(drawn_, [&](unsigned slot) {
+    timeline::Load& load = digest.load(lane.tracks[slot]);
     load.expect(static_cast<std::uint64_t>(lane_ticks(*lane.stream->cycles + lane.stream->lost_in_range).value));
     step_length_ = load.step();
-  }
+  });
 }
 
 void LaneDigester::run_begins(const RunStart& start) {
   LaneListener::run_begins(start);
+  run_time_ = digest_.since_first(lane_.group, origin_);
   move_to(0);
 }
+
+[[gnu::always_inline]] inline void LaneDigester::draw_inline(unsigned row, std::uint64_t begin, std::uint64_t end) {
+  const Cycles first = std::max(Cycles{begin}, range_.begin);
+  const Cycles last = std::min(Cycles{end}, range_.end);
+  if (first >= last) return;
+  const timeline::TrackId track = lane_.tracks[row];
+  if (row == Lane::call_row) return digest_.nested_span(track, {.begin = time_of(first), .end = time_of(last)});
+  if (!digest_.keep(track, {.begin = time_of(first), .end = time_of(last)})) drawn_ &= ~(1U << row);
+  if (row == Lane::region_row) digest_.load(track).add(time_of(first), time_of(last), 1);
+}
+
+void LaneDigester::draw(unsigned row, std::uint64_t begin, std::uint64_t end) { draw_inline(row, begin, end); }
 
 void LaneDigester::timed(const TimedFrames& frames) {
   for (std::size_t first = 0; first < frames.size();) {
@@ -26,13 +39,21 @@ void LaneDigester::timed(const TimedFrames& frames) {
     if (crossing < frames.size()) frames.for_each(crossing, [this](const Burst& burst) { count_across_steps(burst); });
     first = crossing + 1;
   }
-  const Watch watch{.high = static_cast<std::uint8_t>(drawn_ | paired_slots())};
-  CountedCycles nothing{};
-  if ((watch.high & frames.slots()) != 0)
-    frames.walk({.end = frames.size()}, watch, nothing, [this](const Burst& burst) {
-      add_burst(burst);
-      return false;
-    });
+  // A Sync moves time on without a frame.
+  if (frames.after(0) != last_high_) end_intervals();
+  const Watch watch{.high = static_cast<std::uint8_t>(paired_slots()), .edges = static_cast<std::uint8_t>(drawn_)};
+  if (frames.size() != 0 && (open_ != 0 || ((watch.high | watch.edges) & frames.slots()) != 0)) {
+    CountedCycles nothing{};
+    frames.walk(
+        {.end = frames.size()}, watch, nothing, [this](const Burst& burst) __attribute__((always_inline)) {
+          last_high_ = burst.after;
+          add_burst(
+              burst, [this](unsigned row, std::uint64_t begin, std::uint64_t end)
+                         __attribute__((always_inline)) { draw_inline(row, begin, end); });
+          return false;
+        });
+  }
+  last_high_ = frames.after(frames.size());
 }
 
 void LaneDigester::count_across_steps(Burst burst) {
@@ -53,7 +74,7 @@ void LaneDigester::move_to(std::uint64_t cycle) {
   } else if (cycle >= range_.end.value) {
     step_end_ = UINT64_MAX;
   } else {
-    const std::uint64_t time = digest_.since_first(lane_.group, at(Cycles{cycle}));
+    const std::uint64_t time = time_of(Cycles{cycle});
     step = time & ~(step_length_ - 1);
     step_end_ = std::min(cycle + (*step + step_length_ - time), range_.end.value);
   }
@@ -63,15 +84,9 @@ void LaneDigester::move_to(std::uint64_t cycle) {
 
 void LaneDigester::hand_over_sums() {
   for_each_slot(step_ ? lane_.drawn_slots : 0, [&](unsigned slot) {
-    if (sums_.high[slot] != 0)
-      digest_.load(lane_.slot_tracks[slot]).add_at(*step_, static_cast<double>(sums_.high[slot]));
+    if (sums_.high[slot] != 0) digest_.load(lane_.tracks[slot]).add_at(*step_, static_cast<double>(sums_.high[slot]));
   });
   sums_ = {};
-}
-
-void LaneDigester::draw(const timeline::Interval& interval, SlotMask slot) {
-  if (slot == 0) return digest_.intervals({&interval, 1});
-  if (!digest_.keep(interval.track, interval.stretch)) drawn_ &= ~slot;
 }
 
 void LaneDigester::finish() {

@@ -15,7 +15,11 @@ class LaneDigester final : public LaneListener {
   void finish() override;
 
  private:
-  void draw(const timeline::Interval& interval, SlotMask slot) override;
+  void draw(unsigned row, std::uint64_t begin, std::uint64_t end) override;
+  void draw_inline(unsigned row, std::uint64_t begin, std::uint64_t end);
+  [[nodiscard]] std::uint64_t time_of(Cycles cycle) const {
+    return run_time_ + static_cast<std::uint64_t>(lane_ticks(cycle).value);
+  }
   timeline::Sink& sink() override { return digest_; }
   void count_across_steps(Burst burst);
   /// Goes on to the step that holds a cycle of the present run.
@@ -23,6 +27,8 @@ class LaneDigester final : public LaneListener {
   void hand_over_sums();
 
   timeline::Digest& digest_;
+  /// Where the present run's cycle 0 is, in the digest's time.
+  std::uint64_t run_time_ = 0;
   std::uint64_t step_length_ = 1;
   /// Where the step that is being counted begins, in the digest's time. Nothing outside the range.
   std::optional<std::uint64_t> step_;

@@ -5,17 +5,8 @@
 #include <utility>
 
 namespace aieutil::trace {
-namespace {
 
 using timeline::Tick;
-
-constexpr std::int64_t farthest_tick = std::int64_t{1} << 60;
-
-}  // namespace
-
-Tick lane_ticks(Cycles cycles) {
-  return Tick{static_cast<std::int64_t>(std::min<std::uint64_t>(cycles.value, farthest_tick))};
-}
 
 Tick Lane::on_reference_timer(Cycles start_timer) const {
   const std::int64_t offset = std::clamp(stream->setup.timer_offset.value_or(0), -farthest_tick, farthest_tick);
@@ -26,8 +17,8 @@ LaneListener::LaneListener(const Lane& lane, CycleRange range)
     : lane_(lane),
       range_(range),
       drawn_(lane.drawn_slots),
-      regions_(Pairer::of_regions(lane.regions ? lane.stream->setup : UnitSetup{})),
-      calls_(Pairer::of_calls(lane.functions ? lane.stream->setup : UnitSetup{})),
+      regions_(Pairer::of_regions(lane.draws_regions ? lane.stream->setup : UnitSetup{})),
+      calls_(Pairer::of_calls(lane.draws_calls ? lane.stream->setup : UnitSetup{})),
       free_from_(lane.first),
       unseen_from_(-4 * farthest_tick) {}
 
@@ -62,58 +53,23 @@ void LaneListener::run_ends(Cycles last, bool stopped) {
 
 void LaneListener::mark_unseen_until(Tick end) { sink().unobserved(lane_.group, {.begin = unseen_from_, .end = end}); }
 
-void LaneListener::add_interval(timeline::TrackId track, SlotMask slot, std::uint64_t begin, std::uint64_t end) {
-  const Cycles first = std::max(Cycles{begin}, range_.begin);
-  const Cycles last = std::min(Cycles{end}, range_.end);
-  if (first < last) draw({.track = track, .stretch = {.begin = at(first), .end = at(last)}, .cycle = first}, slot);
+void LaneListener::end_intervals() {
+  for_each_slot(std::exchange(open_, 0), [this](unsigned slot) { draw(slot, begins_[slot], last_high_ + 1); });
 }
 
-void LaneListener::end_intervals(SlotMask slots) {
-  for (; slots != 0; slots &= slots - 1) {
-    const std::size_t slot = lowest_slot(slots);
-    add_interval(lane_.slot_tracks[slot], 1U << slot, begins_[slot], last_high_ + 1);
-  }
+void LaneListener::draw_pulses(SlotMask slots, std::uint64_t first, std::uint64_t end, std::uint64_t period) {
+  for (std::uint64_t cycle = first; cycle != end && (slots & drawn_) != 0; cycle += period)
+    for_each_slot(slots, [&](unsigned slot) { draw(slot, cycle, cycle + 1); });
 }
 
-void LaneListener::begin_intervals(SlotMask slots, std::uint64_t cycle) {
-  for (; slots != 0; slots &= slots - 1) begins_[lowest_slot(slots)] = cycle;
-}
-
-[[gnu::noinline]] void LaneListener::add_burst(const Burst& burst) {
-  if (burst.count == 0) return;
-  end_intervals(open_ & ~burst.continued);
-  const SlotMask high = burst.mask & drawn_;
-  if (burst.idle == 0) {
-    begin_intervals(high & ~(open_ & burst.continued), burst.first_high());
-  } else if (high != 0) {
-    // Each repeat is a pulse of its own. The last may yet be continued.
-    for (last_high_ = burst.first_high(); last_high_ != burst.last_high(); last_high_ += burst.period()) {
-      begin_intervals(high, last_high_);
-      end_intervals(high);
-    }
-    begin_intervals(high, last_high_);
-  }
-  open_ = high;
-  last_high_ = burst.last_high();
-  if ((burst.mask & paired_slots()) != 0) pair(burst);
-}
-
-void LaneListener::pair(const Burst& burst) {
-  const auto draw_on = [this](const std::optional<timeline::TrackId>& track) {
-    return [this, &track](const PairedSpans& all) {
-      const PairedSpans spans = all.within(range_);
-      for (std::uint64_t index = 0; index < spans.count; ++index) {
-        const std::uint64_t begin = spans.begin.value + index * spans.length.value;
-        add_interval(*track, 0, begin, begin + spans.length.value);
-      }
-    };
-  };
-  regions_.add(burst, draw_on(lane_.regions));
-  calls_.add(burst, draw_on(lane_.functions));
+void LaneListener::draw_spans(unsigned row, const PairedSpans& all) {
+  const PairedSpans spans = all.within(range_);
+  for (std::uint64_t index = 0, begin = spans.begin.value; index < spans.count; ++index, begin += spans.length.value)
+    draw(row, begin, begin + spans.length.value);
 }
 
 void LaneListener::break_off(bool ends_intervals) {
-  if (ends_intervals) end_intervals(std::exchange(open_, 0));
+  if (ends_intervals) end_intervals();
   regions_.break_off();
   calls_.break_off();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bit>
+#include <algorithm>
 
 #include "analysis/timeline/timeline.hpp"
 #include "analysis/trace/summary/pairer.hpp"
@@ -8,17 +8,23 @@
 namespace aieutil::trace {
 
 /// Small enough that sums of ticks do not overflow, whatever a damaged trace or capture claims.
-[[nodiscard]] timeline::Tick lane_ticks(Cycles cycles);
+constexpr std::int64_t farthest_tick = std::int64_t{1} << 60;
+
+[[nodiscard]] inline timeline::Tick lane_ticks(Cycles cycles) {
+  return timeline::Tick{static_cast<std::int64_t>(std::min<std::uint64_t>(cycles.value, farthest_tick))};
+}
 
 /// Where one stream is drawn.
 struct Lane {
   const StreamReport* stream = nullptr;
   timeline::GroupId group;
   SlotMask drawn_slots = 0;
-  /// One more than there are slots, for the `lowest_slot` of none.
-  std::array<timeline::TrackId, trace_slots + 1> slot_tracks;
-  std::optional<timeline::TrackId> regions;
-  std::optional<timeline::TrackId> functions;
+  /// A row for each slot, and then these.
+  static constexpr unsigned region_row = trace_slots;
+  static constexpr unsigned call_row = trace_slots + 1;
+  std::array<timeline::TrackId, call_row + 1> tracks;
+  bool draws_regions = false;
+  bool draws_calls = false;
   std::optional<timeline::TrackId> lost;
   /// Where its first run begins.
   timeline::Tick first;
@@ -41,13 +47,38 @@ class LaneListener : public StreamListener {
   virtual void finish() { mark_unseen_until(timeline::end_of_time); }
 
  protected:
-  [[nodiscard]] static std::size_t lowest_slot(SlotMask slots) {
-    return static_cast<std::size_t>(std::countr_zero(slots | 1U << trace_slots));
-  }
   [[nodiscard]] timeline::Tick at(Cycles cycle) const { return origin_ + lane_ticks(cycle); }
   [[nodiscard]] SlotMask paired_slots() const { return regions_.slots() | calls_.slots(); }
-  void add_burst(const Burst& burst);
-  void end_intervals(SlotMask slots);
+  /// Ends those that are open, after `last_high_`.
+  void end_intervals();
+
+  /// `draw_quickly` does what `draw` does, without a virtual call.
+  template <typename Draw>
+  [[gnu::always_inline]] void add_burst(const Burst& burst, Draw draw_quickly) {
+    if (burst.count == 0) return;
+    for_each_slot(
+        open_ & ~burst.continued, [&](unsigned slot) __attribute__((always_inline)) {
+          draw_quickly(slot, begins_[slot], last_high_ + 1);
+        });
+    const SlotMask high = burst.mask & drawn_;
+    // Each repeat of an event that has idle cycles is a pulse of its own. The last may yet be continued.
+    const bool pulses = burst.idle != 0 && burst.count > 1;
+    if (pulses && high != 0) [[unlikely]]
+      draw_pulses(high, burst.first_high(), burst.last_high(), burst.period());
+    const std::uint64_t begin = pulses ? burst.last_high() : burst.first_high();
+    for_each_slot(high & ~(open_ & burst.continued), [&](unsigned slot) { begins_[slot] = begin; });
+    open_ = high;
+    last_high_ = burst.last_high();
+    const auto draw_on = [&](unsigned row) {
+      return [&, row ](const PairedSpans& spans) __attribute__((always_inline)) {
+        if (spans.count != 1) return draw_spans(row, PairedSpans(spans));
+        if (spans.count_within(range_) != 0) draw_quickly(row, spans.begin.value, (spans.begin + spans.length).value);
+      };
+    };
+    if ((burst.mask & paired_slots()) == 0) return;
+    regions_.add(burst, draw_on(Lane::region_row));
+    calls_.add(burst, draw_on(Lane::call_row));
+  }
 
   const Lane& lane_;
   CycleRange range_;
@@ -56,18 +87,19 @@ class LaneListener : public StreamListener {
   /// The slots whose intervals are wanted, and those of them that were high in the cycle `last_high_`.
   SlotMask drawn_;
   SlotMask open_ = 0;
+  /// One more than there are slots, for writes that must do no harm.
   std::array<std::uint64_t, trace_slots + 1> begins_{};
   std::uint64_t last_high_ = 0;
 
  private:
-  /// `slot` is 0 for a region or a call.
-  virtual void draw(const timeline::Interval& interval, SlotMask slot) = 0;
+  /// From the cycle `begin` up to `end`, of which some or all may lie outside the range.
+  virtual void draw(unsigned row, std::uint64_t begin, std::uint64_t end) = 0;
   /// For all but intervals.
   virtual timeline::Sink& sink() = 0;
 
-  void add_interval(timeline::TrackId track, SlotMask slot, std::uint64_t begin, std::uint64_t end);
-  void begin_intervals(SlotMask slots, std::uint64_t cycle);
-  void pair(const Burst& burst);
+  /// One cycle every `period`, up to but not including `end`.
+  void draw_pulses(SlotMask slots, std::uint64_t first, std::uint64_t end, std::uint64_t period);
+  void draw_spans(unsigned row, const PairedSpans& all);
   void break_off(bool ends_intervals);
   /// A loss whose length is not known.
   void mark(Cycles cycle, std::string_view what);

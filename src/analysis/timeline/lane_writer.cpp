@@ -9,12 +9,19 @@ static_assert(timeline::IntervalBatch::spare >= trace_slots, "one frame may end 
 void LaneWriter::timed(const TimedFrames& frames) {
   if (range_.begin == CycleRange{}.begin && range_.end == CycleRange{}.end) return add_whole_frames(frames);
   for (std::size_t part = 0; part < frames.size(); ++part)
-    frames.for_each(part, [this](const Burst& burst) { add_burst(burst); });
+    frames.for_each(part, [this](const Burst& burst) { add_any(burst); });
 }
 
-void LaneWriter::draw(const timeline::Interval& interval, SlotMask /*slot*/) {
+[[gnu::noinline]] void LaneWriter::add_any(const Burst& burst) {
+  add_burst(burst, [this](unsigned row, std::uint64_t begin, std::uint64_t end) { draw(row, begin, end); });
+}
+
+void LaneWriter::draw(unsigned row, std::uint64_t begin, std::uint64_t end) {
+  const Cycles first = std::max(Cycles{begin}, range_.begin);
+  const Cycles last = std::min(Cycles{end}, range_.end);
+  if (first >= last) return;
   timeline::Interval* const out = batch_.room();
-  *out = interval;
+  *out = {.track = lane_.tracks[row], .stretch = {.begin = at(first), .end = at(last)}, .cycle = first};
   batch_.keep(out + 1);
 }
 
@@ -22,6 +29,10 @@ void LaneWriter::draw(const timeline::Interval& interval, SlotMask /*slot*/) {
 /// foreseen, so the first of each is written anyway, to a place where it does no harm.
 void LaneWriter::add_whole_frames(const TimedFrames& frames) {
   using timeline::Tick;
+  // For no slots at all, it gives the place after the last slot's.
+  const auto lowest_slot = [](SlotMask slots) {
+    return static_cast<std::size_t>(std::countr_zero(slots | 1U << trace_slots));
+  };
   const SlotMask paired = paired_slots();
   const SlotMask drawn_slots = drawn_;
   const auto origin = static_cast<std::uint64_t>(origin_.value);
@@ -33,7 +44,7 @@ void LaneWriter::add_whole_frames(const TimedFrames& frames) {
     if (pulses || (burst.mask & paired) != 0 || out >= limit) [[unlikely]] {
       batch_.keep(out);
       open_ = open;
-      add_burst(Burst(burst));
+      add_any(Burst(burst));
       open = open_;
       out = batch_.room();
       limit = batch_.limit();
@@ -44,8 +55,7 @@ void LaneWriter::add_whole_frames(const TimedFrames& frames) {
     do {
       const std::size_t slot = lowest_slot(ended);
       const Tick begin{static_cast<std::int64_t>(origin + begins_[slot])};
-      *out = {
-          .track = lane_.slot_tracks[slot], .stretch = {.begin = begin, .end = end}, .cycle = Cycles{begins_[slot]}};
+      *out = {.track = lane_.tracks[slot], .stretch = {.begin = begin, .end = end}, .cycle = Cycles{begins_[slot]}};
       out += 1 - slot / trace_slots;
     } while ((ended &= ended - 1) != 0);
     const SlotMask high = burst.mask & drawn_slots;

@@ -14,7 +14,8 @@ class LaneWriter final : public LaneListener {
   void timed(const TimedFrames& frames) override;
 
  private:
-  void draw(const timeline::Interval& interval, SlotMask slot) override;
+  void draw(unsigned row, std::uint64_t begin, std::uint64_t end) override;
+  void add_any(const Burst& burst);
   timeline::Sink& sink() override { return batch_.idle_sink(); }
   void add_whole_frames(const TimedFrames& frames);
 

@@ -33,6 +33,12 @@ class TraceSource final : public timeline::TimelineSource {
   }
 
   void fill(timeline::Digest& digest) override {
+    std::vector<std::uint64_t> items;
+    for (const Lane& lane : lanes_) {
+      for (const EventFigures& event : lane.stream->events) items.push_back(event.intervals);
+      if (lane.draws_regions) items.push_back(lane.stream->regions->durations.count);
+    }
+    digest.expect_items(std::move(items));
     play([&](const Lane& lane, CycleRange range) { return std::make_unique<LaneDigester>(lane, range, digest); },
          [] {});
   }
@@ -95,14 +101,16 @@ class TraceSource final : public timeline::TimelineSource {
       return outline.add_track({.group = lane.group, .name = std::move(name), .role = role});
     };
     if (!stream.complete) lane.lost = add_track("lost", TrackRole::lost);
-    if (stream.regions) lane.regions = add_track("region", TrackRole::region);
-    if (!stream.functions.empty()) lane.functions = add_track("function", TrackRole::call);
+    lane.draws_regions = stream.regions.has_value();
+    lane.draws_calls = !stream.functions.empty();
+    if (lane.draws_regions) lane.tracks[Lane::region_row] = add_track("region", TrackRole::region);
+    if (lane.draws_calls) lane.tracks[Lane::call_row] = add_track("function", TrackRole::call);
     for (const EventFigures& event : stream.events) {
       const bool waits = meaning_of(event.name).is_wait();
-      lane.slot_tracks.at(event.slot) = outline.add_track({.group = lane.group,
-                                                           .name = event.name,
-                                                           .detail = event.label.value_or(""),
-                                                           .role = waits ? TrackRole::wait : TrackRole::other});
+      lane.tracks.at(event.slot) = outline.add_track({.group = lane.group,
+                                                      .name = event.name,
+                                                      .detail = event.label.value_or(""),
+                                                      .role = waits ? TrackRole::wait : TrackRole::other});
       lane.drawn_slots |= 1U << event.slot;
     }
   }

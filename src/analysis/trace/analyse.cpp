@@ -65,7 +65,7 @@ class Analysis {
 
   [[nodiscard]] bool traces_calls(Unit unit) const { return Pairer::of_calls(units_.setup_of(unit)).slots() != 0; }
   CallMatcher& matcher_of(Unit unit) {
-    return matchers_.try_emplace(unit, memory_.figures, context_.program_at(unit.tile)).first->second;
+    return matchers_.try_emplace(unit, memory_, context_.program_at(unit.tile)).first->second;
   }
 
   void add_stream(TraceReport& report, const StreamHealth& health) {
@@ -96,7 +96,7 @@ class Analysis {
   const Context& context_;
   const UnitDirectory units_;
   const ReportOptions& options_;
-  SummaryMemory memory_;
+  Allowance memory_{8 << 20};
   SeenUnits seen_;
   std::map<Unit, CallMatcher> matchers_;
   std::map<Unit, std::unique_ptr<StreamSummary>> summaries_;

@@ -41,7 +41,8 @@ using PackedEvent = std::uint32_t;
 [[nodiscard]] constexpr PackedEvent pack_event(std::uint32_t idle, SlotMask mask) { return (idle + 1) << 8 | mask; }
 
 /// The burst of `count` such events, in a frame that follows the event `before`.
-[[nodiscard]] constexpr Burst burst_of(PackedEvent before, PackedEvent event, std::uint64_t count, std::uint64_t after) {
+[[nodiscard]] constexpr Burst burst_of(PackedEvent before, PackedEvent event, std::uint64_t count,
+                                       std::uint64_t after) {
   return {.after = after,
           .idle = (event >> 8) - 1,
           .count = count,
@@ -60,17 +61,20 @@ using HighAndContinued = std::uint32_t;
 
 /// What a listener wants of the frames. Each member is a mask of slots.
 struct alignas(8) Watch {
-  /// It is shown the bursts that have one of `high`, or continue one of `continued`.
+  /// It is shown the bursts that have one of `high`, continue one of `continued`, or begin or end an interval of one
+  /// of `edges`.
   std::uint8_t high = 0;
   std::uint8_t continued = 0;
+  std::uint8_t edges = 0;
   /// Single slots whose high cycles are counted. For all but the first, a cycle does not count if an earlier one of
   /// those, or one of `overriding`, is high too.
   std::array<std::uint8_t, 4> counted{};
   std::uint8_t overriding = 0;
-  std::uint8_t padding = 0;
 
-  [[nodiscard]] constexpr bool shows(const Burst& burst) const {
-    return ((burst.mask & high) | (burst.continued & continued)) != 0;
+  /// `before` is the mask of the burst before.
+  [[nodiscard]] constexpr bool shows(const Burst& burst, SlotMask before) const {
+    return ((burst.mask & high) | (burst.continued & continued) | ((burst.mask | before) & ~burst.continued & edges)) !=
+           0;
   }
   /// The slots that decide whether a cycle counts: of these, `counted[index]` alone must be high.
   [[nodiscard]] constexpr SlotMask deciding(std::size_t index) const {

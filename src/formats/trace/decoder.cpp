@@ -73,7 +73,8 @@ class Demultiplexer {
           most_streams);
     }
     const StreamSetup setup = set_up_(first);
-    streams_.push_back({.decoder = setup.listener ? std::make_unique<StreamDecoder>(first, buffer, setup, *room_) : nullptr});
+    streams_.push_back(
+        {.decoder = setup.listener ? std::make_unique<StreamDecoder>(first, buffer, setup, *room_) : nullptr});
     return static_cast<std::uint16_t>(streams_.size());
   }
 

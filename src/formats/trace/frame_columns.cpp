@@ -50,7 +50,8 @@ constexpr std::size_t front = FrameColumns::front;
     const Words place = Words(layout) * 4;
     const Words slots = frames << (opcode_bits >> place & 15);
     const Words mask = is_from_layout(frames, first_layout_with_mask) ? slots >> 24 : 1U << (slots >> 29);
-    const Words number = frames << (bits_before_number >> place & 15) >> (half_the_bits_beside_number >> place & 15) * 2;
+    const Words number =
+        frames << (bits_before_number >> place & 15) >> (half_the_bits_beside_number >> place & 15) * 2;
     const SignedWords is_repeat = is_from_layout(frames, first_repeat_layout);
     lanes::store(&columns->events[front + at], ((number + 1) << 8 | mask) & ~Words(is_repeat));
     lanes::store(&columns->counts[at], is_repeat ? number : Words{} + 1);
@@ -117,24 +118,32 @@ template <typename Take>
                                                Watch watch, CountedCycles* cycles) {
   std::array<Words, 4> sums{};
   const std::array deciding{watch.deciding(0), watch.deciding(1), watch.deciding(2), watch.deciding(3)};
-  for_each_vector(columns, parts, range, [&](const Words& slots, const Words& counts) __attribute__((always_inline)) {
+  for_each_vector(
+      columns, parts, range, [&](const Words& slots, const Words& counts) __attribute__((always_inline)) {
 #pragma GCC unroll 4
-    for (std::size_t index = 0; index < sums.size(); ++index)
-      sums[index] += counts & Words((slots & deciding[index]) == watch.counted[index]);
-  });
+        for (std::size_t index = 0; index < sums.size(); ++index)
+          sums[index] += counts & Words((slots & deciding[index]) == watch.counted[index]);
+      });
 #pragma GCC unroll 4
   for (std::size_t index = 0; index < sums.size(); ++index) {
     if (watch.counted[index] != 0) (*cycles)[index] += lanes::sum_of(sums[index]);
   }
 }
 
-[[gnu::always_inline]] inline void mark_parts(const Parts* parts, PartRange range, HighAndContinued wanted,
-                                              std::uint32_t* marks) {
+/// What `Watch::shows` says, for 32 parts to a word.
+[[gnu::always_inline]] inline void mark_parts(const FrameColumns* columns, const Parts* parts, PartRange range,
+                                              Watch watch, std::uint32_t* marks) {
+  const HighAndContinued wanted = watch.high | HighAndContinued{watch.continued} << 16;
   for (std::size_t first = range.first / 32 * 32; first < range.end; first += 32) {
     Words others{};
 #pragma GCC unroll 8
-    for (unsigned at = 0; at < 32; at += lanes::width)
-      others |= (1U << at << lanes::indices()) & Words((lanes::load(&parts->slots[first + at]) & wanted) == 0);
+    for (unsigned at = 0; at < 32; at += lanes::width) {
+      const Words slots = lanes::load(&parts->slots[first + at]);
+      Words shown = slots & wanted;
+      if (watch.edges != 0)
+        shown |= (slots | lanes::load(&columns->events[front + first + at - 1])) & ~(slots >> 16) & watch.edges;
+      others |= (1U << at << lanes::indices()) & Words(shown == 0);
+    }
     marks[first / 32] = ~lanes::union_of(others);
   }
 }
@@ -145,17 +154,18 @@ constexpr std::size_t most_vectors_summed = 64;
 [[gnu::always_inline]] inline void sum_slots(const FrameColumns* columns, const Parts* parts, PartRange range,
                                              SlotSums* sums) {
   std::array<HalfWords, trace_slots> by_slot{};
-  for_each_vector(columns, parts, range, [&](const Words& both, const Words& counts) __attribute__((always_inline)) {
-    const auto slots = HalfWords(both);
-    const auto twice = HalfWords(counts | counts << 16);
+  for_each_vector(
+      columns, parts, range, [&](const Words& both, const Words& counts) __attribute__((always_inline)) {
+        const auto slots = HalfWords(both);
+        const auto twice = HalfWords(counts | counts << 16);
 #pragma GCC unroll 8
-    for (unsigned slot = 0; slot < trace_slots; ++slot) {
-      // A slot's bit, moved to one of the top four places, is more than any count. So the lesser of the two is the
-      // count where the bit is set, and 0 elsewhere.
-      const HalfWords bit = (slot < 4 ? slots << 12 : slots << 8) & static_cast<std::uint16_t>(0x1000U << slot % 4);
-      by_slot[slot] += bit < twice ? bit : twice;
-    }
-  });
+        for (unsigned slot = 0; slot < trace_slots; ++slot) {
+          // A slot's bit, moved to one of the top four places, is more than any count. So the lesser of the two is the
+          // count where the bit is set, and 0 elsewhere.
+          const HalfWords bit = (slot < 4 ? slots << 12 : slots << 8) & static_cast<std::uint16_t>(0x1000U << slot % 4);
+          by_slot[slot] += bit < twice ? bit : twice;
+        }
+      });
 #pragma GCC unroll 8
   for (unsigned slot = 0; slot < trace_slots; ++slot) {
     sums->high[slot] += lanes::sum_of(Words(by_slot[slot]) & 0xFFFF);
@@ -179,8 +189,8 @@ void FrameColumns::add_up(const Parts& parts, PartRange range, SlotSums& sums) c
     lanes::run<sum_slots>(this, &parts, PartRange{at, std::min(at + most, range.end)}, &sums);
 }
 
-void FrameColumns::mark_shown(const Parts& parts, PartRange range, Watch watch, Marks& shown) {
-  lanes::run<mark_parts>(&parts, range, watch.high | HighAndContinued{watch.continued} << 16, shown.data());
+void FrameColumns::mark_shown(const Parts& parts, PartRange range, Watch watch, Marks& shown) const {
+  lanes::run<mark_parts>(this, &parts, range, watch, shown.data());
   shown[(range.end + 31) / 32] = ~0U;
 }
 

@@ -17,7 +17,8 @@ struct FrameColumns {
   std::size_t read(std::span<const std::uint32_t> words, FrameState& state, Parts& parts);
   void add_up(const Parts& parts, PartRange range, SlotSums& sums) const;
   template <typename Take>
-  [[gnu::always_inline]] void walk(const Parts& parts, PartRange range, Watch watch, CountedCycles& cycles, Take& take) const {
+  [[gnu::always_inline]] void walk(const Parts& parts, PartRange range, Watch watch, CountedCycles& cycles,
+                                   Take& take) const {
     Marks shown;  // NOLINT(*-member-init)
     mark_shown(parts, range, watch, shown);
     for (std::size_t part = range.first; part < range.end;) {
@@ -46,7 +47,7 @@ struct FrameColumns {
     for (; word == 0; word = marks[part / 32]) part = (part | 31) + 1;
     return part + static_cast<unsigned>(std::countr_zero(word));
   }
-  static void mark_shown(const Parts& parts, PartRange range, Watch watch, Marks& shown);
+  void mark_shown(const Parts& parts, PartRange range, Watch watch, Marks& shown) const;
   void count(const Parts& parts, PartRange range, Watch watch, CountedCycles& cycles) const;
 };
 

@@ -49,7 +49,9 @@ constexpr std::size_t width = vector_bytes / 4;
   return words;
 }
 
-[[gnu::always_inline]] inline void store(std::uint32_t* first, Words words) { std::memcpy(first, &words, sizeof words); }
+[[gnu::always_inline]] inline void store(std::uint32_t* first, Words words) {
+  std::memcpy(first, &words, sizeof words);
+}
 
 /// 0, 1, 2 and so on.
 [[gnu::always_inline]] inline Words indices() {

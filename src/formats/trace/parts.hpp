@@ -7,7 +7,7 @@ namespace aieutil::trace {
 /// A batch of Event-Time frames in outline. A part is one frame, or all those of one word.
 struct Parts {
   /// Loops go by whole vectors, so they may touch this many.
-  static constexpr std::size_t room = frames_per_batch + 32;
+  static constexpr std::size_t room = frames_per_batch + 40;
 
   /// What any of a part's frames has.
   alignas(32) std::array<HighAndContinued, room> slots{};

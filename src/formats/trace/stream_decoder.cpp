@@ -48,7 +48,8 @@ bool looks_like_samples(std::span<const std::uint32_t> payload) {
 }
 
 PcSamples sample_in(std::uint32_t word) {
-  return {.mask = sample_mask.get(word), .pc = ProgramCounter{static_cast<std::uint16_t>(low_pc.get(word))}, .count = 1};
+  return {
+      .mask = sample_mask.get(word), .pc = ProgramCounter{static_cast<std::uint16_t>(low_pc.get(word))}, .count = 1};
 }
 
 /// Writes the steps of a word of execution trace, and moves `steps` past them. False if some of the word is no step.

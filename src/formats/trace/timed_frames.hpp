@@ -11,7 +11,8 @@ namespace aieutil::trace {
 /// parts added up, and visits only the few that need more than that.
 class TimedFrames {
  public:
-  /// Decodes the leading words that hold only events, repeats and fillers, moves `state` past them, and returns how many.
+  /// Decodes the leading words that hold only events, repeats and fillers, moves `state` past them, and returns how
+  /// many.
   std::size_t read(std::span<const std::uint32_t> words, FrameState& state) {
     is_by_word_ = cache_.is_worth_using();
     parts_.after[0] = state.cycle;
@@ -35,12 +36,14 @@ class TimedFrames {
   template <typename Take>
   [[gnu::always_inline]] void for_each(std::size_t part, Take take) const {
     if (!is_by_word_) return take(columns_.burst(parts_, part));
-    for (std::size_t index = 0; index < cache_[part].frame_count; ++index) take(cache_[part].frames[index].burst(after(part)));
+    for (std::size_t index = 0; index < cache_[part].frame_count; ++index)
+      take(cache_[part].frames[index].burst(after(part)));
   }
 
   /// Of a slot that the part has.
   [[nodiscard]] std::uint64_t first_high(std::size_t part, unsigned slot) const {
-    return after(part) + (is_by_word_ ? cache_[part].first_high[slot] : columns_.events[FrameColumns::front + part] >> 8);
+    return after(part) +
+           (is_by_word_ ? cache_[part].first_high[slot] : columns_.events[FrameColumns::front + part] >> 8);
   }
   [[nodiscard]] std::uint64_t last_high(std::size_t part, unsigned slot) const {
     return is_by_word_ ? after(part) + cache_[part].last_high[slot] : after(part + 1);

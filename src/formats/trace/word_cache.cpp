@@ -24,7 +24,8 @@ bool decode_word(std::uint32_t word, PackedEvent before, KnownWord& known) {
     used += frame >> 24 == filler_byte ? 1 : layout.bytes;
     if (frame >> 24 == filler_byte) continue;
     if (layout.bytes == 0 || used > 4) return false;
-    const PackedEvent event = layout.is_repeat() ? known.last_event : pack_event(layout.number(frame), layout.mask(frame));
+    const PackedEvent event =
+        layout.is_repeat() ? known.last_event : pack_event(layout.number(frame), layout.mask(frame));
     const std::uint32_t count = layout.is_repeat() ? layout.number(frame) : 1;
     const Burst burst = burst_of(known.last_event, event, count, known.cycles);
     for_each_slot(burst.mask, [&](unsigned slot) {
@@ -58,7 +59,8 @@ void WordCache::apply(Watch watch, KnownWord& known) {
   std::uint8_t shown = KnownWord::no_frame;
   for (auto index = static_cast<std::uint8_t>(known.frame_count); index-- > 0;) {
     known.frames[index].next_shown = shown;
-    if (watch.shows(known.frames[index].burst(0))) shown = index;
+    const auto before = static_cast<SlotMask>(index == 0 ? known.key >> 32 & 0xFF : known.frames[index - 1].mask);
+    if (watch.shows(known.frames[index].burst(0), before)) shown = index;
   }
   known.first_shown = shown;
   known.watch = std::bit_cast<std::uint64_t>(watch) ^ (shown == KnownWord::no_frame ? 0 : UINT64_MAX);

@@ -52,8 +52,8 @@ struct alignas(32) KnownWord {
   std::array<std::uint32_t, trace_slots> last_high{};
 };
 
-/// Kernels loop, so a dense trace is a few hundred different words over and over. Each is decoded once, and from then on
-/// looked up, as one part. That depends on no unit's set-up, so all streams share one cache.
+/// Kernels loop, so a dense trace is a few hundred different words over and over. Each is decoded once, and from then
+/// on looked up, as one part. That depends on no unit's set-up, so all streams share one cache.
 class WordCache {
  public:
   /// Asked once for each batch. False until the trace has proved long, and for a while after few words have recurred.
@@ -63,7 +63,8 @@ class WordCache {
   std::size_t read(std::span<const std::uint32_t> words, FrameState& state, Parts& parts);
   void add_up(PartRange range, SlotSums& sums) const;
   template <typename Take>
-  [[gnu::always_inline]] void walk(const Parts& parts, PartRange range, Watch watch, CountedCycles& cycles, Take& take) const {
+  [[gnu::always_inline]] void walk(const Parts& parts, PartRange range, Watch watch, CountedCycles& cycles,
+                                   Take& take) const {
     const auto unpack = [&cycles](KnownWord::PackedCycles packed) {
       cycles[0] += packed & 0xFFFF;
       if (packed >> 16 == 0) return;

@@ -70,7 +70,8 @@ constexpr auto frame_starts = [] {
 }();
 
 /// A word's pattern has the kinds of its bytes as digits.
-[[gnu::always_inline]] inline void find_patterns(const std::uint32_t* words, std::size_t count, std::uint32_t* patterns) {
+[[gnu::always_inline]] inline void find_patterns(const std::uint32_t* words, std::size_t count,
+                                                 std::uint32_t* patterns) {
   for (std::size_t at = 0; at < count; at += lanes::width) {
     const auto bytes = lanes::SignedBytes(lanes::load(words + at));
     lanes::SignedBytes kind = lanes::SignedBytes{} + std::int8_t{kind_of(0x80)};

@@ -23,14 +23,19 @@ std::string Markup::safe(Tile tile) { return fmt::format("{},{}", tile.column.va
 
 Markup& Markup::add_base64(std::string_view bytes) {
   constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::uint32_t bits = 0;
-  unsigned count = 0;
-  for (const char byte : bytes) {
-    bits = bits << 8 | static_cast<unsigned char>(byte);
-    for (count += 8; count >= 6; count -= 6) html_ += digits[bits >> (count - 6) & 63];
+  const std::size_t before = html_.size();
+  html_.resize(before + (bytes.size() + 2) / 3 * 4);
+  char* out = html_.data() + before;
+  const auto byte = [bytes](std::size_t at) { return at < bytes.size() ? static_cast<unsigned char>(bytes[at]) : 0U; };
+  for (std::size_t at = 0; at < bytes.size(); at += 3, out += 4) {
+    const std::uint32_t bits = byte(at) << 16 | byte(at + 1) << 8 | byte(at + 2);
+    out[0] = digits[bits >> 18];
+    out[1] = digits[bits >> 12 & 63];
+    out[2] = digits[bits >> 6 & 63];
+    out[3] = digits[bits & 63];
   }
   // Browsers need no padding.
-  if (count != 0) html_ += digits[bits << (6 - count) & 63];
+  html_.resize(before + (4 * bytes.size() + 2) / 3);
   return *this;
 }
 

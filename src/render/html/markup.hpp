@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <concepts>
+#include <iterator>
 #include <string>
 #include <string_view>
 
@@ -17,10 +18,11 @@ class Markup {
   /// `pattern` is as for `fmt::format`. A tile fills its place as "10,3".
   template <std::size_t Length, typename... Values>
   Markup& add(const char (&pattern)[Length], const Values&... values) {  // NOLINT(*-avoid-c-arrays)
-    html_ += fmt::format(fmt::runtime(pattern), safe(values)...);
+    fmt::format_to(std::back_inserter(html_), fmt::runtime(pattern), safe(values)...);
     return *this;
   }
 
+  void reserve(std::size_t bytes) { html_.reserve(bytes); }
   Markup& add_base64(std::string_view bytes);
 
   [[nodiscard]] const std::string& html() const { return html_; }

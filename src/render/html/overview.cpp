@@ -100,6 +100,7 @@ void write_page(const Overview& overview, const std::function<void(Page&)>& prin
   for (const HtmlPage::Report& section : sections) used += section.body.size();
   sections[timeline_place].body = draw_timeline(overview.sides, page_room - std::min(used, page_room));
 
+  main.reserve(page_room);
   Markup links;
   std::erase_if(sections, [](const HtmlPage::Report& section) { return section.body.empty(); });
   for (std::size_t index = 0; index < sections.size(); ++index) {

@@ -155,6 +155,7 @@ Markup draw_timeline(std::span<const Side> sides, std::size_t room) {
   for (const Shown& shown : groups) end = std::max(end, shown.end());
   Markup html;
   if (groups.empty()) return html;
+  html.reserve(room);
   end = std::max(end, 1.0);
   const timeline::Axis& axis = groups.front().picture().axis;
   const bool one_rate =

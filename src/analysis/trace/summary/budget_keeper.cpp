@@ -16,7 +16,10 @@ namespace aieutil::trace {
 }
 
 BudgetKeeper::BudgetKeeper(const UnitSetup& setup, Module module, Allowance& allowance)
-    : slots_(setup, module), markers_(slots_.markers()), stalls_(setup, slots_), regions_(setup.core ? &*setup.core : nullptr, allowance) {}
+    : slots_(setup, module),
+      markers_(slots_.markers()),
+      stalls_(setup, slots_),
+      regions_(setup.core ? &*setup.core : nullptr, allowance) {}
 
 Watch BudgetKeeper::watch() const {
   if ((markers_ | slots_.lock) == 0) return {};

@@ -35,8 +35,9 @@ std::size_t RegionSorter::group_for(std::uint64_t work, std::uint64_t vector) {
   double least = HUGE_VAL;
   for (std::size_t index = 0; index < groups_.size(); ++index) {
     const Group& group = groups_[index];
-    const double distance = std::max(factor_between(real(work), real(group.work) / real(group.count)) / alike_work,
-                                     factor_between(real(vector), real(group.vector) / real(group.count)) / alike_vector);
+    const double distance =
+        std::max(factor_between(real(work), real(group.work) / real(group.count)) / alike_work,
+                 factor_between(real(vector), real(group.vector) / real(group.count)) / alike_vector);
     if (distance >= least) continue;
     least = distance;
     nearest = index;
@@ -72,7 +73,8 @@ bool RegionSorter::fits(const Naming& naming) const {
     before = index;
   }
   double regions = 0;
-  for (std::size_t index = 0; index < groups_.size(); ++index) regions += naming[index] ? real(groups_[index].count) : 0;
+  for (std::size_t index = 0; index < groups_.size(); ++index)
+    regions += naming[index] ? real(groups_[index].count) : 0;
   const double all_weights = std::accumulate(weights.begin(), weights.end(), 0.0);
   for (std::size_t index = 0; index < groups_.size(); ++index) {
     const double expected = regions * weights[index] / all_weights;

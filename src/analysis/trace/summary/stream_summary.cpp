@@ -5,16 +5,16 @@
 namespace aieutil::trace {
 
 StreamSummary::StreamSummary(const UnitSetup& setup, Module module, std::optional<CycleRange> range,
-                             CallMatchers matchers, SummaryMemory& memory)
-    : budget_(setup, module, memory.groups),
+                             CallMatchers matchers, Allowance& memory)
+    : budget_(setup, module, memory),
       range_(range.value_or(CycleRange{})),
       regions_(Pairer::of_regions(budget_.regions() != nullptr ? UnitSetup{} : setup)),
-      region_lengths_(memory.figures),
+      region_lengths_(memory),
       calls_(Pairer::of_calls(matchers.times != nullptr ? setup : UnitSetup{})),
       paired_slots_(regions_.slots() | calls_.slots()),
       watch_(budget_.watch()),
       matchers_(matchers),
-      pcs_(memory.figures) {
+      pcs_(memory) {
   watch_.high |= static_cast<std::uint8_t>(paired_slots_);
 }
 
@@ -32,14 +32,16 @@ std::uint64_t StreamSummary::within_range(Cycles last) const {
 }
 
 [[gnu::always_inline]] inline void StreamSummary::pair(const Burst& burst) {
-  regions_.add(burst, [this](const PairedSpans& spans) __attribute__((always_inline)) {
-    if (const std::uint64_t counted = spans.count_within(range_)) region_lengths_.add(spans.length, counted);
-  });
-  calls_.add(burst, [this](const PairedSpans& spans) __attribute__((always_inline)) {
-    const std::uint64_t counted = spans.count_within(range_);
-    if (counted != 0) matchers_.times->add_times(spans.length, counted, true);
-    if (counted != spans.count) matchers_.times->add_times(spans.length, spans.count - counted, false);
-  });
+  regions_.add(
+      burst, [this](const PairedSpans& spans) __attribute__((always_inline)) {
+        if (const std::uint64_t counted = spans.count_within(range_)) region_lengths_.add(spans.length, counted);
+      });
+  calls_.add(
+      burst, [this](const PairedSpans& spans) __attribute__((always_inline)) {
+        const std::uint64_t counted = spans.count_within(range_);
+        if (counted != 0) matchers_.times->add_times(spans.length, counted, true);
+        if (counted != spans.count) matchers_.times->add_times(spans.length, spans.count - counted, false);
+      });
 }
 
 void StreamSummary::timed(const TimedFrames& frames) {
@@ -51,10 +53,11 @@ void StreamSummary::timed(const TimedFrames& frames) {
   whole.end = frames.reaching(range_.end.value, whole.first);
   if (whole.first < whole.end) {
     counts_.add(frames, whole);
-    frames.walk(whole, watch_, budget_.counted(), [this](const Burst& burst) __attribute__((always_inline)) {
-      if ((burst.mask & paired_slots_) != 0) pair(burst);
-      return budget_.look(burst);
-    });
+    frames.walk(
+        whole, watch_, budget_.counted(), [this](const Burst& burst) __attribute__((always_inline)) {
+          if ((burst.mask & paired_slots_) != 0) pair(burst);
+          return budget_.look(burst);
+        });
   }
   if (whole.end < frames.size()) add_across_range(frames, {.first = whole.end, .end = frames.size()});
   last_event_ = Cycles{frames.after(frames.size())};
@@ -67,7 +70,8 @@ void StreamSummary::add_across_range(const TimedFrames& frames, PartRange parts)
   for (std::size_t part = parts.first; part < parts.end; ++part) {
     const bool is_past = frames.after(part) >= range_.end.value;
     if (is_past && calls_.slots() == 0) return;
-    if ((is_past || frames.after(part + 1) < range_.begin.value) && (frames.slots(part) & calls_.slots()) == 0) continue;
+    if ((is_past || frames.after(part + 1) < range_.begin.value) && (frames.slots(part) & calls_.slots()) == 0)
+      continue;
     frames.for_each(part, [this](const Burst& burst) {
       if ((burst.mask & paired_slots_) != 0) pair(burst);
       if (burst.last_high() >= range_.begin.value && burst.first_high() < range_.end.value) add_across_range(burst);

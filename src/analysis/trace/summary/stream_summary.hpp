@@ -10,12 +10,6 @@
 
 namespace aieutil::trace {
 
-/// What the streams of one analysis share.
-struct SummaryMemory {
-  Allowance figures{4 << 20};
-  Allowance groups{4 << 20};
-};
-
 /// Where a unit's calls go. Both are null for a unit that does not trace calls.
 struct CallMatchers {
   /// The unit's own.
@@ -29,7 +23,7 @@ class StreamSummary final : public StreamListener {
  public:
   /// `setup` must outlive the summary.
   StreamSummary(const UnitSetup& setup, Module module, std::optional<CycleRange> range, CallMatchers matchers,
-                SummaryMemory& memory);
+                Allowance& memory);
 
   void run_begins(const RunStart& start) override;
   void timed(const TimedFrames& frames) override;
