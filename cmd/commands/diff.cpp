@@ -62,6 +62,10 @@ void run_diff(Invocation& invocation) {
   ProgressBar bar(invocation);
   examine::Analysis old_analysis(old_capture, options, bar.as_callback());
   examine::Analysis new_analysis(new_capture, options, bar.as_callback());
+  if (destination.format() == Format::html) {
+    old_analysis.prepare_page(2);
+    new_analysis.prepare_page(2);
+  }
   const diff::DiffReport report =
       diff::compare(side_of(arguments.operands[0], old_analysis), side_of(arguments.operands[1], new_analysis), wanted);
   bar.clear();

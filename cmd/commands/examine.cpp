@@ -212,6 +212,7 @@ class Examination {
     require_use_of_flags(selection, &capture);
     ProgressBar bar(invocation_);
     examine::Analysis analysis(capture, options_, bar.as_callback());
+    if (destination_.format() == Format::html) analysis.prepare_page(1);
     const examine::Document document = compose(selection, analysis);
     if (!document.host &&
         std::ranges::none_of(document.sections, [](const auto& each) { return each.section.has_value(); }))

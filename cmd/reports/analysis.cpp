@@ -3,8 +3,9 @@
 #include <array>
 
 #include "analysis/diagnosis/wait_chain.hpp"
-#include "analysis/timeline/trace_timeline.hpp"
+#include "analysis/timeline/trace_sketch.hpp"
 #include "check/timeouts.hpp"
+#include "render/html/overview.hpp"
 
 namespace aieutil::examine {
 namespace {
@@ -39,8 +40,16 @@ const check::TimeoutReport* Analysis::timeouts() {
 
 const trace::TraceReport& Analysis::trace() {
   require(Part::trace);
-  if (!trace_) trace_ = trace::analyse(*capture_.trace, capture_.context, options_, progress_);
+  if (!trace_) trace_ = trace::analyse(*capture_.trace, capture_.context, options_, progress_, sketch_.get());
   return *trace_;
+}
+
+void Analysis::prepare_page(std::size_t sides) {
+  sketch_ = std::make_shared<trace::TraceSketch>(html::timeline_limits(sides), options_.cycles.value_or(CycleRange{}));
+}
+
+std::unique_ptr<timeline::TimelineSource> Analysis::trace_for_page() {
+  return trace::timeline_source(trace(), progress_, sketch_.get());
 }
 
 const profile::ProfileReport& Analysis::profile() {

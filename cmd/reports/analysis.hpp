@@ -7,6 +7,7 @@
 #include "analysis/errors/error_report.hpp"
 #include "analysis/profile/report.hpp"
 #include "analysis/spans/report.hpp"
+#include "analysis/timeline/trace_timeline.hpp"
 #include "analysis/timestamps/report.hpp"
 #include "analysis/trace/trace_report.hpp"
 #include "model/capture.hpp"
@@ -20,6 +21,11 @@ class Analysis {
   /// The capture must outlive this.
   Analysis(const Capture& capture, ReportOptions options, trace::Progress progress = {})
       : capture_(capture), options_(std::move(options)), progress_(std::move(progress)) {}
+
+  /// Says that a page with so many `sides` will be drawn. Due before the first report.
+  void prepare_page(std::size_t sides);
+  /// For the page's timeline. It needs `prepare_page`, and serves once.
+  [[nodiscard]] std::unique_ptr<timeline::TimelineSource> trace_for_page();
 
   [[nodiscard]] const Capture& capture() const { return capture_; }
   [[nodiscard]] const ReportOptions& options() const { return options_; }
@@ -46,6 +52,7 @@ class Analysis {
   std::optional<errors::ErrorReport> errors_;
   std::optional<check::TimeoutReport> timeouts_;
   std::optional<trace::TraceReport> trace_;
+  std::shared_ptr<trace::TraceSketch> sketch_;
   std::optional<profile::ProfileReport> profile_;
   std::optional<timestamps::TimestampReport> timestamps_;
   std::optional<host_spans::HostSpanReport> spans_;

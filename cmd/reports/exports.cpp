@@ -64,7 +64,7 @@ html::Side side_of(const html::RunReports& reports, Parts shown, Analysis& analy
 
   // An error has the host's time, which would push cycles off the axis unless the two clocks were compared.
   if (capture.clock_samples.empty() && !shown.contains(Part::host_spans) && shown.size() > 1) shown.erase(Part::errors);
-  const auto tiles = reports.trace != nullptr ? trace::timeline_source(*reports.trace, analysis.progress()) : nullptr;
+  const auto tiles = reports.trace != nullptr ? analysis.trace_for_page() : nullptr;
   side.timeline = host_spans::picture_one_timeline(gather_timed(shown, analysis, tiles.get()), capture.context,
                                                    analysis.options(), html::timeline_limits(sides));
   return side;

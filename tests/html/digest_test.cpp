@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "analysis/timeline/trace_sketch.hpp"
 #include "analysis/timeline/trace_timeline.hpp"
 #include "render/timeline/one_timeline.hpp"
 #include "trace/traces.hpp"
@@ -74,23 +75,29 @@ TEST_CASE("a digest keeps the first intervals exactly, all of a rare event, and 
     ReportOptions options{.slot_names = {"a", "b", "rare"}};
     if (seed % 3 == 1) options.cycles = {.begin = Cycles{101}, .end = Cycles{1500}};
     const RandomRuns runs(seed, options.cycles.value_or(CycleRange{}));
-    const trace::TraceReport report = report_of(joined({seed < 12 ? TraceWords{} : cache_waking_runs(), runs.words}), options);
-    const auto source = trace::timeline_source(report);
     constexpr std::size_t bytes = 400;
-    const auto picture =
-        host_spans::picture_one_timeline({.trace = source.get()}, {}, {}, {.item_bytes = bytes, .steps = 200});
+    constexpr timeline::Digest::Limits limits{.item_bytes = bytes, .steps = 500};
+    trace::TraceSketch sketch(limits, options.cycles.value_or(CycleRange{}));
+    // The other core begins earlier, so that the sketch of this one has to be moved.
+    const std::uint64_t delay = seed < 12 ? 0 : 5000 - waking_runs_timer;
+    const TraceWords words = joined({seed < 12 ? TraceWords{} : cache_waking_runs(), runs.words});
+    const trace::TraceReport report = trace::analyse(recording_of(words), {}, options, {}, &sketch);
+    const auto source = trace::timeline_source(report, {}, &sketch);
+    const auto picture = host_spans::picture_one_timeline({.trace = source.get()}, {}, {}, limits);
     std::size_t kept = 0;
     for (unsigned slot = 0; slot < 3; ++slot) {
       const timeline::DigestRow& row = picture->digest.row(timeline::TrackId{slot});
       kept += row.items.size();
       CHECK((row.exact_until == timeline::DigestRow::whole) == (slot == 2));
       Spans expected = runs.intervals(slot);
+      for (auto& [begin, end] : expected) std::tie(begin, end) = std::pair(begin + delay, end + delay);
       std::erase_if(expected, [&](const auto& span) { return span.first >= row.exact_until; });
       CHECK(spans_in(row) == expected);
       std::vector<double> sums(row.load.sums().size());
-      for (const std::uint64_t cycle : runs.high.at(slot)) ++sums.at((cycle - row.load.begin()) / row.load.step());
+      for (const std::uint64_t cycle : runs.high.at(slot))
+        ++sums.at((delay + cycle - row.load.begin()) / row.load.step());
       CHECK(row.load.sums() == sums);
-      CHECK(sums.size() <= 50);
+      CHECK(sums.size() <= 500 / 4);
     }
     CHECK(kept <= bytes);
     CHECK(kept > bytes / 2);

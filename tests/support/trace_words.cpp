@@ -39,7 +39,7 @@ std::string as_bytes(const TraceWords& words) {
 TraceWords cache_waking_runs() {
   TraceWords words;
   for (int run = 0; run < 32; ++run)
-    words = joined({words, in_packets(trace_header(30, 2), {0xF0000000, 5000, 0xC000FEFE, 0xDC000000})});
+    words = joined({words, in_packets(trace_header(30, 2), {0xF0000000, waking_runs_timer, 0xC000FEFE, 0xDC000000})});
   return words;
 }
 

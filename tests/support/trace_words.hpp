@@ -20,6 +20,7 @@ using TraceWords = std::vector<std::uint32_t>;
 /// Runs of the core (30,2) in which no slot is high. They are so many that whatever follows them is read through the
 /// word cache, as in a long trace; a short trace alone is decoded frame by frame.
 [[nodiscard]] TraceWords cache_waking_runs();
+constexpr std::uint32_t waking_runs_timer = 4321;
 /// As mlir-aie writes them, or as XRT does.
 [[nodiscard]] std::string as_hex_lines(const TraceWords& words);
 [[nodiscard]] std::string as_xrt_lines(const TraceWords& words);

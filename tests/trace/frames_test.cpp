@@ -110,7 +110,8 @@ TEST_CASE("the longest repeats, and long chains of them, overflow no sum") {
   const TraceWords run = core_packets(frames.start(0).event(0xFF, 0, held).event(1, period - 1, held).stop());
   for (const TraceWords& words : {run, joined({cache_waking_runs(), run})}) {
     const trace::StreamReport stream = report_of(words).streams.at(0);
-    CHECK(figures_in(stream) == Containing{fmt::format("slot0 {}x {} [1,{})", held + 1, 2 * held, held + held * period + 1)});
+    CHECK(figures_in(stream) ==
+          Containing{fmt::format("slot0 {}x {} [1,{})", held + 1, 2 * held, held + held * period + 1)});
     CHECK(figures_in(stream) == Containing{fmt::format("slot7 1x {} [1,{})", held, held + 1)});
   }
 }
@@ -145,7 +146,8 @@ TEST_CASE("words from the cache give the regions, waits and calls of frames that
     TraceWords words = core_packets(frames.stop());
     if (round % 3 == 0) words.at(words.size() / 16 * 8 + 3) = 0xF7000000;
     ReportOptions options{.slot_names = {"INSTR_CALL", "INSTR_RETURN", "INSTR_EVENT_0", "INSTR_EVENT_1", "LOCK_STALL",
-                                         "PORT_RUNNING_0", "STREAM_STALL", round % 2 == 0 ? "MEMORY_STALL" : "INSTR_VECTOR"}};
+                                         "PORT_RUNNING_0", "STREAM_STALL",
+                                         round % 2 == 0 ? "MEMORY_STALL" : "INSTR_VECTOR"}};
     if (round % 4 < 2) options.cycles = CycleRange{.begin = Cycles{below(1000)}, .end = Cycles{1000 + below(4000)}};
     const auto json_of = [&](const TraceWords& all) {
       trace::TraceReport report = report_of(all, options);

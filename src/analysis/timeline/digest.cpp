@@ -42,13 +42,14 @@ void cut_items(DigestRow& row, std::size_t bytes) {
 
 }  // namespace
 
-void Load::expect(std::uint64_t ticks) {
-  if (sums_.empty()) step_bits_ = static_cast<unsigned>(std::bit_width(ticks / (most_steps_ - 1)));
+void Load::limit_to(std::size_t most_steps) {
+  most_steps_ = most_steps;
+  while (sums_.size() > most_steps) join_steps();
 }
 
 void Load::join_steps() {
   const std::size_t odd = first_step_ % 2;
-  std::vector<double> joined((sums_.size() + odd + 1) / 2);
+  std::vector<double> joined(sums_.empty() ? 0 : (sums_.size() + odd + 1) / 2);
   for (std::size_t index = 0; index < sums_.size(); ++index) joined[(index + odd) / 2] += sums_[index];
   sums_ = std::move(joined);
   first_step_ /= 2;
@@ -67,6 +68,7 @@ void Load::reach(std::uint64_t time) {
 }
 
 void Load::add_at(std::uint64_t time, double ticks) {
+  while (step_bits_ < step_bits_for(time, most_steps_)) join_steps();
   reach(time);
   sums_[(time >> step_bits_) - first_step_] += ticks;
 }
@@ -83,7 +85,7 @@ void Load::add_across_steps(std::uint64_t begin, std::uint64_t end, double weigh
 
 double Load::mean(double begin, double end) const {
   const auto in_steps = [&](double time) {
-    return time / static_cast<double>(step()) - static_cast<double>(first_step_);
+    return (time - static_cast<double>(this->begin())) / static_cast<double>(step());
   };
   const auto count = static_cast<double>(sums_.size());
   const double from = std::clamp(in_steps(begin), 0.0, count);
@@ -98,18 +100,58 @@ double Load::mean(double begin, double end) const {
 
 Digest::Digest(const Outline& outline, Limits limits)
     : outline_(outline),
-      tracks_(outline.tracks().size()),
-      ends_(outline.groups().size()),
+      all_steps_(limits.steps),
+      most_steps_(most_steps_of_a_track),
       most_bytes_(limits.item_bytes),
       most_bytes_each_(limits.item_bytes) {
-  const std::size_t count = tracks_ + ends_.size();
-  const Load empty(std::clamp(limits.steps / std::max<std::size_t>(count, 1), fewest_steps, most_steps_of_a_track));
-  lanes_.reserve(count);
-  for (const Track& track : outline.tracks())
-    lanes_.push_back(
-        {.row = {.load = empty, .full = track.kind == TrackKind::counter ? 100.0 : 1}, .group = track.group});
-  for (std::uint32_t group = 0; group < ends_.size(); ++group)
-    lanes_.push_back({.row = {.load = empty}, .group = GroupId{group}});
+  follow_outline();
+}
+
+void Digest::follow_outline() {
+  const std::size_t count = std::max<std::size_t>(outline_.tracks().size() + outline_.groups().size(), 1);
+  const std::size_t steps = std::bit_floor(std::clamp(all_steps_ / count, fewest_steps, most_steps_of_a_track));
+  if (std::exchange(most_steps_, steps) != steps) {
+    for (std::vector<Lane>* lanes : {&lanes_, &unseen_}) {
+      for (Lane& lane : *lanes) lane.row.load.limit_to(steps);
+    }
+  }
+  for (const Track& track : std::span(outline_.tracks()).subspan(lanes_.size())) {
+    const double full = track.kind == TrackKind::counter ? 100 : 1;
+    lanes_.push_back({.row = {.load = Load(steps), .full = full}, .group = track.group});
+  }
+  while (unseen_.size() < outline_.groups().size())
+    unseen_.push_back({.row = {.load = Load(steps)}, .group = GroupId{static_cast<std::uint32_t>(unseen_.size())}});
+  ends_.resize(unseen_.size());
+}
+
+void Digest::adopt(TrackId track, Digest& from, TrackId theirs, Tick zero) {
+  Lane& lane = lanes_.at(track.value);
+  adopt(lane, from.lanes_.at(theirs.value), since_first(lane.group, zero));
+}
+
+void Digest::adopt(GroupId group, Digest& from, GroupId theirs, Tick zero) {
+  const std::uint64_t delay = since_first(group, zero);
+  if (delay != 0) add_item(unseen_.at(group.value), {.end = delay}, std::nullopt);
+  adopt(unseen_.at(group.value), from.unseen_.at(theirs.value), delay);
+  ends_.at(group.value) = std::min(delay + from.end(theirs), latest_time);
+}
+
+void Digest::adopt(Lane& lane, Lane& theirs, std::uint64_t delay) {
+  DigestRow row = std::move(theirs.row);
+  row.load.limit_to(most_steps_);
+  row.load.delay(delay);
+  if (row.exact_until != DigestRow::whole) row.exact_until += delay;
+  bytes_ -= lane.row.items.size();
+  if (!row.items.empty()) {
+    // Only the first item's place counts from time 0.
+    std::size_t length = 0;
+    put_number(lane.row.items, take_number(row.items, length) + 2 * (delay - lane.last_end));
+    row.items.erase(0, length);
+  }
+  row.items.insert(0, lane.row.items);
+  lane.row = std::move(row);
+  bytes_ += lane.row.items.size();
+  while (bytes_ > most_bytes_) make_room();
 }
 
 std::uint64_t Digest::since_first(GroupId group, Tick time) const {
@@ -131,27 +173,20 @@ std::optional<std::uint32_t> Digest::label_of(TrackId track, std::string_view na
   return index;
 }
 
-void Digest::expect_items(std::vector<std::uint64_t> counts) {
-  constexpr std::uint64_t least_item_bytes = 2;
-  std::ranges::sort(counts);
-  std::size_t left = most_bytes_;
-  for (std::size_t index = 0; index < counts.size(); left -= least_item_bytes * counts[index++]) {
-    const std::size_t even_share = left / (counts.size() - index);
-    if (counts[index] <= even_share / least_item_bytes) continue;
-    // A little less, since the items of the shorter tracks may take more bytes.
-    most_bytes_each_ = std::min(most_bytes_each_, even_share * 9 / 10);
-    return;
-  }
-}
-
-/// Cuts the longest tracks by a fifth.
+/// Cuts the longest tracks by a third.
 void Digest::make_room() {
-  const auto size_of = [](const Lane& lane) { return lane.row.items.size(); };
-  most_bytes_each_ = size_of(*std::ranges::max_element(lanes_, {}, size_of)) * 4 / 5;
+  const std::array both{&lanes_, &unseen_};
+  std::size_t longest = 0;
+  for (const std::vector<Lane>* lanes : both) {
+    for (const Lane& lane : *lanes) longest = std::max(longest, lane.row.items.size());
+  }
+  most_bytes_each_ = longest * 2 / 3;
   bytes_ = 0;
-  for (Lane& lane : lanes_) {
-    if (size_of(lane) > most_bytes_each_) cut_items(lane.row, most_bytes_each_);
-    bytes_ += size_of(lane);
+  for (std::vector<Lane>* lanes : both) {
+    for (Lane& lane : *lanes) {
+      if (lane.row.items.size() > most_bytes_each_) cut_items(lane.row, most_bytes_each_);
+      bytes_ += lane.row.items.size();
+    }
   }
 }
 
@@ -200,7 +235,7 @@ void Digest::counter(TrackId track, Tick time, double value) {
 }
 
 void Digest::unobserved(GroupId group, Stretch stretch) {
-  Lane& lane = lanes_[tracks_ + group.value];
+  Lane& lane = unseen_[group.value];
   const Ticks ticks = ticks_of(lane, stretch);
   if (stretch.end == end_of_time) {
     ends_[group.value] = std::max(ends_[group.value], ticks.begin);
@@ -210,7 +245,9 @@ void Digest::unobserved(GroupId group, Stretch stretch) {
 }
 
 void Digest::finish() {
-  for (Lane& lane : lanes_) settle(lane, lane.pending.size());
+  for (std::vector<Lane>* lanes : {&lanes_, &unseen_}) {
+    for (Lane& lane : *lanes) settle(lane, lane.pending.size());
+  }
 }
 
 }  // namespace aieutil::timeline

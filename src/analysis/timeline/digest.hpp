@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <string>
 #include <vector>
 
@@ -14,18 +15,23 @@ class Load {
  public:
   explicit Load(std::size_t most_steps) : most_steps_(most_steps) {}
 
-  /// Begins with steps that are long enough for so many ticks, which saves joining them later.
-  void expect(std::uint64_t ticks);
+  /// The shortest step with which so many reach from 0 to `time`.
+  [[nodiscard]] static unsigned step_bits_for(std::uint64_t time, std::size_t most_steps) {
+    return static_cast<unsigned>(std::bit_width(time >> (std::bit_width(most_steps) - 1)));
+  }
+  void limit_to(std::size_t most_steps);
+  /// Moves all to a later time. Nothing is added after that.
+  void delay(std::uint64_t ticks) { delay_ = ticks; }
   void add(std::uint64_t begin, std::uint64_t end, double weight) {
     const std::uint64_t index = (begin >> step_bits_) - first_step_;
     if (index >= sums_.size() || (begin ^ end) >> step_bits_ != 0) return add_across_steps(begin, end, weight);
     sums_[index] += static_cast<double>(static_cast<std::int64_t>(end - begin)) * weight;
   }
-  /// For ticks that lie somewhere in the step of `time`.
+  /// For ticks that lie somewhere in the step of `time`, which is as long as `step_bits_for` says.
   void add_at(std::uint64_t time, double ticks);
 
   [[nodiscard]] std::uint64_t step() const { return std::uint64_t{1} << step_bits_; }
-  [[nodiscard]] std::uint64_t begin() const { return first_step_ << step_bits_; }
+  [[nodiscard]] std::uint64_t begin() const { return delay_ + (first_step_ << step_bits_); }
   /// The ticks covered in each step, times their weight.
   [[nodiscard]] const std::vector<double>& sums() const { return sums_; }
   /// The mean from `begin` up to `end`, taking each step as evenly covered.
@@ -39,6 +45,7 @@ class Load {
   std::size_t most_steps_;
   unsigned step_bits_ = 0;
   std::uint64_t first_step_ = 0;
+  std::uint64_t delay_ = 0;
   std::vector<double> sums_;
 };
 
@@ -87,8 +94,15 @@ class Digest final : public Sink {
     std::uint64_t end = 0;
   };
 
-  /// Takes how many items some tracks will get, which saves keeping items that would be dropped later.
-  void expect_items(std::vector<std::uint64_t> counts);
+  /// Due when the outline has grown, with groups that begin no earlier than the others.
+  void follow_outline();
+  /// How long a step must be for `Load::add_at`.
+  [[nodiscard]] std::uint64_t step_up_to(std::uint64_t time) const {
+    return std::uint64_t{1} << Load::step_bits_for(time, most_steps_);
+  }
+  /// Takes over a track of another digest, or what that has not seen of a group, whose time 0 is `zero` here.
+  void adopt(TrackId track, Digest& from, TrackId theirs, Tick zero);
+  void adopt(GroupId group, Digest& from, GroupId theirs, Tick zero);
   [[nodiscard]] Load& load(TrackId track) { return lanes_[track.value].row.load; }
   /// Leaves the load as it is. False once the track takes no more items.
   [[gnu::always_inline]] bool keep(TrackId track, Ticks ticks) {
@@ -103,7 +117,7 @@ class Digest final : public Sink {
 
   [[nodiscard]] const DigestRow& row(TrackId track) const { return lanes_.at(track.value).row; }
   /// The stretches in which nothing is known of a group.
-  [[nodiscard]] const DigestRow& unseen(GroupId group) const { return lanes_.at(tracks_ + group.value).row; }
+  [[nodiscard]] const DigestRow& unseen(GroupId group) const { return unseen_.at(group.value).row; }
   /// Where the last thing that is known of a group ends.
   [[nodiscard]] std::uint64_t end(GroupId group) const { return ends_.at(group.value); }
 
@@ -141,13 +155,17 @@ class Digest final : public Sink {
     bytes_ += row.items.size() - before;
     while (bytes_ > most_bytes_) make_room();
   }
+  void adopt(Lane& lane, Lane& theirs, std::uint64_t delay);
   static void settle(Lane& lane, std::size_t count);
   void make_room();
 
   const Outline& outline_;
-  std::size_t tracks_;
-  /// The tracks, and then one for each group's unseen stretches.
+  /// By track, and by group.
   std::vector<Lane> lanes_;
+  std::vector<Lane> unseen_;
+  std::size_t all_steps_;
+  /// For each.
+  std::size_t most_steps_;
   std::vector<std::uint64_t> ends_;
   std::size_t most_bytes_;
   std::size_t most_bytes_each_;

@@ -5,58 +5,73 @@
 
 namespace aieutil::trace {
 
-LaneDigester::LaneDigester(const Lane& lane, CycleRange range, timeline::Digest& digest)
-    : LaneListener(lane, range), digest_(digest) {
-  for_each_slot(drawn_, [&](unsigned slot) {
-    timeline::Load& load = digest.load(lane.tracks[slot]);
-    load.expect(static_cast<std::uint64_t>(lane_ticks(*lane.stream->cycles + lane.stream->lost_in_range).value));
-    step_length_ = load.step();
-  });
+void LaneDigester::run_begins(const RunStart& start) {
+  if (!start.timer) {
+    begin_run(std::nullopt);
+  } else {
+    const timeline::Tick timer = lane_.on_reference_timer(*start.timer);
+    // A first run without a Start frame ends where the next begins.
+    if (!timer_at_zero_) timer_at_zero_ = timer - lane_ticks(first_run_length_.value_or(Cycles{}));
+    begin_run(timer - *timer_at_zero_);
+  }
+  if (is_summing_) move_to(0);
 }
 
-void LaneDigester::run_begins(const RunStart& start) {
-  LaneListener::run_begins(start);
-  run_time_ = digest_.since_first(lane_.group, origin_);
-  move_to(0);
+void LaneDigester::run_ends(Cycles last, bool stopped) {
+  if (!first_run_length_) first_run_length_ = last;
+  LaneListener::run_ends(last, stopped);
 }
 
 [[gnu::always_inline]] inline void LaneDigester::draw_inline(unsigned row, std::uint64_t begin, std::uint64_t end) {
-  const Cycles first = std::max(Cycles{begin}, range_.begin);
-  const Cycles last = std::min(Cycles{end}, range_.end);
-  if (first >= last) return;
+  const timeline::Digest::Ticks ticks = within_range(begin, end);
+  if (ticks.begin >= ticks.end) return;
   const timeline::TrackId track = lane_.tracks[row];
-  if (row == Lane::call_row) return digest_.nested_span(track, {.begin = time_of(first), .end = time_of(last)});
-  if (!digest_.keep(track, {.begin = time_of(first), .end = time_of(last)})) drawn_ &= ~(1U << row);
-  if (row == Lane::region_row) digest_.load(track).add(time_of(first), time_of(last), 1);
+  if (row == Lane::call_row) return digest_.nested_span(track, ticks);
+  if (!digest_.keep(track, ticks)) full_ |= 1U << row;
+  if (row == Lane::region_row || !is_summing_) digest_.load(track).add(ticks.begin, ticks.end, 1);
 }
 
 void LaneDigester::draw(unsigned row, std::uint64_t begin, std::uint64_t end) { draw_inline(row, begin, end); }
 
 void LaneDigester::timed(const TimedFrames& frames) {
+  if (is_summing_) sum(frames);
+  // After a Sync or damage, the decoder knows of no slot that is high.
+  if ((open_ & ~frames.high_before()) != 0) end_intervals();
+  const SlotMask paired = paired_slots();
+  frames.for_each_with(
+      paired, drawn_, [ this, paired ](const Burst& burst) __attribute__((always_inline)) {
+        if ((((burst.mask | open_) & ~burst.continued & drawn_) | (burst.mask & paired)) == 0) return;
+        last_high_ = burst.after;
+        add_burst(
+            burst, [this](unsigned row, std::uint64_t begin, std::uint64_t end)
+                       __attribute__((always_inline)) { draw_inline(row, begin, end); });
+      });
+  last_high_ = frames.after(frames.size());
+  if ((full_ & drawn_) == 0) return;
+  if (!is_summing_) begin_summing();
+  drawn_ &= ~full_;
+  open_ &= drawn_;
+}
+
+void LaneDigester::begin_summing() {
+  is_summing_ = true;
+  for_each_slot(open_, [this](unsigned slot) {
+    const timeline::Digest::Ticks so_far = within_range(begins_[slot], last_high_ + 1);
+    if (so_far.begin < so_far.end) digest_.load(lane_.tracks[slot]).add(so_far.begin, so_far.end, 1);
+  });
+  move_to(last_high_);
+}
+
+void LaneDigester::sum(const TimedFrames& frames) {
   for (std::size_t first = 0; first < frames.size();) {
     const std::size_t crossing = frames.reaching(step_end_, first);
     frames.add_up({.first = first, .end = crossing}, sums_);
-    if (crossing < frames.size()) frames.for_each(crossing, [this](const Burst& burst) { count_across_steps(burst); });
+    if (crossing < frames.size()) frames.for_each(crossing, [this](const Burst& burst) { sum_across_steps(burst); });
     first = crossing + 1;
   }
-  // A Sync moves time on without a frame.
-  if (frames.after(0) != last_high_) end_intervals();
-  const Watch watch{.high = static_cast<std::uint8_t>(paired_slots()), .edges = static_cast<std::uint8_t>(drawn_)};
-  if (frames.size() != 0 && (open_ != 0 || ((watch.high | watch.edges) & frames.slots()) != 0)) {
-    CountedCycles nothing{};
-    frames.walk(
-        {.end = frames.size()}, watch, nothing, [this](const Burst& burst) __attribute__((always_inline)) {
-          last_high_ = burst.after;
-          add_burst(
-              burst, [this](unsigned row, std::uint64_t begin, std::uint64_t end)
-                         __attribute__((always_inline)) { draw_inline(row, begin, end); });
-          return false;
-        });
-  }
-  last_high_ = frames.after(frames.size());
 }
 
-void LaneDigester::count_across_steps(Burst burst) {
+void LaneDigester::sum_across_steps(Burst burst) {
   while (burst.count != 0 && burst.last_high() >= step_end_) {
     if (burst.first_high() >= step_end_) move_to(burst.first_high());
     const std::uint64_t inside = std::min(burst.count, (step_end_ - 1 - burst.after) / burst.period());
@@ -75,8 +90,9 @@ void LaneDigester::move_to(std::uint64_t cycle) {
     step_end_ = UINT64_MAX;
   } else {
     const std::uint64_t time = time_of(Cycles{cycle});
-    step = time & ~(step_length_ - 1);
-    step_end_ = std::min(cycle + (*step + step_length_ - time), range_.end.value);
+    const std::uint64_t length = digest_.step_up_to(time);
+    step = time & ~(length - 1);
+    step_end_ = std::min(cycle + (*step + length - time), range_.end.value);
   }
   if (step != step_) hand_over_sums();
   step_ = step;

@@ -8,23 +8,18 @@ namespace aieutil::trace {
 
 using timeline::Tick;
 
-Tick Lane::on_reference_timer(Cycles start_timer) const {
-  const std::int64_t offset = std::clamp(stream->setup.timer_offset.value_or(0), -farthest_tick, farthest_tick);
-  return (starts_at_zero ? Tick{0} : lane_ticks(start_timer)) - Tick{offset};
-}
-
 LaneListener::LaneListener(const Lane& lane, CycleRange range)
     : lane_(lane),
       range_(range),
       drawn_(lane.drawn_slots),
-      regions_(Pairer::of_regions(lane.draws_regions ? lane.stream->setup : UnitSetup{})),
-      calls_(Pairer::of_calls(lane.draws_calls ? lane.stream->setup : UnitSetup{})),
+      regions_(Pairer::of_regions(lane.draws_regions ? *lane.setup : UnitSetup{})),
+      calls_(Pairer::of_calls(lane.draws_calls ? *lane.setup : UnitSetup{})),
       free_from_(lane.first),
       unseen_from_(-4 * farthest_tick) {}
 
-void LaneListener::run_begins(const RunStart& start) {
+void LaneListener::begin_run(std::optional<Tick> by_timer) {
   // A timer that was reset between runs does not say how far apart they were; they are then drawn end to end.
-  origin_ = start.timer ? std::max(lane_.on_reference_timer(*start.timer), free_from_) : free_from_;
+  origin_ = std::max(by_timer.value_or(free_from_), free_from_);
   mark_unseen_until(at(range_.begin));
 }
 
@@ -58,7 +53,7 @@ void LaneListener::end_intervals() {
 }
 
 void LaneListener::draw_pulses(SlotMask slots, std::uint64_t first, std::uint64_t end, std::uint64_t period) {
-  for (std::uint64_t cycle = first; cycle != end && (slots & drawn_) != 0; cycle += period)
+  for (std::uint64_t cycle = first; cycle != end; cycle += period)
     for_each_slot(slots, [&](unsigned slot) { draw(slot, cycle, cycle + 1); });
 }
 

@@ -16,7 +16,7 @@ constexpr std::int64_t farthest_tick = std::int64_t{1} << 60;
 
 /// Where one stream is drawn.
 struct Lane {
-  const StreamReport* stream = nullptr;
+  const UnitSetup* setup = nullptr;
   timeline::GroupId group;
   SlotMask drawn_slots = 0;
   /// A row for each slot, and then these.
@@ -25,13 +25,17 @@ struct Lane {
   std::array<timeline::TrackId, call_row + 1> tracks;
   bool draws_regions = false;
   bool draws_calls = false;
+  static constexpr std::string_view lost_name = "lost";
   std::optional<timeline::TrackId> lost;
   /// Where its first run begins.
   timeline::Tick first;
   /// Its Start frames hold the time before a reset, so each run starts at 0 on its timer.
   bool starts_at_zero = false;
 
-  [[nodiscard]] timeline::Tick on_reference_timer(Cycles start_timer) const;
+  [[nodiscard]] timeline::Tick on_reference_timer(Cycles start_timer) const {
+    const std::int64_t offset = std::clamp(setup->timer_offset.value_or(0), -farthest_tick, farthest_tick);
+    return lane_ticks(starts_at_zero ? Cycles{} : start_timer) - timeline::Tick{offset};
+  }
 };
 
 /// Places one stream's runs and losses on the timeline, and turns its bursts into intervals.
@@ -40,7 +44,6 @@ class LaneListener : public StreamListener {
   /// The lane must outlive this.
   LaneListener(const Lane& lane, CycleRange range);
 
-  void run_begins(const RunStart& start) override;
   void gap(const Gap& gap) override;
   void run_ends(Cycles last, bool stopped) override;
   /// Due after the last run.
@@ -49,6 +52,8 @@ class LaneListener : public StreamListener {
  protected:
   [[nodiscard]] timeline::Tick at(Cycles cycle) const { return origin_ + lane_ticks(cycle); }
   [[nodiscard]] SlotMask paired_slots() const { return regions_.slots() | calls_.slots(); }
+  /// For a run whose cycle 0 its timer puts there, or that has no timer.
+  void begin_run(std::optional<timeline::Tick> by_timer);
   /// Ends those that are open, after `last_high_`.
   void end_intervals();
 

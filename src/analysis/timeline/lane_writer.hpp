@@ -11,6 +11,9 @@ class LaneWriter final : public LaneListener {
   LaneWriter(const Lane& lane, CycleRange range, timeline::IntervalBatch& batch)
       : LaneListener(lane, range), batch_(batch) {}
 
+  void run_begins(const RunStart& start) override {
+    begin_run(start.timer ? std::optional(lane_.on_reference_timer(*start.timer)) : std::nullopt);
+  }
   void timed(const TimedFrames& frames) override;
 
  private:

@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 #include <map>
 
-#include "analysis/timeline/lane_digester.hpp"
 #include "analysis/timeline/lane_writer.hpp"
+#include "analysis/timeline/trace_sketch.hpp"
 #include "arch/event_meaning.hpp"
 
 namespace aieutil::trace {
@@ -18,35 +17,26 @@ using timeline::TrackRole;
 
 class TraceSource final : public timeline::TimelineSource {
  public:
-  TraceSource(const TraceReport& report, Progress progress) : report_(report), progress_(std::move(progress)) {}
+  TraceSource(const TraceReport& report, Progress progress, TraceSketch* sketch)
+      : report_(report), progress_(std::move(progress)), sketch_(sketch) {}
 
   void declare(timeline::Outline& outline) override {
     place_lanes();
-    for (Lane& lane : lanes_) declare_lane(lane, outline);
+    for (StreamLane& lane : lanes_) declare_lane(lane, outline);
     add_notes(outline);
+  }
+
+  void fill(timeline::Digest& digest) override {
+    if (sketch_ == nullptr) return emit(digest);
+    sketch_->finish();
+    auto lane = lanes_.begin();
+    for (const StreamReport& stream : report_.streams)
+      sketch_->hand_over(stream.unit, lane != lanes_.end() && lane->stream == &stream ? &*lane++ : nullptr, digest);
   }
 
   void emit(timeline::Sink& sink) override {
     timeline::IntervalBatch batch(sink);
-    play([&](const Lane& lane, CycleRange range) { return std::make_unique<LaneWriter>(lane, range, batch); },
-         [&] { batch.finish(); });
-  }
-
-  void fill(timeline::Digest& digest) override {
-    std::vector<std::uint64_t> items;
-    for (const Lane& lane : lanes_) {
-      for (const EventFigures& event : lane.stream->events) items.push_back(event.intervals);
-      if (lane.draws_regions) items.push_back(lane.stream->regions->durations.count);
-    }
-    digest.expect_items(std::move(items));
-    play([&](const Lane& lane, CycleRange range) { return std::make_unique<LaneDigester>(lane, range, digest); },
-         [] {});
-  }
-
- private:
-  void play(const std::function<std::unique_ptr<LaneListener>(const Lane&, CycleRange)>& listener_for,
-            const std::function<void()>& after_decoding) {
-    std::map<const Lane*, std::unique_ptr<LaneListener>> listeners;
+    std::map<const Lane*, LaneWriter> writers;
     std::vector<TraceBuffer> buffers;
     buffers.reserve(report_.buffers.size());
     for (const BufferReport& buffer : report_.buffers) buffers.push_back(buffer.source);
@@ -55,30 +45,35 @@ class TraceSource final : public timeline::TimelineSource {
     const std::size_t together = is_sliced ? 1 : buffers.size();
     for (std::size_t buffer = 0; buffer < buffers.size(); buffer += together) {
       const auto set_up = [&](const Packet& first) -> StreamSetup {
-        const auto lane = std::ranges::find_if(lanes_, [&](const Lane& each) {
+        const auto lane = std::ranges::find_if(lanes_, [&](const StreamLane& each) {
           return each.stream->unit == first.unit && (!is_sliced || each.stream->health.first_packet.buffer == buffer);
         });
         if (lane == lanes_.end()) return {};
         const UnitSetup& setup = lane->stream->setup;
-        std::unique_ptr<LaneListener>& listener = listeners[&*lane];
-        listener = listener_for(*lane, report_.range.value_or(CycleRange{}));
-        return {.listener = listener.get(), .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
+        LaneWriter& writer =
+            writers.try_emplace(&*lane, *lane, report_.range.value_or(CycleRange{}), batch).first->second;
+        return {.listener = &writer, .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
       };
       decode(std::span(buffers).subspan(buffer, together), set_up, progress_);
     }
-    after_decoding();
-    for (const auto& [lane, listener] : listeners) listener->finish();
+    batch.finish();
+    for (auto& [lane, writer] : writers) writer.finish();
   }
+
+ private:
+  struct StreamLane : Lane {
+    const StreamReport* stream = nullptr;
+  };
 
   void place_lanes() {
     for (const StreamReport& stream : report_.streams) {
-      if (stream.mode == TraceMode::event_time) lanes_.push_back({.stream = &stream});
+      if (stream.mode == TraceMode::event_time) lanes_.push_back({{.setup = &stream.setup}, &stream});
     }
     // Timers before a reset still agree with each other, so they serve unless every unit is known to be reset.
     const bool all_reset =
-        std::ranges::all_of(lanes_, [](const Lane& l) { return l.stream->setup.timer_resets_at_start; });
+        std::ranges::all_of(lanes_, [](const StreamLane& l) { return l.stream->setup.timer_resets_at_start; });
     std::optional<Tick> earliest;
-    for (Lane& lane : lanes_) {
+    for (StreamLane& lane : lanes_) {
       const StreamHealth& health = lane.stream->health;
       lane.starts_at_zero = all_reset;
       if (!health.first_timer) continue;
@@ -86,12 +81,12 @@ class TraceSource final : public timeline::TimelineSource {
       if (!health.first_run.started) lane.first -= lane_ticks(health.first_run.last_cycle);
       earliest = std::min(earliest.value_or(lane.first), lane.first);
     }
-    for (Lane& lane : lanes_) {
+    for (StreamLane& lane : lanes_) {
       if (!lane.stream->health.first_timer) lane.first = earliest.value_or(Tick{0});
     }
   }
 
-  static void declare_lane(Lane& lane, timeline::Outline& outline) {
+  static void declare_lane(StreamLane& lane, timeline::Outline& outline) {
     const StreamReport& stream = *lane.stream;
     timeline::Group group{
         .name = stream.title(), .tile = stream.unit.tile, .module = stream.unit.module, .kernel = stream.name};
@@ -100,7 +95,7 @@ class TraceSource final : public timeline::TimelineSource {
     const auto add_track = [&](std::string name, TrackRole role) {
       return outline.add_track({.group = lane.group, .name = std::move(name), .role = role});
     };
-    if (!stream.complete) lane.lost = add_track("lost", TrackRole::lost);
+    if (!stream.complete) lane.lost = add_track(std::string(Lane::lost_name), TrackRole::lost);
     lane.draws_regions = stream.regions.has_value();
     lane.draws_calls = !stream.functions.empty();
     if (lane.draws_regions) lane.tracks[Lane::region_row] = add_track("region", TrackRole::region);
@@ -125,7 +120,7 @@ class TraceSource final : public timeline::TimelineSource {
       outline.add_note("Streams in event_pc or execution mode have no time and are not drawn.");
     }
     const auto any_lane = [&](auto applies) {
-      return std::ranges::any_of(lanes_, [&](const Lane& lane) { return applies(*lane.stream); });
+      return std::ranges::any_of(lanes_, [&](const StreamLane& lane) { return applies(*lane.stream); });
     };
     if (any_lane([](const StreamReport& stream) { return stream.health.runs > 1 || !stream.health.first_timer; })) {
       outline.add_note(
@@ -141,13 +136,15 @@ class TraceSource final : public timeline::TimelineSource {
 
   const TraceReport& report_;
   Progress progress_;
-  std::vector<Lane> lanes_;
+  TraceSketch* sketch_;
+  std::vector<StreamLane> lanes_;
 };
 
 }  // namespace
 
-std::unique_ptr<timeline::TimelineSource> timeline_source(const TraceReport& report, Progress progress) {
-  return std::make_unique<TraceSource>(report, std::move(progress));
+std::unique_ptr<timeline::TimelineSource> timeline_source(const TraceReport& report, Progress progress,
+                                                          TraceSketch* sketch) {
+  return std::make_unique<TraceSource>(report, std::move(progress), sketch);
 }
 
 }  // namespace aieutil::trace

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <deque>
 #include <memory>
 
 #include "analysis/trace/code_names.hpp"
@@ -17,8 +18,13 @@ namespace {
 /// One pass over a recording.
 class Analysis {
  public:
-  Analysis(const TraceRecording& recording, const Context& context, const ReportOptions& options)
-      : recording_(recording), context_(context), units_(recording, context, options.slot_names), options_(options) {}
+  Analysis(const TraceRecording& recording, const Context& context, const ReportOptions& options,
+           StreamObserver* observer)
+      : recording_(recording),
+        context_(context),
+        units_(recording, context, options.slot_names),
+        options_(options),
+        observer_(observer) {}
 
   [[nodiscard]] TraceReport run(const Progress& progress) {
     const Decoded decoded = decode(
@@ -48,7 +54,9 @@ class Analysis {
     auto& summary = summaries_[first.unit];
     summary =
         std::make_unique<StreamSummary>(setup, first.unit.module, options_.cycles, matchers_for(first.unit), memory_);
-    return {.listener = summary.get(), .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
+    StreamListener* listener = summary.get();
+    if (observer_ != nullptr) listener = &shared_.emplace_back(*summary, observer_->listener_for(first.unit, setup));
+    return {.listener = listener, .mode = setup.mode, .timer_resets_at_start = setup.timer_resets_at_start};
   }
 
   /// Each unit times its calls by itself. A core that samples them gives their addresses to its memory module.
@@ -96,6 +104,8 @@ class Analysis {
   const Context& context_;
   const UnitDirectory units_;
   const ReportOptions& options_;
+  StreamObserver* observer_;
+  std::deque<BothListeners> shared_;
   Allowance memory_{8 << 20};
   SeenUnits seen_;
   std::map<Unit, CallMatcher> matchers_;
@@ -120,18 +130,18 @@ bool selects_nothing(const TraceReport& report) {
 }
 
 TraceReport analyse(const TraceRecording& recording, const Context& context, const ReportOptions& options,
-                    const Progress& progress) {
+                    const Progress& progress, StreamObserver* observer) {
   const std::vector<MacCount> macs = parse_macs(options.macs);
   const bool is_shared = context.design && !context.design->slices.empty();
-  TraceReport report =
-      is_shared ? analyse_slices(recording, context, options) : analyse_whole(recording, context, options, progress);
+  TraceReport report = is_shared ? analyse_slices(recording, context, options, observer)
+                                 : analyse_whole(recording, context, options, progress, observer);
   add_mac_rates(report, macs, context.geometry ? std::optional(context.geometry->generation) : std::nullopt);
   return report;
 }
 
 TraceReport analyse_whole(const TraceRecording& recording, const Context& context, const ReportOptions& options,
-                          const Progress& progress) {
-  return Analysis(recording, context, options).run(progress);
+                          const Progress& progress, StreamObserver* observer) {
+  return Analysis(recording, context, options, observer).run(progress);
 }
 
 std::string StreamReport::title() const {

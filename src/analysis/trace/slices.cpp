@@ -42,7 +42,8 @@ void append(TraceReport part, const std::string& design, TraceReport& whole) {
 
 }  // namespace
 
-TraceReport analyse_slices(const TraceRecording& recording, Context context, const ReportOptions& options) {
+TraceReport analyse_slices(const TraceRecording& recording, Context context, const ReportOptions& options,
+                           StreamObserver* observer) {
   Design& design = *context.design;
   if (recording.buffers.size() != 1) {
     throw Error("{} divides one trace buffer among its designs, but {} were given; examine them one at a time",
@@ -56,7 +57,7 @@ TraceReport analyse_slices(const TraceRecording& recording, Context context, con
     design.cores = slice.cores;
     design.trace_units = slice.trace_units;
     const TraceRecording part{.buffers = {{.bytes = slice_source(bytes, slice.offset, slice.bytes), .binary = true}}};
-    TraceReport report = analyse_whole(part, context, options, {});
+    TraceReport report = analyse_whole(part, context, options, {}, observer);
     if (options.tiles.ranges.empty() || !selects_nothing(report)) append(std::move(report), slice.design, whole);
   }
   PacketScanner rest({.bytes = slice_source(bytes, end, bytes->size()), .binary = true});

@@ -202,9 +202,17 @@ struct TraceReport {
   std::vector<StreamReport> streams;
 };
 
+/// Hears the streams too as they are decoded.
+class StreamObserver {
+ public:
+  virtual ~StreamObserver() = default;
+  /// Called once for each stream of the report. `setup` is valid only during the call.
+  [[nodiscard]] virtual StreamListener& listener_for(Unit unit, const UnitSetup& setup) = 0;
+};
+
 /// Decodes the recording in bounded memory. Damage makes findings, not errors.
 [[nodiscard]] TraceReport analyse(const TraceRecording& recording, const Context& context, const ReportOptions& options,
-                                  const Progress& progress = {});
+                                  const Progress& progress = {}, StreamObserver* observer = nullptr);
 
 [[nodiscard]] bool selects_nothing(const TraceReport& report);
 [[nodiscard]] inline bool has_findings(const TraceReport& report) { return !report.complete; }

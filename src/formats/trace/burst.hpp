@@ -56,25 +56,31 @@ struct FrameState {
   PackedEvent last_event = pack_event(0, 0);
 };
 
-/// Slots that are high in the low half, and slots that are continued in the high half; or one slot's cycles of each.
-using HighAndContinued = std::uint32_t;
+/// Three masks in one word: of the slots that are high, that begin or end an interval, and that are continued.
+using PartSlots = std::uint32_t;
+constexpr unsigned edges_shift = 8;
+constexpr unsigned continued_shift = 16;
+
+/// `before` is the mask of the frame before. `Masks` is a word, or a vector of them.
+template <typename Masks>
+[[nodiscard, gnu::always_inline]] constexpr Masks part_slots(const Masks& mask, const Masks& continued,
+                                                             const Masks& before) {
+  return mask | ((mask | before) ^ continued) << edges_shift | continued << continued_shift;
+}
 
 /// What a listener wants of the frames. Each member is a mask of slots.
 struct alignas(8) Watch {
-  /// It is shown the bursts that have one of `high`, continue one of `continued`, or begin or end an interval of one
-  /// of `edges`.
+  /// It is shown the bursts that have one of `high`, or continue one of `continued`.
   std::uint8_t high = 0;
   std::uint8_t continued = 0;
-  std::uint8_t edges = 0;
   /// Single slots whose high cycles are counted. For all but the first, a cycle does not count if an earlier one of
   /// those, or one of `overriding`, is high too.
   std::array<std::uint8_t, 4> counted{};
   std::uint8_t overriding = 0;
+  std::uint8_t padding = 0;
 
-  /// `before` is the mask of the burst before.
-  [[nodiscard]] constexpr bool shows(const Burst& burst, SlotMask before) const {
-    return ((burst.mask & high) | (burst.continued & continued) | ((burst.mask | before) & ~burst.continued & edges)) !=
-           0;
+  [[nodiscard]] constexpr bool shows(const Burst& burst) const {
+    return ((burst.mask & high) | (burst.continued & continued)) != 0;
   }
   /// The slots that decide whether a cycle counts: of these, `counted[index]` alone must be high.
   [[nodiscard]] constexpr SlotMask deciding(std::size_t index) const {

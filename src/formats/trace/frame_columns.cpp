@@ -82,9 +82,10 @@ constexpr std::size_t front = FrameColumns::front;
     const Words events = lanes::load(&columns->events[front + at]);
     const Words mask = events & 0xFF;
     const Words period = events >> 8;
-    const Words continued = mask & lanes::load(&columns->events[front + at - 1]) & Words(period == 1);
-    all_slots |= mask;
-    lanes::store(&parts->slots[at], mask | continued << 16);
+    const Words before = lanes::load(&columns->events[front + at - 1]) & 0xFF;
+    const Words slots = part_slots<Words>(mask, mask & before & Words(period == 1), before);
+    all_slots |= slots;
+    lanes::store(&parts->slots[at], slots);
     // The frames have been read, so their lengths can take their place.
     lanes::store(&columns->frames[at], lanes::load(&columns->counts[at]) * period);
   }
@@ -130,20 +131,14 @@ template <typename Take>
   }
 }
 
-/// What `Watch::shows` says, for 32 parts to a word.
-[[gnu::always_inline]] inline void mark_parts(const FrameColumns* columns, const Parts* parts, PartRange range,
-                                              Watch watch, std::uint32_t* marks) {
-  const HighAndContinued wanted = watch.high | HighAndContinued{watch.continued} << 16;
+/// 32 parts to a word.
+[[gnu::always_inline]] inline void mark_parts(const Parts* parts, PartRange range, PartSlots wanted,
+                                              std::uint32_t* marks) {
   for (std::size_t first = range.first / 32 * 32; first < range.end; first += 32) {
     Words others{};
 #pragma GCC unroll 8
-    for (unsigned at = 0; at < 32; at += lanes::width) {
-      const Words slots = lanes::load(&parts->slots[first + at]);
-      Words shown = slots & wanted;
-      if (watch.edges != 0)
-        shown |= (slots | lanes::load(&columns->events[front + first + at - 1])) & ~(slots >> 16) & watch.edges;
-      others |= (1U << at << lanes::indices()) & Words(shown == 0);
-    }
+    for (unsigned at = 0; at < 32; at += lanes::width)
+      others |= (1U << at << lanes::indices()) & Words((lanes::load(&parts->slots[first + at]) & wanted) == 0);
     marks[first / 32] = ~lanes::union_of(others);
   }
 }
@@ -189,8 +184,8 @@ void FrameColumns::add_up(const Parts& parts, PartRange range, SlotSums& sums) c
     lanes::run<sum_slots>(this, &parts, PartRange{at, std::min(at + most, range.end)}, &sums);
 }
 
-void FrameColumns::mark_shown(const Parts& parts, PartRange range, Watch watch, Marks& shown) const {
-  lanes::run<mark_parts>(this, &parts, range, watch, shown.data());
+void FrameColumns::mark_shown(const Parts& parts, PartRange range, Watch watch, Marks& shown) {
+  lanes::run<mark_parts>(&parts, range, watch.high | PartSlots{watch.continued} << continued_shift, shown.data());
   shown[(range.end + 31) / 32] = ~0U;
 }
 

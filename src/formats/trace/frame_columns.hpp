@@ -47,7 +47,7 @@ struct FrameColumns {
     for (; word == 0; word = marks[part / 32]) part = (part | 31) + 1;
     return part + static_cast<unsigned>(std::countr_zero(word));
   }
-  void mark_shown(const Parts& parts, PartRange range, Watch watch, Marks& shown) const;
+  static void mark_shown(const Parts& parts, PartRange range, Watch watch, Marks& shown);
   void count(const Parts& parts, PartRange range, Watch watch, CountedCycles& cycles) const;
 };
 

@@ -10,11 +10,11 @@ struct Parts {
   static constexpr std::size_t room = frames_per_batch + 40;
 
   /// What any of a part's frames has.
-  alignas(32) std::array<HighAndContinued, room> slots{};
+  alignas(32) std::array<PartSlots, room> slots{};
   /// The cycle before each part; at `size`, the last cycle of all.
   std::array<std::uint64_t, room> after{};
   std::size_t size = 0;
-  SlotMask all_slots = 0;
+  PartSlots all_slots = 0;
 };
 
 /// Cycles, for each slot.

@@ -59,4 +59,25 @@ class StreamListener {
   virtual void run_ends(Cycles last, bool stopped) = 0;
 };
 
+/// Lets two listeners hear one stream.
+class BothListeners final : public StreamListener {
+ public:
+  BothListeners(StreamListener& first, StreamListener& second) : both_{&first, &second} {}
+
+  void run_begins(const RunStart& start) override { tell<&StreamListener::run_begins>(start); }
+  void timed(const TimedFrames& frames) override { tell<&StreamListener::timed>(frames); }
+  void sampled(std::span<const PcSamples> samples) override { tell<&StreamListener::sampled>(samples); }
+  void executed(std::span<const ExecutionStep> steps) override { tell<&StreamListener::executed>(steps); }
+  void gap(const Gap& gap) override { tell<&StreamListener::gap>(gap); }
+  void run_ends(Cycles last, bool stopped) override { tell<&StreamListener::run_ends>(last, stopped); }
+
+ private:
+  template <auto hear>
+  void tell(const auto&... news) {
+    for (StreamListener* listener : both_) (listener->*hear)(news...);
+  }
+
+  std::array<StreamListener*, 2> both_;
+};
+
 }  // namespace aieutil::trace

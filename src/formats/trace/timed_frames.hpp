@@ -16,13 +16,16 @@ class TimedFrames {
   std::size_t read(std::span<const std::uint32_t> words, FrameState& state) {
     is_by_word_ = cache_.is_worth_using();
     parts_.after[0] = state.cycle;
+    high_before_ = state.last_event & 0xFF;
     return is_by_word_ ? cache_.read(words, state, parts_) : columns_.read(words, state, parts_);
   }
 
   [[nodiscard]] std::size_t size() const { return parts_.size; }
   /// The slots that any frame has: of the whole, and of one part.
-  [[nodiscard]] SlotMask slots() const { return parts_.all_slots; }
+  [[nodiscard]] SlotMask slots() const { return parts_.all_slots & 0xFF; }
   [[nodiscard]] SlotMask slots(std::size_t part) const { return parts_.slots[part] & 0xFF; }
+  /// The slots that were high in the cycle before the first frame, as far as that is known.
+  [[nodiscard]] SlotMask high_before() const { return high_before_; }
   /// The cycle before a part; for `size()`, the last cycle of all.
   [[nodiscard]] std::uint64_t after(std::size_t part) const { return parts_.after[part]; }
   /// The first part from `first` on whose last cycle is not before `cycle`, or `size()`.
@@ -35,9 +38,24 @@ class TimedFrames {
   /// Calls `take(const Burst&)` for each of a part's frames.
   template <typename Take>
   [[gnu::always_inline]] void for_each(std::size_t part, Take take) const {
-    if (!is_by_word_) return take(columns_.burst(parts_, part));
-    for (std::size_t index = 0; index < cache_[part].frame_count; ++index)
-      take(cache_[part].frames[index].burst(after(part)));
+    const std::size_t frames = is_by_word_ ? cache_[part].frame_count : 1;
+    for (std::size_t index = 0; index < frames; ++index)
+      take(is_by_word_ ? cache_[part].frames[index].burst(after(part)) : columns_.burst(parts_, part));
+  }
+
+  /// The same for each part that has a slot of `high`, or begins or ends an interval of one of `edges`.
+  template <typename Take>
+  [[gnu::always_inline]] void for_each_with(SlotMask high, SlotMask edges, Take take) const {
+    const PartSlots wanted = (high | edges << edges_shift) & parts_.all_slots;
+    const auto& slots = parts_.slots;
+    for (std::size_t part = 0, end = wanted != 0 ? size() : 0; part < end;) {
+      if (((slots[part] | slots[part + 1] | slots[part + 2] | slots[part + 3]) & wanted) == 0) {
+        part += 4;
+        continue;
+      }
+      while ((slots[part] & wanted) == 0) ++part;
+      if (part < end) for_each(part++, take);
+    }
   }
 
   /// Of a slot that the part has.
@@ -95,6 +113,7 @@ class TimedFrames {
   FrameColumns columns_;
   WordCache cache_;
   bool is_by_word_ = false;
+  SlotMask high_before_ = 0;
 };
 
 }  // namespace aieutil::trace

@@ -33,7 +33,7 @@ bool decode_word(std::uint32_t word, PackedEvent before, KnownWord& known) {
       known.last_high[slot] = static_cast<std::uint32_t>(burst.last_high());
       known.sums[slot] += count | (burst.continued >> slot & 1) * count << 16;
     });
-    known.slots |= burst.mask | burst.continued << 16;
+    known.slots |= part_slots(burst.mask, burst.continued, known.last_event & 0xFF);
     known.frames[known.frame_count++] = {.after = known.cycles,
                                          .idle = static_cast<std::uint32_t>(burst.idle),
                                          .count = static_cast<std::uint16_t>(count),
@@ -59,8 +59,7 @@ void WordCache::apply(Watch watch, KnownWord& known) {
   std::uint8_t shown = KnownWord::no_frame;
   for (auto index = static_cast<std::uint8_t>(known.frame_count); index-- > 0;) {
     known.frames[index].next_shown = shown;
-    const auto before = static_cast<SlotMask>(index == 0 ? known.key >> 32 & 0xFF : known.frames[index - 1].mask);
-    if (watch.shows(known.frames[index].burst(0), before)) shown = index;
+    if (watch.shows(known.frames[index].burst(0))) shown = index;
   }
   known.first_shown = shown;
   known.watch = std::bit_cast<std::uint64_t>(watch) ^ (shown == KnownWord::no_frame ? 0 : UINT64_MAX);
@@ -92,7 +91,7 @@ std::size_t WordCache::read(std::span<const std::uint32_t> words, FrameState& st
   std::uint64_t cycle = state.cycle;
   std::uint64_t last_event = state.last_event;
   std::uint32_t last_hash = 0;
-  HighAndContinued all_slots = 0;
+  PartSlots all_slots = 0;
   std::size_t at = 0;
 #pragma GCC unroll 2
   for (; at < words.size(); ++at) {
@@ -113,14 +112,14 @@ std::size_t WordCache::read(std::span<const std::uint32_t> words, FrameState& st
   }
   words_read_ += at;
   parts.size = at;
-  parts.all_slots = all_slots & 0xFF;
+  parts.all_slots = all_slots;
   state.cycle = cycle;
   state.last_event = static_cast<PackedEvent>(last_event);
   return at;
 }
 
 void WordCache::add_up(PartRange range, SlotSums& sums) const {
-  using FourSums [[gnu::vector_size(16)]] = HighAndContinued;
+  using FourSums [[gnu::vector_size(16)]] = std::uint32_t;
   std::array<FourSums, 2> high{};
   std::array<FourSums, 2> continued{};
   for (std::size_t at = range.first; at < range.end;) {

@@ -18,8 +18,9 @@ struct alignas(32) KnownWord {
   std::uint64_t key = 0;
   PackedEvent last_event = 0;
   std::uint32_t cycles = 0;
-  std::array<HighAndContinued, trace_slots> sums{};
-  HighAndContinued slots = 0;
+  /// Each slot's high cycles in the low half, and its continued ones in the high half.
+  std::array<std::uint32_t, trace_slots> sums{};
+  PartSlots slots = 0;
   std::uint16_t frame_count = 0;
 
   // These, and the same in the frames, are for the `Watch` that was last applied.
