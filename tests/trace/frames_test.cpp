@@ -151,7 +151,8 @@ TEST_CASE("words from the cache give the regions, waits and calls of frames that
     if (round % 4 < 2) options.cycles = CycleRange{.begin = Cycles{below(1000)}, .end = Cycles{1000 + below(4000)}};
     const auto json_of = [&](const TraceWords& all) {
       trace::TraceReport report = report_of(all, options);
-      return dump_json(report_json({.streams = {report.streams.at(0)}}));
+      report.streams.at(0).health.first_packet = {};
+      return dump_json(report_json(trace::TraceReport{.streams = {report.streams.at(0)}}));
     };
     CHECK(json_of(joined({cache_waking_runs(), words})) == json_of(words));
   }

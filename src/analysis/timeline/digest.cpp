@@ -1,8 +1,10 @@
 #include "analysis/timeline/digest.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace aieutil::timeline {
 namespace {
@@ -14,6 +16,15 @@ constexpr std::size_t most_pending = 64;
 /// Twice this still fits a number.
 constexpr std::uint64_t latest_time = std::uint64_t{1} << 62;
 
+constexpr std::size_t bytes_between_bookmarks = 4096;
+constexpr std::size_t most_number_bytes = 10;
+
+char* put_number(char* bytes, std::uint64_t number) {
+  for (; number >= 0x80; number >>= 7) *bytes++ = static_cast<char>(number | 0x80);
+  *bytes++ = static_cast<char>(number);
+  return bytes;
+}
+
 std::uint64_t take_number(const std::string& bytes, std::size_t& at) {
   std::uint64_t number = 0;
   for (unsigned shift = 0;; shift += 7) {
@@ -21,23 +32,6 @@ std::uint64_t take_number(const std::string& bytes, std::size_t& at) {
     number |= std::uint64_t{byte & 0x7FU} << shift;
     if (byte < 0x80) return number;
   }
-}
-
-/// Drops the items that do not fit in so many bytes.
-void cut_items(DigestRow& row, std::size_t bytes) {
-  std::size_t kept = 0;
-  std::uint64_t end = 0;
-  for (std::size_t at = 0; at < row.items.size();) {
-    const std::uint64_t step = take_number(row.items, at);
-    const std::uint64_t begin = step % 2 == 0 ? end + step / 2 : end - (step + 1) / 2;
-    const std::uint64_t length = take_number(row.items, at);
-    if (length % 2 != 0) take_number(row.items, at);
-    end = begin + length / 2;
-    if (at <= bytes) kept = at;
-    if (at > bytes) row.exact_until = std::min(row.exact_until, begin);
-  }
-  row.items.resize(kept);
-  row.items.shrink_to_fit();
 }
 
 }  // namespace
@@ -73,7 +67,19 @@ void Load::add_at(std::uint64_t time, double ticks) {
   sums_[(time >> step_bits_) - first_step_] += ticks;
 }
 
-void Load::add_across_steps(std::uint64_t begin, std::uint64_t end, double weight) {
+void Load::add(std::span<const Ticks> spans) {
+  for (auto span = spans.begin(); span != spans.end();) {
+    add(span->begin, span->end, 1);
+    // Those that follow within the same step are added up first.
+    const std::uint64_t last = span->end - 1;
+    std::uint64_t ticks = 0;
+    for (const std::uint64_t end = (last | (step() - 1)) + 1; ++span != spans.end() && span->end <= end;)
+      ticks += span->end - span->begin;
+    sums_[(last >> step_bits_) - first_step_] += static_cast<double>(ticks);
+  }
+}
+
+void Load::add(std::uint64_t begin, std::uint64_t end, double weight) {
   if (begin >= end) return;
   reach(end - 1);
   reach(begin);
@@ -145,11 +151,14 @@ void Digest::adopt(Lane& lane, Lane& theirs, std::uint64_t delay) {
   if (!row.items.empty()) {
     // Only the first item's place counts from time 0.
     std::size_t length = 0;
-    put_number(lane.row.items, take_number(row.items, length) + 2 * (delay - lane.last_end));
+    std::array<char, most_number_bytes> place{};
+    lane.row.items.append(place.data(),
+                          put_number(place.data(), take_number(row.items, length) + 2 * (delay - lane.last_end)));
     row.items.erase(0, length);
   }
   row.items.insert(0, lane.row.items);
   lane.row = std::move(row);
+  lane.may_nest = theirs.may_nest;
   bytes_ += lane.row.items.size();
   while (bytes_ > most_bytes_) make_room();
 }
@@ -160,7 +169,7 @@ std::uint64_t Digest::since_first(GroupId group, Tick time) const {
   return time < first ? 0 : std::min(since, latest_time);
 }
 
-Digest::Ticks Digest::ticks_of(const Lane& lane, Stretch stretch) const {
+Ticks Digest::ticks_of(const Lane& lane, Stretch stretch) const {
   const std::uint64_t begin = since_first(lane.group, stretch.begin);
   return {.begin = begin, .end = std::max(begin, since_first(lane.group, stretch.end))};
 }
@@ -173,18 +182,83 @@ std::optional<std::uint32_t> Digest::label_of(TrackId track, std::string_view na
   return index;
 }
 
-/// Cuts the longest tracks by a third.
+void Digest::append(Lane& lane, std::string_view items, std::uint64_t last_end) {
+  lane.row.items += items;
+  lane.last_end = last_end;
+  if (lane.row.items.size() / bytes_between_bookmarks > lane.bookmarks.size())
+    lane.bookmarks.emplace_back(lane.row.items.size(), last_end);
+  bytes_ += items.size();
+  while (bytes_ > most_bytes_) make_room();
+}
+
+void Digest::add_item(Lane& lane, Ticks ticks, std::optional<std::uint32_t> tag) {
+  DigestRow& row = lane.row;
+  ends_[lane.group.value] = std::max(ends_[lane.group.value], ticks.end);
+  if (row.exact_until != DigestRow::whole || row.items.size() >= most_bytes_each_) {
+    row.exact_until = std::min(row.exact_until, ticks.begin);
+    return;
+  }
+  lane.may_nest = lane.may_nest || ticks.begin < lane.last_end;
+  std::array<char, 3 * most_number_bytes> item{};
+  char* end = put_number(item.data(), ticks.begin >= lane.last_end ? 2 * (ticks.begin - lane.last_end)
+                                                                   : 2 * (lane.last_end - ticks.begin) - 1);
+  end = put_number(end, 2 * (ticks.end - ticks.begin) + (tag ? 1 : 0));
+  append(lane, {item.data(), tag ? put_number(end, *tag) : end}, ticks.end);
+}
+
+bool Digest::keep(TrackId track, std::span<const Ticks> spans) {
+  Lane& lane = lanes_[track.value];
+  while (!spans.empty() && lane.row.exact_until == DigestRow::whole) {
+    if (lane.row.items.size() >= most_bytes_each_) {
+      lane.row.exact_until = spans.front().begin;
+      break;
+    }
+    constexpr std::size_t bytes_at_once = 512;
+    std::array<char, bytes_at_once + 2 * most_number_bytes> items;  // NOLINT(*-member-init)
+    char* end = items.data();
+    const char* const limit = end + std::min(bytes_at_once, most_bytes_each_ - lane.row.items.size());
+    std::uint64_t last_end = lane.last_end;
+    for (; !spans.empty() && end < limit; spans = spans.subspan(1)) {
+      const auto [begin, span_end] = spans.front();
+      end = put_number(put_number(end, 2 * (begin - last_end)), 2 * (span_end - begin));
+      last_end = span_end;
+    }
+    append(lane, {items.data(), end}, last_end);
+  }
+  return lane.row.exact_until == DigestRow::whole;
+}
+
+/// Drops the items that do not fit in so many bytes.
+void Digest::cut_items(Lane& lane, std::size_t bytes) {
+  DigestRow& row = lane.row;
+  std::erase_if(lane.bookmarks, [&](const auto& bookmark) { return bookmark.first > bytes; });
+  auto [kept, end] = lane.bookmarks.empty() ? std::pair<std::size_t, std::uint64_t>() : lane.bookmarks.back();
+  // A span that holds others comes after them, so a later item may begin earlier.
+  for (std::size_t at = kept; at < row.items.size() && (lane.may_nest || at <= bytes);) {
+    const std::uint64_t step = take_number(row.items, at);
+    const std::uint64_t begin = step % 2 == 0 ? end + step / 2 : end - (step + 1) / 2;
+    const std::uint64_t length = take_number(row.items, at);
+    if (length % 2 != 0) take_number(row.items, at);
+    end = begin + length / 2;
+    if (at <= bytes) kept = at;
+    if (at > bytes) row.exact_until = std::min(row.exact_until, begin);
+  }
+  row.items.resize(kept);
+  row.items.shrink_to_fit();
+}
+
+/// Cuts the longest tracks by a quarter.
 void Digest::make_room() {
   const std::array both{&lanes_, &unseen_};
   std::size_t longest = 0;
   for (const std::vector<Lane>* lanes : both) {
     for (const Lane& lane : *lanes) longest = std::max(longest, lane.row.items.size());
   }
-  most_bytes_each_ = longest * 2 / 3;
+  most_bytes_each_ = longest * 3 / 4;
   bytes_ = 0;
   for (std::vector<Lane>* lanes : both) {
     for (Lane& lane : *lanes) {
-      if (lane.row.items.size() > most_bytes_each_) cut_items(lane.row, most_bytes_each_);
+      if (lane.row.items.size() > most_bytes_each_) cut_items(lane, most_bytes_each_);
       bytes_ += lane.row.items.size();
     }
   }

@@ -9,6 +9,12 @@
 
 namespace aieutil::timeline {
 
+/// From `begin` up to but not including `end`, counted from the first tick of a track's domain.
+struct Ticks {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+};
+
 /// How much of each step of time a track covers. When the steps would be too many, each two become one. Times count
 /// from the first tick of the track's domain.
 class Load {
@@ -22,11 +28,9 @@ class Load {
   void limit_to(std::size_t most_steps);
   /// Moves all to a later time. Nothing is added after that.
   void delay(std::uint64_t ticks) { delay_ = ticks; }
-  void add(std::uint64_t begin, std::uint64_t end, double weight) {
-    const std::uint64_t index = (begin >> step_bits_) - first_step_;
-    if (index >= sums_.size() || (begin ^ end) >> step_bits_ != 0) return add_across_steps(begin, end, weight);
-    sums_[index] += static_cast<double>(static_cast<std::int64_t>(end - begin)) * weight;
-  }
+  void add(std::uint64_t begin, std::uint64_t end, double weight);
+  /// The same with a weight of 1, for spans that follow each other.
+  void add(std::span<const Ticks> spans);
   /// For ticks that lie somewhere in the step of `time`, which is as long as `step_bits_for` says.
   void add_at(std::uint64_t time, double ticks);
 
@@ -38,7 +42,6 @@ class Load {
   [[nodiscard]] double mean(double begin, double end) const;
 
  private:
-  void add_across_steps(std::uint64_t begin, std::uint64_t end, double weight);
   void reach(std::uint64_t time);
   void join_steps();
 
@@ -88,12 +91,6 @@ class Digest final : public Sink {
 
   // For a source that adds up a track's load by itself, so that it need not visit every interval.
 
-  /// Times as `since_first` gives them.
-  struct Ticks {
-    std::uint64_t begin = 0;
-    std::uint64_t end = 0;
-  };
-
   /// Due when the outline has grown, with groups that begin no earlier than the others.
   void follow_outline();
   /// How long a step must be for `Load::add_at`.
@@ -104,13 +101,8 @@ class Digest final : public Sink {
   void adopt(TrackId track, Digest& from, TrackId theirs, Tick zero);
   void adopt(GroupId group, Digest& from, GroupId theirs, Tick zero);
   [[nodiscard]] Load& load(TrackId track) { return lanes_[track.value].row.load; }
-  /// Leaves the load as it is. False once the track takes no more items.
-  [[gnu::always_inline]] bool keep(TrackId track, Ticks ticks) {
-    Lane& lane = lanes_[track.value];
-    if (ticks.begin >= lane.row.exact_until) return false;
-    add_item(lane, ticks, std::nullopt);
-    return true;
-  }
+  /// For spans that follow each other. It leaves the load as it is. False once the track takes no more items.
+  bool keep(TrackId track, std::span<const Ticks> spans);
   /// For one that may hold earlier ones. This adds to the load.
   void nested_span(TrackId track, Ticks ticks) { add_span(lanes_[track.value], ticks, std::nullopt); }
   [[nodiscard]] std::uint64_t since_first(GroupId group, Tick time) const;
@@ -126,6 +118,10 @@ class Digest final : public Sink {
     DigestRow row;
     GroupId group;
     std::uint64_t last_end = 0;
+    /// An item has begun before the end of the one before it.
+    bool may_nest = false;
+    /// Some places between items, from which they can be read: the bytes before it, and the end of the last item.
+    std::vector<std::pair<std::size_t, std::uint64_t>> bookmarks;
     /// The latest spans are not in the load yet, since one that holds them may still come.
     std::vector<Ticks> pending;
     /// A counter's last value, and since when it has held.
@@ -135,26 +131,10 @@ class Digest final : public Sink {
   [[nodiscard]] Ticks ticks_of(const Lane& lane, Stretch stretch) const;
   [[nodiscard]] std::optional<std::uint32_t> label_of(TrackId track, std::string_view name);
   void add_span(Lane& lane, Ticks ticks, std::optional<std::uint32_t> tag);
-  [[gnu::always_inline]] static void put_number(std::string& bytes, std::uint64_t number) {
-    for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
-    bytes += static_cast<char>(number);
-  }
-  [[gnu::always_inline]] void add_item(Lane& lane, Ticks ticks, std::optional<std::uint32_t> tag) {
-    DigestRow& row = lane.row;
-    ends_[lane.group.value] = std::max(ends_[lane.group.value], ticks.end);
-    if (row.exact_until != DigestRow::whole || row.items.size() >= most_bytes_each_) {
-      row.exact_until = std::min(row.exact_until, ticks.begin);
-      return;
-    }
-    const std::size_t before = row.items.size();
-    put_number(row.items, ticks.begin >= lane.last_end ? 2 * (ticks.begin - lane.last_end)
-                                                       : 2 * (lane.last_end - ticks.begin) - 1);
-    put_number(row.items, 2 * (ticks.end - ticks.begin) + (tag ? 1 : 0));
-    if (tag) put_number(row.items, *tag);
-    lane.last_end = ticks.end;
-    bytes_ += row.items.size() - before;
-    while (bytes_ > most_bytes_) make_room();
-  }
+  void add_item(Lane& lane, Ticks ticks, std::optional<std::uint32_t> tag);
+  /// `last_end` is the end of the last of these items.
+  void append(Lane& lane, std::string_view items, std::uint64_t last_end);
+  static void cut_items(Lane& lane, std::size_t bytes);
   void adopt(Lane& lane, Lane& theirs, std::uint64_t delay);
   static void settle(Lane& lane, std::size_t count);
   void make_room();

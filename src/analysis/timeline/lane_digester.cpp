@@ -22,21 +22,44 @@ void LaneDigester::run_ends(Cycles last, bool stopped) {
   LaneListener::run_ends(last, stopped);
 }
 
-[[gnu::always_inline]] inline void LaneDigester::draw_inline(unsigned row, std::uint64_t begin, std::uint64_t end) {
-  const timeline::Digest::Ticks ticks = within_range(begin, end);
-  if (ticks.begin >= ticks.end) return;
-  const timeline::TrackId track = lane_.tracks[row];
-  if (row == Lane::call_row) return digest_.nested_span(track, ticks);
-  if (!digest_.keep(track, ticks)) full_ |= 1U << row;
-  if (row == Lane::region_row || !is_summing_) digest_.load(track).add(ticks.begin, ticks.end, 1);
+[[gnu::always_inline]] inline void LaneDigester::queue(unsigned row, std::uint64_t begin, std::uint64_t end) {
+  waiting_.rows |= 1U << row;
+  waiting_.intervals[row][waiting_.counts[row]] = {.begin = begin, .end = end};
+  if (++waiting_.counts[row] == Waiting::most) [[unlikely]]
+    hand_over(row);
 }
 
-void LaneDigester::draw(unsigned row, std::uint64_t begin, std::uint64_t end) { draw_inline(row, begin, end); }
+void LaneDigester::hand_over(unsigned row) {
+  std::span<timeline::Ticks> spans(waiting_.intervals[row].data(), std::exchange(waiting_.counts[row], 0));
+  waiting_.rows &= ~(1U << row);
+  // Their ends are in order. Only a slot's intervals can reach outside the range.
+  while (!spans.empty() && spans.front().end <= range_.begin.value) spans = spans.subspan(1);
+  while (!spans.empty() && spans.back().begin >= range_.end.value) spans = spans.first(spans.size() - 1);
+  if (spans.empty() || spans.back().end > farthest_tick) return;
+  spans.front().begin = std::max(spans.front().begin, range_.begin.value);
+  spans.back().end = std::min(spans.back().end, range_.end.value);
+  const auto origin = static_cast<std::uint64_t>(origin_.value);
+  for (timeline::Ticks& span : spans) span = {.begin = origin + span.begin, .end = origin + span.end};
+
+  const timeline::TrackId track = lane_.tracks[row];
+  if (row == Lane::call_row) {
+    for (const timeline::Ticks span : spans) digest_.nested_span(track, span);
+    return;
+  }
+  if (!digest_.keep(track, spans)) full_ |= 1U << row;
+  if (row == Lane::region_row || !is_summing_) digest_.load(track).add(spans);
+}
+
+void LaneDigester::draw(unsigned row, std::uint64_t begin, std::uint64_t end) {
+  queue(row, begin, end);
+  if (!is_in_batch_) hand_over(row);
+}
 
 void LaneDigester::timed(const TimedFrames& frames) {
   if (is_summing_) sum(frames);
   // After a Sync or damage, the decoder knows of no slot that is high.
   if ((open_ & ~frames.high_before()) != 0) end_intervals();
+  is_in_batch_ = true;
   const SlotMask paired = paired_slots();
   frames.for_each_with(
       paired, drawn_, [ this, paired ](const Burst& burst) __attribute__((always_inline)) {
@@ -44,8 +67,10 @@ void LaneDigester::timed(const TimedFrames& frames) {
         last_high_ = burst.after;
         add_burst(
             burst, [this](unsigned row, std::uint64_t begin, std::uint64_t end)
-                       __attribute__((always_inline)) { draw_inline(row, begin, end); });
+                       __attribute__((always_inline)) { queue(row, begin, end); });
       });
+  is_in_batch_ = false;
+  for_each_slot(waiting_.rows, [this](unsigned row) { hand_over(row); });
   last_high_ = frames.after(frames.size());
   if ((full_ & drawn_) == 0) return;
   if (!is_summing_) begin_summing();
@@ -56,7 +81,7 @@ void LaneDigester::timed(const TimedFrames& frames) {
 void LaneDigester::begin_summing() {
   is_summing_ = true;
   for_each_slot(open_, [this](unsigned slot) {
-    const timeline::Digest::Ticks so_far = within_range(begins_[slot], last_high_ + 1);
+    const timeline::Ticks so_far = within_range(begins_[slot], last_high_ + 1);
     if (so_far.begin < so_far.end) digest_.load(lane_.tracks[slot]).add(so_far.begin, so_far.end, 1);
   });
   move_to(last_high_);

@@ -9,8 +9,18 @@ namespace aieutil::trace {
 /// frames are only added up.
 class LaneDigester final : public LaneListener {
  public:
-  LaneDigester(const Lane& lane, CycleRange range, timeline::Digest& digest)
-      : LaneListener(lane, range), digest_(digest) {}
+  /// Where the intervals of a batch wait for the digest, by row. It is empty between calls, so one serves all streams.
+  struct Waiting {
+    static constexpr std::size_t most = 128;
+
+    std::array<std::array<timeline::Ticks, most>, Lane::call_row + 1> intervals;
+    std::array<std::size_t, Lane::call_row + 1> counts{};
+    /// A bit for each row that has some.
+    SlotMask rows = 0;
+  };
+
+  LaneDigester(const Lane& lane, CycleRange range, timeline::Digest& digest, Waiting& waiting)
+      : LaneListener(lane, range), digest_(digest), waiting_(waiting) {}
 
   void run_begins(const RunStart& start) override;
   void timed(const TimedFrames& frames) override;
@@ -19,10 +29,11 @@ class LaneDigester final : public LaneListener {
 
  private:
   void draw(unsigned row, std::uint64_t begin, std::uint64_t end) override;
-  void draw_inline(unsigned row, std::uint64_t begin, std::uint64_t end);
+  void queue(unsigned row, std::uint64_t begin, std::uint64_t end);
+  void hand_over(unsigned row);
   timeline::Sink& sink() override { return digest_; }
   [[nodiscard]] std::uint64_t time_of(Cycles cycle) const { return static_cast<std::uint64_t>(at(cycle).value); }
-  [[nodiscard]] timeline::Digest::Ticks within_range(std::uint64_t begin, std::uint64_t end) const {
+  [[nodiscard]] timeline::Ticks within_range(std::uint64_t begin, std::uint64_t end) const {
     return {.begin = time_of(std::max(Cycles{begin}, range_.begin)), .end = time_of(std::min(Cycles{end}, range_.end))};
   }
   void begin_summing();
@@ -33,6 +44,7 @@ class LaneDigester final : public LaneListener {
   void hand_over_sums();
 
   timeline::Digest& digest_;
+  Waiting& waiting_;
   /// The reading of the reference timer that is time 0, once a Start frame has told.
   std::optional<timeline::Tick> timer_at_zero_;
   std::optional<Cycles> first_run_length_;
@@ -40,6 +52,7 @@ class LaneDigester final : public LaneListener {
   SlotMask full_ = 0;
   /// The slots' loads come from their intervals until a track is full, and from then on from sums.
   bool is_summing_ = false;
+  bool is_in_batch_ = false;
   /// Where the step that is being summed begins, in the digest's time. Nothing outside the range.
   std::optional<std::uint64_t> step_;
   /// The first cycle of the present run that lies past that step.

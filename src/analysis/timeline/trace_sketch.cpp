@@ -21,7 +21,7 @@ StreamListener& TraceSketch::listener_for(Unit unit, const UnitSetup& setup) {
     lane.drawn_slots |= 1U << slot;
   }
   digest_.follow_outline();
-  return stream.digester.emplace(lane, range_, digest_);
+  return stream.digester.emplace(lane, range_, digest_, waiting_);
 }
 
 void TraceSketch::finish() {

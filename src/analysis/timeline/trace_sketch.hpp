@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <map>
 
 #include "analysis/timeline/lane_digester.hpp"
@@ -30,6 +29,7 @@ class TraceSketch final : public StreamObserver {
   CycleRange range_;
   timeline::Outline outline_;
   timeline::Digest digest_;
+  LaneDigester::Waiting waiting_;
   std::multimap<Unit, Stream> streams_;
 };
 

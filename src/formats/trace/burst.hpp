@@ -61,10 +61,8 @@ using PartSlots = std::uint32_t;
 constexpr unsigned edges_shift = 8;
 constexpr unsigned continued_shift = 16;
 
-/// `before` is the mask of the frame before. `Masks` is a word, or a vector of them.
-template <typename Masks>
-[[nodiscard, gnu::always_inline]] constexpr Masks part_slots(const Masks& mask, const Masks& continued,
-                                                             const Masks& before) {
+/// `before` is the mask of the frame before.
+[[nodiscard]] constexpr PartSlots part_slots(SlotMask mask, SlotMask continued, SlotMask before) {
   return mask | ((mask | before) ^ continued) << edges_shift | continued << continued_shift;
 }
 

@@ -49,7 +49,7 @@ constexpr std::size_t front = FrameColumns::front;
     for (std::size_t next = 1; next < frame_layouts.size(); ++next) layout -= is_from_layout(frames, next);
     const Words place = Words(layout) * 4;
     const Words slots = frames << (opcode_bits >> place & 15);
-    const Words mask = is_from_layout(frames, first_layout_with_mask) ? slots >> 24 : 1U << (slots >> 29);
+    const Words mask = is_from_layout(frames, first_layout_with_mask) ? slots >> 24 : (Words{} + 1) << (slots >> 29);
     const Words number =
         frames << (bits_before_number >> place & 15) >> (half_the_bits_beside_number >> place & 15) * 2;
     const SignedWords is_repeat = is_from_layout(frames, first_repeat_layout);
@@ -83,7 +83,9 @@ constexpr std::size_t front = FrameColumns::front;
     const Words mask = events & 0xFF;
     const Words period = events >> 8;
     const Words before = lanes::load(&columns->events[front + at - 1]) & 0xFF;
-    const Words slots = part_slots<Words>(mask, mask & before & Words(period == 1), before);
+    const Words continued = mask & before & Words(period == 1);
+    // As in `part_slots`.
+    const Words slots = mask | ((mask | before) ^ continued) << edges_shift | continued << continued_shift;
     all_slots |= slots;
     lanes::store(&parts->slots[at], slots);
     // The frames have been read, so their lengths can take their place.
@@ -138,7 +140,8 @@ template <typename Take>
     Words others{};
 #pragma GCC unroll 8
     for (unsigned at = 0; at < 32; at += lanes::width)
-      others |= (1U << at << lanes::indices()) & Words((lanes::load(&parts->slots[first + at]) & wanted) == 0);
+      others |=
+          ((Words{} + (1U << at)) << lanes::indices()) & Words((lanes::load(&parts->slots[first + at]) & wanted) == 0);
     marks[first / 32] = ~lanes::union_of(others);
   }
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <concepts>
-#include <iterator>
 #include <string>
 #include <string_view>
 
@@ -18,10 +17,15 @@ class Markup {
   /// `pattern` is as for `fmt::format`. A tile fills its place as "10,3".
   template <std::size_t Length, typename... Values>
   Markup& add(const char (&pattern)[Length], const Values&... values) {  // NOLINT(*-avoid-c-arrays)
-    fmt::format_to(std::back_inserter(html_), fmt::runtime(pattern), safe(values)...);
+    html_ += fmt::format(fmt::runtime(pattern), safe(values)...);
     return *this;
   }
 
+  /// Quicker than `add` for long markup, which that copies twice.
+  Markup& add_whole(const Markup& markup) {
+    html_ += markup.html_;
+    return *this;
+  }
   void reserve(std::size_t bytes) { html_.reserve(bytes); }
   Markup& add_base64(std::string_view bytes);
 

@@ -106,7 +106,7 @@ void write_page(const Overview& overview, const std::function<void(Page&)>& prin
   for (std::size_t index = 0; index < sections.size(); ++index) {
     const HtmlPage::Report& section = sections[index];
     links.add("<a href=\"#s{}\">{}</a>\n", index, section.title);
-    main.add("<section id=s{}>\n<h2>{}</h2>\n{}</section>\n", index, section.title, section.body);
+    main.add("<section id=s{}>\n<h2>{}</h2>\n", index, section.title).add_whole(section.body).add("</section>\n");
   }
   Markup title;
   title.add("{}", overview.subject);

@@ -167,7 +167,7 @@ Markup draw_timeline(std::span<const Side> sides, std::size_t room) {
   std::size_t left_out = 0;
   for (const Shown& shown : groups) {
     const Markup data = data_of(shown);
-    html.size() + data.size() < room ? void(html.add("{}", data)) : void(++left_out);
+    html.size() + data.size() < room ? void(html.add_whole(data)) : void(++left_out);
   }
   html.add("</template>");
   note_left_out(html, left_out, "group");
