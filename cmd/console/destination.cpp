@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/error.hpp"
+#include "base/file_descriptor.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "formats/capture/capture_reader.hpp"
@@ -16,13 +17,6 @@ namespace aieutil::cmd {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_same_file(const std::string& left, const std::string& right) {
-  struct stat one {};
-  struct stat other {};
-  return ::stat(left.c_str(), &one) == 0 && ::stat(right.c_str(), &other) == 0 && one.st_dev == other.st_dev &&
-         one.st_ino == other.st_ino;
-}
 
 [[noreturn]] void refuse_to_replace_input(const std::string& output) {
   throw Error("{} is an input of this command, so not even --force replaces it; choose another name", output);

@@ -4,6 +4,7 @@
 
 #include "arch/event_tables.hpp"
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil {
@@ -80,8 +81,7 @@ const EventInfo* EventTable::find(std::string_view name) const {
 }
 
 const EventInfo* EventTable::find_logical(unsigned logical) const {
-  const auto found = std::ranges::find(events_, logical, &EventInfo::logical);
-  return found == events_.end() ? nullptr : &*found;
+  return find_by(events_, logical, &EventInfo::logical);
 }
 
 EventId EventTable::id_of(std::string_view name) const {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
+
 namespace aieutil {
 namespace {
 
@@ -26,8 +28,7 @@ static_assert(std::ranges::all_of(all_generations, [](Generation generation) {
 
 const Family* find_family(std::uint64_t hw_gen) {
   // 6 to 9 are steppings of Strix.
-  const auto* found = std::ranges::find(families, hw_gen >= 6 && hw_gen <= 9 ? 4 : hw_gen, &Family::hw_gen);
-  return found == families.end() ? nullptr : found;
+  return find_by(families, hw_gen >= 6 && hw_gen <= 9 ? 4 : hw_gen, &Family::hw_gen);
 }
 
 const Family* find_family(Generation generation, Platform platform) {

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/json_field.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil {
@@ -177,9 +178,6 @@ std::string unknown_board(std::string_view name) {
                      join(boards, ", "));
 }
 
-const Board* find_board(const Geometry& geometry) {
-  const auto* found = std::ranges::find(known_boards, geometry, &Board::geometry);
-  return found == known_boards.end() ? nullptr : found;
-}
+const Board* find_board(const Geometry& geometry) { return find_by(known_boards, geometry, &Board::geometry); }
 
 }  // namespace aieutil

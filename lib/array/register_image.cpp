@@ -5,6 +5,8 @@
 #include <cstring>
 #include <set>
 
+#include "base/lists.hpp"
+
 namespace aieutil {
 
 RegisterImage::RegisterImage(const compiled::Configuration& configuration) {
@@ -82,10 +84,7 @@ bool RegisterImage::is_unknown(Tile tile, Offset offset) const {
 std::vector<Tile> RegisterImage::tiles() const {
   std::set<unsigned> places;
   for (const auto& [key, page] : pages_) places.insert(static_cast<unsigned>(key >> 32));
-  std::vector<Tile> tiles;
-  tiles.reserve(places.size());
-  for (const unsigned place : places) tiles.push_back(tile_at(place >> 8, place & 0xFF));
-  return tiles;
+  return transformed(places, [](unsigned place) { return tile_at(place >> 8, place & 0xFF); });
 }
 
 std::uint32_t RegisterImage::program_bytes(Tile tile) const {

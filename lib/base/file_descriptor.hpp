@@ -28,6 +28,11 @@ class FileDescriptor {
 /// Writes every byte or throws an `Error` that names `destination`.
 void write_all(int descriptor, std::string_view bytes, std::string_view destination);
 
+/// These follow links, and are false for a path that cannot be reached.
+[[nodiscard]] bool is_file(const std::string& path);
+[[nodiscard]] bool is_folder(const std::string& path);
+[[nodiscard]] bool is_same_file(const std::string& one, const std::string& other);
+
 /// $TMPDIR, or /tmp.
 [[nodiscard]] std::string scratch_folder();
 /// A nameless file there, which goes with its descriptor.

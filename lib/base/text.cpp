@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/lists.hpp"
 #include "base/units.hpp"
 
 namespace aieutil {
@@ -92,14 +93,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
-std::string join(std::span<const std::string> parts, std::string_view separator) {
-  std::string text;
-  for (std::size_t index = 0; index < parts.size(); ++index) {
-    if (index != 0) text += separator;
-    text += parts[index];
-  }
-  return text;
-}
+std::string join(std::span<const std::string> parts, std::string_view separator) { return join_each(parts, separator); }
 
 std::string count_of(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");

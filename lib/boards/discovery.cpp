@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "boards/back_ends.hpp"
 #include "boards/kernel_files.hpp"
 #include "boards/scan.hpp"
 #include "boards/versal_sysfs.hpp"

@@ -5,8 +5,8 @@
 
 #include "arch/module_registers.hpp"
 #include "base/text.hpp"
-#include "boards/back_ends.hpp"
 #include "boards/busy_time.hpp"
+#include "boards/discovery.hpp"
 #include "boards/error_nodes.hpp"
 #include "boards/live_log.hpp"
 #include "boards/npu_contexts.hpp"

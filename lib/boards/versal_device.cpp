@@ -5,8 +5,9 @@
 #include <random>
 #include <set>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
-#include "boards/back_ends.hpp"
+#include "boards/discovery.hpp"
 #include "boards/live_log.hpp"
 #include "boards/partition_file.hpp"
 #include "boards/trace_buffers.hpp"
@@ -27,13 +28,10 @@ Obstacle unknown_versal_array() {
 }
 
 Obstacle unchosen_partition(const std::vector<PartitionFolder>& all, std::optional<ArrayColumn> wanted) {
-  std::vector<std::string> flags;
-  flags.reserve(all.size());
-  for (const PartitionFolder& folder : all)
-    flags.push_back(fmt::format("--partition {}", folder.partition.first.value));
+  const auto flag = [](const PartitionFolder& one) { return fmt::format("--partition {}", one.partition.first.value); };
   return no_registers(wanted ? fmt::format("no partition begins at column {}", wanted->value)
                              : fmt::format("the array has {}", count_of(all.size(), "partition")),
-                      "choose one with " + join(flags, " or "));
+                      "choose one with " + join_each(all, " or ", flag));
 }
 
 Obstacle unread_metadata() {

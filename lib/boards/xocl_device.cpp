@@ -1,5 +1,5 @@
 // A PCIe card. Its host driver keeps errors, and has no way to the array.
-#include "boards/back_ends.hpp"
+#include "boards/discovery.hpp"
 #include "boards/error_nodes.hpp"
 #include "boards/kernel_files.hpp"
 #include "boards/live_log.hpp"

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/lists.hpp"
 #include "boards/versal_abi.hpp"
 #include "boards/zocl_movers.hpp"
 #include "boards/zocl_node.hpp"
@@ -34,9 +35,7 @@ class ZoclCalls final : public DriverCalls {
 
   [[nodiscard]] std::string driver() const override { return "zocl"; }
   [[nodiscard]] std::vector<std::uint8_t> numbers() const override {
-    std::vector<std::uint8_t> all;
-    for (const auto& [number, call] : calls_) all.push_back(number);
-    return all;
+    return transformed(calls_, [](const auto& call) -> std::uint8_t { return call.first; });
   }
   [[nodiscard]] bool must_see_every_call() const override { return true; }
   bool before(const ApplicationCall& call, const DesignChoice* measured) override;

@@ -40,14 +40,9 @@ class Sequencer {
 
   [[nodiscard]] bool is_sound() const { return position_ <= script_.commands.size(); }
 
-  static void fields(auto& self, auto& field) {
-    field("state", self.state_);
-    field("runs", self.runs_);
-    field("runs_finished", self.runs_finished_);
-    field("position", self.position_);
-    field("paused_for", self.paused_for_);
-    field("has_begun", self.has_begun_);
-    field("has_written", self.has_written_);
+  static void saved(auto& self, auto& archive) {
+    archive(self.state_, self.runs_, self.runs_finished_, self.position_, self.paused_for_, self.has_begun_,
+            self.has_written_);
   }
 
  private:

@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 
 #include "base/error.hpp"
 #include "base/json_field.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "sim/workload/workload.hpp"
 
@@ -29,10 +29,7 @@ SharedSource BundledWorkload::source() const { return memory_source(std::string(
 
 std::span<const BundledWorkload> bundled_workloads() { return bundled; }
 
-const BundledWorkload* find_bundled(std::string_view name) {
-  const auto* found = std::ranges::find(bundled, name, &BundledWorkload::name);
-  return found == bundled.end() ? nullptr : found;
-}
+const BundledWorkload* find_bundled(std::string_view name) { return find_by(bundled, name, &BundledWorkload::name); }
 
 SharedSource open_workload(const std::string& name_or_path) {
   if (const BundledWorkload* workload = find_bundled(name_or_path)) return workload->source();

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "sim/model/image.hpp"
 
@@ -70,10 +71,7 @@ const Board& read_board(const JsonField& field) {
 
 template <typename Value>
 std::vector<std::string> keys_of(const std::map<std::string, Value>& named) {
-  std::vector<std::string> names;
-  names.reserve(named.size());
-  for (const auto& entry : named) names.push_back(entry.first);
-  return names;
+  return transformed(named, [](const auto& entry) { return entry.first; });
 }
 
 std::string rows_of(const Geometry& geometry, TileKind kind) {

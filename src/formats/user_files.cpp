@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/file_descriptor.hpp"
 #include "base/text.hpp"
 #include "base/text_source.hpp"
 #include "formats/capture/capture_reader.hpp"
@@ -30,8 +31,7 @@ std::optional<std::string> capture_folder(const std::string& path) {
     std::string folder = file.has_parent_path() ? file.parent_path().string() : ".";
     if (is_capture(folder)) return folder;
   }
-  std::error_code ignored;
-  if (std::filesystem::is_directory(file, ignored)) {
+  if (is_folder(path)) {
     throw Error("{} is a folder but no capture: it has no {}. Name the files in it instead", path, manifest_file);
   }
   return std::nullopt;

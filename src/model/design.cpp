@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/json_field.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 
 namespace aieutil {
@@ -17,9 +18,7 @@ bool fits_array(Partition partition, const Geometry& geometry) {
 
 std::vector<std::string> CoreDesign::kernels() const {
   std::vector<std::string> names;
-  for (const KernelCall& call : calls) {
-    if (std::ranges::find(names, call.name) == names.end()) names.push_back(call.name);
-  }
+  for (const KernelCall& call : calls) add_once(names, call.name);
   return names;
 }
 
@@ -32,8 +31,7 @@ std::string fifo_name(std::string name, std::string_view ending) {
 }
 
 const CoreDesign* Design::core_at(Tile tile) const {
-  const auto found = std::ranges::find_if(cores, [&](const CoreDesign& core) { return in_array(core.tile) == tile; });
-  return found == cores.end() ? nullptr : &*found;
+  return find_by(cores, tile, [&](const CoreDesign& core) { return in_array(core.tile); });
 }
 
 const CoreProgram* Design::program_at(Tile tile) const {

@@ -4,6 +4,7 @@
 
 #include "arch/module_registers.hpp"
 #include "base/json_field.hpp"
+#include "base/lists.hpp"
 
 namespace aieutil::status {
 namespace {
@@ -29,10 +30,7 @@ bool RaisedEvents::contains(EventId event) const {
   return word < words.size() && ModuleRegisters::sticky_field(event).is_set(words[word]);
 }
 
-const RaisedEvents* TileState::events_of(Module module) const {
-  const auto found = std::ranges::find(events, module, &RaisedEvents::module);
-  return found == events.end() ? nullptr : &*found;
-}
+const RaisedEvents* TileState::events_of(Module module) const { return find_by(events, module, &RaisedEvents::module); }
 
 const TileState* ArraySnapshot::find(Tile tile) const {
   const auto found = std::ranges::lower_bound(tiles, tile, {}, &TileState::tile);

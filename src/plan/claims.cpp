@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "plan/wording.hpp"
 
@@ -13,10 +14,6 @@ namespace {
 
 using Ports = std::vector<const DesignPort*>;
 using Channels = std::vector<std::uint8_t>;
-
-bool has_channel(const Channels& channels, std::uint8_t channel) {
-  return std::ranges::find(channels, channel) != channels.end();
-}
 
 std::string either_of(const Channels& channels) {
   return channels.front() == channels.back() ? std::to_string(channels.front())
@@ -84,7 +81,7 @@ class Claimant {
       for (const DmaChannel channel : buffer->channels) {
         const bool wanted =
             !recipe_->direction || channel.direction == dma_direction(Module::memory_tile, *recipe_->direction);
-        if (wanted && !has_channel(channels, channel.number)) channels.push_back(channel.number);
+        if (wanted) add_once(channels, channel.number);
       }
     }
     std::ranges::sort(channels);
@@ -117,7 +114,7 @@ class Claimant {
     const bool takes_own = selector_.channels.empty() && !used.empty() && (used.front() != 0 || used.size() > 1);
     claim.channels = filled(takes_own ? used : selector_.channels);
     for (const DesignBuffer* const& buffer : buffers) {
-      if (has_channel(channels_of({&buffer, 1}), claim.channels.front())) claim.buffer = buffer;
+      if (contains(channels_of({&buffer, 1}), claim.channels.front())) claim.buffer = buffer;
     }
     if (!used.empty() && claim.buffer == nullptr) idle_channel_tiles_.push_back(tile);
     if (selector_.channels.empty() && used.size() > positions()) busier_tiles_.push_back(tile);
@@ -129,7 +126,7 @@ class Claimant {
     if (recipe_ && recipe_->direction && port.direction != recipe_->direction) return false;
     if (recipe_ && !port.channel && (needs_dma_port() || needs_channel_number())) return false;
     if (selector_.place.item) return true;
-    if (!selector_.channels.empty()) return has_channel(selector_.channels, channel_number(port));
+    if (!selector_.channels.empty()) return contains(selector_.channels, channel_number(port));
     return !recipe_ || !found_.assumed || channel_number(port) < (job_.purpose == Purpose::trace ? 2 : 1);
   }
 
@@ -176,7 +173,7 @@ class Claimant {
     }
     const DesignPort& port = *ports.back();
     if (selector_.place.item && chosen && !selector_.channels.empty() &&
-        !has_channel(selector_.channels, channel_number(port))) {
+        !contains(selector_.channels, channel_number(port))) {
       warn(fmt::format("names a port on channel {}, so the channel given is ignored", channel_number(port)));
     }
   }

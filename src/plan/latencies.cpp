@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+
 #include <map>
 #include <tuple>
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "plan/ini/ini_file.hpp"
 #include "plan/metric_sets.hpp"
@@ -20,10 +21,8 @@ bool any_event(const Recipe& recipe, Predicate predicate) {
 }
 
 std::vector<ListedEvent> table_events(std::string_view list, Generation generation, std::span<const Module> modules) {
-  std::vector<ListedEvent> events;
-  for (const std::string_view word : split_event_list(list)) {
-    events.push_back(parse_event(word, generation, modules).value());
-  }
+  const auto parse = [&](std::string_view word) { return parse_event(word, generation, modules).value(); };
+  std::vector<ListedEvent> events = transformed(split_event_list(list), parse);
   number_edges(events, generation);
   return events;
 }
@@ -98,7 +97,7 @@ class RecipeFinder {
         }
         home += " (" + join(generations, ", ") + ")";
       }
-      if (std::ranges::find(homes, home) == homes.end()) homes.push_back(std::move(home));
+      add_once(homes, std::move(home));
     }
     if (homes.size() < 2) return join(homes, "");
     return join(std::span(homes).first(homes.size() - 1), ", ") + " and " + homes.back();

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "compiled/sample_build.hpp"
-#include "formats/compiled/build_folder.hpp"
+#include "formats/compiled/folder_listing.hpp"
 #include "support/checks.hpp"
 
 namespace aieutil::testing {

@@ -1,5 +1,4 @@
 // What happens to a process, and what the trace does about each.
-#include "process_events.hpp"
 
 #include <pthread.h>
 

@@ -11,8 +11,6 @@
 
 #include "device_pool.hpp"
 #include "manners.hpp"
-#include "process_events.hpp"
-#include "settings.hpp"
 #include "users.hpp"
 #include "writer.hpp"
 

@@ -1,7 +1,9 @@
-// The life of a trace, as the rest of the library and the process's own events drive it.
+// The life of a trace, as its settings, the rest of the library and the process's own events drive it.
 #pragma once
 
+#include <aieutil/host_trace/control.hpp>
 #include <chrono>
+#include <optional>
 
 namespace aieutil::host_trace::detail {
 
@@ -29,5 +31,16 @@ void begin_as_child();
 /// In a child that was made without the handlers of `fork`, where no thread can be started safely: is counted as a
 /// missing trace, and turns all channels off.
 void give_up_in_unknown_child();
+
+/// `config` with the environment's overrides; nothing, after a complaint, if a setting is wrong.
+[[nodiscard]] std::optional<Config> effective_config(Config config);
+
+/// Puts the library's hooks into the process, the first time that it is called.
+void hook_into_process();
+
+/// Each program and shared object that links the library calls these as it is loaded and unloaded. Where the dynamic
+/// linker makes them share one copy, tracing ends with the last of them.
+[[gnu::noinline]] void module_loaded();
+[[gnu::noinline]] void module_unloaded();
 
 }  // namespace aieutil::host_trace::detail

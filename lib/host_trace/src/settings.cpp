@@ -1,11 +1,10 @@
-#include "settings.hpp"
-
 #include <aieutil/host_trace/file_format.hpp>
 #include <bit>
 #include <charconv>
 #include <cstdlib>
 
 #include "manners.hpp"
+#include "session.hpp"
 
 namespace aieutil::host_trace::detail {
 namespace {

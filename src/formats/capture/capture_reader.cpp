@@ -1,10 +1,10 @@
 #include "formats/capture/capture_reader.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 
+#include "base/file_descriptor.hpp"
 #include "base/json_mapping.hpp"
+#include "base/lists.hpp"
 #include "base/text_source.hpp"
 #include "formats/capture/manifest.hpp"
 #include "formats/errors/saved_log.hpp"
@@ -19,11 +19,6 @@ namespace {
 constexpr std::string_view capture_kind = "a capture's file";
 /// Each sample that `record` takes is a little later than the last, so that years of them stay below this.
 constexpr std::size_t most_clock_samples = 1'000'000;
-
-bool is_regular_file(const std::string& path) {
-  struct stat status {};
-  return ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
-}
 
 class FolderReader {
  public:
@@ -71,7 +66,7 @@ class FolderReader {
     for (const auto& [file, bytes] : manifest_.lengths) {
       if ((file == clocks_file) != of_clocks) continue;
       const std::string path = fmt::format("{}/{}", path_, file);
-      if (!is_regular_file(path)) {
+      if (!is_file(path)) {
         note_damage(fmt::format("{} is missing; copy the capture's whole folder", path), capture);
       } else if (open(file)->size() < bytes) {
         note_damage(fmt::format("{} is cut short; copy the capture again", path), capture);
@@ -82,13 +77,11 @@ class FolderReader {
   [[nodiscard]] SharedSource open(std::string_view file) const {
     const std::string path = fmt::format("{}/{}", path_, file);
     // Opening a pipe would wait for ever.
-    if (!is_regular_file(path)) throw Error("{} is missing; copy the capture's whole folder", path);
+    if (!is_file(path)) throw Error("{} is missing; copy the capture's whole folder", path);
     return open_source(path);
   }
 
-  [[nodiscard]] bool lists(std::string_view file) const {
-    return std::ranges::find(manifest_.files, file) != manifest_.files.end();
-  }
+  [[nodiscard]] bool lists(std::string_view file) const { return contains(manifest_.files, file); }
 
   template <typename T>
   [[nodiscard]] std::optional<T> load(std::string_view file) const {
@@ -196,7 +189,7 @@ class FolderReader {
 
 }  // namespace
 
-bool is_capture(const std::string& path) { return is_regular_file(fmt::format("{}/{}", path, manifest_file)); }
+bool is_capture(const std::string& path) { return is_file(fmt::format("{}/{}", path, manifest_file)); }
 
 bool belongs_to_capture(const std::string& folder, std::string_view file) {
   if (!is_capture(folder)) return false;

@@ -1,10 +1,10 @@
-#include "formats/compiled/build_folder.hpp"
-
 #include <algorithm>
 #include <filesystem>
 #include <set>
 
 #include "base/error.hpp"
+#include "base/file_descriptor.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "formats/compiled/belonging.hpp"
 #include "formats/compiled/compiled_files.hpp"
@@ -20,16 +20,6 @@ using Paths = std::vector<std::string>;
 constexpr unsigned deepest_build = 2;
 constexpr std::size_t most_choices_listed = 20;
 constexpr std::string_view lowered_mlir = "input_with_addresses.mlir";
-
-bool is_folder(const std::string& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored);
-}
-
-bool is_same_file(const std::string& one, const std::string& other) {
-  std::error_code ignored;
-  return fs::equivalent(one, other, ignored);
-}
 
 void append(Paths& paths, const Paths& more) { paths.insert(paths.end(), more.begin(), more.end()); }
 
@@ -64,10 +54,7 @@ bool have_same_bytes(const std::string& one, const std::string& other) {
 }
 
 CompiledDesign read_paths(const Paths& paths) {
-  std::vector<SharedSource> sources;
-  sources.reserve(paths.size());
-  for (const std::string& path : paths) sources.push_back(open_source(path));
-  return read_compiled_design(sources);
+  return read_compiled_design(transformed(paths, [](const std::string& path) { return open_source(path); }));
 }
 
 bool have_same_instructions(const std::string& one, const std::string& other) {

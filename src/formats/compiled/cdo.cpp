@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/lists.hpp"
+
 namespace aieutil::compiled {
 namespace {
 
@@ -28,10 +30,7 @@ constexpr std::array cdo_commands{
     CdoCommand{.code = 0x108, .address_words = 2},
 };
 
-const CdoCommand* find_cdo_command(std::uint32_t code) {
-  const auto* found = std::ranges::find(cdo_commands, code, &CdoCommand::code);
-  return found == cdo_commands.end() ? nullptr : found;
-}
+const CdoCommand* find_cdo_command(std::uint32_t code) { return find_by(cdo_commands, code, &CdoCommand::code); }
 
 /// The write of the payload at `at`, with the first `words` of the data that follow.
 AddressedWrite payload_write(const FileBytes& cdo, std::uint64_t at, const CdoCommand& command, std::uint64_t words) {

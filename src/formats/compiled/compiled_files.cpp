@@ -8,7 +8,6 @@
 #include "base/error.hpp"
 #include "formats/compiled/addresses.hpp"
 #include "formats/compiled/cdo.hpp"
-#include "formats/compiled/control_elf.hpp"
 #include "formats/compiled/elf.hpp"
 #include "formats/compiled/instructions.hpp"
 #include "formats/design/design_file.hpp"

@@ -1,5 +1,3 @@
-#include "formats/compiled/control_elf.hpp"
-
 #include <algorithm>
 #include <map>
 
@@ -7,6 +5,7 @@
 #include "base/text.hpp"
 #include "formats/compiled/cdo.hpp"
 #include "formats/compiled/elf.hpp"
+#include "formats/compiled/instructions.hpp"
 
 namespace aieutil::compiled {
 namespace {

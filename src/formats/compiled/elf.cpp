@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
+
 namespace aieutil::compiled {
 namespace {
 
@@ -52,10 +54,7 @@ Elf::Elf(const Source& source) : file_(source, elf_limit, "an ELF file") {
 
 std::uint32_t Elf::flags() const { return file_.u32(36); }
 
-const ElfSection* Elf::section(std::string_view name) const {
-  const auto found = std::ranges::find(sections_, name, &ElfSection::name);
-  return found == sections_.end() ? nullptr : &*found;
-}
+const ElfSection* Elf::section(std::string_view name) const { return find_by(sections_, name, &ElfSection::name); }
 
 std::vector<ElfSegment> Elf::segments() const {
   constexpr std::uint64_t row_bytes = 32;

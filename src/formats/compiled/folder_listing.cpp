@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/error.hpp"
+#include "base/file_descriptor.hpp"
 #include "base/text.hpp"
 #include "formats/compiled/compiled_files.hpp"
 #include "formats/compiled/elf.hpp"
@@ -32,11 +33,6 @@ std::vector<std::string> entries_of(const fs::path& folder, fs::file_type type) 
   }
   std::ranges::sort(paths);
   return paths;
-}
-
-bool is_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
 }
 
 bool holds_pdi(const Source& control_elf) {
@@ -110,8 +106,7 @@ FolderListing list_folder(const std::string& folder) {
       sort_in(path.string(), listing);
     }
   }
-  std::error_code ignored;
-  if (fs::is_directory(fs::path(folder) / "ps", ignored)) add_vitis_files(folder, listing);
+  if (is_folder(fs::path(folder) / "ps")) add_vitis_files(folder, listing);
   keep_design_cdos(listing.cdos);
   return listing;
 }

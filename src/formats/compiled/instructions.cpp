@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "formats/compiled/addresses.hpp"
@@ -76,8 +77,7 @@ bool has_preamble(Words words) {
 
 const TransactionVersion* version_of(Words words) {
   if (words.empty() || byte_of(words[0], 3) == 0 || byte_of(words[0], 3) > Geometry::most_rows) return nullptr;
-  const auto* found = std::ranges::find(transaction_versions, words[0] & 0xFFFF, &TransactionVersion::number);
-  return found == transaction_versions.end() ? nullptr : found;
+  return find_by(transaction_versions, words[0] & 0xFFFF, &TransactionVersion::number);
 }
 
 class InstructionReader {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "array/compiled_design.hpp"
+#include "formats/compiled/cdo.hpp"
 #include "formats/compiled/file_bytes.hpp"
 
 // The instruction stream that Ryzen AI's firmware plays at every run: a transaction of version 0.1 or 1.0, or the
@@ -26,5 +28,14 @@ struct InstructionFile {
 [[nodiscard]] InstructionFile read_instructions(const SharedSource& source);
 /// The same for a section of an ELF file.
 [[nodiscard]] InstructionFile read_instructions(const FileBytes& section);
+
+/// An ELF file for Ryzen AI's firmware: insts.elf, or a full one that also holds the PDIs and replaces the xclbin.
+struct ControlElf {
+  /// The sequence of the kernel `main` comes first. Loads are tied to their place in `configurations`.
+  std::vector<InstructionFile> sequences;
+  std::vector<AddressedWrites> configurations;
+};
+
+[[nodiscard]] ControlElf read_control_elf(const Source& source);
 
 }  // namespace aieutil::compiled

@@ -1,6 +1,7 @@
 // DWARF's .debug_line: for each unit a header with the names of its files, then a program whose steps emit the rows.
 
 #include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 

@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "base/text_source.hpp"
-#include "formats/compiled/build_folder.hpp"
 #include "formats/compiled/elf.hpp"
+#include "formats/compiled/folder_listing.hpp"
 #include "formats/design/readers.hpp"
 #include "formats/design/xclbin.hpp"
 #include "formats/status/status_file.hpp"
@@ -123,9 +124,7 @@ bool looks_like_design(const Source& source) {
 }
 
 std::vector<SharedSource> design_files(const std::vector<std::string>& paths) {
-  std::vector<SharedSource> files;
-  for (const std::string& path : compiled::files_of_build(paths)) files.push_back(open_source(path));
-  return files;
+  return transformed(compiled::files_of_build(paths), [](const std::string& path) { return open_source(path); });
 }
 
 Design read_design(const std::vector<SharedSource>& files, std::optional<Partition> placed,

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
+
 namespace aieutil::design {
 namespace {
 
@@ -239,10 +241,7 @@ std::vector<ChannelName> CoreReader::channel_names() const {
 }
 
 std::vector<CoreDesign> CoreReader::cores(const Geometry& geometry) const {
-  std::vector<CoreDesign> all;
-  all.reserve(cores_.size());
-  for (const auto& [tile, core] : cores_) all.push_back(core_at(tile, geometry));
-  return all;
+  return transformed(cores_, [&](const auto& core) { return core_at(core.first, geometry); });
 }
 
 CoreDesign CoreReader::core_at(Tile tile, const Geometry& geometry) const {

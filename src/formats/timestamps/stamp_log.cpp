@@ -4,6 +4,7 @@
 #include <iterator>
 #include <map>
 
+#include "base/lists.hpp"
 #include "formats/timestamps/log_builder.hpp"
 
 namespace aieutil::timestamps {
@@ -33,10 +34,7 @@ std::vector<LastStamp> last_stamps(const StampLog& log) {
     LastStamp& kept = latest.try_emplace(last.tile, last).first->second;
     if (last.cycle > kept.cycle) kept = last;
   }
-  std::vector<LastStamp> stamps;
-  stamps.reserve(latest.size());
-  for (const auto& entry : latest) stamps.push_back(entry.second);
-  return stamps;
+  return transformed(latest, [](const auto& entry) { return entry.second; });
 }
 
 }  // namespace aieutil::timestamps

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "plan/ini/values.hpp"
 
@@ -16,21 +17,15 @@ constexpr auto other_plugin_keys = std::to_array<std::string_view>(
 constexpr auto other_plugin_sections = std::to_array<std::string_view>(
     {"aie_debug_settings", "aie_halt_settings", "aie_pc_settings", "aie_dtrace_settings", "ml_timeline_settings"});
 
-bool is_among(std::span<const std::string_view> names, std::string_view name) {
-  return std::ranges::find(names, to_lower(name)) != names.end();
-}
-
 /// Short names such as `buffer_size` could be anyone's.
 bool looks_like_ours(std::string_view key) {
   const std::string name = to_lower(key);
-  return !is_among(other_plugin_keys, name) && (name.starts_with("ai") || name.starts_with("tile_based") ||
+  return !contains(other_plugin_keys, name) && (name.starts_with("ai") || name.starts_with("tile_based") ||
                                                 name.starts_with("graph_based") || name.starts_with("interface_tile"));
 }
 
 std::string bracketed(std::span<const Section> sections) {
-  std::vector<std::string> names;
-  for (const Section section : sections) names.push_back(fmt::format("[{}]", name_of(section)));
-  return join(names, " or ");
+  return join_each(sections, " or ", [](Section section) { return fmt::format("[{}]", name_of(section)); });
 }
 
 /// `near` holds the keys that could have been meant in its place.
@@ -101,7 +96,7 @@ void Assignments::add_from_file(Section section, const IniSetting& setting) {
 }
 
 void Assignments::check_other_section(const IniSection& section) {
-  if (is_among(other_plugin_sections, section.name.text)) return;
+  if (contains(other_plugin_sections, to_lower(section.name.text))) return;
   const auto names = enum_names(Section{});
   if (const auto close = nearest(section.name.text, std::vector<std::string>(names.begin(), names.end()))) {
     diagnostics_.warning(section.name.at, fmt::format("unknown section {} is ignored; did you mean [{}]?",

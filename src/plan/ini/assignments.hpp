@@ -8,6 +8,7 @@
 
 #include "plan/ini/ini_file.hpp"
 #include "plan/ini/keys.hpp"
+#include "plan/ini/selector.hpp"
 
 namespace aieutil::settings {
 
@@ -51,5 +52,10 @@ class Assignments {
   Diagnostics& diagnostics_;
   std::map<const Key*, Assignment> assignments_;
 };
+
+// The lists that keys take. An entry that makes no sense is reported and left out; the others are still read.
+[[nodiscard]] std::vector<Selector> parse_selectors(const Assignment& assignment, Diagnostics& diagnostics);
+[[nodiscard]] std::vector<LatencyRequest> parse_latencies(const Assignment& assignment, Diagnostics& diagnostics);
+[[nodiscard]] std::vector<WatchRequest> parse_watches(const Assignment& assignment, Diagnostics& diagnostics);
 
 }  // namespace aieutil::settings

@@ -1,10 +1,9 @@
-#include "plan/ini/grammar.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "plan/ini/assignments.hpp"
 #include "plan/ini/list_entry.hpp"
 #include "plan/ini/values.hpp"
 

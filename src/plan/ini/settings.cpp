@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "plan/ini/assignments.hpp"
-#include "plan/ini/grammar.hpp"
 #include "plan/ini/ini_search.hpp"
 #include "plan/ini/values.hpp"
 
