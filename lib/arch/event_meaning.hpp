@@ -29,7 +29,7 @@ enum class EventKind : std::uint8_t {
   vector,
   other_instruction,
   any_instruction,
-  // With their groups.
+  // The lock and watchpoint events, each kind with its group event.
   lock,
   watchpoint,
   error_group,
@@ -58,7 +58,7 @@ struct EventMeaning {
   [[nodiscard]] bool shows_work() const {
     return port == PortState::running || is_instruction() || kind == EventKind::any_instruction;
   }
-  /// It can show that no work is done, which an absence of stalls does not.
+  /// A count of 0 proves that no work was done. A count of 0 stalls would not prove that.
   [[nodiscard]] bool shows_rest() const {
     return port == PortState::running || port == PortState::idle || kind == EventKind::vector;
   }

@@ -68,7 +68,7 @@ struct Traits {
 
   /// How many of a descriptor's words a port moves in a cycle.
   [[nodiscard]] constexpr unsigned words_per_cycle() const { return stream_word_bytes / 4; }
-  /// The cycles in which a port runs for so many of them.
+  /// The cycles that a port needs to move that many words.
   [[nodiscard]] constexpr std::uint64_t cycles_to_move(std::uint64_t words) const {
     return (words + words_per_cycle() - 1) / words_per_cycle();
   }

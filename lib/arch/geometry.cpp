@@ -17,7 +17,7 @@ constexpr std::uint64_t column_set(std::initializer_list<unsigned> columns) {
   return set;
 }
 
-/// The table ends with so many boards whose family has a larger one.
+/// How many boards at the end of the table are not the largest of their family.
 constexpr std::size_t smaller_parts = 1;
 constexpr std::array known_boards{
     Board{.name = "vck190",

@@ -49,7 +49,7 @@ struct Geometry {
   std::uint8_t memory_rows = 0;
 
   [[nodiscard]] constexpr const Traits& traits() const { return traits_of(generation); }
-  /// A plausible geometry has one.
+  /// Its generation and platform. Call it only if `is_plausible`.
   [[nodiscard]] const Family& family() const;
   [[nodiscard]] constexpr bool contains(Tile tile) const {
     return tile.column.value < columns && tile.row.value < rows;

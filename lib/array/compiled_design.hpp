@@ -23,7 +23,7 @@ struct RegisterWrite {
   std::vector<std::uint32_t> words;
   /// The bits that change, in each word.
   std::uint32_t mask = UINT32_MAX;
-  /// So many more words are written after `words`, but the file does not hold their values.
+  /// The number of further words written after `words`, whose values the file does not hold.
   std::uint32_t unknown_words = 0;
 
   [[nodiscard]] Offset offset_of(std::size_t word) const {
@@ -112,7 +112,7 @@ struct CompiledDesign {
   /// False if no file tells NPU1 from NPU2. `geometry` is then the smaller that fits: routes, locks and descriptors
   /// read the same on both, but programs do not.
   bool generation_is_known = true;
-  /// The first place that the design allows itself. On Versal, the whole array.
+  /// The leftmost partition that the design can be loaded into. On Versal, the whole array.
   Partition partition;
   /// Alternatives, never to be merged. A run begins in the first, unless its sequence begins with a load.
   std::vector<Configuration> configurations;

@@ -31,7 +31,7 @@ struct StoredDescriptor {
   Descriptor value;
   bool address_is_known = true;
   bool length_is_known = true;
-  /// Its locks, its successor and whether it is valid.
+  /// Whether its locks, its next descriptor and its valid bit are known.
   bool links_are_known = true;
 };
 

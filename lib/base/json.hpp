@@ -54,7 +54,7 @@ template <typename Rows, typename ToElement>
 template <typename Rows, typename ToElement>
 Json long_list(const Rows&& rows, ToElement to_element) = delete;
 
-/// The other way from `from_json`. A `PackedList` becomes a `long_list`.
+/// The inverse of `from_json`. A `PackedList` becomes a `long_list`.
 template <typename T>
 [[nodiscard]] Json to_json(const T& value) {
   if constexpr (json_mapping::is_optional<T>) {

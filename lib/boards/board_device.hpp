@@ -21,11 +21,11 @@ class BoardDevice : public Device, private LedgerStore {
   /// A BDF as xbutil prints it. Unlike `info`, this reads nothing.
   [[nodiscard]] const std::string& id() const { return id_; }
 
-  /// Lets go, forgets the design that was met, and turns to this one. Not during a step or under the store's lock.
+  /// Releases the partition and switches to this design. Not during a step or under the store's lock.
   void choose(DesignChoice choice);
-  /// What was chosen and, once a design has been met, what singles that one out.
+  /// The user's choice of design, narrowed to the design in use once there is one.
   [[nodiscard]] const DesignChoice& choice() const { return choice_; }
-  /// Ends the hold that the first step took, so that others may load again. The next step takes it anew.
+  /// Releases the partition, so that applications can load an xclbin again. The next `DeviceStep` takes it back.
   virtual void let_go() noexcept {}
   /// Null for a device without a driver that applications load designs through. It must not outlive the device.
   [[nodiscard]] virtual std::unique_ptr<DriverCalls> application_calls(const SectionFinder& /*find_section*/) {
@@ -34,7 +34,7 @@ class BoardDevice : public Device, private LedgerStore {
 
   /// Has the driver keep a dump of the array at a time-out, for as long as a ledger is saved. False if it will not.
   virtual bool keep_timeout_dumps() { return false; }
-  /// Of the design that was met: the dump that was kept, or else one of the array as it is now.
+  /// A core dump of the design in use: the one kept at a time-out, or else one of the array as it is now.
   [[nodiscard]] virtual SharedSource take_core_dump() { throw Error("this device gives no core dump"); }
 
   [[nodiscard]] Nanoseconds uptime() override;

@@ -41,7 +41,7 @@ NodeErrors parse_node_lines(std::string_view text, std::string_view expected, Pa
 }
 
 bool parse_zocl_line(std::string_view line, std::vector<ErrorRecord>& records) {
-  // Only padding parts the two numbers, and a time that fills its columns has none.
+  // Only padding separates the two numbers, so a time that fills its width runs into the code.
   constexpr std::size_t time_columns = 20;
   std::size_t parting = line.find_first_of(" \t");
   if (parting == line.npos && line.size() > time_columns) parting = line.size() - time_columns;

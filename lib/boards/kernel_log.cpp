@@ -180,7 +180,7 @@ void KernelLogParser::on_asserted(const PhraseMatch& match) {
     told->second.by_array_driver = true;
     return;
   }
-  // This driver tells an error once in a partition's life, so a second line is a second error.
+  // This driver logs each error only once per partition, so a second line is a second error.
   ErrorRecord record{.tile = logged_tile(column, row), .event = logged_event(event), .platform = Platform::versal};
   told->second = {.row = rows_.add(std::move(record), time), .by_array_driver = true};
 }

@@ -35,7 +35,7 @@ class KernelLogParser {
     std::size_t row = 0;
     bool by_array_driver = false;
   };
-  /// The events that take several lines to tell.
+  /// The events that are logged over several lines.
   enum class Telling : std::uint8_t { tile_error, driver_timeout, xrt_timeout, probe };
   /// A message to which later lines may add.
   struct Topic {
@@ -88,7 +88,7 @@ class KernelLogParser {
   std::map<std::uint32_t, ErrorRecord> lone_repeats_;
   LineTime repeated_at_;
   LineTime last_new_error_;
-  /// The tile error that AMD's amdxdna is telling over several lines.
+  /// The tile error whose lines, from AMD's amdxdna, are being read.
   std::optional<std::size_t> unfinished_;
   TimeoutGatherer driver_timeouts_;
   TimeoutGatherer xrt_timeouts_;

@@ -9,7 +9,7 @@
 namespace aieutil::boards {
 namespace {
 
-/// Like messages that are no further apart than this are one burst.
+/// Repeats of a message that come within this time of each other count as one burst.
 constexpr Nanoseconds burst_gap = milliseconds(60'000);
 constexpr std::size_t most_open_bursts = 4096;
 

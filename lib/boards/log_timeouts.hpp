@@ -1,4 +1,4 @@
-// A timeout takes many lines to tell: the watchdog's, then the firmware's report, a field to a line.
+// A timeout is logged over many lines: the watchdog's, then the firmware's report, a field to a line.
 #pragma once
 
 #include <cstdint>
@@ -24,10 +24,10 @@ struct TimeoutLine {
 /// Likewise for "txn_op_idx = 0x2a" and the other fields of XRT's exception.
 [[nodiscard]] std::optional<TimeoutLine> timeout_line_of(const PhraseMatch& field);
 
-/// Makes one row of the lines that one teller, the driver or XRT, gives to each timeout.
+/// Joins the lines that one source, the driver or XRT, logs for a timeout into one error record.
 class TimeoutGatherer {
  public:
-  /// Whether the line belongs to the timeout that is being told.
+  /// Whether the line belongs to the timeout that is being read.
   [[nodiscard]] bool continues(const TimeoutLine& line, const LineTime& time) const;
   /// Any other line begins a timeout, with `message` as its words.
   void add(const TimeoutLine& line, const LogMessage& message, LogRows& rows);

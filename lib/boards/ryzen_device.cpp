@@ -113,7 +113,7 @@ class RyzenDevice final : public BoardDevice {
   }
 
  private:
-  /// Keeps to the first context that was reported or stepped into.
+  /// The hardware context in use: the first one that this command reported or accessed.
   void meet(const std::vector<HardwareContext>& chosen);
   /// That context as it is among `all`. Throws `DesignGone` if it is not.
   HardwareContext require_context(const std::vector<HardwareContext>& all);
@@ -148,7 +148,7 @@ class RyzenDevice final : public BoardDevice {
     return *node_;
   }
   const ArrayStatus& status();
-  /// By the part and the driver's version, and where those allow it, by one read of a timer in `context`.
+  /// Why registers cannot be read. It goes by the part and the driver's version, then by a trial read in `context`.
   std::optional<Obstacle> find_lack_of_tile_access(const HardwareContext* context);
   /// The same, once, for the context that the steps are in.
   const std::optional<Obstacle>& lack_of_tile_access() {
@@ -162,7 +162,7 @@ class RyzenDevice final : public BoardDevice {
   std::string accel_node_;
   const RyzenPart* part_ = nullptr;
   std::optional<XdnaNode> node_;
-  /// The context that was met first, and whether the choice fitted others too.
+  /// The hardware context in use, and whether the user's choice matched others too.
   std::optional<HardwareContext> met_;
   bool is_one_of_several_ = false;
   std::optional<std::optional<Obstacle>> lack_;

@@ -67,7 +67,7 @@ class VersalDevice final : public BoardDevice, private MoverAccess {
   ErrorLog error_log() override {
     ErrorLog log = read_live_log(kernel(), Platform::versal);
     sysfs_.add_errors(log);
-    // A tree that was saved without the log has not failed to give it.
+    // A --sysroot tree may have been saved without the kernel log, which is no error.
     if (log.sources.size() > 1 && !kernel().is_live() && !has_live_log(kernel()))
       log.sources.erase(log.sources.begin());
     return log;
@@ -144,7 +144,7 @@ class VersalDevice final : public BoardDevice, private MoverAccess {
   }
   /// The chosen partition, or the only one. Throws `Blocked` if the choice does not single one out.
   [[nodiscard]] std::optional<PartitionFolder> chosen_partition() const;
-  /// The one that was met, or else the chosen one, which it then keeps to.
+  /// The partition in use. The first call picks the chosen one, and later calls keep to it.
   const PartitionFolder& partition_to_use();
   void meet(const PartitionFolder& folder);
   void require_same_design();
@@ -173,7 +173,7 @@ class VersalDevice final : public BoardDevice, private MoverAccess {
   ZoclNode zocl_;
   std::optional<Geometry> geometry_;
   std::optional<LoadedDesign> design_;
-  /// The first design that was reported or stepped into.
+  /// The design in use: the first one that this command reported or accessed.
   std::optional<PartitionFolder> met_;
   std::optional<ArrayColumn> state_column_;
   /// After `zocl_`, so that it closes while loads are still kept out.
@@ -191,7 +191,7 @@ std::optional<PartitionFolder> VersalDevice::chosen_partition() const {
   for (const PartitionFolder& folder : all) {
     if (folder.partition.first == choice_.first_column) return folder;
   }
-  // The one that was met has gone, which is no mistake of the user's.
+  // The partition in use has gone, so do not blame the user's choice.
   if (met_) return std::nullopt;
   throw Blocked(unchosen_partition(all, choice_.first_column));
 }
@@ -249,7 +249,7 @@ void VersalDevice::take_hold() {
   try {
     // The movers may belong to another xclbin than the array does.
     zocl_.keep_loads_out(choice_.xclbin && !choice_.logic ? std::optional(choice_.xclbin->uuid) : std::nullopt);
-    // A load may have come first.
+    // Another xclbin may have been loaded before we blocked loads.
     require_same_design();
     file_.emplace(zocl_.open_partition(partition, *geometry_), *geometry_, partition);
     require_same_design();
@@ -263,7 +263,7 @@ void VersalDevice::take_hold() {
 void VersalDevice::begin_step() {
   if (steps_ == 0) {
     require_live_kernel();
-    // No context keeps a reset out.
+    // An open context blocks a load, but not a reset of the array.
     require_same_design();
     if (!file_) take_hold();
   }

@@ -15,7 +15,7 @@ namespace aieutil::boards {
 struct PartitionFolder {
   std::string path;
   Partition partition;
-  /// Differs from one life of a partition to the next.
+  /// It changes each time that the partition is created anew.
   std::uint64_t inode = 0;
 
   friend bool operator==(const PartitionFolder&, const PartitionFolder&) = default;
@@ -48,7 +48,7 @@ class VersalSysfs {
   [[nodiscard]] std::vector<PartitionFolder> partitions() const;
   /// Whether it is still the same partition. One system call.
   [[nodiscard]] bool still_has(const PartitionFolder& folder) const { return inode_of(folder.path) == folder.inode; }
-  /// Names one life of a partition.
+  /// A text that changes each time that the partition is created anew.
   [[nodiscard]] std::string identity(const PartitionFolder& folder) const;
   [[nodiscard]] std::vector<XclbinSlot> slots() const;
   /// zocl has made its first partition, and has yet to name the xclbin.

@@ -43,7 +43,7 @@ class XdnaNode {
   [[nodiscard]] std::optional<bool> dumps_at_timeout() const;
   /// For the whole device, and only by root. Turning it off discards the dumps that were kept.
   [[nodiscard]] SystemResult set_dumps_at_timeout(bool on) const;
-  /// The dump that was kept, which the driver then forgets; else a new one. Nothing tells which.
+  /// The dump kept at a time-out, which the driver then forgets; else a new one. The driver does not say which.
   [[nodiscard]] std::string core_dump(const HardwareContext& context) const;
 
  private:

@@ -158,7 +158,7 @@ bool ZoclCalls::before(const ApplicationCall& call, const DesignChoice* measured
   return context == nullptr || (!context->is_in_slot_0 && contexts_on(context->uuid) == 1);
 }
 
-// Nothing says where an xclbin went but that a partition is new.
+// zocl does not say which partition an xclbin went to, so look for one that is new.
 std::optional<DesignChoice> ZoclCalls::place(SeenXclbin xclbin) {
   if (xclbin.metadata.empty()) return std::nullopt;
   const std::vector<PartitionFolder> now = sysfs_.partitions();

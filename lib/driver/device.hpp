@@ -73,13 +73,13 @@ class Device : public RegisterAccess {
 
  protected:
   friend class DeviceStep;
-  /// Throws `DesignGone` if the design is not the first that `loaded_design` gave or a step met, for which the caller
+  /// Throws `DesignGone` if the design has changed since `loaded_design` or the first step, when the caller
   /// made its plan. Steps may nest.
   virtual void begin_step() = 0;
   virtual void end_step() noexcept = 0;
 };
 
-/// One visit to the array: an apply or a poll. A board takes hold of its partition at the first, and keeps it.
+/// One burst of register accesses, such as a poll. A board takes hold of its partition at the first, and keeps it.
 class DeviceStep {
  public:
   explicit DeviceStep(Device& device) : device_(device) { device_.begin_step(); }

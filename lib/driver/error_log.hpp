@@ -54,7 +54,7 @@ struct TimeoutState {
   }
 };
 
-/// One error as one source told it. No source knows everything, so whatever it did not say stays empty.
+/// One error from one source, such as the kernel log or a sysfs node. What that source does not give stays empty.
 struct ErrorRecord {
   std::string source;
   /// XRT's 64-bit error code.
@@ -66,7 +66,7 @@ struct ErrorRecord {
   std::optional<Module> module;
   std::optional<EventId> event;
   std::optional<ErrorCategory> category;
-  /// Whose driver told it, which narrows down the event tables when the array is unknown. Empty for XRT's messages.
+  /// Whose driver reported it, which narrows down the event tables if the array is unknown. Empty for XRT's messages.
   std::optional<Platform> platform;
   /// The driver's own timestamp, in the driver's own unit.
   std::optional<std::uint64_t> raw_time;
@@ -123,7 +123,7 @@ struct ErrorSource {
   }
 };
 
-/// Raw: in no order, and with each error as often as it was told.
+/// In no order. An error that several sources report is listed once for each.
 struct ErrorLog {
   PackedList<ErrorRecord> records;
   std::vector<ErrorSource> sources;

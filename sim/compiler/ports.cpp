@@ -85,7 +85,7 @@ std::vector<PortBinding> lay_ports(Layout& layout) {
   const std::vector<Port>& ports = layout.workload().ports;
   const std::vector<const Edge*> edges = first_edges(layout.workload());
   std::vector<PortBinding> bindings(ports.size());
-  // Those with the least choice go first: the ports that name their number, then the GMIOs.
+  // The most constrained are placed first: the ports that name their number, then the GMIOs.
   const auto choice_of = [](const Port& port) { return port.number ? 0 : port.type == PortType::gmio ? 1 : 2; };
   for (int choice = 0; choice < 3; ++choice) {
     for (std::size_t index = 0; index < ports.size(); ++index) {

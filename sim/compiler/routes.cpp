@@ -107,7 +107,7 @@ class TraceRouter {
     if (hops.empty()) return false;
     write_route(hops, streams_.size());
     if (ends_in_logic()) {
-      // Both versions are met with, so the boards without memory tiles get the earlier.
+      // Real designs have both versions of the mover. To cover both, boards without memory tiles get the earlier.
       layout_.binary().image.movers.push_back({exit, static_cast<std::uint8_t>(geometry().memory_rows == 0 ? 1 : 2)});
     } else {
       layout_.driver().connect_interface_dma(nearest->tile, nearest->channel);

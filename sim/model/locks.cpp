@@ -78,7 +78,7 @@ bool Locks::take_turn(TileLocks& locks, unsigned lock, ActorId actor, bool is_fr
   std::uint32_t last = own->ahead + 1;
   for (const Share& share : locks.shares) {
     if (share.lock != lock || share.ahead > own->ahead) continue;
-    // Those that are level with it have no better claim.
+    // A channel that has had as many turns as this one need not go first.
     if (&share == &*own || share.ahead < own->ahead) due += std::uint64_t{share.takes} * (own->ahead + 1 - share.ahead);
     if (&share != &*own) last = std::min(last, share.ahead);
   }

@@ -21,7 +21,7 @@ class Locks {
     std::uint8_t lock = 0;
     ActorId actor;
     std::uint8_t takes = 1;
-    /// The turns that it has had more than the last of them.
+    /// How many more turns it has had than the channel with the fewest.
     std::uint32_t ahead = 0;
     bool holds_back = false;
     bool may_go_ahead = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the model has to say of a compiled design that it runs.
+// What the simulator notes while it runs a compiled design: kernels skipped, features not modelled, and races.
 
 #include <optional>
 #include <string>

@@ -121,7 +121,7 @@ std::vector<SharedSource> Simulator::design_trace() const {
   std::vector<SharedSource> buffers;
   for (const auto& [port, words] : machine_->array().host_memory.design_trace) {
     std::string bytes(reinterpret_cast<const char*>(words.data()), sizeof(std::uint32_t) * words.size());
-    // Room that is left shows as zeros, of which a packet's worth tells as much as all.
+    // The unused part of a buffer reads as zeros. One packet of zeros is enough to show that it was not full.
     const StreamEnd* channel = machine_->dataflow().channel_at(port);
     if (channel != nullptr && channel->is_open()) bytes.append(std::min(4 * channel->words_left(), 256U), '\0');
     buffers.push_back(memory_source(fmt::format("the design's trace at {}", to_string(port.tile)), std::move(bytes)));

@@ -61,7 +61,7 @@ bool is_parsed_trace(const Source& source) {
       source.name(), quote(head.substr(0, head.find_first_of("\r\n"))));
 }
 
-/// The part of a capture, begun if it has none yet.
+/// That part of a capture, which is created if it is absent.
 template <typename Readings>
 Readings& begun(std::optional<Readings>& part) {
   return part ? *part : part.emplace();

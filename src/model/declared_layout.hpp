@@ -9,7 +9,7 @@
 
 #include "arch/stream_switch.hpp"
 
-// What an MLIR device declares: the names for what a compiled design holds, and the proof that it was built from it.
+// What an MLIR device declares. It names a compiled design's buffers and locks, and shows that both are of one build.
 
 namespace aieutil {
 

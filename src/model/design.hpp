@@ -176,7 +176,7 @@ struct Design {
   Partition partition;
   /// Neither a file nor `--board` named the array, so `geometry` is only the likeliest.
   bool array_is_guessed = false;
-  /// False while `partition` is only the first place that the design allows.
+  /// False while `partition` is only the leftmost that the design could be loaded into.
   bool is_placed = true;
   /// Other first columns that fit the trace as well as the partition's.
   std::vector<ArrayColumn> other_places;

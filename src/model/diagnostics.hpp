@@ -34,7 +34,7 @@ struct Diagnostic {
   friend bool operator==(const Diagnostic&, const Diagnostic&) = default;
 };
 
-/// Collects what every stage from the ini to the registers has to say, so that one pass tells it all.
+/// Collects the errors and warnings of every stage from xrt.ini to the registers, so that one run shows them all.
 class Diagnostics {
  public:
   /// Past this many, diagnostics are counted but not kept.

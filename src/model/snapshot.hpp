@@ -96,7 +96,7 @@ struct TileState {
   }
 };
 
-/// Whether an interface port has moved a word since the snapshot before.
+/// Whether an interface port has moved a word since the previous snapshot.
 struct PortActivity {
   TilePort port;
   bool moved = false;

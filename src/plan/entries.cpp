@@ -11,7 +11,7 @@
 namespace aieutil::plan {
 namespace {
 
-/// What the positions of a recipe stand for on one unit.
+/// The ports or DMA channels that a metric set's events watch in one module.
 struct Watched {
   /// Of an interface tile.
   std::vector<const DesignPort*> ports;

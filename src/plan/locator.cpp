@@ -122,7 +122,7 @@ std::optional<TileRange> Locator::box_of(const Place& place, const Phrase& writt
 }
 
 Found Locator::in_box(TileRange box, TileKind kind, bool by_number) const {
-  // Metadata that maps no tiles is silent on memory tiles, and often on ports: there a number is taken on trust.
+  // Metadata without a tile mapping lists no memory tiles, and often no ports, so their coordinates cannot be checked.
   const bool untold = design_.lacks_tile_mapping &&
                       (kind == TileKind::memory || (kind == TileKind::interface && design_.ports.empty()));
   if (!design_.has_metadata || (untold && by_number)) return every_tile(box, kind);

@@ -12,7 +12,7 @@
 namespace aieutil::plan {
 namespace {
 
-/// Without the compiler's mark a start that waits for an iteration would never come.
+/// A start by iteration counts the event that the compiler raises in each. Without it the start would never come.
 bool can_count_iterations(const Location& at, const Job& job) {
   if (job.design.marks_iterations || !job.design.has_metadata) return true;
   job.diagnostics.warning(
@@ -45,7 +45,7 @@ ProfilePlan plan_profile(const ProfileSettings& settings, Locator& locator, cons
   ProfilePlan profile{.entries = entries_of(Settlement(settings.selectors, locator, job).held(), job)};
   add_latencies(profile, settings.latencies, locator, job);
   add_watches(profile, settings.watches, locator, job);
-  // Most files spell out the default, which is no choice.
+  // Most xrt.ini files spell out the default value, so that does not count as the user's choice.
   const Nanoseconds usual = std::exchange(profile.interval, settings.interval.value_or(profile.interval));
   if (profile.interval == usual) profile.first_turn = shortest_turn;
   profile.cores = locator.find({}, {}, TileKind::core, Purpose::profile)->tiles;
@@ -91,7 +91,7 @@ std::string why_empty(Purpose purpose, bool has_selectors) {
                "[AIE_trace_settings]";
 }
 
-/// An empty part is a warning beside one that measures, and an error otherwise. Other errors already explain it.
+/// A profile or trace with nothing to measure is a warning if the other one measures, and an error otherwise.
 void report_empty_parts(const Plan& plan, const Settings& settings, Diagnostics& diagnostics) {
   if (diagnostics.has_errors()) return;
   const auto report = [&](const Location& at, const std::string& reason) {

@@ -119,7 +119,7 @@ void Settlement::report_losses() const {
     const auto [loser, winner] = pair;
     std::string message =
         fmt::format("{} gives way to {} on {}", quote(loser->written.text), cite(winner->written), list_tiles(tiles));
-    // An exception to a wider entry is what precedence is for. Anything else is likely a slip.
+    // A narrower selector that overrides a wider one is intended. Any other override is probably a mistake.
     const bool is_exception = loser->place.scope != winner->place.scope && holders.contains(loser);
     if (is_exception || !loser->set) {
       job_.diagnostics.note(loser->written.at, std::move(message));

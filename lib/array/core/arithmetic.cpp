@@ -13,7 +13,7 @@ std::int64_t signed_slope(Value a) { return static_cast<std::int32_t>(a.slope); 
 
 Value truth(bool condition) { return known(condition ? 1 : 0); }
 
-/// Signed numbers compare as these do without a sign.
+/// With the sign bit flipped, signed numbers can be compared as unsigned ones.
 Value biased(Value a) { return known(a.bits ^ sign_bit, a.slope); }
 
 Value product(Value a, Value b) {

@@ -1,4 +1,4 @@
-// What it takes to work inside another's process without disturbing it.
+// Guards that keep the library from disturbing the application: its errno, signals, threads and standard error.
 #pragma once
 
 #include <pthread.h>

@@ -48,7 +48,7 @@ bool Outputs::open(Destination destination) {
 
 Destination Outputs::destination_of_children() const {
   Destination destination = destination_;
-  // There is no place beside /dev/null or /dev/stdout.
+  // Child processes cannot put their files next to /dev/null or /dev/stdout.
   if (files_.is_stream() && destination.pattern.starts_with("/dev/")) destination.pattern.clear();
   return destination;
 }

@@ -87,7 +87,7 @@ CaptureWriter::~CaptureWriter() {
 
 void CaptureWriter::undo() noexcept {
   try {
-    // The earlier capture would go along with ours.
+    // Removing our files would remove the earlier capture too.
     const std::string sheltered = fmt::format("{}/.returning-{}", path(), ::getpid());
     if (!set_aside_.empty() && ::rename(set_aside_.c_str(), sheltered.c_str()) != 0) return;
     for (const Folder& folder : folders_) {

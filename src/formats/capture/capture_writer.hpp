@@ -48,7 +48,7 @@ class CaptureWriter {
   void discard_readings();
   /// Leaves what was read so far as it is, and goes on in a new folder.
   void add_design();
-  /// There is now something worth more than the capture that it replaces.
+  /// The new capture has readings: keeps it, and deletes the capture that it replaces.
   void keep();
 
  private:

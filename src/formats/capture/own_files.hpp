@@ -9,7 +9,7 @@
 
 namespace aieutil::capture {
 
-/// How the folder begins in which a capture waits until the one that replaces it is worth keeping.
+/// The prefix of the folder that holds an overwritten capture until the new one has readings.
 constexpr std::string_view set_aside_prefix = ".replaced-by-";
 
 /// Whether `folder` has a manifest that `record` wrote, and not just a file of that name.

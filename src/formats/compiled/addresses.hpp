@@ -22,7 +22,7 @@ struct RegisterPlace {
 /// Why `place_of` gave nothing.
 [[nodiscard]] std::string outside_array(const Geometry& geometry, std::uint64_t address);
 
-/// The array that the addresses speak of.
+/// The array that a file is for, deduced from the addresses that it writes.
 struct InferredArray {
   Geometry geometry;
   /// False on Ryzen AI if the writes fit NPU1, because they then fit NPU2 as well.

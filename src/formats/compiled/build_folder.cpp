@@ -220,7 +220,7 @@ class BuildChooser {
     }
     mlirs = distinct(mlirs, have_same_bytes);
     if (mlirs.size() > 1) mlirs = named_after(build_, mlirs, home_.builds());
-    // Names are not worth a question.
+    // MLIR only adds names, so if several files could be meant, go without and do not ask the user.
     if (mlirs.size() == 1) append(files_, mlirs);
   }
 

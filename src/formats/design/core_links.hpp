@@ -10,7 +10,7 @@
 
 namespace aieutil::design {
 
-/// Says who stands behind each lock that a core acquires, from the registers alone: what MLIR would tell.
+/// Finds the DMA channel or core at the other end of each lock that a core acquires, from registers and without MLIR.
 class LinkFinder {
  public:
   /// `image` must outlive the finder. `tasks` are those that the design starts.

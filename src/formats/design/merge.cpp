@@ -7,7 +7,7 @@
 namespace aieutil::design {
 namespace {
 
-// Each says in words what two files of one design must agree on.
+// These put into words what two files of one design must agree on, both to compare and for the error message.
 
 std::string fact(const DesignGraph& graph) { return "the graph " + quote(graph.name); }
 std::string fact(const DesignKernel& kernel) {
@@ -48,7 +48,7 @@ void require_same(const Design& one, const std::set<std::string>& its_facts, con
   }
 }
 
-/// A file knows all of a list or nothing of it.
+/// A file gives a list whole or not at all, so lists are never mixed.
 template <typename Item>
 void merge_list(std::vector<Item> Design::*list, Design& whole, Design& part) {
   if ((part.*list).empty()) return;

@@ -61,7 +61,7 @@ class CallReader {
   std::uint64_t own_loop_rounds_ = 0;
 };
 
-/// Gathers what each core of one device calls and acquires, and who stands behind each lock.
+/// Gathers what each core of one device calls and acquires, and the channel or core at the other end of each lock.
 class CoreReader {
  public:
   void take(const MlirOperation& operation, const MlirValues& values);

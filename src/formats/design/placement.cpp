@@ -43,7 +43,7 @@ void place_by_trace(Design& design, const TraceRecording& recording) {
   }
   if (design.is_placed || designed.empty()) return;
   const ArrayColumn lowest = design.partition.first;
-  // The start of each buffer nearly always shows every unit. If it does not, all of the trace is asked.
+  // The start of each buffer nearly always shows every unit. If it does not, the whole trace is read.
   for (const std::uint64_t words : {std::uint64_t{1} << 16, UINT64_MAX}) {
     IdsByUnit seen;
     for (const TraceBuffer& buffer : recording.buffers) {

@@ -24,7 +24,7 @@ class Xclbin {
   [[nodiscard]] SharedSource section(SectionKind kind) const;
   /// The section with the most metadata, or null.
   [[nodiscard]] SharedSource metadata() const;
-  /// The first place that a Ryzen AI design allows itself.
+  /// The leftmost partition that a Ryzen AI design can be loaded into.
   [[nodiscard]] std::optional<Partition> partition() const;
   /// Ryzen AI's, which are alternatives, or Versal's one. They last as long as this does.
   [[nodiscard]] std::vector<compiled::FileWindow> pdis() const;

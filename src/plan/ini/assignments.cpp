@@ -17,7 +17,7 @@ constexpr auto other_plugin_keys = std::to_array<std::string_view>(
 constexpr auto other_plugin_sections = std::to_array<std::string_view>(
     {"aie_debug_settings", "aie_halt_settings", "aie_pc_settings", "aie_dtrace_settings", "ml_timeline_settings"});
 
-/// Short names such as `buffer_size` could be anyone's.
+/// Short names such as `buffer_size` could belong to another XRT plugin.
 bool looks_like_ours(std::string_view key) {
   const std::string name = to_lower(key);
   return !contains(other_plugin_keys, name) && (name.starts_with("ai") || name.starts_with("tile_based") ||
@@ -54,7 +54,7 @@ std::string meaning_of(const Assignment& assignment) {
 
 void convert_old_value(Assignment& assignment, Diagnostics& diagnostics) {
   Phrase& value = assignment.value.front();
-  // XRT no longer reads the key at all, which has been said.
+  // XRT no longer reads the key at all, and the user has been warned of that.
   for (Phrase& phrase : assignment.value) phrase.read_by_xrt = false;
   if (assignment.old_key->value == OldValue::milliseconds && parse_unsigned(value.text)) value.text += "ms";
   if (assignment.old_key->value == OldValue::kernel_event_if_true) {

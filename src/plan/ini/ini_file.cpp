@@ -47,7 +47,7 @@ class IniReader {
     }
   }
 
-  /// XRT's own reader has the last word, in case it minds something that was not foreseen here.
+  /// Also parse it as XRT does, in case XRT rejects something that the checks above miss.
   std::vector<IniSection> finish(const std::string& bytes) && {
     const std::optional<XrtRejection> rejection = xrt_rejection(bytes);
     if (rejection && !dropped_) drops_file({file_, rejection->line, 1}, rejection->reason, "mend this line");
