@@ -39,13 +39,16 @@ std::uint64_t take_number(const std::string& bytes, std::size_t& at) {
 void Load::limit_to(std::size_t most_steps) {
   most_steps_ = most_steps;
   while (sums_.size() > most_steps) join_steps();
+  sums_.shrink_to_fit();
 }
 
 void Load::join_steps() {
   const std::size_t odd = first_step_ % 2;
-  std::vector<double> joined(sums_.empty() ? 0 : (sums_.size() + odd + 1) / 2);
-  for (std::size_t index = 0; index < sums_.size(); ++index) joined[(index + odd) / 2] += sums_[index];
-  sums_ = std::move(joined);
+  for (std::size_t index = 0; index < sums_.size(); ++index) {
+    const double sum = std::exchange(sums_[index], 0);
+    sums_[(index + odd) / 2] += sum;
+  }
+  if (!sums_.empty()) sums_.resize((sums_.size() + odd + 1) / 2);
   first_step_ /= 2;
   ++step_bits_;
 }
@@ -53,6 +56,7 @@ void Load::join_steps() {
 void Load::reach(std::uint64_t time) {
   if (sums_.empty()) first_step_ = time >> step_bits_;
   if ((time >> step_bits_) - first_step_ < sums_.size()) return;
+  if ((time >> step_bits_) - first_step_ == sums_.size() && sums_.size() < most_steps_) return sums_.push_back(0);
   const auto end_step = [&] { return std::max(first_step_ + sums_.size(), (time >> step_bits_) + 1); };
   while (end_step() - std::min(first_step_, time >> step_bits_) > most_steps_) join_steps();
   const std::uint64_t first = std::min(first_step_, time >> step_bits_);
@@ -69,10 +73,13 @@ void Load::add_at(std::uint64_t time, double ticks) {
 
 void Load::add(std::span<const Ticks> spans) {
   for (auto span = spans.begin(); span != spans.end();) {
-    add(span->begin, span->end, 1);
-    // Those that follow within the same step are added up first.
     const std::uint64_t last = span->end - 1;
-    std::uint64_t ticks = 0;
+    std::uint64_t ticks = span->end - span->begin;
+    if ((span->begin ^ last) >> step_bits_ != 0 || (last >> step_bits_) - first_step_ >= sums_.size()) {
+      add(span->begin, span->end, 1);
+      ticks = 0;
+    }
+    // Those that follow within the same step are added up first.
     for (const std::uint64_t end = (last | (step() - 1)) + 1; ++span != spans.end() && span->end <= end;)
       ticks += span->end - span->begin;
     sums_[(last >> step_bits_) - first_step_] += static_cast<double>(ticks);

@@ -46,7 +46,7 @@ void LaneDigester::hand_over(unsigned row) {
     for (const timeline::Ticks span : spans) digest_.nested_span(track, span);
     return;
   }
-  if (!digest_.keep(track, spans)) full_ |= 1U << row;
+  if ((full_ >> row & 1) == 0 && !digest_.keep(track, spans)) full_ |= 1U << row;
   if (row == Lane::region_row || !is_summing_) digest_.load(track).add(spans);
 }
 
@@ -60,15 +60,18 @@ void LaneDigester::timed(const TimedFrames& frames) {
   // After a Sync or damage, the decoder knows of no slot that is high.
   if ((open_ & ~frames.high_before()) != 0) end_intervals();
   is_in_batch_ = true;
-  const SlotMask paired = paired_slots();
+  const auto draw_quickly = [this](unsigned row, std::uint64_t begin, std::uint64_t end)
+      __attribute__((always_inline)) {
+    queue(row, begin, end);
+  };
+  // Slots and pairs go on rows of their own, so each can have a loop of its own.
   frames.for_each_with(
-      paired, drawn_, [ this, paired ](const Burst& burst) __attribute__((always_inline)) {
-        if ((((burst.mask | open_) & ~burst.continued & drawn_) | (burst.mask & paired)) == 0) return;
+      0, drawn_, [&](const Burst& burst) __attribute__((always_inline)) {
         last_high_ = burst.after;
-        add_burst(
-            burst, [this](unsigned row, std::uint64_t begin, std::uint64_t end)
-                       __attribute__((always_inline)) { queue(row, begin, end); });
+        if (burst.count != 0) follow_slots(burst, draw_quickly);
       });
+  frames.for_each_with(
+      paired_slots(), 0, [&](const Burst& burst) __attribute__((always_inline)) { pair(burst, draw_quickly); });
   is_in_batch_ = false;
   for_each_slot(waiting_.rows, [this](unsigned row) { hand_over(row); });
   last_high_ = frames.after(frames.size());

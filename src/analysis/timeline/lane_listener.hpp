@@ -51,7 +51,7 @@ class LaneListener : public StreamListener {
 
  protected:
   [[nodiscard]] timeline::Tick at(Cycles cycle) const { return origin_ + lane_ticks(cycle); }
-  [[nodiscard]] SlotMask paired_slots() const { return regions_.slots() | calls_.slots(); }
+  [[nodiscard]] SlotMask paired_slots() const { return paired_slots_; }
   /// For a run whose cycle 0 its timer puts there, or that has no timer.
   void begin_run(std::optional<timeline::Tick> by_timer);
   /// Ends those that are open, after `last_high_`.
@@ -61,6 +61,13 @@ class LaneListener : public StreamListener {
   template <typename Draw>
   [[gnu::always_inline]] void add_burst(const Burst& burst, Draw draw_quickly) {
     if (burst.count == 0) return;
+    follow_slots(burst, draw_quickly);
+    last_high_ = burst.last_high();
+    if ((burst.mask & paired_slots_) != 0) pair(burst, draw_quickly);
+  }
+
+  template <typename Draw>
+  [[gnu::always_inline]] void follow_slots(const Burst& burst, Draw draw_quickly) {
     for_each_slot(
         open_ & ~burst.continued, [&](unsigned slot) __attribute__((always_inline)) {
           draw_quickly(slot, begins_[slot], last_high_ + 1);
@@ -73,14 +80,16 @@ class LaneListener : public StreamListener {
     const std::uint64_t begin = pulses ? burst.last_high() : burst.first_high();
     for_each_slot(high & ~(open_ & burst.continued), [&](unsigned slot) { begins_[slot] = begin; });
     open_ = high;
-    last_high_ = burst.last_high();
+  }
+
+  template <typename Draw>
+  [[gnu::always_inline]] void pair(const Burst& burst, Draw draw_quickly) {
     const auto draw_on = [&](unsigned row) {
       return [&, row ](const PairedSpans& spans) __attribute__((always_inline)) {
         if (spans.count != 1) return draw_spans(row, PairedSpans(spans));
         if (spans.count_within(range_) != 0) draw_quickly(row, spans.begin.value, (spans.begin + spans.length).value);
       };
     };
-    if ((burst.mask & paired_slots()) == 0) return;
     regions_.add(burst, draw_on(Lane::region_row));
     calls_.add(burst, draw_on(Lane::call_row));
   }
@@ -112,6 +121,7 @@ class LaneListener : public StreamListener {
 
   Pairer regions_;
   Pairer calls_;
+  SlotMask paired_slots_ = regions_.slots() | calls_.slots();
   /// The earliest that the next run's cycle 0 can be.
   timeline::Tick free_from_;
   timeline::Tick unseen_from_;

@@ -150,7 +150,7 @@ template <typename Take>
 constexpr std::size_t most_vectors_summed = 64;
 
 [[gnu::always_inline]] inline void sum_slots(const FrameColumns* columns, const Parts* parts, PartRange range,
-                                             SlotSums* sums) {
+                                             BatchSums* sums) {
   std::array<HalfWords, trace_slots> by_slot{};
   for_each_vector(
       columns, parts, range, [&](const Words& both, const Words& counts) __attribute__((always_inline)) {
@@ -166,8 +166,8 @@ constexpr std::size_t most_vectors_summed = 64;
       });
 #pragma GCC unroll 8
   for (unsigned slot = 0; slot < trace_slots; ++slot) {
-    sums->high[slot] += lanes::sum_of(Words(by_slot[slot]) & 0xFFFF);
-    sums->continued[slot] += lanes::sum_of(Words(by_slot[slot]) >> 16);
+    sums->high[slot / 4][slot % 4] += lanes::sum_of(Words(by_slot[slot]) & 0xFFFF);
+    sums->continued[slot / 4][slot % 4] += lanes::sum_of(Words(by_slot[slot]) >> 16);
   }
 }
 
@@ -181,15 +181,17 @@ std::size_t FrameColumns::read(std::span<const std::uint32_t> words, FrameState&
   return taken.words;
 }
 
-void FrameColumns::add_up(const Parts& parts, PartRange range, SlotSums& sums) const {
+BatchSums FrameColumns::sums_of(const Parts& parts, PartRange range) const {
+  BatchSums sums;
   constexpr std::size_t most = most_vectors_summed * lanes::width;
   for (std::size_t at = range.first; at < range.end; at += most)
     lanes::run<sum_slots>(this, &parts, PartRange{at, std::min(at + most, range.end)}, &sums);
+  return sums;
 }
 
-void FrameColumns::mark_shown(const Parts& parts, PartRange range, Watch watch, Marks& shown) {
-  lanes::run<mark_parts>(&parts, range, watch.high | PartSlots{watch.continued} << continued_shift, shown.data());
-  shown[(range.end + 31) / 32] = ~0U;
+void FrameColumns::mark(const Parts& parts, PartRange range, PartSlots wanted, Marks& marks) {
+  lanes::run<mark_parts>(&parts, range, wanted, marks.data());
+  marks[(range.end + 31) / 32] = ~0U;
 }
 
 void FrameColumns::count(const Parts& parts, PartRange range, Watch watch, CountedCycles& cycles) const {

@@ -15,12 +15,12 @@ struct FrameColumns {
 
   /// Each is as in `TimedFrames`.
   std::size_t read(std::span<const std::uint32_t> words, FrameState& state, Parts& parts);
-  void add_up(const Parts& parts, PartRange range, SlotSums& sums) const;
+  [[nodiscard]] BatchSums sums_of(const Parts& parts, PartRange range) const;
   template <typename Take>
   [[gnu::always_inline]] void walk(const Parts& parts, PartRange range, Watch watch, CountedCycles& cycles,
                                    Take& take) const {
     Marks shown;  // NOLINT(*-member-init)
-    mark_shown(parts, range, watch, shown);
+    mark(parts, range, watch.high | PartSlots{watch.continued} << continued_shift, shown);
     for (std::size_t part = range.first; part < range.end;) {
       if ((parts.slots[part] & watch.high) != 0)
         count(parts, {.first = std::exchange(range.first, part + 1), .end = part + 1}, watch, cycles);
@@ -38,7 +38,6 @@ struct FrameColumns {
   alignas(32) std::array<PackedEvent, Parts::room> events{};
   alignas(32) std::array<std::uint32_t, Parts::room> counts{};
 
- private:
   /// A bit for each part, and some past the range that end every search.
   using Marks = std::array<std::uint32_t, frames_per_batch / 32 + 1>;
 
@@ -47,7 +46,10 @@ struct FrameColumns {
     for (; word == 0; word = marks[part / 32]) part = (part | 31) + 1;
     return part + static_cast<unsigned>(std::countr_zero(word));
   }
-  static void mark_shown(const Parts& parts, PartRange range, Watch watch, Marks& shown);
+  /// Marks those that have any of `wanted`.
+  static void mark(const Parts& parts, PartRange range, PartSlots wanted, Marks& marks);
+
+ private:
   void count(const Parts& parts, PartRange range, Watch watch, CountedCycles& cycles) const;
 };
 

@@ -121,8 +121,9 @@ void StreamDecoder::decode_waiting(std::size_t missing) {
 
 void StreamDecoder::pass_packets(std::size_t count) {
   if (!in_run_ || count == 0) return;
-  health_.last_run.end = headers_[count - 1];
-  health_.last_run.end.offset.value += std::uint64_t{4} * payload_words;
+  const Position& header = headers_[count - 1];
+  health_.last_run.end.buffer = header.buffer;
+  health_.last_run.end.offset.value = header.offset.value + std::uint64_t{4} * payload_words;
 }
 
 inline std::size_t StreamDecoder::take_plain_words(std::size_t at, std::size_t end) {

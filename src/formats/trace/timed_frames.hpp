@@ -16,14 +16,14 @@ class TimedFrames {
   std::size_t read(std::span<const std::uint32_t> words, FrameState& state) {
     is_by_word_ = cache_.is_worth_using();
     parts_.after[0] = state.cycle;
+    summed_.end = SIZE_MAX;
     high_before_ = state.last_event & 0xFF;
     return is_by_word_ ? cache_.read(words, state, parts_) : columns_.read(words, state, parts_);
   }
 
   [[nodiscard]] std::size_t size() const { return parts_.size; }
-  /// The slots that any frame has: of the whole, and of one part.
+  /// The slots that any frame has.
   [[nodiscard]] SlotMask slots() const { return parts_.all_slots & 0xFF; }
-  [[nodiscard]] SlotMask slots(std::size_t part) const { return parts_.slots[part] & 0xFF; }
   /// The slots that were high in the cycle before the first frame, as far as that is known.
   [[nodiscard]] SlotMask high_before() const { return high_before_; }
   /// The cycle before a part; for `size()`, the last cycle of all.
@@ -43,32 +43,34 @@ class TimedFrames {
       take(is_by_word_ ? cache_[part].frames[index].burst(after(part)) : columns_.burst(parts_, part));
   }
 
-  /// The same for each part that has a slot of `high`, or begins or ends an interval of one of `edges`.
+  /// The same for each frame that has a slot of `high`, or begins or ends an interval of one of `edges`.
   template <typename Take>
   [[gnu::always_inline]] void for_each_with(SlotMask high, SlotMask edges, Take take) const {
     const PartSlots wanted = (high | edges << edges_shift) & parts_.all_slots;
     const auto& slots = parts_.slots;
-    for (std::size_t part = 0, end = wanted != 0 ? size() : 0; part < end;) {
-      if (((slots[part] | slots[part + 1] | slots[part + 2] | slots[part + 3]) & wanted) == 0) {
-        part += 4;
-        continue;
+    const std::size_t end = wanted != 0 ? size() : 0;
+    if (is_by_word_) {
+      for (std::size_t part = 0; part < end; ++part) {
+        if ((slots[part] & wanted) == 0) continue;
+        for (const KnownWord::Frame& frame : std::span(cache_[part].frames).first(cache_[part].frame_count)) {
+          if ((frame.slots & wanted) != 0) take(frame.burst(after(part)));
+        }
       }
-      while ((slots[part] & wanted) == 0) ++part;
-      if (part < end) for_each(part++, take);
+    } else if (end != 0) {
+      FrameColumns::Marks marks;  // NOLINT(*-member-init)
+      FrameColumns::mark(parts_, {.end = end}, wanted, marks);
+      for (std::size_t part = 0; (part = FrameColumns::first_marked(marks, part)) < end; ++part)
+        take(columns_.burst(parts_, part));
     }
   }
 
-  /// Of a slot that the part has.
-  [[nodiscard]] std::uint64_t first_high(std::size_t part, unsigned slot) const {
-    return after(part) +
-           (is_by_word_ ? cache_[part].first_high[slot] : columns_.events[FrameColumns::front + part] >> 8);
-  }
-  [[nodiscard]] std::uint64_t last_high(std::size_t part, unsigned slot) const {
-    return is_by_word_ ? after(part) + cache_[part].last_high[slot] : after(part + 1);
-  }
-
   void add_up(PartRange range, SlotSums& sums) const {
-    is_by_word_ ? cache_.add_up(range, sums) : columns_.add_up(parts_, range, sums);
+    // A second listener mostly asks for the same again.
+    if (range.first != summed_.first || range.end != summed_.end) {
+      last_sums_ = is_by_word_ ? cache_.sums_of(range) : columns_.sums_of(parts_, range);
+      summed_ = range;
+    }
+    sums.add(last_sums_);
   }
   /// Calls `take(const Burst&)` for the first burst, for those that the watch shows, and for the next whenever it
   /// returns true. Adds what the watch counts to `cycles`: whenever a burst has a slot of `watch.high`, they include it
@@ -78,35 +80,43 @@ class TimedFrames {
     is_by_word_ ? cache_.walk(parts_, range, watch, cycles, take) : columns_.walk(parts_, range, watch, cycles, take);
   }
 
-  /// Calls `take(slot, part)` with the first part of the range that has it, for each of the slots.
-  template <typename Take>
-  void find_firsts(PartRange range, SlotMask wanted, Take take) const {
-    find<true>(range, wanted, take);
-  }
-  template <typename Take>
-  void find_lasts(PartRange range, SlotMask wanted, Take take) const {
-    find<false>(range, wanted, take);
+  /// Calls `first(slot, cycle)` with the first cycle of the range in which it is high, for each slot of `wanted` that
+  /// ever is; and `last(slot, cycle)` likewise for all slots.
+  template <typename First, typename Last>
+  [[gnu::always_inline]] void find_bounds(PartRange range, SlotMask wanted, First first, Last last) const {
+    if (!is_by_word_) {
+      find<true>(range, wanted & slots(),
+                 [&](unsigned slot, std::size_t part) { first(slot, columns_.burst(parts_, part).first_high()); });
+      return find<false>(range, slots(), [&](unsigned slot, std::size_t part) { last(slot, after(part + 1)); });
+    }
+    const SlotBounds bounds = cache_.bounds_of(range);
+#pragma GCC unroll 8
+    for (unsigned slot = 0; slot < trace_slots; ++slot) {
+      const std::size_t begin = static_cast<std::uint16_t>(bounds.first[slot]);
+      const std::size_t end = static_cast<std::uint16_t>(bounds.last[slot]);
+      if (begin == range.end) continue;
+      if ((wanted >> slot & 1) != 0) first(slot, after(begin) + cache_[begin].first_high[slot]);
+      last(slot, after(end) + cache_[end].last_high[slot]);
+    }
   }
 
  private:
+  /// Calls `take(slot, part)` with the first or last part of the range that has it, for each of the slots.
   template <bool forwards, typename Take>
   [[gnu::always_inline]] void find(PartRange range, SlotMask wanted, Take take) const {
     constexpr std::size_t step = forwards ? 1 : SIZE_MAX;
     const auto& slots = parts_.slots;
-    const auto look = [&](std::size_t part) __attribute__((always_inline)) {
-      const SlotMask found = slots[part] & wanted;
-      wanted ^= found;
-      for_each_slot(found, [&](unsigned slot) { take(slot, part); });
-    };
     std::size_t at = forwards ? range.first : range.end - 1;
-    std::size_t left = range.end - range.first;
-    // Four at a time, since a rare slot may be far off.
-    for (; wanted != 0 && left >= 4; left -= 4, at += 4 * step) {
-      if (((slots[at] | slots[at + step] | slots[at + 2 * step] | slots[at + 3 * step]) & wanted) == 0) continue;
-#pragma GCC unroll 4
-      for (std::size_t next = 0; next < 4; ++next) look(at + next * step);
+    for (std::size_t left = range.end - range.first; wanted != 0 && left != 0; --left, at += step) {
+      // Four at a time, since a rare slot may be far off.
+      while (left > 4 && ((slots[at] | slots[at + step] | slots[at + 2 * step] | slots[at + 3 * step]) & wanted) == 0) {
+        left -= 4;
+        at += 4 * step;
+      }
+      for (; left > 1 && (slots[at] & wanted) == 0; --left) at += step;
+      for_each_slot(slots[at] & wanted, [&](unsigned slot) { take(slot, at); });
+      wanted &= ~slots[at];
     }
-    for (; wanted != 0 && left != 0; --left, at += step) look(at);
   }
 
   Parts parts_;
@@ -114,6 +124,8 @@ class TimedFrames {
   WordCache cache_;
   bool is_by_word_ = false;
   SlotMask high_before_ = 0;
+  mutable PartRange summed_;
+  mutable BatchSums last_sums_;
 };
 
 }  // namespace aieutil::trace

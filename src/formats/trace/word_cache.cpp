@@ -30,15 +30,16 @@ bool decode_word(std::uint32_t word, PackedEvent before, KnownWord& known) {
     const Burst burst = burst_of(known.last_event, event, count, known.cycles);
     for_each_slot(burst.mask, [&](unsigned slot) {
       if ((known.slots >> slot & 1) == 0) known.first_high[slot] = static_cast<std::uint32_t>(burst.first_high());
+      known.has[slot] = -1;
       known.last_high[slot] = static_cast<std::uint32_t>(burst.last_high());
       known.sums[slot] += count | (burst.continued >> slot & 1) * count << 16;
     });
-    known.slots |= part_slots(burst.mask, burst.continued, known.last_event & 0xFF);
+    const PartSlots slots = part_slots(burst.mask, burst.continued, known.last_event & 0xFF);
+    known.slots |= slots;
     known.frames[known.frame_count++] = {.after = known.cycles,
                                          .idle = static_cast<std::uint32_t>(burst.idle),
+                                         .slots = slots,
                                          .count = static_cast<std::uint16_t>(count),
-                                         .mask = static_cast<std::uint8_t>(burst.mask),
-                                         .continued = static_cast<std::uint8_t>(burst.continued),
                                          .next_shown = KnownWord::no_frame};
     known.cycles = static_cast<std::uint32_t>(burst.last_high());
     known.last_event = event;
@@ -93,7 +94,7 @@ std::size_t WordCache::read(std::span<const std::uint32_t> words, FrameState& st
   std::uint32_t last_hash = 0;
   PartSlots all_slots = 0;
   std::size_t at = 0;
-#pragma GCC unroll 2
+#pragma GCC unroll 4
   for (; at < words.size(); ++at) {
     // The place goes by the word before, not by its last event, so that one search need not wait for another.
     const std::uint32_t hash = words[at] * 0x9E3779B1;
@@ -118,10 +119,24 @@ std::size_t WordCache::read(std::span<const std::uint32_t> words, FrameState& st
   return at;
 }
 
-void WordCache::add_up(PartRange range, SlotSums& sums) const {
-  using FourSums [[gnu::vector_size(16)]] = std::uint32_t;
-  std::array<FourSums, 2> high{};
-  std::array<FourSums, 2> continued{};
+SlotBounds WordCache::bounds_of(PartRange range) const {
+  BySlot seen{};
+  BySlot first = BySlot{} + static_cast<std::int16_t>(range.end);
+  BySlot since_last{};
+#pragma GCC unroll 4
+  for (std::size_t at = range.first; at < range.end; ++at) {
+    const BySlot has = parts_[at]->has;
+    seen |= has;
+    first += seen;
+    since_last = (since_last + 1) & ~has;
+  }
+  return {.first = first, .last = static_cast<std::int16_t>(range.end - 1) - since_last};
+}
+
+BatchSums WordCache::sums_of(PartRange range) const {
+  using FourSums = BatchSums::Four;
+  BatchSums sums;
+  auto& [high, continued] = sums;
   for (std::size_t at = range.first; at < range.end;) {
     FourSums first{};
     FourSums second{};
@@ -136,11 +151,7 @@ void WordCache::add_up(PartRange range, SlotSums& sums) const {
     high = {high[0] + (first & 0xFFFF), high[1] + (second & 0xFFFF)};
     continued = {continued[0] + (first >> 16), continued[1] + (second >> 16)};
   }
-#pragma GCC unroll 8
-  for (unsigned slot = 0; slot < trace_slots; ++slot) {
-    sums.high[slot] += high[slot / 4][slot % 4];
-    sums.continued[slot] += continued[slot / 4][slot % 4];
-  }
+  return sums;
 }
 
 }  // namespace aieutil::trace

@@ -20,6 +20,8 @@ struct alignas(32) KnownWord {
   std::uint32_t cycles = 0;
   /// Each slot's high cycles in the low half, and its continued ones in the high half.
   std::array<std::uint32_t, trace_slots> sums{};
+  /// -1 for the slots that it has, and 0 for the others.
+  BySlot has{};
   PartSlots slots = 0;
   std::uint16_t frame_count = 0;
 
@@ -35,13 +37,16 @@ struct alignas(32) KnownWord {
     PackedCycles counted = 0;
     std::uint32_t after = 0;
     std::uint32_t idle = 0;
+    PartSlots slots = 0;
     std::uint16_t count = 0;
-    std::uint8_t mask = 0;
-    std::uint8_t continued = 0;
     std::uint8_t next_shown = 0;
 
     [[nodiscard]] Burst burst(std::uint64_t cycle) const {
-      return {.after = cycle + after, .idle = idle, .count = count, .mask = mask, .continued = continued};
+      return {.after = cycle + after,
+              .idle = idle,
+              .count = count,
+              .mask = slots & 0xFF,
+              .continued = slots >> continued_shift};
     }
   };
   /// For `first_shown` and `next_shown`.
@@ -62,7 +67,8 @@ class WordCache {
 
   /// Each is as in `TimedFrames`.
   std::size_t read(std::span<const std::uint32_t> words, FrameState& state, Parts& parts);
-  void add_up(PartRange range, SlotSums& sums) const;
+  [[nodiscard]] BatchSums sums_of(PartRange range) const;
+  [[nodiscard]] SlotBounds bounds_of(PartRange range) const;
   template <typename Take>
   [[gnu::always_inline]] void walk(const Parts& parts, PartRange range, Watch watch, CountedCycles& cycles,
                                    Take& take) const {
@@ -88,7 +94,7 @@ class WordCache {
         for (std::size_t index = shows_next ? 0 : known.first_shown; index < known.frame_count;) {
           const KnownWord::Frame& frame = known.frames[index];
           // What is handed over here is taken off again, since the whole word is added below.
-          if ((frame.mask & watch.high) != 0) unpack(std::exchange(counted, 0 - frame.counted) + frame.counted);
+          if ((frame.slots & watch.high) != 0) unpack(std::exchange(counted, 0 - frame.counted) + frame.counted);
           shows_next = take(frame.burst(parts.after[part]));
           index = shows_next ? index + 1 : frame.next_shown;
         }

@@ -22,7 +22,6 @@ BudgetKeeper::BudgetKeeper(const UnitSetup& setup, Module module, Allowance& all
       regions_(setup.core ? &*setup.core : nullptr, allowance) {}
 
 Watch BudgetKeeper::watch() const {
-  if ((markers_ | slots_.lock) == 0) return {};
   const auto byte = [](SlotMask slots) { return static_cast<std::uint8_t>(slots); };
   // A cycle has one reason for its stall, so that the parts add up: a lock, else a stream, a cascade, or memory.
   return {.high = byte(markers_),
@@ -58,10 +57,10 @@ void BudgetKeeper::end_wait(std::uint64_t cycles) {
   Stretch stretch{.length = std::max(last, position_) - position_, .vector = vector, .memory = memory};
   stretch.busy = stretch.length - std::min(std::exchange(waited_, 0) + stream + cascade, stretch.length);
   position_ += stretch.length;
-  tail_.stream += stream;
-  tail_.cascade += cascade;
-  tail_.memory += memory;
-  counted_ = {};
+  tail_.stream += std::exchange(stream, 0);
+  tail_.cascade += std::exchange(cascade, 0);
+  tail_.memory += std::exchange(memory, 0);
+  vector = 0;
   return stretch;
 }
 
@@ -76,13 +75,14 @@ void BudgetKeeper::place_after_loss(const Stretch& stretch, bool inside) {
 void BudgetKeeper::mark(std::uint64_t cycle, SlotMask mask) {
   const bool opens = (mask & slots_.opens) != 0;
   const bool closes = (mask & slots_.closes) != 0;
-  if (!has_begun_ && !opens) return;
-  const Stretch stretch = end_stretch(cycle);
-  if (!std::exchange(has_begun_, true)) {
-    inside_ = true;
+  if (!has_begun_) [[unlikely]] {
+    if (!opens) return;
+    has_begun_ = inside_ = true;
+    counted_ = {};
     return begin_anew(cycle);
   }
-  if (between_losses_) {
+  const Stretch stretch = end_stretch(cycle);
+  if (between_losses_) [[unlikely]] {
     place_after_loss(stretch, closes);
   } else if (inside_ && closes) {
     tail_.region += stretch.busy;
@@ -92,7 +92,7 @@ void BudgetKeeper::mark(std::uint64_t cycle, SlotMask mask) {
   } else {
     tail_.outside += stretch.busy;
     if (!inside_ && opens) {
-      GapSum& sum = gaps_.at(static_cast<std::size_t>(64 - std::countl_zero(stretch.busy)));
+      GapSum& sum = gaps_[static_cast<std::size_t>(std::bit_width(stretch.busy))];
       ++sum.count;
       sum.cycles += stretch.busy;
     }
@@ -154,7 +154,7 @@ std::optional<GapPattern> BudgetKeeper::gap_pattern() const {
 }
 
 void BudgetKeeper::fill(StreamReport& report) const {
-  if ((slots_.markers() | slots_.lock) == 0) return;
+  if (!is_needed()) return;
   report.region_groups = regions_.groups(slots_.vector != 0);
   const Parts& parts = marked_runs_.region != 0 ? marked_runs_ : unmarked_runs_;
   std::uint64_t seen = parts.region + parts.outside + parts.stream + parts.cascade;

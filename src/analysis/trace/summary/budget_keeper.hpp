@@ -15,16 +15,20 @@ class BudgetKeeper {
   /// `setup` must outlive the keeper.
   BudgetKeeper(const UnitSetup& setup, Module module, Allowance& allowance);
 
+  /// False if the stream has neither markers nor lock stalls.
+  [[nodiscard]] bool is_needed() const { return (markers_ | slots_.lock) != 0; }
   /// What it needs of the frames: the bursts for `look`, and the cycles for `counted`.
   [[nodiscard]] Watch watch() const;
   [[nodiscard]] CountedCycles& counted() { return counted_; }
   /// Due after the burst was counted. It may be any burst. Returns whether it needs the next too.
   [[gnu::always_inline]] bool look(const Burst& burst) {
-    if (burst.count == 0) return true;
+    if (burst.count == 0) [[unlikely]]
+      return true;
     if ((burst.mask & markers_) != 0) {
       stalls_.pass(burst, tail_.locks, [this](std::uint64_t waited) { end_wait(waited); });
       mark(burst.first_high(), burst.mask);
-      if (burst.count > 1) mark_again(Burst(burst));
+      if (burst.count > 1) [[unlikely]]
+        mark_again(Burst(burst));
     } else if ((burst.continued & slots_.lock) != 0) {
       if (!stalls_.goes_on(burst)) stalls_.pass(burst, tail_.locks, [this](std::uint64_t waited) { end_wait(waited); });
       return stalls_.extend(burst, position_ + 1, tail_.locks);

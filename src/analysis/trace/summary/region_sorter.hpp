@@ -24,7 +24,7 @@ class RegionSorter {
 
   [[gnu::always_inline]] void add(const Region& region, std::uint64_t times = 1) {
     Recent& recent = recent_[(region.work + region.vector) % recent_.size()];
-    if (recent.work != region.work || recent.vector != region.vector)
+    if (recent.work != region.work || recent.vector != region.vector) [[unlikely]]
       recent = {.work = region.work, .vector = region.vector, .group = group_for(region.work, region.vector)};
     Group& group = groups_[recent.group];
     group.lengths.add(Cycles{region.length}, times);

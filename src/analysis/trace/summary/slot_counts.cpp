@@ -7,21 +7,21 @@ namespace aieutil::trace {
 void SlotCounts::add(const TimedFrames& frames, PartRange range) {
   frames.add_up(range, sums_);
   const SlotMask may_be_earlier = frames.after(range.first) < latest_first_ ? ~0U : ~seen_;
-  frames.find_firsts(range, frames.slots() & may_be_earlier, [&](unsigned slot, std::size_t part) {
-    const std::uint64_t first = frames.first_high(part, slot);
-    if (first >= first_high_[slot]) return;
-    first_high_[slot] = first;
-    latest_first_ = std::max(latest_first_, first);
+  const auto note_first = [&](unsigned slot, std::uint64_t cycle) __attribute__((always_inline)) {
+    if (cycle >= first_high_[slot]) [[likely]]
+      return;
+    first_high_[slot] = cycle;
+    latest_first_ = std::max(latest_first_, cycle);
     seen_ |= 1U << slot;
-  });
-  frames.find_lasts(range, frames.slots(), [&](unsigned slot, std::size_t part) {
-    last_high_[slot] = std::max(last_high_[slot], frames.last_high(part, slot));
-  });
+  };
+  frames.find_bounds(range, may_be_earlier, note_first,
+                     [&](unsigned slot, std::uint64_t cycle) { last_high_[slot] = std::max(last_high_[slot], cycle); });
 }
 
 void SlotCounts::add(const Burst& burst) {
-  sums_.add(burst);
   for_each_slot(burst.mask, [&](unsigned slot) {
+    sums_.high[slot] += burst.count;
+    sums_.continued[slot] += (burst.continued >> slot & 1) * burst.count;
     first_high_[slot] = std::min(first_high_[slot], burst.first_high());
     last_high_[slot] = std::max(last_high_[slot], burst.last_high());
   });

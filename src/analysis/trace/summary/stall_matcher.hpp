@@ -73,7 +73,8 @@ class StallMatcher {
   template <typename Waited>
   [[gnu::always_inline]] void pass(const Burst& burst, LockWaits& waits, Waited waited) {
     if (std::exchange(is_open_, false) && is_long()) waited(file_wait(false, waits));
-    if (draining_) follow_output(burst.continued, burst.after, burst.last_high(), waits);
+    if (draining_) [[unlikely]]
+      follow_output(burst.continued, burst.after, burst.last_high(), waits);
   }
   /// For a burst of a stall. If none is open it begins one, but not before `earliest`. Returns whether the next burst
   /// is needed.
@@ -83,7 +84,7 @@ class StallMatcher {
       first_ = std::max(burst.after, earliest);
       stall_after_ = burst.after;
       ran_ = 0;
-    } else if (draining_) {
+    } else if (draining_) [[unlikely]] {
       follow_output(burst.continued, burst.after, burst.last_high(), waits);
     }
     last_ = burst.last_high();

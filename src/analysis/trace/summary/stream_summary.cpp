@@ -14,9 +14,7 @@ StreamSummary::StreamSummary(const UnitSetup& setup, Module module, std::optiona
       paired_slots_(regions_.slots() | calls_.slots()),
       watch_(budget_.watch()),
       matchers_(matchers),
-      pcs_(memory) {
-  watch_.high |= static_cast<std::uint8_t>(paired_slots_);
-}
+      pcs_(memory) {}
 
 void StreamSummary::run_begins(const RunStart& start) {
   mode_ = start.mode;
@@ -44,42 +42,7 @@ std::uint64_t StreamSummary::within_range(Cycles last) const {
       });
 }
 
-void StreamSummary::timed(const TimedFrames& frames) {
-  PartRange whole;
-  if (frames.after(0) < range_.begin.value) {
-    whole.first = std::min(frames.reaching(range_.begin.value, 0) + 1, frames.size());
-    add_across_range(frames, {.end = whole.first});
-  }
-  whole.end = frames.reaching(range_.end.value, whole.first);
-  if (whole.first < whole.end) {
-    counts_.add(frames, whole);
-    frames.walk(
-        whole, watch_, budget_.counted(), [this](const Burst& burst) __attribute__((always_inline)) {
-          if ((burst.mask & paired_slots_) != 0) pair(burst);
-          return budget_.look(burst);
-        });
-  }
-  if (whole.end < frames.size()) add_across_range(frames, {.first = whole.end, .end = frames.size()});
-  last_event_ = Cycles{frames.after(frames.size())};
-}
-
-void StreamSummary::add_across_range(const TimedFrames& frames, PartRange parts) {
-  // Calls are paired outside the range too, to keep them in step with their PCs. Without them, only the part at the
-  // range's edge matters.
-  if (calls_.slots() == 0) parts.first = frames.reaching(range_.begin.value, parts.first);
-  for (std::size_t part = parts.first; part < parts.end; ++part) {
-    const bool is_past = frames.after(part) >= range_.end.value;
-    if (is_past && calls_.slots() == 0) return;
-    if ((is_past || frames.after(part + 1) < range_.begin.value) && (frames.slots(part) & calls_.slots()) == 0)
-      continue;
-    frames.for_each(part, [this](const Burst& burst) {
-      if ((burst.mask & paired_slots_) != 0) pair(burst);
-      if (burst.last_high() >= range_.begin.value && burst.first_high() < range_.end.value) add_across_range(burst);
-    });
-  }
-}
-
-void StreamSummary::add_across_range(const Burst& burst) {
+[[gnu::always_inline]] inline void StreamSummary::add_across_range(const Burst& burst) {
   if (burst.count == 0) return;
   Burst part = burst;
   if (part.last_high() >= range_.end.value) part.count = (range_.end.value - 1 - part.after) / part.period();
@@ -90,12 +53,45 @@ void StreamSummary::add_across_range(const Burst& burst) {
   }
   if (part.count == 0) return;
   counts_.add(part);
+  if ((part.mask & (watch_.counted[0] | watch_.counted[1] | watch_.counted[2] | watch_.counted[3])) != 0) {
 #pragma GCC unroll 4
-  for (std::size_t index = 0; index < CountedCycles{}.size(); ++index)
-    budget_.counted()[index] += watch_.cycles_counted(index, part);
+    for (std::size_t index = 0; index < CountedCycles{}.size(); ++index)
+      budget_.counted()[index] += watch_.cycles_counted(index, part);
+  }
   budget_.look(part);
   // An interval that began before the range counts as beginning with it.
   if (part.first_high() == range_.begin.value) counts_.begin_interval(part.continued);
+}
+
+void StreamSummary::timed(const TimedFrames& frames) {
+  // Calls are paired outside the range too, to keep them in step with their PCs.
+  frames.for_each_with(
+      paired_slots_, 0, [this](const Burst& burst) __attribute__((always_inline)) { pair(burst); });
+  // The range may begin in the part before `whole`, and end in the one after.
+  PartRange whole;
+  if (frames.after(0) < range_.begin.value) {
+    const std::size_t entering = frames.reaching(range_.begin.value, 0);
+    if (entering < frames.size()) add_across_range(frames, entering);
+    whole.first = std::min(entering + 1, frames.size());
+  }
+  whole.end = frames.reaching(range_.end.value, whole.first);
+  if (whole.first < whole.end) {
+    counts_.add(frames, whole);
+    if (budget_.is_needed()) {
+      frames.walk(
+          whole, watch_,
+          budget_.counted(), [this](const Burst& burst) __attribute__((always_inline)) { return budget_.look(burst); });
+    }
+  }
+  if (whole.end < frames.size()) add_across_range(frames, whole.end);
+  last_event_ = Cycles{frames.after(frames.size())};
+}
+
+void StreamSummary::add_across_range(const TimedFrames& frames, std::size_t part) {
+  frames.for_each(
+      part, [this](const Burst& burst) __attribute__((always_inline)) {
+        if (burst.last_high() >= range_.begin.value && burst.first_high() < range_.end.value) add_across_range(burst);
+      });
 }
 
 inline void StreamSummary::count_pc(ProgramCounter pc, SlotMask slots, std::uint64_t count) {
@@ -119,10 +115,11 @@ void StreamSummary::sampled(std::span<const PcSamples> samples) {
 
 void StreamSummary::executed(std::span<const ExecutionStep> steps) {
   using Kind = ExecutionStep::Kind;
+  std::uint64_t jumps = 0;
   for (const ExecutionStep step : steps) {
     const ProgramCounter pc{static_cast<std::uint16_t>(step.value)};
-    if (step.kind == Kind::jump) {
-      ++execution_.jumps;
+    if (step.kind == Kind::jump) [[likely]] {
+      ++jumps;
       count_pc(pc, 0, 1);
     } else if (step.kind == Kind::start) {
       if (!execution_.start_pc) execution_.start_pc = pc;
@@ -132,6 +129,7 @@ void StreamSummary::executed(std::span<const ExecutionStep> steps) {
                                         : execution_.loops);
     }
   }
+  execution_.jumps += jumps;
   for (; !steps.empty() && execution_.steps.size() < ExecutionSummary::most_steps_kept; steps = steps.subspan(1)) {
     if (steps.front().kind != Kind::start) execution_.steps.push_back(steps.front());
   }

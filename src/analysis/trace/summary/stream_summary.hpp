@@ -49,8 +49,7 @@ class StreamSummary final : public StreamListener {
   /// The nearest cycle that a stretch within the range can end with.
   [[nodiscard]] std::uint64_t within_range(Cycles last) const;
   void pair(const Burst& burst);
-  /// For parts that are not wholly within the range.
-  void add_across_range(const TimedFrames& frames, PartRange parts);
+  void add_across_range(const TimedFrames& frames, std::size_t part);
   void count_pc(ProgramCounter pc, SlotMask slots, std::uint64_t count);
   void observe_until(Cycles last);
   void lose_calls();

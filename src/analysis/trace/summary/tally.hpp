@@ -35,7 +35,8 @@ class Tally {
   /// False, with nothing added, if the key is new and there is no room for it. `count` is not 0.
   [[nodiscard, gnu::always_inline]] bool add(std::uint64_t key, std::uint64_t count) {
     Entry& entry = place_of(key);
-    if (entry.count == 0) return add_new(key, count);
+    if (entry.count == 0) [[unlikely]]
+      return add_new(key, count);
     entry.count += count;
     return true;
   }
@@ -50,7 +51,7 @@ class Tally {
   [[nodiscard, gnu::always_inline]] Entry& place_of(std::uint64_t key) {
     constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     std::size_t at = key * golden_ratio >> hash_shift_;
-    while (table_[at].key != key && table_[at].count != 0) at = (at + 1) & (UINT64_MAX >> hash_shift_);
+    while (table_[at].key != key && table_[at].count != 0) [[unlikely]] at = (at + 1) & (UINT64_MAX >> hash_shift_);
     return table_[at];
   }
   [[nodiscard]] bool add_new(std::uint64_t key, std::uint64_t count);
@@ -69,7 +70,8 @@ class Distribution {
   explicit Distribution(Allowance& allowance) : tally_(allowance) {}
 
   [[gnu::always_inline]] void add(Cycles length, std::uint64_t count = 1) {
-    if (significant_bits_ < 64 || !tally_.add(length.value, count)) add_rounded(length.value, count);
+    if (significant_bits_ < 64 || !tally_.add(length.value, count)) [[unlikely]]
+      add_rounded(length.value, count);
   }
   [[nodiscard]] Durations durations() const { return durations_of({this}); }
   /// Of all their lengths together.
