@@ -51,21 +51,15 @@ class LaneListener : public StreamListener {
 
  protected:
   [[nodiscard]] timeline::Tick at(Cycles cycle) const { return origin_ + lane_ticks(cycle); }
-  [[nodiscard]] SlotMask paired_slots() const { return paired_slots_; }
+  [[nodiscard]] SlotMask paired_slots() const { return regions_.slots() | calls_.slots(); }
   /// For a run whose cycle 0 its timer puts there, or that has no timer.
   void begin_run(std::optional<timeline::Tick> by_timer);
   /// Ends those that are open, after `last_high_`.
   void end_intervals();
 
-  /// `draw_quickly` does what `draw` does, without a virtual call.
-  template <typename Draw>
-  [[gnu::always_inline]] void add_burst(const Burst& burst, Draw draw_quickly) {
-    if (burst.count == 0) return;
-    follow_slots(burst, draw_quickly);
-    last_high_ = burst.last_high();
-    if ((burst.mask & paired_slots_) != 0) pair(burst, draw_quickly);
-  }
+  // In these two, `draw_quickly` does what `draw` does, without a virtual call.
 
+  /// Begins and ends the slots' intervals. The burst's count is not 0.
   template <typename Draw>
   [[gnu::always_inline]] void follow_slots(const Burst& burst, Draw draw_quickly) {
     for_each_slot(
@@ -82,6 +76,7 @@ class LaneListener : public StreamListener {
     open_ = high;
   }
 
+  /// Draws the regions and calls that the burst ends.
   template <typename Draw>
   [[gnu::always_inline]] void pair(const Burst& burst, Draw draw_quickly) {
     const auto draw_on = [&](unsigned row) {
@@ -121,7 +116,6 @@ class LaneListener : public StreamListener {
 
   Pairer regions_;
   Pairer calls_;
-  SlotMask paired_slots_ = regions_.slots() | calls_.slots();
   /// The earliest that the next run's cycle 0 can be.
   timeline::Tick free_from_;
   timeline::Tick unseen_from_;

@@ -9,11 +9,15 @@ static_assert(timeline::IntervalBatch::spare >= trace_slots, "one frame may end 
 void LaneWriter::timed(const TimedFrames& frames) {
   if (range_.begin == CycleRange{}.begin && range_.end == CycleRange{}.end) return add_whole_frames(frames);
   for (std::size_t part = 0; part < frames.size(); ++part)
-    frames.for_each(part, [this](const Burst& burst) { add_any(burst); });
+    frames.for_each(part, [this](const Burst& burst) { add_burst(burst); });
 }
 
-[[gnu::noinline]] void LaneWriter::add_any(const Burst& burst) {
-  add_burst(burst, [this](unsigned row, std::uint64_t begin, std::uint64_t end) { draw(row, begin, end); });
+[[gnu::noinline]] void LaneWriter::add_burst(const Burst& burst) {
+  if (burst.count == 0) return;
+  const auto draw_quickly = [this](unsigned row, std::uint64_t begin, std::uint64_t end) { draw(row, begin, end); };
+  follow_slots(burst, draw_quickly);
+  last_high_ = burst.last_high();
+  pair(burst, draw_quickly);
 }
 
 void LaneWriter::draw(unsigned row, std::uint64_t begin, std::uint64_t end) {
@@ -44,7 +48,7 @@ void LaneWriter::add_whole_frames(const TimedFrames& frames) {
     if (pulses || (burst.mask & paired) != 0 || out >= limit) [[unlikely]] {
       batch_.keep(out);
       open_ = open;
-      add_any(Burst(burst));
+      add_burst(Burst(burst));
       open = open_;
       out = batch_.room();
       limit = batch_.limit();

@@ -18,7 +18,7 @@ class LaneWriter final : public LaneListener {
 
  private:
   void draw(unsigned row, std::uint64_t begin, std::uint64_t end) override;
-  void add_any(const Burst& burst);
+  void add_burst(const Burst& burst);
   timeline::Sink& sink() override { return batch_.idle_sink(); }
   void add_whole_frames(const TimedFrames& frames);
 
