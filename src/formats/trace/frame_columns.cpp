@@ -32,7 +32,7 @@ constexpr std::size_t first_repeat_layout = 6;
 constexpr std::uint32_t empty_event_frame = 0xC0000000;
 
 /// All ones where the frame's layout is that one or a later one.
-[[gnu::always_inline]] inline SignedWords is_from_layout(Words frames, std::size_t layout) {
+[[gnu::always_inline]] inline SignedWords is_from_layout(const Words& frames, std::size_t layout) {
   // Processors compare signed numbers, so both sides are moved down by 2^31.
   constexpr std::uint32_t top_bit = 1U << 31;
   return SignedWords(frames ^ top_bit) > static_cast<std::int32_t>((frame_layouts[layout].first << 24 ^ top_bit) - 1);

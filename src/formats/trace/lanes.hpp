@@ -9,7 +9,9 @@
 
 namespace aieutil::trace::lanes {
 
-#ifdef __x86_64__
+// AIEUTIL_BOARD_VECTORS lets tests on an x86 machine run the loops as a board does.
+#if defined(__x86_64__) && !defined(AIEUTIL_BOARD_VECTORS)
+#define AIEUTIL_TRIES_AVX2
 constexpr std::size_t vector_bytes = 32;
 
 template <auto loop, typename... Arguments>
@@ -27,7 +29,7 @@ constexpr std::size_t vector_bytes = 16;
 /// Calls `loop`, which must be `always_inline`, as compiled for the widest vectors that this processor has.
 template <auto loop, typename... Arguments>
 auto run(Arguments... arguments) {
-#ifdef __x86_64__
+#ifdef AIEUTIL_TRIES_AVX2
   return __builtin_cpu_supports("avx2") ? run_with_avx2<loop>(arguments...) : run_without_avx2<loop>(arguments...);
 #else
   return loop(arguments...);
@@ -49,7 +51,7 @@ constexpr std::size_t width = vector_bytes / 4;
   return words;
 }
 
-[[gnu::always_inline]] inline void store(std::uint32_t* first, Words words) {
+[[gnu::always_inline]] inline void store(std::uint32_t* first, const Words& words) {
   std::memcpy(first, &words, sizeof words);
 }
 
@@ -65,7 +67,7 @@ constexpr std::size_t width = vector_bytes / 4;
 }
 
 /// The sum must fit in a word.
-[[gnu::always_inline]] inline std::uint32_t sum_of(Words words) {
+[[gnu::always_inline]] inline std::uint32_t sum_of(const Words& words) {
   std::uint64_t pairs = 0;
 #pragma GCC unroll 4
   for (std::size_t lane = 0; lane < width / 2; ++lane) pairs += DoubleWords(words)[lane];
@@ -73,7 +75,7 @@ constexpr std::size_t width = vector_bytes / 4;
 }
 
 /// The bits that are set in any lane.
-[[gnu::always_inline]] inline std::uint32_t union_of(Words words) {
+[[gnu::always_inline]] inline std::uint32_t union_of(const Words& words) {
   std::uint64_t pairs = 0;
 #pragma GCC unroll 4
   for (std::size_t lane = 0; lane < width / 2; ++lane) pairs |= DoubleWords(words)[lane];

@@ -97,7 +97,7 @@ constexpr auto frame_starts = [] {
     for (std::size_t at = 0; at < count; ++at) {
       const std::int8_t starts = frame_starts[patterns[at]];
       if (starts < 0) return {.words = first + at, .frames = static_cast<std::size_t>(room - frames)};
-      const Split& split = splits[static_cast<std::size_t>(starts)];
+      const Split& split = splits[static_cast<std::uint8_t>(starts)];
       FourWords four;
       std::memcpy(&four, split.shifts.data(), sizeof four);
       four = (FourWords{} + some[at]) << four;

@@ -72,6 +72,7 @@ std::string boxes_text(std::span<const PlanEntry* const> entries) {
   std::map<std::string, std::vector<Tile>> by_channel;
   for (const PlanEntry* entry : entries) by_channel[channel_text(*entry)].push_back(entry->unit.tile);
   std::vector<std::string> parts;
+  parts.reserve(by_channel.size());
   for (const auto& [channel, tiles] : by_channel) {
     parts.push_back(join_each(boxes_of(tiles), ", ", box_text) + (channel.empty() ? "" : " " + channel));
   }
