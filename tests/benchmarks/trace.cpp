@@ -1,5 +1,5 @@
 // Runs the built program beside md5sum, on random frames and on each trace from silicon, repeated to 32 MiB.
-// Each figure is the median of three runs. An argument picks the traces whose name contains it.
+// Each figure is the median of seven runs. An argument picks the traces whose name contains it.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,7 +21,7 @@ using namespace std::string_literals;
 
 namespace {
 
-constexpr std::size_t runs = 3;
+constexpr std::size_t runs = 7;
 constexpr std::size_t trace_bytes = 32 << 20;
 constexpr const char* slot_names =
     "INSTR_EVENT_0,INSTR_EVENT_1,INSTR_VECTOR,MEMORY_STALL,STREAM_STALL,LOCK_STALL,"

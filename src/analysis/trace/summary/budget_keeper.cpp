@@ -57,8 +57,9 @@ void BudgetKeeper::end_wait(std::uint64_t cycles) {
   Stretch stretch{.length = std::max(last, position_) - position_, .vector = vector, .memory = memory};
   stretch.busy = stretch.length - std::min(std::exchange(waited_, 0) + stream + cascade, stretch.length);
   position_ += stretch.length;
-  tail_.stream += std::exchange(stream, 0);
-  tail_.cascade += std::exchange(cascade, 0);
+  // Most stretches have neither.
+  if (stream != 0) tail_.stream += std::exchange(stream, 0);
+  if (cascade != 0) tail_.cascade += std::exchange(cascade, 0);
   tail_.memory += std::exchange(memory, 0);
   vector = 0;
   return stretch;

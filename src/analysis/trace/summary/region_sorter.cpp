@@ -29,8 +29,8 @@ RegionSorter::RegionSorter(const CoreDesign* core, Allowance& allowance) : core_
   if (core != nullptr) kernels_ = core->kernels();
 }
 
-std::size_t RegionSorter::group_for(std::uint64_t work, std::uint64_t vector) {
-  if (kernels_.size() == 1 && !groups_.empty()) return 0;
+RegionSorter::Group* RegionSorter::group_for(std::uint64_t work, std::uint64_t vector) {
+  if (kernels_.size() == 1 && !groups_.empty()) return groups_.data();
   std::size_t nearest = 0;
   double least = HUGE_VAL;
   for (std::size_t index = 0; index < groups_.size(); ++index) {
@@ -42,9 +42,10 @@ std::size_t RegionSorter::group_for(std::uint64_t work, std::uint64_t vector) {
     least = distance;
     nearest = index;
   }
-  if (least <= 1 || groups_.size() == most_groups) return nearest;
-  groups_.push_back({.lengths = Distribution(*allowance_)});
-  return groups_.size() - 1;
+  if (least <= 1 || groups_.size() == most_groups) return &groups_[nearest];
+  groups_.reserve(most_groups);
+  groups_.push_back({.index = groups_.size(), .lengths = Distribution(*allowance_)});
+  return &groups_.back();
 }
 
 Durations RegionSorter::lengths() const {
@@ -55,8 +56,8 @@ Durations RegionSorter::lengths() const {
 }
 
 void RegionSorter::break_off() {
-  if (previous_) ++breaks_;
-  previous_.reset();
+  if (previous_ != nullptr) ++breaks_;
+  previous_ = nullptr;
 }
 
 /// The groups must be as frequent as their kernels' calls, and follow each other as those do.

@@ -21,18 +21,20 @@ class RegionSorter {
 
   /// `core` may be null, and must outlive the sorter.
   RegionSorter(const CoreDesign* core, Allowance& allowance);
+  RegionSorter(const RegionSorter&) = delete;
+  RegionSorter& operator=(const RegionSorter&) = delete;
 
   [[gnu::always_inline]] void add(const Region& region, std::uint64_t times = 1) {
     Recent& recent = recent_[(region.work + region.vector) % recent_.size()];
     if (recent.work != region.work || recent.vector != region.vector) [[unlikely]]
       recent = {.work = region.work, .vector = region.vector, .group = group_for(region.work, region.vector)};
-    Group& group = groups_[recent.group];
+    Group& group = *recent.group;
     group.lengths.add(Cycles{region.length}, times);
     group.count += times;
     group.work += region.work * times;
     group.vector += region.vector * times;
-    if (previous_) ++groups_[*previous_].followers[recent.group];
-    previous_ = recent.group;
+    if (previous_ != nullptr) ++previous_->followers[group.index];
+    previous_ = &group;
   }
   /// Regions may be missing before the next.
   void break_off();
@@ -44,6 +46,7 @@ class RegionSorter {
 
  private:
   struct Group {
+    std::size_t index = 0;
     Distribution lengths;
     std::uint64_t count = 0;
     std::uint64_t work = 0;
@@ -55,22 +58,23 @@ class RegionSorter {
   using Naming = std::vector<const std::string*>;
 
   /// A region with the very figures of a recent one joins its group, without a search.
-  struct Recent {
+  struct alignas(32) Recent {
     std::uint64_t work = UINT64_MAX;
     std::uint64_t vector = 0;
-    std::size_t group = 0;
+    Group* group = nullptr;
   };
 
-  [[nodiscard]] std::size_t group_for(std::uint64_t work, std::uint64_t vector);
+  [[nodiscard]] Group* group_for(std::uint64_t work, std::uint64_t vector);
   [[nodiscard]] std::vector<std::string> names() const;
   [[nodiscard]] bool fits(const Naming& naming) const;
 
   const CoreDesign* core_;
   std::vector<std::string> kernels_;
   Allowance* allowance_;
+  /// It has room for all from the start, so that they stay in place.
   std::vector<Group> groups_;
   std::array<Recent, 32> recent_;
-  std::optional<std::size_t> previous_;
+  Group* previous_ = nullptr;
   std::uint64_t breaks_ = 0;
 };
 

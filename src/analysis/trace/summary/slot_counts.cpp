@@ -19,11 +19,12 @@ void SlotCounts::add(const TimedFrames& frames, PartRange range) {
 }
 
 void SlotCounts::add(const Burst& burst) {
-  for_each_slot(burst.mask, [&](unsigned slot) {
-    sums_.high[slot] += burst.count;
-    sums_.continued[slot] += (burst.continued >> slot & 1) * burst.count;
-    first_high_[slot] = std::min(first_high_[slot], burst.first_high());
-    last_high_[slot] = std::max(last_high_[slot], burst.last_high());
+  for_each_slot(burst.mask, [this, count = burst.count, first = burst.first_high(), last = burst.last_high(),
+                             continued = burst.continued](unsigned slot) {
+    sums_.high[slot] += count;
+    sums_.continued[slot] += (continued >> slot & 1) * count;
+    first_high_[slot] = std::min(first_high_[slot], first);
+    last_high_[slot] = std::max(last_high_[slot], last);
   });
 }
 

@@ -45,9 +45,13 @@ std::uint64_t StreamSummary::within_range(Cycles last) const {
 [[gnu::always_inline]] inline void StreamSummary::add_across_range(const Burst& burst) {
   if (burst.count == 0) return;
   Burst part = burst;
-  if (part.last_high() >= range_.end.value) part.count = (range_.end.value - 1 - part.after) / part.period();
+  const auto repeats_before = [&](Cycles cycle) {
+    const std::uint64_t cycles = cycle.value - 1 - part.after;
+    return part.idle == 0 ? cycles : cycles / part.period();
+  };
+  if (part.last_high() >= range_.end.value) part.count = repeats_before(range_.end);
   if (part.first_high() < range_.begin.value) {
-    const std::uint64_t early = (range_.begin.value - 1 - part.after) / part.period();
+    const std::uint64_t early = repeats_before(range_.begin);
     part.after += early * part.period();
     part.count -= std::min(early, part.count);
   }
