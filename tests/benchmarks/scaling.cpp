@@ -166,7 +166,9 @@ bool measure_scaling() {
   const ScratchFolder folder;
   ::setenv("AIEUTIL_STATE_DIR", folder.path_of("state").c_str(), 1);
   bool is_linear = true;
-  for (const InputKind& kind : input_kinds(folder.write("small.bin", one_trace_run(0)))) {
+  // Of the one slot that the MLIR sets up.
+  const TraceWords small_trace = in_packets(trace_header(0, 2), FrameWriter().start(0).event(1, 9).stop().words());
+  for (const InputKind& kind : input_kinds(folder.write("small.bin", as_bytes(small_trace)))) {
     const ProcessCost usual = cost_at(kind, kind.usual_items, folder.path_of("input"));
     const ProcessCost large = cost_at(kind, growth * kind.usual_items, folder.path_of("input"));
     const double time_ratio = large.cpu_seconds / usual.cpu_seconds;
