@@ -25,6 +25,14 @@ struct DmaChannel {
   }
 };
 
+/// A DMA channel of a certain tile.
+struct TileChannel {
+  Tile tile;
+  DmaChannel channel;
+
+  friend auto operator<=>(const TileChannel&, const TileChannel&) = default;
+};
+
 /// "S2MM 0".
 [[nodiscard]] std::string to_string(DmaChannel channel);
 

@@ -11,12 +11,6 @@
 
 namespace aieutil::sim {
 
-/// A DMA channel and its tile.
-struct TileChannel {
-  Tile tile;
-  DmaChannel channel;
-};
-
 /// A design in the making: the binary so far, and what is left of each tile.
 ///
 /// What runs out is an error at the edge that asked for it.

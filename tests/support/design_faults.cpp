@@ -49,7 +49,7 @@ class FaultFinder {
     });
   }
 
-  void cut_routes(check::TileChannel on) {
+  void cut_routes(TileChannel on) {
     SwitchMap switches(stretch_.registers, geometry_);
     for (const TilePort port :
          switches.path_of({on.tile, port_of(geometry_.generation, geometry_.kind_of(on.tile), on.channel)}, {}).ports) {
@@ -58,7 +58,7 @@ class FaultFinder {
     }
   }
 
-  void spoil_transfer(DesignFault fault, check::TileChannel on, const check::ChannelUse& use, const check::Task& task) {
+  void spoil_transfer(DesignFault fault, TileChannel on, const check::ChannelUse& use, const check::Task& task) {
     const bool sends = on.channel.direction == DmaDirection::mm2s;
     const auto at = instructions_.begin() + static_cast<std::ptrdiff_t>(task.at->place);
     const std::uint32_t words = task.chain[0].descriptor.words;

@@ -12,13 +12,6 @@
 
 namespace aieutil::check {
 
-struct TileChannel {
-  Tile tile;
-  DmaChannel channel;
-
-  friend auto operator<=>(const TileChannel&, const TileChannel&) = default;
-};
-
 struct QueuedDescriptor {
   std::uint8_t id = 0;
   Descriptor descriptor;

@@ -59,7 +59,6 @@ struct ChannelWork {
   bool labels_all = true;
 };
 
-using ChannelKey = std::pair<Tile, DmaChannel>;
 using NumberInTile = std::pair<Tile, std::uint8_t>;
 
 /// One configuration, while the instructions that follow its load are played on it.
@@ -74,7 +73,7 @@ class ArrayState {
   [[nodiscard]] const Names& names() const { return names_; }
   /// After all writes so far.
   [[nodiscard]] const RegisterImage& image() const { return image_; }
-  [[nodiscard]] const std::map<ChannelKey, ChannelWork>& channels() const { return channels_; }
+  [[nodiscard]] const std::map<TileChannel, ChannelWork>& channels() const { return channels_; }
   /// As the configuration has them, or else as they were when the run first started them. Those that the run writes
   /// into interface tiles are left out, since it uses each for many transfers.
   [[nodiscard]] const std::map<NumberInTile, compiled::StoredDescriptor>& descriptors() const { return descriptors_; }
@@ -87,7 +86,7 @@ class ArrayState {
   Geometry geometry_;
   Names names_;
   RegisterImage image_;
-  std::map<ChannelKey, ChannelWork> channels_;
+  std::map<TileChannel, ChannelWork> channels_;
   std::map<NumberInTile, compiled::StoredDescriptor> descriptors_;
   std::map<NumberInTile, std::uint32_t> initial_locks_;
   /// The kernel argument that each descriptor was last pointed at.

@@ -98,13 +98,13 @@ class Describer {
   }
 
   void add_host_transfers(Run& run) const {
-    std::map<ChannelKey, HostTransfer> transfers;
+    std::map<TileChannel, HostTransfer> transfers;
     for (std::size_t index = 0; index <= count(); ++index) {
       if (index < count() && !setups_[index].is_used) continue;
       for (const auto& [key, work] : states_[index].channels()) {
-        if (compiled_.geometry.kind_of(key.first) != TileKind::interface) continue;
+        if (compiled_.geometry.kind_of(key.tile) != TileKind::interface) continue;
         HostTransfer& transfer =
-            transfers.try_emplace(key, HostTransfer{.tile = key.first, .channel = key.second, .bytes = 0})
+            transfers.try_emplace(key, HostTransfer{.tile = key.tile, .channel = key.channel, .bytes = 0})
                 .first->second;
         transfer.bytes = sum_of(transfer.bytes, work.bytes);
         transfer.tasks += work.tasks;

@@ -239,8 +239,8 @@ struct HostUse {
 };
 
 /// What the first sequence does with each of the host's channels. Nothing if a length is not known.
-std::optional<std::map<std::pair<Tile, DmaChannel>, HostUse>> host_uses(const compiled::CompiledDesign& design) {
-  std::map<std::pair<Tile, DmaChannel>, HostUse> uses;
+std::optional<std::map<TileChannel, HostUse>> host_uses(const compiled::CompiledDesign& design) {
+  std::map<TileChannel, HostUse> uses;
   RegisterImage image;
   for (const compiled::Instruction& instruction : design.sequences.front().instructions) {
     if (std::holds_alternative<compiled::ConfigurationLoad>(instruction.operation)) return std::nullopt;
@@ -272,12 +272,11 @@ void require_same_transfers(const SharedSource& text, const compiled::CompiledDe
   for (const auto& [on, use] : *declared) {
     // An output that nothing waits for is a trace's, whose buffer `configure trace` may have changed.
     const std::uint64_t bytes = (*given)[on].bytes;
-    if (bytes == use.bytes || (on.second.direction == DmaDirection::s2mm && !use.is_awaited)) continue;
+    if (bytes == use.bytes || (on.channel.direction == DmaDirection::s2mm && !use.is_awaited)) continue;
     throw Error(
         "{} was not built from {}: it moves {} on {} of {}, and the MLIR {}. Give the files of one build; if the "
-        "xclbin "
-        "serves several instruction streams, name only it and this one",
-        design.sequences.front().name, text->name(), count_of(bytes, "byte"), to_string(on.second), to_string(on.first),
+        "xclbin serves several instruction streams, name only it and this one",
+        design.sequences.front().name, text->name(), count_of(bytes, "byte"), to_string(on.channel), to_string(on.tile),
         format_count(use.bytes));
   }
 }

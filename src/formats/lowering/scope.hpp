@@ -27,17 +27,12 @@ struct Place {
   std::uint32_t number = 0;  ///< Of a lock or a channel, or a buffer's address.
 };
 
-struct HostChannel {
-  Tile tile;
-  DmaChannel channel;
-};
-
 struct Scope {
   Geometry geometry;
   std::map<std::string, Tile, std::less<>> tiles;
   std::map<std::string, Place, std::less<>> locks;
   std::map<std::string, Place, std::less<>> buffers;
-  std::map<std::string, HostChannel, std::less<>> host_channels;
+  std::map<std::string, TileChannel, std::less<>> host_channels;
   std::map<std::string, std::uint64_t, std::less<>> constants;
 
   void note_constant(const MlirOperation& operation);

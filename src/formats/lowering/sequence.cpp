@@ -34,13 +34,13 @@ class SequenceLowering {
 
  private:
   struct Task {
-    HostChannel on;
+    TileChannel on;
     std::vector<unsigned> descriptors;
     unsigned repeat = 0;
     bool token = false;
   };
 
-  [[nodiscard]] HostChannel host_channel(const MlirOperation& operation, std::optional<std::string_view> symbol) const {
+  [[nodiscard]] TileChannel host_channel(const MlirOperation& operation, std::optional<std::string_view> symbol) const {
     return look_up(scope_.host_channels, operation, symbol.value_or(""));
   }
 
@@ -64,11 +64,11 @@ class SequenceLowering {
     return {operation.attribute("column") ? tile_of(operation) : scope_.tile(operation, column, row), offset};
   }
 
-  void wait_for(HostChannel on) { run_.add(compiled::TokenWait{.tile = on.tile, .channel = on.channel}); }
+  void wait_for(TileChannel on) { run_.add(compiled::TokenWait{.tile = on.tile, .channel = on.channel}); }
 
   /// (%buffer[offsets][sizes][strides]). The first of the four sizes counts repeats.
   void add_copy(const MlirOperation& operation) {
-    const HostChannel on = host_channel(operation, operation.attribute("metadata"));
+    const TileChannel on = host_channel(operation, operation.attribute("metadata"));
     const auto first_list_end = std::ranges::find(operation.tokens, "]") - operation.tokens.begin();
     const auto size = [&](std::size_t n) {
       constexpr std::uint64_t most = 1U << 30;
