@@ -8,8 +8,8 @@ set(cold_folders
   src/measure src/plan src/render/html src/render/plan src/render/reports tests/support)
 # Files of those folders that run for each line or event of a long input, by the start of their paths.
 set(hot_files
-  lib/boards/kernel_log lib/boards/log_ lib/boards/xrt_log src/analysis/diagnosis/replay src/formats/design/mlir src/render/html/markup
-  src/render/reports/errors src/render/reports/timestamps src/render/reports/spans)
+  lib/boards/kernel_log lib/boards/log_ lib/boards/xrt_log src/analysis/diagnosis/replay src/formats/design/mlir
+  src/render/html/markup src/render/reports/errors src/render/reports/timestamps src/render/reports/spans)
 
 # Whoever gives a build type, or an -O in CXXFLAGS, gets that for all of the product.
 separate_arguments(cold_flags UNIX_COMMAND "${AIEUTIL_COLD_FLAGS}")

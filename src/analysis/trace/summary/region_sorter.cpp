@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/lists.hpp"
+
 namespace aieutil::trace {
 namespace {
 
@@ -49,10 +51,7 @@ RegionSorter::Group* RegionSorter::group_for(std::uint64_t work, std::uint64_t v
 }
 
 Durations RegionSorter::lengths() const {
-  std::vector<const Distribution*> all;
-  all.reserve(groups_.size());
-  for (const Group& group : groups_) all.push_back(&group.lengths);
-  return Distribution::durations_of(all);
+  return Distribution::durations_of(transformed(groups_, [](const Group& group) { return &group.lengths; }));
 }
 
 void RegionSorter::break_off() {
